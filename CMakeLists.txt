@@ -1,0 +1,21 @@
+cmake_minimum_required(VERSION 3.25)
+project(tare VERSION 0.1.0 DESCRIPTION "A rules language for game balance" LANGUAGES C CXX)
+
+option(TARE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(TARE_BUILD_BENCH "Build the benchmark driver" ${PROJECT_IS_TOP_LEVEL})
+option(TARE_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+
+include(cmake/settings.cmake)
+include(cmake/layers.cmake)
+
+add_subdirectory(grammar)
+add_subdirectory(compiler)
+add_subdirectory(runtime)
+add_subdirectory(tools)
+if(TARE_BUILD_BENCH)
+  add_subdirectory(bench)
+endif()
+if(TARE_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

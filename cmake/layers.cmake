@@ -1,0 +1,30 @@
+# Defines a layer: a library that can include only itself and the layers it links.
+
+# Makes `#include "FOLDER/..."` work for TARGET and its users. The include root holds a link to that
+# one folder, so an include against the direction of the layers does not build.
+function(tare_expose_folder target folder)
+  set(root ${PROJECT_BINARY_DIR}/layers/${target})
+  cmake_path(GET folder PARENT_PATH parent)
+  file(MAKE_DIRECTORY ${root}/${parent})
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${root}/${folder} SYMBOLIC)
+  target_include_directories(${target} PUBLIC ${root})
+endfunction()
+
+# Parsing the standard headers is most of a small file's build time, so they are parsed once.
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/common_headers.cpp CONTENT "")
+add_library(tare_common_headers OBJECT ${PROJECT_BINARY_DIR}/common_headers.cpp)
+target_link_libraries(tare_common_headers PRIVATE fmt::fmt)
+target_precompile_headers(tare_common_headers PRIVATE
+  <algorithm> <array> <atomic> <chrono> <cmath> <deque> <filesystem> <functional> <map> <memory>
+  <mutex> <optional> <set> <span> <string> <unordered_map> <unordered_set> <variant> <vector>
+  <fmt/format.h>)
+
+# tare_layer(TARGET FOLDER [LINKS libraries...]) builds every source file under FOLDER.
+function(tare_layer target folder)
+  cmake_parse_arguments(PARSE_ARGV 2 layer "" "" "LINKS")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cpp)
+  add_library(${target} STATIC ${sources})
+  target_link_libraries(${target} PUBLIC fmt::fmt ${layer_LINKS})
+  target_precompile_headers(${target} REUSE_FROM tare_common_headers)
+  tare_expose_folder(${target} ${folder})
+endfunction()

@@ -1,0 +1,4 @@
+find_package(pegtl 3.2 REQUIRED)
+
+tare_layer(tare_grammar grammar LINKS PkgConfig::utf8proc)
+target_link_libraries(tare_grammar PRIVATE taocpp::pegtl)

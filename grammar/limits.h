@@ -1,0 +1,31 @@
+// Every limit on what Tare accepts. Each is far above real use, and a message names it when passed.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace tare::limits {
+
+inline constexpr size_t kSourceBytes = size_t{16} << 20;
+// Brackets, calls and `if`s inside each other.
+inline constexpr int kNesting = 200;
+// The height of one formula's tree, which a long `a + b + ...` adds to.
+inline constexpr int kFormulaDepth = 2'000;
+// Definitions and calls that lead from one to the next.
+inline constexpr int kDefinitionDepth = 20'000;
+// Operations in one formula once its functions are written out.
+inline constexpr size_t kInlinedSize = 200'000;
+// `for`s inside each other.
+inline constexpr int kLoopDepth = 48;
+// Items of a range, and rows of a generated table.
+inline constexpr int64_t kRows = 1'000'000'000'000;
+// Items of a list, or cells of a column, that must be held in memory.
+inline constexpr int64_t kStoredItems = 1'000'000'000;
+inline constexpr size_t kTextBytes = size_t{16} << 20;
+// Dice in one roll, and sides on one die.
+inline constexpr int64_t kDiceCount = 10'000;
+inline constexpr int64_t kDiceSides = 1'000'000;
+// The power of a measure, as in `tile^2`.
+inline constexpr int kMeasurePower = 64;
+
+}  // namespace tare::limits

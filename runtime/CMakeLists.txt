@@ -1,0 +1,7 @@
+tare_layer(tare_base runtime/base LINKS tare_model tare_kernel Threads::Threads ${CMAKE_DL_LIBS})
+add_subdirectory(io)
+add_subdirectory(routines)
+add_subdirectory(interp)
+add_subdirectory(jit)
+tare_layer(tare_data runtime/data LINKS tare_io tare_routines)
+tare_layer(tare_eval runtime/eval LINKS tare_check tare_plan tare_data tare_interp)

@@ -1,0 +1,58 @@
+// A fixed array of plain values that starts as zeros and costs nothing until it is touched.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <span>
+#include <utility>
+
+namespace tare {
+
+// Zeroed and aligned for any vector. Throws `std::bad_alloc`.
+void* allocate_zeroed(size_t bytes);
+void release_zeroed(void* memory, size_t bytes) noexcept;
+
+// An allocated buffer always has room for one item, so a kernel can read row 0 of an empty table.
+template <class T>
+class Buffer {
+ public:
+  Buffer() = default;
+  explicit Buffer(size_t size)
+      : size_(size),
+        bytes_(std::max<size_t>(size * sizeof(T), sizeof(double))),
+        items_(static_cast<T*>(allocate_zeroed(bytes_))) {}
+  explicit Buffer(std::span<const T> items) : Buffer(items.size()) {
+    std::copy(items.begin(), items.end(), items_);
+  }
+  Buffer(Buffer&& other) noexcept { swap(other); }
+  Buffer& operator=(Buffer&& other) noexcept {
+    swap(other);
+    return *this;
+  }
+  ~Buffer() {
+    if (items_ != nullptr) release_zeroed(items_, bytes_);
+  }
+
+  T* data() { return items_; }
+  const T* data() const { return items_; }
+  size_t size() const { return size_; }
+  bool allocated() const { return items_ != nullptr; }
+  T& operator[](size_t index) { return items_[index]; }
+  const T& operator[](size_t index) const { return items_[index]; }
+  std::span<T> span() { return {items_, size_}; }
+  std::span<const T> span() const { return {items_, size_}; }
+  void shrink(size_t size) { size_ = std::min(size_, size); }
+
+ private:
+  void swap(Buffer& other) noexcept {
+    std::swap(size_, other.size_);
+    std::swap(bytes_, other.bytes_);
+    std::swap(items_, other.items_);
+  }
+
+  size_t size_ = 0;
+  size_t bytes_ = 0;
+  T* items_ = nullptr;
+};
+
+}  // namespace tare

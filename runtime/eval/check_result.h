@@ -1,0 +1,46 @@
+// What came of running one `check` or `warn`.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "grammar/diagnostic.h"
+
+namespace tare {
+
+struct Operand {
+  std::string formula;  // "u.cost"
+  std::string value;    // "135 gold"
+};
+
+struct CheckFailure {
+  std::string key;        // empty for a check without `for`
+  std::string row_name;   // the row's `name` column, if it has one that is not its key
+  std::string place;      // "units.csv:2"; empty for a generated row
+  std::string else_text;  // empty without `else`
+  std::vector<Operand> operands;
+
+  // The `else` text, or without one the operands: "u.cost = 100 gold, u.price = 135 gold".
+  std::string message() const;
+};
+
+enum class CheckStatus : uint8_t { Passed, Failed, Empty };
+
+struct CheckResult {
+  std::string name;
+  bool warn = false;
+  Span span;              // of its name
+  Span condition;         // of what must hold
+  bool has_rows = false;  // it has a `for`
+  CheckStatus status = CheckStatus::Passed;
+  // `rows` is passed + failed + waived + skipped.
+  int64_t rows = 0;
+  int64_t failed = 0;
+  int64_t waived = 0;
+  int64_t skipped = 0;
+  std::vector<CheckFailure> failures;  // the first ones, in table order
+  // That it saw no row, or that an `except` excuses nothing.
+  Diagnostics warnings;
+};
+
+}  // namespace tare

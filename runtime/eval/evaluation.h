@@ -1,0 +1,75 @@
+// A model with its data and its knobs: the one door through which tools get results.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/base/result_table.h"
+#include "runtime/eval/check_result.h"
+#include "runtime/eval/options.h"
+
+namespace tare {
+
+struct Model;
+struct Formula;
+class Evaluator;
+
+// Both throw `Error` with every mistake. Neither opens a data file.
+std::shared_ptr<const Model> load_model(const std::string& path);
+std::shared_ptr<const Model> compile_model(const std::string& name, std::string_view text);
+
+// A value with what it is called: a `let`, a `param`, or a formula as it was typed.
+struct NamedValue {
+  std::string name;
+  Value value;
+  Format format;
+};
+
+// What a `show` prints.
+using Shown = std::variant<NamedValue, ResultTable>;
+
+// Work is done when first asked for, and after a change only what depends on it is done again.
+// Every function throws `Error` for bad data, a fault or a wrong name. One thread at a time.
+class Evaluation {
+ public:
+  explicit Evaluation(std::shared_ptr<const Model> model, EvaluationOptions options = {});
+  ~Evaluation();
+
+  const Model& model() const;
+  Evaluator& evaluator() { return *evaluator_; }
+
+  // `knob` is a param or `TABLE.KEY.COLUMN`; `value` is read as a cell would be.
+  void set(std::string_view knob, std::string_view value);
+
+  // Compiles a formula once, to be evaluated any number of times.
+  std::shared_ptr<const Formula> compile(std::string_view text);
+  NamedValue evaluate(const std::shared_ptr<const Formula>& formula);
+  NamedValue evaluate(std::string_view text) { return evaluate(compile(text)); }
+
+  // Reads every table, cell and value, so that no fault goes unseen, and runs the checks. Each
+  // lists at most `limit` failures.
+  std::vector<CheckResult> check(size_t limit = 20);
+
+  // The file's `show`s; without any, every value and the first rows of every table.
+  std::vector<Shown> show();
+
+  // All of a table's columns, or those named.
+  std::vector<ResultColumn> columns(std::string_view table,
+                                    std::span<const std::string> names = {});
+  // Hands over every row of those columns, some at a time.
+  void read_rows(std::string_view table, std::span<const std::string> names,
+                 const std::function<void(std::span<const ResultRow>)>& take);
+
+  // The rule files, and every data file that they name or that was read in place of one.
+  std::vector<std::string> input_files();
+  std::vector<StageTiming> timings() const;
+
+ private:
+  std::unique_ptr<Evaluator> evaluator_;
+};
+
+}  // namespace tare

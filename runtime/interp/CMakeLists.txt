@@ -1,0 +1,1 @@
+tare_layer(tare_interp runtime/interp LINKS tare_base)

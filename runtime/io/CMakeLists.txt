@@ -1,0 +1,1 @@
+tare_layer(tare_io runtime/io LINKS tare_base)

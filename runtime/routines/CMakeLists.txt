@@ -1,0 +1,1 @@
+tare_layer(tare_routines runtime/routines LINKS tare_base)
