@@ -1,0 +1,74 @@
+// The text of a rule file, and places in it.
+#include "grammar/source.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "grammar/utf8.h"
+
+namespace tare {
+
+std::shared_ptr<const Source> Source::make(std::string name, std::string_view text) {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+
+  auto source = std::make_shared<Source>();
+  source->name_ = std::move(name);
+  source->text_.reserve(text.size());
+  source->line_starts_.push_back(0);
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (text[i] != '\r' && text[i] != '\n') {
+      source->text_ += text[i];
+      continue;
+    }
+    if (text.substr(i, 2) == "\r\n") ++i;
+    source->text_ += '\n';
+    source->line_starts_.push_back(static_cast<uint32_t>(source->text_.size()));
+  }
+  return source;
+}
+
+LineColumn Source::locate(uint32_t offset) const {
+  const size_t end = std::min<size_t>(offset, text_.size());
+  const auto after = std::upper_bound(line_starts_.begin(), line_starts_.end(), end);
+  LineColumn place{.line = static_cast<int>(after - line_starts_.begin())};
+  const std::string_view text = text_;
+  for (size_t at = after[-1]; at < end; at += utf8::first(text.substr(at)).bytes) ++place.column;
+  return place;
+}
+
+std::string_view Source::line(int number) const {
+  if (number < 1 || static_cast<size_t>(number) > line_starts_.size()) return {};
+  const auto next = static_cast<size_t>(number);
+  const size_t begin = line_starts_[next - 1];
+  const size_t end = next < line_starts_.size() ? line_starts_[next] - 1 : text_.size();
+  return std::string_view(text_).substr(begin, end - begin);
+}
+
+std::string_view Span::text() const {
+  if (source == nullptr || begin >= end || begin >= source->text().size()) return {};
+  return std::string_view(source->text()).substr(begin, end - begin);
+}
+
+std::string Span::one_line() const {
+  std::string line;
+  bool gap = false;
+  for (const char c : text()) {
+    if (c == ' ' || c == '\t' || c == '\n') {
+      gap = !line.empty();
+      continue;
+    }
+    if (gap) line += ' ';
+    gap = false;
+    line += c;
+  }
+  return line;
+}
+
+std::string Span::place() const {
+  if (source == nullptr) return {};
+  return fmt::format("{}:{}", source->name(), source->locate(begin).line);
+}
+
+}  // namespace tare

@@ -1,0 +1,151 @@
+// Small pieces of wording that messages share.
+#include "grammar/wording.h"
+
+#include <fmt/format.h>
+#include <utf8proc.h>
+
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+#include "grammar/utf8.h"
+
+namespace tare {
+namespace {
+
+// Comparing takes time in the square of the length, and nobody types a longer name by hand.
+constexpr size_t kLongestSuggestion = 256;
+
+// Lower case, without the spaces and dashes that two spellings of one name differ by.
+std::u32string folded(std::string_view text) {
+  std::u32string letters;
+  while (!text.empty()) {
+    const utf8::Character c = utf8::first(text);
+    text.remove_prefix(c.bytes);
+    if (c.code == '_' || c.code == ' ' || c.code == '-') continue;
+    letters += c.valid() ? static_cast<char32_t>(utf8proc_tolower(c.code)) : U'\uFFFD';
+  }
+  return letters;
+}
+
+// How many letters must be added, dropped, changed or swapped with their neighbour.
+size_t edit_distance(const std::u32string& a, const std::u32string& b) {
+  std::vector<size_t> older(b.size() + 1);
+  std::vector<size_t> old(b.size() + 1);
+  std::vector<size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), size_t{0});
+  for (size_t i = 1; i <= a.size(); ++i) {
+    older.swap(old);
+    old.swap(row);
+    row[0] = i;
+    for (size_t j = 1; j <= b.size(); ++j) {
+      row[j] = std::min({old[j] + 1, row[j - 1] + 1, old[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
+      const bool swapped = i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1];
+      if (swapped) row[j] = std::min(row[j], older[j - 2] + 1);
+    }
+  }
+  return row.back();
+}
+
+std::string plural(std::string_view noun) {
+  const bool after_vowel =
+      noun.size() > 1 && std::string_view("aeiou").find(noun[noun.size() - 2]) != noun.npos;
+  if (noun.ends_with('y') && !after_vowel) {
+    return fmt::format("{}ies", noun.substr(0, noun.size() - 1));
+  }
+  const bool hisses =
+      noun.ends_with('s') || noun.ends_with('x') || noun.ends_with("ch") || noun.ends_with("sh");
+  return fmt::format("{}{}", noun, hisses ? "es" : "s");
+}
+
+// Line separators, and the marks that make a terminal reorder the text around them.
+bool moves_text(int32_t code) {
+  return (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+}
+
+}  // namespace
+
+std::optional<std::string> nearest_name(std::string_view typed,
+                                        std::span<const std::string> candidates) {
+  if (typed.size() > kLongestSuggestion) return std::nullopt;
+  const std::u32string wanted = folded(typed);
+  const std::string* best = nullptr;
+  size_t best_distance = 0;
+  for (const std::string& candidate : candidates) {
+    if (candidate == typed || candidate.size() > kLongestSuggestion) continue;
+    const std::u32string letters = folded(candidate);
+    const size_t longer = std::max(wanted.size(), letters.size());
+    const size_t shorter = std::min(wanted.size(), letters.size());
+    // One slip in three letters; in a name of two, only swapping them counts as a slip.
+    const bool reversed = longer == 2 && std::ranges::is_permutation(wanted, letters);
+    const size_t allowed = reversed ? 1 : std::min<size_t>(longer / 3, 3);
+    if (longer - shorter > allowed) continue;
+    const size_t distance = edit_distance(wanted, letters);
+    if (distance > allowed || (best != nullptr && distance >= best_distance)) continue;
+    best = &candidate;
+    best_distance = distance;
+  }
+  if (best == nullptr) return std::nullopt;
+  return *best;
+}
+
+std::string list_names(std::span<const std::string> names, std::string_view conjunction,
+                       size_t most) {
+  const size_t shown = std::min(names.size(), most);
+  std::string list;
+  for (size_t i = 0; i < shown; ++i) {
+    if (i > 0) list += i + 1 == names.size() ? fmt::format(" {} ", conjunction) : ", ";
+    list += fmt::format("`{}`", names[i]);
+  }
+  if (shown < names.size()) {
+    const auto rest = static_cast<int64_t>(names.size() - shown);
+    list += fmt::format(" {} {} more", conjunction, with_commas(rest));
+  }
+  return list;
+}
+
+std::string counted(int64_t count, std::string_view noun) {
+  return fmt::format("{} {}", with_commas(count), count == 1 ? std::string(noun) : plural(noun));
+}
+
+std::string with_commas(int64_t count) {
+  std::string digits = fmt::to_string(count);
+  const size_t sign = count < 0 ? 1 : 0;
+  for (size_t end = digits.size(); end > sign + 3; end -= 3) digits.insert(end - 3, 1, ',');
+  return digits;
+}
+
+size_t display_width(std::string_view text) {
+  size_t width = 0;
+  while (!text.empty()) {
+    const utf8::Character c = utf8::first(text);
+    text.remove_prefix(c.bytes);
+    width += c.code < 0x80 ? 1 : static_cast<size_t>(utf8proc_charwidth(c.code));
+  }
+  return width;
+}
+
+std::string printable(std::string_view text) {
+  std::string safe;
+  safe.reserve(text.size());
+  while (!text.empty()) {
+    const utf8::Character c = utf8::first(text);
+    if (c.code == '\n') {
+      safe += "\\n";
+    } else if (c.code == '\r') {
+      safe += "\\r";
+    } else if (c.code == '\t') {
+      safe += "\\t";
+    } else if (c.code < 0x20 || c.code == 0x7F) {
+      safe += fmt::format("\\x{:02x}", static_cast<unsigned char>(text[0]));
+    } else if ((c.code >= 0x80 && c.code < 0xA0) || moves_text(c.code)) {
+      safe += fmt::format("\\u{:04x}", c.code);
+    } else {
+      safe += text.substr(0, c.bytes);
+    }
+    text.remove_prefix(c.bytes);
+  }
+  return safe;
+}
+
+}  // namespace tare
