@@ -7,6 +7,7 @@
 
 namespace tare {
 
-std::unique_ptr<Engine> make_interpreter();
+// Uses the widest vectors that this machine has, of at most `lanes` floats.
+std::unique_ptr<Engine> make_interpreter(int lanes = 8);
 
 }  // namespace tare
