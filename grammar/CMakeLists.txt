@@ -1,4 +1,5 @@
 find_package(pegtl 3.2 REQUIRED)
+find_package(FastFloat REQUIRED)
 
 tare_layer(tare_grammar grammar LINKS PkgConfig::utf8proc)
-target_link_libraries(tare_grammar PRIVATE taocpp::pegtl)
+target_link_libraries(tare_grammar PRIVATE taocpp::pegtl FastFloat::fast_float)

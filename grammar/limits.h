@@ -7,6 +7,8 @@
 namespace tare::limits {
 
 inline constexpr size_t kSourceBytes = size_t{16} << 20;
+// Syntax mistakes shown for one file; the rest are counted.
+inline constexpr size_t kSyntaxMistakes = 200;
 // Brackets, calls and `if`s inside each other.
 inline constexpr int kNesting = 200;
 // The height of one formula's tree, which a long `a + b + ...` adds to.

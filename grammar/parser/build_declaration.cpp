@@ -1,0 +1,240 @@
+// Builds declarations from nodes, keeping as much of a broken one as was read.
+#include <algorithm>
+
+#include "grammar/parser/build.h"
+#include "grammar/parser/literals.h"
+
+namespace tare::parser {
+namespace {
+
+using What = decltype(syntax::Declaration::what);
+
+bool has_token(const Node& node, auto test) { return std::any_of(node.first, node.end, test); }
+
+std::optional<syntax::Name> name_in(const Node& node, NodeKind kind = NodeKind::Name) {
+  const Node* name = node.find(kind);
+  if (name == nullptr) return std::nullopt;
+  return name_of(*name);
+}
+
+std::vector<syntax::Name> names_in(const Node& node, NodeKind kind) {
+  std::vector<syntax::Name> names;
+  for (const Node& name : node.all(kind)) names.push_back(name_of(name));
+  return names;
+}
+
+// Without the tokens that recovery skipped, and the comma after them.
+Span read_part(const Node& node) {
+  if (!node.broken || node.children.empty()) return node.span();
+  return node.first->span.through(node.children.back().span());
+}
+
+class DeclarationBuilder {
+ public:
+  explicit DeclarationBuilder(Mistakes& mistakes) : mistakes_(mistakes) {}
+
+  std::optional<What> build(const Node& node) {
+    switch (node.kind) {
+      case NodeKind::Import:
+        return import(node);
+      case NodeKind::Check:
+        return check(node);
+      case NodeKind::Show:
+        return syntax::Show{node.first->is("plot"), formula(node), options(node)};
+      default:
+        return node.find(NodeKind::Name) != nullptr ? named(node) : std::nullopt;
+    }
+  }
+
+ private:
+  std::optional<What> named(const Node& node) {
+    switch (node.kind) {
+      case NodeKind::MeasureDecl:
+        return measure(node);
+      case NodeKind::Let:
+        return syntax::Let{binding(node, true)};
+      case NodeKind::Param:
+        return syntax::Param{binding(node, node.broken)};
+      case NodeKind::Function:
+        return function(node);
+      case NodeKind::Table:
+        return table(node);
+      case NodeKind::Unit:
+        return unit(node);
+      case NodeKind::Fit:
+        return syntax::Fit{names_in(node, NodeKind::Name), options(node), clauses(node),
+                           formula(node)};
+      default:
+        return sim(node);
+    }
+  }
+
+  std::optional<syntax::Expr> formula_if_any(const Node& node) {
+    const Node* found = node.find(NodeKind::Formula);
+    if (found == nullptr) return std::nullopt;
+    return build_formula(*found, mistakes_);
+  }
+
+  syntax::Expr formula(const Node& node) {
+    return formula_if_any(node).value_or(error_formula(node.span()));
+  }
+
+  std::optional<syntax::Expr> formula_of(const Node& node, NodeKind part) {
+    const Node* found = node.find(part);
+    if (found == nullptr) return std::nullopt;
+    return formula(*found);
+  }
+
+  std::optional<syntax::Type> type(const Node& node) {
+    const Node* found = node.find(NodeKind::Type);
+    if (found == nullptr) return std::nullopt;
+    return build_type(*found, mistakes_);
+  }
+
+  syntax::Options options(const Node& node) {
+    syntax::Options built;
+    const Node* list = node.find(NodeKind::Options);
+    if (list == nullptr) return built;
+    for (const Node& option : list->children) {
+      // Without its colon, the word may be no option at all.
+      if (option.first[1].is(":")) built.push_back({*name_in(option), formula(option)});
+    }
+    return built;
+  }
+
+  std::vector<syntax::Clause> clauses(const Node& node) {
+    std::vector<syntax::Clause> built;
+    for (const Node& clause : node.all(NodeKind::Clause)) {
+      if (clause.children.empty()) continue;
+      built.push_back({*name_in(clause), formula(clause)});
+      if (clause.children.size() > 2)
+        built.back().filter = build_formula(clause.children[2], mistakes_);
+    }
+    return built;
+  }
+
+  syntax::Binding binding(const Node& node, bool needs_value) {
+    syntax::Binding built{*name_in(node),         type(node),
+                          options(node),          formula_if_any(node),
+                          doc_above(*node.first), read_part(node)};
+    const bool has_equals = has_token(node, [](const Token& token) { return token.is("="); });
+    if (!built.value && (needs_value || (node.broken && has_equals))) {
+      built.value = error_formula(built.span);
+    }
+    if (node.broken && !built.type && !built.value) built.type = syntax::Type{.span = built.span};
+    return built;
+  }
+
+  // The members of a block, bar those that have no name.
+  static auto members(const Node& block) {
+    return std::views::filter(block.children, [](const Node& child) {
+      return child.kind == NodeKind::Binding && child.find(NodeKind::Name) != nullptr;
+    });
+  }
+
+  std::vector<syntax::Binding> bindings(const Node* block, bool need_values) {
+    std::vector<syntax::Binding> built;
+    if (block == nullptr) return built;
+    for (const Node& member : members(*block)) built.push_back(binding(member, need_values));
+    return built;
+  }
+
+  std::vector<syntax::Binding> parameters(const Node& node) {
+    return bindings(node.find(NodeKind::Parameters), false);
+  }
+
+  // A mistake in the list may have lost a name that the body uses.
+  static bool has_sound_parameters(const Node& node) {
+    const Node* list = node.find(NodeKind::Parameters);
+    return list != nullptr && !list->broken;
+  }
+
+  static syntax::Import import(const Node& node) {
+    if (node.broken) return {};
+    return {name_in(node, NodeKind::Path), names_in(node, NodeKind::Name)};
+  }
+
+  syntax::MeasureDecl measure(const Node& node) {
+    syntax::MeasureDecl built{.name = *name_in(node), .amount = formula_if_any(node)};
+    const Node* compound = node.find(NodeKind::Measure);
+    if (compound != nullptr) built.compound = build_measure(*compound, mistakes_);
+    if (!built.compound && !built.amount && (node.broken || compound != nullptr)) {
+      built.amount = error_formula(node.span());
+    }
+    return built;
+  }
+
+  syntax::Function function(const Node& node) {
+    syntax::Function built{*name_in(node), parameters(node), type(node), bindings(&node, true),
+                           formula(node)};
+    if (!has_sound_parameters(node)) {
+      built.lets.clear();
+      built.body = error_formula(built.body.span);
+    }
+    return built;
+  }
+
+  syntax::Table table(const Node& node) {
+    syntax::Table built{*name_in(node), name_in(node, NodeKind::Path), options(node),
+                        formula_of(node, NodeKind::Filter), clauses(node)};
+    for (const Node& member : members(node)) {
+      built.members.push_back({binding(member, false), member.find(NodeKind::Key) != nullptr});
+    }
+    for (const Node& row : node.all(NodeKind::Row)) built.rows.push_back(written_row(*row.first));
+    return built;
+  }
+
+  std::optional<What> unit(const Node& node) {
+    const std::optional<syntax::Name> table_name = name_in(node, NodeKind::TableName);
+    if (!table_name) return std::nullopt;
+    return syntax::Unit{*name_in(node), *table_name, name_in(node, NodeKind::Like),
+                        bindings(&node, true)};
+  }
+
+  std::optional<What> check(const Node& node) {
+    const std::optional<syntax::Name> name = name_in(node);
+    if (!name) return std::nullopt;
+    syntax::Check built{node.first->is("warn"), *name, clauses(node), formula(node),
+                        formula_of(node, NodeKind::Message)};
+    // An exception speaks of the variables, which a mistake before the condition may have lost.
+    if (node.find(NodeKind::Formula) == nullptr) return built;
+    for (const Node& exception : node.all(NodeKind::Exception)) {
+      if (exception.broken) continue;
+      built.exceptions.push_back({names_in(exception, NodeKind::Key), formula_if_any(exception),
+                                  *name_in(exception, NodeKind::Reason), exception.span()});
+    }
+    return built;
+  }
+
+  syntax::Sim sim(const Node& node) {
+    syntax::Sim built{.name = *name_in(node),
+                      .parameters = parameters(node),
+                      .start = bindings(node.find(NodeKind::Start), true)};
+    if (const Node* step = node.find(NodeKind::Step)) {
+      for (const Node& line : members(*step)) {
+        const bool let = line.find(NodeKind::Name)->first != line.first;
+        built.step.push_back({binding(line, true), let});
+      }
+    }
+    built.until = formula(node);
+    built.until_options = options(node);
+    built.end = bindings(node.find(NodeKind::End), true);
+    return built;
+  }
+
+  Mistakes& mistakes_;
+};
+
+}  // namespace
+
+std::optional<syntax::Declaration> build_declaration(const Node& node, Mistakes& mistakes) {
+  if (node.children.empty()) return std::nullopt;
+  const size_t mistakes_before = mistakes.count();
+  std::optional<What> what = DeclarationBuilder(mistakes).build(node.children[0]);
+  if (!what) return std::nullopt;
+  const bool broken = node.broken || mistakes.count() != mistakes_before ||
+                      has_token(node, [](const Token& token) { return token.flawed; });
+  return syntax::Declaration{std::move(*what), doc_above(*node.first), node.span(), broken};
+}
+
+}  // namespace tare::parser
