@@ -17,8 +17,11 @@ class Arena {
   void reset();
   // Takes over what `other` holds, at the same addresses.
   void adopt(Arena&& other);
+  // Takes over a block that is already filled, and gives its address.
+  Word* keep(Buffer<Word> block);
 
  private:
+  // Allocations come from the last block, of which `used_` words are taken.
   std::vector<Buffer<Word>> blocks_;
   size_t used_ = 0;
 };

@@ -24,4 +24,7 @@ class Interner {
   std::unique_ptr<Shards> shards_;
 };
 
+// Throws `Error` past `limits::kTextBytes`.
+void check_text_size(size_t bytes);
+
 }  // namespace tare

@@ -8,6 +8,8 @@
 #include "runtime/base/engine.h"
 #include "runtime/base/workers.h"
 #include "runtime/routines/arena.h"
+#include "runtime/routines/curve.h"
+#include "runtime/routines/dice_odds.h"
 #include "runtime/routines/interner.h"
 
 namespace tare {
@@ -29,6 +31,10 @@ class RoutineContext {
   // all later ones give zeros.
   std::exception_ptr failure;
   std::atomic<bool>* stop = nullptr;
+
+  // What routines remember from one call to the next. None of it changes a result.
+  DiceOdds dice_odds;
+  Curve curve;
 };
 
 // A `RoutineCaller`.

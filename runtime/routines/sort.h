@@ -1,0 +1,12 @@
+// The routines that sort a list.
+#pragma once
+
+#include "runtime/routines/lane.h"
+
+namespace tare::routines {
+
+void sort_numbers(const Lane& lane);
+void sort_ints(const Lane& lane);
+void sort_texts(const Lane& lane);
+
+}  // namespace tare::routines

@@ -1,0 +1,1 @@
+tare_tests(routines tare_routines)
