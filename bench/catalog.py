@@ -1,0 +1,98 @@
+"""The workloads, and who runs them."""
+
+import sys
+from dataclasses import dataclass, field, replace
+from importlib.util import find_spec
+from pathlib import Path
+
+BENCH = Path(__file__).resolve().parent
+THREADS = 2
+
+
+@dataclass(frozen=True)
+class Workload:
+    # Names both `workloads/KERNEL.tare` and the peers' function.
+    kernel: str
+    rows: int
+    # Gives the checksum: a number or a list of numbers.
+    formula: str
+    # A param, its true value and another. All of the work must depend on it.
+    knob: tuple[str, str, str]
+    table: str = "units"
+    # A time is the mean of this many calls.
+    calls: int = 1
+    # How far a checksum may be from the first contestant's, as a share of it.
+    tolerance: float = 1e-9
+    # Contestants that have no version of it.
+    skip: tuple[str, ...] = ()
+
+    def csv(self, data: Path) -> Path:
+        rows = str(self.rows)
+        for suffix, size in (("k", 1_000), ("m", 1_000_000)):
+            if self.rows % size == 0:
+                rows = f"{self.rows // size}{suffix}"
+        return data / f"{self.table}_{rows}.csv"
+
+
+PRICE = Workload("price", 10_000_000, "[total_price, mispriced]", ("dps_value", "5.354", "5"))
+
+WORKLOADS = {
+    "w1": PRICE,
+    "w1-10k": replace(PRICE, rows=10_000, calls=200),
+    "w2": Workload("curve", 10_000_000, "total_power", ("dps_exponent", "0.8", "0.75")),
+}
+
+
+@dataclass(frozen=True)
+class Contestant:
+    # Exactly one of these is set: a program in the build, a Python package, or an engine of Tare.
+    program: str = ""
+    package: str = ""
+    engine: str = ""
+    environment: dict[str, str] = field(default_factory=dict)
+
+    def target(self) -> str:
+        """The CMake target that it needs, if any."""
+        return "tare_bench" if self.engine else self.program
+
+    def installed(self, programs: Path) -> bool:
+        if self.package:
+            return find_spec(self.package) is not None
+        return (programs / self.target()).exists()
+
+    def command(self, workload: Workload, programs: Path, data: Path) -> list[object]:
+        """Prints seconds, then the checksum."""
+        if self.engine:
+            return [
+                programs / self.target(),
+                BENCH / "workloads" / f"{workload.kernel}.tare",
+                workload.formula,
+                self.engine,
+                THREADS,
+                workload.calls,
+                *workload.knob,
+                f"{workload.table}={workload.csv(data)}",
+            ]
+        arguments = [workload.kernel, data / workload.table, workload.rows, workload.calls]
+        if self.package:
+            return [sys.executable, BENCH / f"with_{self.package}.py", *arguments]
+        return [programs / self.program, *arguments]
+
+
+def polars(engine: str) -> Contestant:
+    return Contestant(
+        package="polars",
+        environment={"POLARS_MAX_THREADS": str(THREADS), "POLARS_ENGINE_AFFINITY": engine},
+    )
+
+
+# Peers come first, so that Tare's checksums are held to theirs.
+CONTESTANTS = {
+    "c++": Contestant(program="bench_tuned", environment={"OMP_NUM_THREADS": str(THREADS)}),
+    "numpy": Contestant(package="numpy", environment={"OPENBLAS_NUM_THREADS": "1"}),
+    "numba": Contestant(package="numba", environment={"NUMBA_NUM_THREADS": str(THREADS)}),
+    "polars-streaming": polars("streaming"),
+    "polars-in-memory": polars("in-memory"),
+    "jit": Contestant(engine="jit"),
+    "interp": Contestant(engine="interp"),
+}

@@ -1,0 +1,53 @@
+"""The workloads in Numba: parallel loops, without fast-math."""
+
+import inspect
+from collections.abc import Callable
+
+import harness
+import numpy as np
+from harness import Checksum, Column, Columns
+from numba import njit, prange
+
+
+def compiled(kernel: Callable[..., Checksum]) -> Callable[[Columns], Checksum]:
+    """Compile a kernel, and hand it the columns that its parameters name."""
+    names = [name.rstrip("_") for name in inspect.signature(kernel).parameters]
+    native = njit(parallel=True, error_model="numpy")(kernel)
+    return lambda columns: native(*[columns[name] for name in names])
+
+
+@compiled
+def price(
+    hp: Column,
+    armor: Column,
+    damage: Column,
+    cooldown: Column,
+    range_: Column,
+    speed: Column,
+    flying: Column,
+    cost: Column,
+) -> Checksum:
+    total, mispriced = 0.0, 0
+    for row in prange(len(hp)):
+        dps, ehp = damage[row] / cooldown[row], hp[row] * (1 + 0.06 * armor[row])
+        value = (
+            (5.354 * dps * (1 + range_[row] / 1000) + 0.1816 * ehp)
+            * np.sqrt(speed[row] / 270)
+            * (1.2 if flying[row] else 1.0)
+        )
+        total += value
+        mispriced += abs(cost[row] - value) > 0.15 * value
+    return total, mispriced
+
+
+@compiled
+def curve(hp: Column, armor: Column, damage: Column, cooldown: Column) -> Checksum:
+    total = 0.0
+    for row in prange(len(hp)):
+        dps, ehp = damage[row] / cooldown[row], hp[row] * (1 + 0.06 * armor[row])
+        total += 10 * dps**0.8 * ehp**0.45 + 50 * np.exp(-cooldown[row])
+    return (total,)
+
+
+if __name__ == "__main__":
+    harness.main({"price": price, "curve": curve}, lambda columns: columns)
