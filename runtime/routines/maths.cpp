@@ -51,7 +51,7 @@ constexpr double kUndefined = std::numeric_limits<double>::quiet_NaN();
     std::memcpy(&x, xs, sizeof x);                                                             \
     std::memcpy(&y, ys, sizeof y);                                                             \
     Vector result = apply_##lanes(routine, x + 0.0, y + 0.0) + 0.0;                            \
-    result = (x == x) & (y == y) & (result == result) ? result : Vector{} + kUndefined;        \
+    result = x == x && y == y && result == result ? result : Vector{} + kUndefined;            \
     std::memcpy(to, &result, sizeof result);                                                   \
   }
 
