@@ -1,0 +1,30 @@
+// One cell as a file's format supplies it, before any column's type is applied.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "grammar/source.h"
+
+namespace tare::io {
+
+// Delimited text has only `Text`. A format that stores true and false supplies them as text.
+enum class CellType : uint8_t { Text, Number, Percentage, Date, Error };
+
+struct Cell {
+  // Trimmed, and empty for a blank. For a typed cell, the way a person would write its value.
+  std::string_view text;
+  CellType type = CellType::Text;
+  double number = 0;  // of a `Number`, or the fraction of a `Percentage`
+
+  bool blank() const { return text.empty(); }
+};
+
+// Where a cell or a row is: a name such as "units.csv:14", and its text if that is in a rule file.
+struct Place {
+  std::string name;
+  Span span;
+};
+
+}  // namespace tare::io

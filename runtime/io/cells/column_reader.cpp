@@ -1,0 +1,253 @@
+// The rules for blank cells, lists and each kind of value.
+#include "runtime/io/cells/column_reader.h"
+
+#include <algorithm>
+
+#include "grammar/limits.h"
+#include "runtime/io/cells/list_text.h"
+#include "runtime/io/cells/text.h"
+
+namespace tare::io {
+namespace {
+
+Flaw parse_bool(std::string_view text, bool& flag) {
+  const std::string word = fold_case(text);
+  flag = word == "true" || word == "yes" || word == "y" || word == "1";
+  const bool denies = word == "false" || word == "no" || word == "n" || word == "0";
+  return flag || denies ? Flaw::None : Flaw::WrongKind;
+}
+
+bool holds_numbers(CellKind kind) {
+  return kind != CellKind::Text && kind != CellKind::Choice && kind != CellKind::Bool;
+}
+
+}  // namespace
+
+ColumnReader::ColumnReader(const ColumnSpec& spec, std::span<const std::string> blank_texts,
+                           DecimalMark decimal)
+    : spec_(spec), blank_texts_(blank_texts), decimal_(decimal), rule_(spec) {
+  for (const std::string& choice : spec.choices) folded_choices_.push_back(fold_case(choice));
+}
+
+bool ColumnReader::means_blank(std::string_view text) const {
+  return std::ranges::find(blank_texts_, text) != blank_texts_.end();
+}
+
+void ColumnReader::clear() {
+  for_each_array(spec_, [](Per, auto& pile) { pile.clear(); }, items);
+  evidence = {};
+}
+
+Flaw ColumnReader::read(const Cell& cell) {
+  culprit_ = cell.text;
+  const size_t before = items.item_count();
+  bool missing = false;
+  const Flaw flaw =
+      cell.blank() || means_blank(cell.text) ? read_blank(missing) : read_filled(cell);
+  if (spec_.list) {
+    items.list_ends.push(items.item_count());
+  } else if (items.item_count() == before) {
+    add({});
+  }
+  if (spec_.optional) items.missing.push(missing ? 1 : 0);
+  return flaw;
+}
+
+Flaw ColumnReader::read_blank(bool& missing) {
+  if (spec_.fallback && !spec_.fallback->is<Missing>()) {
+    const bool blank =
+        spec_.fallback->is<std::string>() && spec_.fallback->as<std::string>().empty();
+    return spec_.key && blank ? Flaw::BlankKey : add_default(*spec_.fallback);
+  }
+  missing = spec_.optional;
+  if (spec_.key) return Flaw::BlankKey;
+  const bool may_be_empty = spec_.list || (spec_.kind == CellKind::Text && !spec_.reference);
+  return missing || may_be_empty ? Flaw::None : Flaw::Blank;
+}
+
+Flaw ColumnReader::read_filled(const Cell& cell) {
+  if (cell.type == CellType::Date) return Flaw::Date;
+  if (cell.type == CellType::Error) return Flaw::SpreadsheetError;
+  const Flaw flaw =
+      spec_.list && cell.type == CellType::Text ? read_list(cell.text) : read_item(cell);
+  // Any other kind that was read has proved itself to be text.
+  const bool unproven = flaw != Flaw::None || spec_.kind == CellKind::Text;
+  return unproven && !is_utf8(cell.text) ? Flaw::NotUtf8 : flaw;
+}
+
+Flaw ColumnReader::read_list(std::string_view text) {
+  if (auto quoted = parse_text_array(text)) {
+    quoted_items_ = std::move(*quoted);
+    return read_items({quoted_items_.begin(), quoted_items_.end()});
+  }
+  if (spec_.kind != CellKind::Text && text.starts_with('[') && text.ends_with(']')) {
+    text = trim(text.substr(1, text.size() - 2));
+  }
+  const ListCommas commas =
+      holds_numbers(spec_.kind) ? commas_in_list(text) : ListCommas::Separators;
+  if (commas == ListCommas::Separators) {
+    std::vector<std::string_view> parts = split_list(text, kListSeparators);
+    if (spec_.kind == CellKind::Text) std::erase(parts, "");
+    return read_items(parts);
+  }
+  if (commas == ListCommas::Mixed && asks_about_mark()) return Flaw::UnsureDecimalMark;
+  const DecimalEvidence before = evidence;
+  const Flaw flaw = read_items(split_list(text, decimal_.mark == ',' ? ";|" : kListSeparators));
+  // The guessed mark made these items, so they cannot speak for it.
+  evidence = before;
+  ++(commas == ListCommas::Mixed ? evidence.unsure : evidence.swayed);
+  return flaw;
+}
+
+Flaw ColumnReader::read_items(const std::vector<std::string_view>& parts) {
+  for (const std::string_view part : parts) {
+    if (part.empty() && spec_.kind != CellKind::Text) return Flaw::BlankItem;
+    if (const Flaw flaw = read_item({part}); flaw != Flaw::None) return flaw;
+  }
+  return Flaw::None;
+}
+
+Flaw ColumnReader::read_item(const Cell& cell) {
+  Item item;
+  const Flaw flaw = parse(cell, item);
+  if (flaw == Flaw::None) {
+    add(item);
+  } else {
+    culprit_ = cell.text;
+  }
+  return flaw;
+}
+
+Flaw ColumnReader::add_default(const Value& value) {
+  Item item;
+  if (value.is<List>()) {
+    for (const Value& part : value.as<List>()) {
+      if (const Flaw flaw = add_default(part); flaw != Flaw::None) return flaw;
+    }
+    return Flaw::None;
+  }
+  if (value.is<std::string>()) return read_item({value.as<std::string>()});
+  if (value.is<bool>()) item.flag = value.as<bool>();
+  if (value.is<double>()) item.number = spec_.size.to_base(value.as<double>());
+  if (value.is<Dice>()) {
+    const Dice& dice = value.as<Dice>();
+    item = {spec_.size.to_base(dice.bonus), dice.count, dice.sides};
+  }
+  add(item);
+  return Flaw::None;
+}
+
+void ColumnReader::add(const Item& item) {
+  switch (spec_.kind) {
+    case CellKind::Bool:
+      return items.flags.push(item.flag ? 1 : 0);
+    case CellKind::Choice:
+      return items.choices.push(item.choice);
+    case CellKind::Text:
+      items.texts.bytes.append(item.text);
+      return items.texts.ends.push(items.texts.bytes.size());
+    case CellKind::Dice:
+      items.dice_counts.push(item.dice_count);
+      items.dice_sides.push(item.dice_sides);
+      [[fallthrough]];
+    default:
+      return items.numbers.push(item.number);
+  }
+}
+
+Flaw ColumnReader::parse(const Cell& cell, Item& item) {
+  switch (spec_.kind) {
+    case CellKind::Text:
+      item.text = cell.text;
+      return Flaw::None;
+    case CellKind::Bool:
+      return parse_bool(cell.text, item.flag);
+    case CellKind::Choice:
+      return parse_choice(cell.text, item.choice);
+    case CellKind::Dice:
+      return parse_roll(cell.text, item);
+    default:
+      return parse_amount(cell, item.number);
+  }
+}
+
+Flaw ColumnReader::parse_amount(const Cell& cell, double& number) {
+  SpelledNumber spelled{.value = cell.number, .percent = cell.type == CellType::Percentage};
+  if (cell.type == CellType::Text) {
+    std::string_view text = cell.text;
+    if (const Flaw flaw = take_measure(text); flaw != Flaw::None) return flaw;
+    if (const Flaw flaw = parse_spelling(text, spelled); flaw != Flaw::None) return flaw;
+  }
+  if (spelled.percent && spec_.scale) return Flaw::ScaledTwice;
+  if (spelled.beyond_whole && spec_.kind == CellKind::Int) return Flaw::BeyondWhole;
+  number = spelled.value;
+  return rule_.apply(number, spelled.percent);
+}
+
+Flaw ColumnReader::parse_roll(std::string_view text, Item& item) {
+  if (const Flaw flaw = take_measure(text); flaw != Flaw::None) return flaw;
+  const std::optional<SpelledDice> dice = parse_dice(text);
+  if (!dice) return Flaw::WrongKind;
+  SpelledNumber bonus;
+  if (!dice->bonus.empty()) {
+    if (const Flaw flaw = parse_spelling(dice->bonus, bonus); flaw != Flaw::None) return flaw;
+  }
+  if (bonus.percent) return Flaw::WrongKind;
+  const bool rolls = dice->count > 0;
+  if (dice->count > limits::kDiceCount || dice->sides > limits::kDiceSides ||
+      (rolls && dice->sides == 0)) {
+    return Flaw::DiceLimit;
+  }
+  if (rolls && (spec_.scale || !spec_.size.is_one())) return Flaw::DiceScaled;
+  item = {dice->subtracts ? -bonus.value : bonus.value, dice->count, dice->sides};
+  const double added = item.number * spec_.scale.value_or(1);
+  if (!rule_.in_range(added + dice->count) || !rule_.in_range(added + dice->count * dice->sides)) {
+    return Flaw::OutOfRange;
+  }
+  return rule_.apply(item.number, false);
+}
+
+Flaw ColumnReader::parse_choice(std::string_view text, int64_t& choice) const {
+  choice = std::ranges::find(spec_.choices, text) - spec_.choices.begin();
+  if (choice < std::ssize(spec_.choices)) return Flaw::None;
+  const std::string folded = fold_case(text);
+  choice = std::ranges::find(folded_choices_, folded) - folded_choices_.begin();
+  // Choices that differ only in case must be spelled exactly.
+  return std::ranges::count(folded_choices_, folded) == 1 ? Flaw::None : Flaw::WrongKind;
+}
+
+Flaw ColumnReader::parse_spelling(std::string_view text, SpelledNumber& number) {
+  std::optional<SpelledNumber> reading = parse_number(text, decimal_.mark);
+  const bool mark_in_doubt = (decimal_.standing != DecimalMark::Settled || !reading) &&
+                             std::ranges::any_of(text, [](char c) { return c == '.' || c == ','; });
+  if (mark_in_doubt) {
+    const std::optional<SpelledNumber> other = parse_number(text, other_mark(decimal_.mark));
+    if (other && reading) {
+      if (asks_about_mark()) return Flaw::UnsureDecimalMark;
+      ++evidence.unsure;
+    } else if (other) {
+      if (decimal_.standing != DecimalMark::Guessed) return Flaw::OtherDecimalMark;
+      ++evidence.disagree;
+      reading = other;
+    } else if (reading) {
+      ++evidence.agree;
+    }
+  }
+  if (!reading) return Flaw::WrongKind;
+  number = *reading;
+  return number.overflows ? Flaw::Overflow : Flaw::None;
+}
+
+Flaw ColumnReader::take_measure(std::string_view& text) const {
+  const std::string& measure = spec_.measure;
+  if (measure.empty() || text.size() <= measure.size() || !text.ends_with(measure)) {
+    return Flaw::None;
+  }
+  const std::string_view rest = text.substr(0, text.size() - measure.size());
+  // The `s` of `5 ms` is no measure.
+  if (!is_digit(rest.back()) && trim(rest).size() == rest.size()) return Flaw::None;
+  text = trim(rest);
+  return spec_.scale ? Flaw::ScaledTwice : Flaw::None;
+}
+
+}  // namespace tare::io

@@ -1,0 +1,75 @@
+// Reads cells as one declared column's type.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "runtime/io/cells/cell.h"
+#include "runtime/io/cells/column_items.h"
+#include "runtime/io/cells/decimal_mark.h"
+#include "runtime/io/cells/flaw.h"
+#include "runtime/io/cells/number_rule.h"
+#include "runtime/io/cells/number_text.h"
+
+namespace tare::io {
+
+class ColumnReader {
+ public:
+  // `blank_texts` are the cells that mean blank.
+  ColumnReader(const ColumnSpec& spec, std::span<const std::string> blank_texts,
+               DecimalMark decimal);
+
+  // Adds one row, which holds zero or "" if the cell has a flaw.
+  Flaw read(const Cell& cell);
+  // The cell that was just refused, or the item of it that was.
+  std::string_view culprit() const { return culprit_; }
+  void clear();
+
+  const ColumnSpec& spec() const { return spec_; }
+  const NumberRule& rule() const { return rule_; }
+  char decimal_mark() const { return decimal_.mark; }
+  bool asks_about_mark() const { return decimal_.standing == DecimalMark::Unknown; }
+  bool has_blank_texts() const { return !blank_texts_.empty(); }
+  bool means_blank(std::string_view text) const;
+
+  // A format may add the rows that it can read faster straight to these.
+  ColumnItems items;
+  DecimalEvidence evidence;
+
+ private:
+  // The fields of the column's kind.
+  struct Item {
+    double number = 0;
+    double dice_count = 0;
+    double dice_sides = 0;
+    bool flag = false;
+    int64_t choice = 0;
+    std::string_view text;
+  };
+
+  Flaw read_blank(bool& missing);
+  Flaw read_filled(const Cell& cell);
+  Flaw read_list(std::string_view text);
+  Flaw read_items(const std::vector<std::string_view>& parts);
+  Flaw read_item(const Cell& cell);
+  Flaw add_default(const Value& value);
+  void add(const Item& item);
+
+  Flaw parse(const Cell& cell, Item& item);
+  Flaw parse_amount(const Cell& cell, double& number);
+  Flaw parse_roll(std::string_view text, Item& item);
+  Flaw parse_choice(std::string_view text, int64_t& choice) const;
+  Flaw parse_spelling(std::string_view text, SpelledNumber& number);
+  Flaw take_measure(std::string_view& text) const;
+
+  const ColumnSpec& spec_;
+  std::span<const std::string> blank_texts_;
+  DecimalMark decimal_;
+  NumberRule rule_;
+  std::vector<std::string> folded_choices_;
+  std::vector<std::string> quoted_items_;
+  std::string_view culprit_;
+};
+
+}  // namespace tare::io

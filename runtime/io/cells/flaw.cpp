@@ -1,0 +1,230 @@
+// The wording of messages about cells and rows.
+#include "runtime/io/cells/flaw.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "compiler/model/value_text.h"
+#include "grammar/limits.h"
+#include "grammar/wording.h"
+#include "runtime/io/cells/number_text.h"
+#include "runtime/io/cells/text.h"
+
+namespace tare::io {
+namespace {
+
+constexpr std::array<std::string_view, 14> kPlaceholders = {
+    "-",    "--", "\u2013", "\u2014", "_",    "?",   "n/a",
+    "#n/a", "na", "nan",    "none",   "null", "nil", "tbd"};
+
+std::string_view mark_name(char mark) { return mark == '.' ? "point" : "comma"; }
+
+std::string wanted(const ColumnSpec& column) {
+  switch (column.kind) {
+    case CellKind::Number:
+      return "a number";
+    case CellKind::Int:
+      return "a whole number";
+    case CellKind::Percent:
+      return "a percentage";
+    case CellKind::Bool:
+      return "`true` or `false`";
+    case CellKind::Choice:
+      return list_names(column.choices, "or");
+    case CellKind::Dice:
+      return "dice";
+    case CellKind::Text:
+      break;
+  }
+  return column.reference ? "the key of a row" : "text";
+}
+
+std::string help_for_kind(const std::string& text, const ColumnSpec& column) {
+  switch (column.kind) {
+    case CellKind::Bool:
+      return "`yes` and `no`, `y` and `n`, or `1` and `0` will also do";
+    case CellKind::Dice:
+      return "write dice like `2d6+3`, `d20` or `7`";
+    case CellKind::Choice: {
+      const auto nearest = nearest_name(text, column.choices);
+      return nearest ? fmt::format("did you mean `{}`?", *nearest) : "";
+    }
+    case CellKind::Percent:
+      return "write it like `15%` or `0.15`";
+    default:
+      if (column.measure.empty()) return "write it like `12` or `1250`, with nothing after it";
+      return fmt::format("write it like `12` or `12 {}`; no other measure may follow it",
+                         column.measure);
+  }
+}
+
+// The parts of one message about one cell.
+class CellWording {
+ public:
+  CellWording(const std::string& text, const ColumnSpec& column, Setting setting)
+      : text_(text), column_(column), setting_(setting) {}
+
+  // In `pattern`, {0} is the column's name and {1} is the cell's text.
+  template <class... More>
+  std::string words(std::string_view pattern, const More&... more) const {
+    return fmt::format(fmt::runtime(pattern), column_.name, text_, more...);
+  }
+
+  Diagnostic problem(std::string_view pattern, std::string_view help) const {
+    return error(words(pattern)).suggest(words(help));
+  }
+
+  Diagnostic blank() const {
+    if (setting_ == Setting::SingleValue) return error(words("`{0}` needs {2}", wanted(column_)));
+    return error(words("`{0}` needs {2}, but this cell is blank", wanted(column_)))
+        .suggest(words("fill it in, give `{0}` a `default:`, or put `?` after its type to let it "
+                       "be missing"));
+  }
+
+  Diagnostic wrong_kind() const {
+    Diagnostic diagnostic = error(words("`{0}` needs {2}, not `{1}`", wanted(column_)));
+    const bool placeholder = std::ranges::count(kPlaceholders, fold_case(text_)) > 0;
+    if (!placeholder || setting_ == Setting::SingleValue) {
+      return diagnostic.suggest(help_for_kind(text_, column_));
+    }
+    const char* mend = setting_ == Setting::File
+                           ? "add `(missing: [\"{1}\"])` after the file's name"
+                           : "leave the cell blank";
+    const bool takes_blank = column_.optional || column_.fallback || column_.list;
+    return diagnostic.suggest(
+        words("if `{1}` means that there is no value, {2}{3}", words(mend),
+              takes_blank ? "" : words(" and put `?` after the type of `{0}`")));
+  }
+
+  Diagnostic bare_percent() const {
+    return error(words("`{0}` is a percentage, and `{1}` could mean {1}% or {1} times the whole"))
+        .suggest(words(setting_ == Setting::SingleValue
+                           ? "write it with a percent sign, as in `{1}%`"
+                           : "write it with a percent sign, as in `{1}%`, or give `{0}` the option "
+                             "`(scale: 1%)` if all its cells leave the sign out"));
+  }
+
+  Diagnostic out_of_range() const {
+    const Format format{.measure = column_.measure, .percent = column_.kind == CellKind::Percent};
+    const Interval range = column_.range.value_or(Interval{});
+    Diagnostic diagnostic =
+        error(words("`{0}` must be between {2} and {3}, but `{1}` {4}",
+                    show_value(range.low, format, false), show_value(range.high, format),
+                    column_.kind == CellKind::Dice ? "can roll outside that" : "is not"));
+    return with_scale_note(diagnostic.suggest(words("correct it, or widen the `range:` of `{0}`")));
+  }
+
+  Diagnostic with_scale_note(Diagnostic diagnostic) const {
+    if (column_.scale) {
+      diagnostic.note(words("`scale:` first multiplies it by {2}", exact_number(*column_.scale)));
+    }
+    return diagnostic;
+  }
+
+  Diagnostic other_decimal_mark(char mark) const {
+    if (setting_ != Setting::File) {
+      return problem("`{0}` needs a number with a decimal point, not `{1}`",
+                     "write it like `1250.5`");
+    }
+    return error(words("`{0}` has `{1}`, but this file's numbers have a decimal {2}",
+                       mark_name(mark)))
+        .suggest(
+            words("write it like `1250{2}5`, or add `(decimal: \"{3}\")` after the file's name "
+                  "if its numbers have a decimal {4}",
+                  mark, other_mark(mark), mark_name(other_mark(mark))));
+  }
+
+ private:
+  const std::string& text_;
+  const ColumnSpec& column_;
+  Setting setting_;
+};
+
+}  // namespace
+
+Diagnostic describe_cell(Flaw flaw, const std::string& text, const ColumnSpec& column,
+                         Setting setting, char mark) {
+  const CellWording say(text, column, setting);
+  switch (flaw) {
+    case Flaw::Blank:
+      return say.blank();
+    case Flaw::BlankKey:
+      return say.problem("the key `{0}` is blank", "every row needs a key of its own");
+    case Flaw::BlankItem:
+      return say.problem("`{0}` has a blank item in the list `{1}`",
+                         "fill it in, or take out the extra separator");
+    case Flaw::NotWhole:
+      return say.with_scale_note(say.problem("`{0}` needs a whole number, not `{1}`",
+                                             "correct it, or declare `{0}` without `int`"));
+    case Flaw::BeyondWhole:
+      return say.problem("`{0}` has `{1}`, which is too large to be held exactly",
+                         "an `int` goes up to 9,007,199,254,740,992; declare `{0}` as `text` if "
+                         "it only identifies something");
+    case Flaw::Overflow:
+      return say.problem("`{0}` has `{1}`, which is too large for a number",
+                         "write `inf` if it is meant to be infinite");
+    case Flaw::BarePercent:
+      return say.bare_percent();
+    case Flaw::ScaledTwice:
+      return say.problem("`{0}` has a `scale:`, so it needs a bare number, not `{1}`",
+                         "write the number alone, or take `scale:` off `{0}`");
+    case Flaw::OutOfRange:
+      return say.out_of_range();
+    case Flaw::DiceLimit:
+      return error(say.words("`{0}` has `{1}`, which cannot be rolled"))
+          .suggest(fmt::format("a roll has up to {} dice, each with 1 to {} sides",
+                               with_commas(limits::kDiceCount), with_commas(limits::kDiceSides)));
+    case Flaw::DiceScaled:
+      return say.problem("`{0}` has `{1}`, but the sides of dice cannot be scaled",
+                         "declare `{0}` in a base measure and without `scale:`");
+    case Flaw::OtherDecimalMark:
+      return say.other_decimal_mark(mark);
+    case Flaw::UnsureDecimalMark:
+      return say.problem(
+          "`{0}` has `{1}`, and no number in this file shows whether its decimal mark is a point "
+          "or a comma",
+          "add `(decimal: \".\")` or `(decimal: \",\")` after the file's name");
+    case Flaw::NotUtf8:
+      return say.problem("`{0}` has `{1}`, which is not UTF-8 text",
+                         setting == Setting::File ? kEncodingHelp : "");
+    case Flaw::Date:
+      return say.problem("`{0}` has `{1}`, which the spreadsheet turned into a date",
+                         "format the column as text or as a number, and type the cell again");
+    case Flaw::SpreadsheetError:
+      return say.problem("`{0}` has the spreadsheet error `{1}`", "mend the cell's formula");
+    default:
+      return say.wrong_kind();
+  }
+}
+
+Diagnostic describe_row(Flaw flaw, const std::string& text, Setting setting) {
+  constexpr const char* kQuoteHelp =
+      "end the cell with a quote, and write each quote inside it twice, as in `\"6\"\" gun\"`";
+  switch (flaw) {
+    case Flaw::UnclosedQuote:
+      return error(fmt::format("the quote that opens `{}` is never closed", text))
+          .suggest(kQuoteHelp);
+    case Flaw::TextAfterQuote:
+      return error(fmt::format("the quote that opens `{}` closes in the middle of a cell", text))
+          .suggest(kQuoteHelp);
+    case Flaw::LongRow:
+      return error(fmt::format("this row is longer than {} MB", limits::kTextBytes >> 20))
+          .suggest("look for a quote that is never closed");
+    default:
+      return error(fmt::format("this row has more cells than the header, so `{}` is in no column",
+                               text))
+          .suggest(setting == Setting::File
+                       ? "put quotes around a cell that holds the separator, as in `\"1,200\"`, or "
+                         "name the right one after the file's name, as in `(separator: \";\")`"
+                       : "write a bar inside a cell as `\\|`");
+  }
+}
+
+Diagnostic located(Diagnostic diagnostic, const Place& place) {
+  if (place.span) return diagnostic.at(place.span);
+  return diagnostic.in_data(place.name);
+}
+
+}  // namespace tare::io

@@ -1,0 +1,58 @@
+// Everything that can be wrong with a cell or a row, and how each is put to a designer.
+#pragma once
+
+#include <string>
+
+#include "grammar/diagnostic.h"
+#include "runtime/io/cells/cell.h"
+#include "runtime/io/table_spec.h"
+
+namespace tare::io {
+
+enum class Flaw : uint8_t {
+  None,
+  // Of a cell.
+  Blank,
+  BlankKey,
+  BlankItem,
+  WrongKind,
+  NotWhole,
+  BeyondWhole,
+  Overflow,
+  BarePercent,
+  ScaledTwice,
+  OutOfRange,
+  DiceLimit,
+  DiceScaled,
+  OtherDecimalMark,
+  UnsureDecimalMark,
+  NotUtf8,
+  Date,
+  SpreadsheetError,
+  // Of a row.
+  ExtraCell,
+  UnclosedQuote,
+  TextAfterQuote,
+  LongRow,
+};
+
+// Where cells were typed, which decides the options that a message can offer.
+enum class Setting : uint8_t { File, WrittenRows, SingleValue };
+
+// `text` is an excerpt of what is wrong, and `mark` is the decimal mark that was used.
+Diagnostic describe_cell(Flaw flaw, const std::string& text, const ColumnSpec& column,
+                         Setting setting, char mark);
+Diagnostic describe_row(Flaw flaw, const std::string& text, Setting setting);
+
+// A cause that lies with the whole file is reported for its first cell only.
+inline bool reported_once(Flaw flaw) {
+  return flaw == Flaw::UnsureDecimalMark || flaw == Flaw::NotUtf8;
+}
+
+Diagnostic located(Diagnostic diagnostic, const Place& place);
+
+inline constexpr const char* kEncodingHelp =
+    "save the file as UTF-8, or name its encoding after the file's name, as in "
+    "`(encoding: \"windows-1251\")` or `(encoding: \"gbk\")`";
+
+}  // namespace tare::io

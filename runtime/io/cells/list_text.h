@@ -1,0 +1,27 @@
+// Splits a cell into the items of a list.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tare::io {
+
+inline constexpr std::string_view kListSeparators = ",;|";
+
+// The items of a cell such as `["a, b", "c"]`, which is how an item can hold a separator.
+std::optional<std::vector<std::string>> parse_text_array(std::string_view text);
+
+// Trimmed items. A separator at the very end starts no item.
+std::vector<std::string_view> split_list(std::string_view text, std::string_view separators);
+
+// What the commas in a list of numbers may be.
+enum class ListCommas : uint8_t {
+  Separators,  // `1, 2` and `1,2,3`
+  Lone,        // `1,5`: a decimal comma, in a file that has those
+  Mixed,       // `1,5;2,5`: probably decimal commas
+};
+ListCommas commas_in_list(std::string_view text);
+
+}  // namespace tare::io

@@ -1,0 +1,45 @@
+// What all readers do to a cell's text: trimming, letter case and checking that it is UTF-8.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace tare::io {
+
+std::string_view trim_ascii(std::string_view text);
+// Also takes off the no-break, ideographic and zero-width spaces that pasted text brings.
+std::string_view trim(std::string_view text);
+
+// The same for texts that differ only in letter case, or in how their accents are stored.
+std::string fold_case(std::string_view text);
+
+// The bytes in the first character of non-empty `text`; 0 if that is not UTF-8, or is a zero byte.
+size_t character_size(std::string_view text);
+bool is_utf8(std::string_view text);
+
+// Short and valid, to be quoted in a message.
+std::string excerpt(std::string_view text);
+
+// Whether text needs a leading `'` to stop a spreadsheet from taking it for a formula. Text that
+// only looks guarded needs one too, so that `without_guard` gives it back as it was.
+bool needs_guard(std::string_view text);
+std::string_view without_guard(std::string_view text);
+
+inline bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+
+// Takes `prefix` off `text` if it is there.
+inline bool take(std::string_view& text, std::string_view prefix) {
+  if (!text.starts_with(prefix)) return false;
+  text.remove_prefix(prefix.size());
+  return true;
+}
+
+inline std::string_view take_digits(std::string_view& text) {
+  size_t count = 0;
+  while (count < text.size() && is_digit(text[count])) ++count;
+  const std::string_view digits = text.substr(0, count);
+  text.remove_prefix(count);
+  return digits;
+}
+
+}  // namespace tare::io

@@ -1,0 +1,166 @@
+// A chunk has the records that start in it. Its task guesses that the first follows the first line
+// end, reads them into a batch, and then waits for its turn. By then the chunk before has said
+// where it really ended: if a quoted line break made the guess wrong, the task reads again.
+#include "runtime/io/delimited/chunks.h"
+
+#include <atomic>
+#include <thread>
+
+#include "runtime/io/delimited/quick_cells.h"
+#include "runtime/io/delimited/records.h"
+#include "runtime/io/layout/sheet_rows.h"
+
+namespace tare::io {
+namespace {
+
+// Fewer chunks are read sooner than a thread starts.
+constexpr size_t kChunksWorthThreads = 4;
+// A turn usually comes sooner than a sleeping thread wakes.
+constexpr int kYieldsBeforeSleep = 200;
+
+// One thread's working memory.
+class ChunkReader {
+ public:
+  ChunkReader(const Body& body, const TableBuilder& table)
+      : records(body.file, body.separator), batch(table.make_batch()), body_(body) {}
+
+  // Turns the records into the batch.
+  void read_records() {
+    batch.clear();
+    choose_rows();
+    for (size_t column = 0; column < body_.sources.size(); ++column) {
+      read_column(records, rows_.span(), body_.sources[column].value_or(SIZE_MAX), batch, column);
+    }
+  }
+
+  Records records;
+  Batch batch;
+
+ private:
+  void choose_rows() {
+    rows_.clear();
+    size_t record = 0;
+    for (const Records::Fault& fault : records.faults()) {
+      choose_rows(record, fault.record);
+      batch.refuse_row(fault.line, fault.flaw, fault.text);
+      record = fault.record + 1;
+    }
+    choose_rows(record, records.size());
+  }
+
+  void choose_rows(size_t begin, size_t end) {
+    const bool has_comments = body_.options.comment.has_value();
+    for (size_t record = begin; record < end; ++record) {
+      const uint32_t first = records.first_cell(record);
+      const RowCells cells{first, records.first_cell(record + 1) - first};
+      const char letter = records.bytes()[records.starts()[first]];
+      const bool surely_filled = letter > '"' && letter <= '~' && letter != body_.separator;
+      const bool ordinary = surely_filled && cells.count <= body_.header_width && !has_comments;
+      if (!ordinary && !admit(record, cells)) continue;
+      rows_.push(cells);
+      batch.add_row(records.line_of(record));
+    }
+  }
+
+  bool admit(size_t record, RowCells cells) {
+    if (is_comment(records.text(cells.first, scratch_), body_.options)) return false;
+    if (const auto extra = next_filled(cells, body_.header_width)) {
+      batch.refuse_row(records.line_of(record), Flaw::ExtraCell, *extra);
+      return false;
+    }
+    // In a file of one column, this is how a blank cell differs from an empty line.
+    const bool quoted_blank =
+        body_.header_width == 1 && records.raw(cells.first).starts_with("\"\"");
+    return quoted_blank || next_filled(cells, 0);
+  }
+
+  std::optional<std::string_view> next_filled(RowCells cells, size_t position) {
+    for (; position < cells.count; ++position) {
+      const std::string_view text = records.text(cells.first + position, scratch_);
+      if (!text.empty()) return text;
+    }
+    return {};
+  }
+
+  const Body& body_;
+  Pile<RowCells> rows_;
+  std::string scratch_;
+};
+
+class ChunkedReading {
+ public:
+  ChunkedReading(const Body& body, TableBuilder& table)
+      : body_(body), table_(table), next_(body.start) {}
+
+  void run(Workers& workers) {
+    const size_t chunks = (size() + body_.chunk_bytes - 1) / body_.chunk_bytes;
+    std::vector<std::unique_ptr<ChunkReader>> readers(workers.size());
+    const auto task = [&](size_t chunk, int worker) {
+      try {
+        if (!readers[worker]) readers[worker] = std::make_unique<ChunkReader>(body_, table_);
+        read_chunk(chunk, *readers[worker]);
+      } catch (...) {
+        turn_ = kAbandoned;
+        turn_.notify_all();
+        throw;
+      }
+    };
+    Workers alone(1);
+    (chunks < kChunksWorthThreads ? alone : workers).run(chunks, task);
+  }
+
+ private:
+  static constexpr size_t kAbandoned = SIZE_MAX;
+
+  uint64_t size() const { return body_.file.size() - body_.start.offset; }
+
+  void read_chunk(size_t chunk, ChunkReader& reader) {
+    const uint64_t begin = body_.start.offset + chunk * body_.chunk_bytes;
+    const uint64_t limit = std::min(begin + body_.chunk_bytes, body_.file.size());
+    const std::optional<uint64_t> guess = chunk == 0 ? begin : next_line_start(body_.file, begin);
+    const bool guessed = guess && reader.records.try_split(*guess, limit);
+    if (guessed) reader.read_records();
+
+    if (!wait_for_turn(chunk)) return;
+    if (!guessed || guess != next_.offset) {
+      reader.records.split(next_.offset, limit);
+      reader.read_records();
+    }
+    const uint64_t end = reader.records.end();
+    const double progress =
+        static_cast<double>(end - body_.start.offset) / static_cast<double>(size());
+    TableBuilder::Slot slot = table_.reserve(reader.batch, next_.line, progress);
+    next_ = {end, next_.line + reader.records.line_of(reader.records.size())};
+    turn_.compare_exchange_strong(chunk, chunk + 1);
+    turn_.notify_all();
+
+    table_.store(reader.batch, std::move(slot));
+  }
+
+  // Tasks start in order, so the one whose turn it is never waits.
+  bool wait_for_turn(size_t chunk) {
+    for (int tries = 0;; ++tries) {
+      const size_t turn = turn_;
+      if (turn >= chunk) return turn == chunk;
+      if (tries < kYieldsBeforeSleep) {
+        std::this_thread::yield();
+      } else {
+        turn_.wait(turn);
+      }
+    }
+  }
+
+  const Body& body_;
+  TableBuilder& table_;
+  std::atomic<size_t> turn_ = 0;
+  // Only the task whose turn it is may touch this.
+  TextPosition next_;
+};
+
+}  // namespace
+
+void read_chunks(const Body& body, TableBuilder& table, Workers& workers) {
+  ChunkedReading(body, table).run(workers);
+}
+
+}  // namespace tare::io

@@ -1,0 +1,27 @@
+// Reads the rows under a header on all cores, one chunk of the file to each task.
+#pragma once
+
+#include "runtime/io/delimited/delimited_text.h"
+#include "runtime/io/layout/header.h"
+#include "runtime/io/table/table_builder.h"
+
+namespace tare::io {
+
+// Small enough that a chunk, its cells and its values stay in one core's cache.
+inline constexpr size_t kChunkBytes = size_t{128} << 10;
+
+// What is known once the header has been found.
+struct Body {
+  const FileBytes& file;
+  const FileOptions& options;
+  char separator;
+  TextPosition start;
+  size_t header_width;
+  ColumnSources sources;
+  size_t chunk_bytes;
+};
+
+// A row's origin is its first line.
+void read_chunks(const Body& body, TableBuilder& table, Workers& workers);
+
+}  // namespace tare::io

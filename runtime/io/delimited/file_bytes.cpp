@@ -1,0 +1,137 @@
+// Uses `pread` and no mapping, so that a file which shrinks is an error and not a crash.
+#include "runtime/io/delimited/file_bytes.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "grammar/diagnostic.h"
+#include "grammar/wording.h"
+#include "runtime/io/system_error.h"
+
+namespace tare::io {
+namespace {
+
+constexpr size_t kPipeBytes = size_t{1} << 16;
+constexpr size_t kMostNeighbours = 2'000;
+
+Diagnostic cannot_read(const std::string& title, std::string_view cause) {
+  return error(fmt::format("cannot read {}: {}", title, cause));
+}
+
+std::optional<std::string> nearest_file(const std::filesystem::path& path) {
+  std::vector<std::string> names;
+  std::error_code failure;
+  std::filesystem::directory_iterator entry(path.has_parent_path() ? path.parent_path() : ".",
+                                            failure);
+  for (; !failure && entry != end(entry) && names.size() < kMostNeighbours;
+       entry.increment(failure)) {
+    if (entry->path().filename() != path.filename()) names.push_back(entry->path().filename());
+  }
+  std::ranges::sort(names);
+  return nearest_name(path.filename().string(), names);
+}
+
+Diagnostic cannot_open(const std::string& path, const std::string& title, int code) {
+  if (code != ENOENT) return cannot_read(title, system_cause(code));
+  Diagnostic problem = error(fmt::format("there is no file {}", title));
+  if (path.find_first_of("*?") != std::string::npos) {
+    return problem.suggest("a pattern for several files cannot be read; name one file");
+  }
+  if (const auto nearest = nearest_file(path)) {
+    problem.suggest(fmt::format("did you mean `{}`?", printable(*nearest)));
+  }
+  return problem;
+}
+
+Diagnostic not_a_file(const std::string& title, mode_t mode) {
+  if (S_ISDIR(mode)) return cannot_read(title, "it is a folder").suggest("name a file inside it");
+  return cannot_read(title,
+                     S_ISFIFO(mode) ? "it is a pipe, not a file" : "it is a device, not a file")
+      .suggest("to read what another program prints, pipe it in and use `--data TABLE=-`");
+}
+
+}  // namespace
+
+FileBytes::FileBytes(const std::string& path, Span declared)
+    : name_(path == "-" ? "standard input" : path),
+      title_(path == "-" ? name_ : fmt::format("`{}`", printable(path))) {
+  if (path == "-") {
+    read_standard_input();
+    return;
+  }
+  // Merely opening a pipe or a device can wait for ever, so it is looked at first.
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0) throw Error(cannot_open(path, title_, errno).at(declared));
+  if (!S_ISREG(status.st_mode)) throw Error(not_a_file(title_, status.st_mode).at(declared));
+  descriptor_ = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (descriptor_ < 0) throw Error(cannot_open(path, title_, errno).at(declared));
+  size_ = status.st_size;
+  modified_ = status.st_mtim;
+}
+
+FileBytes::~FileBytes() {
+  if (descriptor_ >= 0) close(descriptor_);
+}
+
+void FileBytes::read_standard_input() {
+  held_ = true;
+  std::string piece(kPipeBytes, '\0');
+  while (const ssize_t count = ::read(STDIN_FILENO, piece.data(), piece.size())) {
+    if (count > 0) {
+      memory_.append(piece, 0, count);
+    } else if (errno == EAGAIN) {
+      pollfd input{.fd = STDIN_FILENO, .events = POLLIN};
+      poll(&input, 1, -1);
+    } else if (errno != EINTR) {
+      throw Error(cannot_read(title_, system_cause(errno)));
+    }
+  }
+}
+
+void FileBytes::read(uint64_t offset, std::span<char> into) const {
+  if (held_) {
+    memory_.copy(into.data(), into.size(), offset);
+    return;
+  }
+  while (!into.empty()) {
+    const ssize_t count = pread(descriptor_, into.data(), into.size(), static_cast<off_t>(offset));
+    if (count == 0) fail_as_changed();
+    if (count < 0 && errno != EINTR) throw Error(cannot_read(title_, system_cause(errno)));
+    if (count < 0) continue;
+    offset += count;
+    into = into.subspan(count);
+  }
+}
+
+std::string FileBytes::text(uint64_t offset, uint64_t most) const {
+  std::string bytes(std::min(most, size() - offset), '\0');
+  read(offset, bytes);
+  return bytes;
+}
+
+void FileBytes::replace(std::string bytes) {
+  memory_ = std::move(bytes);
+  held_ = true;
+}
+
+void FileBytes::require_unchanged() const {
+  struct stat status{};
+  if (descriptor_ < 0 || fstat(descriptor_, &status) != 0) return;
+  if (static_cast<uint64_t>(status.st_size) != size_ || status.st_mtim.tv_sec != modified_.tv_sec ||
+      status.st_mtim.tv_nsec != modified_.tv_nsec) {
+    fail_as_changed();
+  }
+}
+
+void FileBytes::fail_as_changed() const {
+  throw Error(error(fmt::format("{} changed while it was being read", title_))
+                  .suggest("run again once it has been saved"));
+}
+
+}  // namespace tare::io

@@ -1,0 +1,97 @@
+// The steps from bytes to a table: encoding, separator, header, rows.
+#include "runtime/io/delimited/read_delimited.h"
+
+#include "runtime/io/delimited/encoding.h"
+#include "runtime/io/layout/sheet_rows.h"
+
+namespace tare::io {
+namespace {
+
+RowSource source_for(const FileOptions& options, char separator) {
+  // Spreadsheets separate with semicolons where the comma is the decimal mark.
+  const DecimalMark guess{separator == ';' ? ',' : '.', DecimalMark::Guessed};
+  return {.decimal = options.decimal ? DecimalMark{*options.decimal} : guess,
+          .point_if_unsure = separator == ','};
+}
+
+class DelimitedReading {
+ public:
+  DelimitedReading(const TableSpec& spec, const DelimitedFile& from, const RowFilter& filter,
+                   Workers& workers)
+      : spec_(spec),
+        from_(from),
+        filter_(filter),
+        workers_(workers),
+        file_(from.path, spec.declared) {}
+
+  TableData run() {
+    const Encoding encoding = decode(file_, spec_);
+    std::unique_ptr<TableBuilder> table = read_rows();
+    if (table->met_bad_encoding() && encoding == Encoding::AssumedUtf8 &&
+        decode_as_windows_1252(file_)) {
+      table.reset();
+      table = read_rows();
+    }
+    file_.require_unchanged();
+    return table->finish(workers_);
+  }
+
+ private:
+  std::unique_ptr<TableBuilder> read_rows() {
+    const DelimitedText text(file_, spec_, from_.usual_separator);
+    const FileOptions& options = spec_.options;
+    return options.cells || options.transpose || options.grid ? read_as_sheet(text)
+                                                              : read_in_chunks(text);
+  }
+
+  std::unique_ptr<TableBuilder> read_as_sheet(const DelimitedText& text) {
+    const TextSheet all = text.first_rows(cell_range(spec_).bottom);
+    if (all.fault) throw Error(*all.fault);
+    const RowSource source = source_for(spec_.options, text.separator());
+    return TableBuilder::read(spec_, rows_of_sheet(all.sheet, spec_, source), filter_);
+  }
+
+  std::unique_ptr<TableBuilder> read_in_chunks(const DelimitedText& text) {
+    const Body body = find_body(text);
+    RowSource source = source_for(spec_.options, text.separator());
+    source.place = [name = file_.name()](uint64_t line, std::optional<size_t>) {
+      return Place{line_place(name, line)};
+    };
+    source.fill = [&](TableBuilder& table) { read_chunks(body, table, workers_); };
+    return TableBuilder::read(spec_, source, filter_);
+  }
+
+  Body find_body(const DelimitedText& text) const {
+    const size_t skip = std::max(spec_.options.skip, 0);
+    const TextSheet top = text.first_rows(text.header_rows() + skip);
+    const View view(top.sheet, spec_);
+    // A broken quote hides the rows after it, and the header may be among them.
+    const Header likely = find_header(view, spec_);
+    if (top.fault && (likely.matches == 0 || likely.end_row + skip > view.height())) {
+      throw Error(*top.fault);
+    }
+    const Header header = require_header(view, spec_);
+    return {.file = file_,
+            .options = spec_.options,
+            .separator = text.separator(),
+            .start = top.starts[std::min(header.end_row + skip, view.height())],
+            .header_width = header.names.size(),
+            .sources = match_columns(view, header, spec_),
+            .chunk_bytes = from_.chunk_bytes};
+  }
+
+  const TableSpec& spec_;
+  const DelimitedFile& from_;
+  const RowFilter& filter_;
+  Workers& workers_;
+  FileBytes file_;
+};
+
+}  // namespace
+
+TableData read_delimited(const TableSpec& spec, const DelimitedFile& from, const RowFilter& filter,
+                         Workers& workers) {
+  return DelimitedReading(spec, from, filter, workers).run();
+}
+
+}  // namespace tare::io

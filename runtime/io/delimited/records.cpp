@@ -1,0 +1,189 @@
+// Finds separators and line ends 64 bytes at a time, stepping aside for each quote.
+#include "runtime/io/delimited/records.h"
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+#include <algorithm>
+#include <bit>
+
+#include "grammar/limits.h"
+#include "runtime/io/cells/text.h"
+
+namespace tare::io {
+namespace {
+
+constexpr size_t kBlockBytes = 64;
+// How far past its limit a stretch is read at first, to find the end of its last record.
+constexpr uint64_t kSlackBytes = 2048;
+constexpr uint64_t kSlackGrowth = 8;
+constexpr size_t kNowhere = std::string_view::npos;
+
+// A bit for each byte of the block that is `letter`.
+inline uint64_t find_all(const char* block, char letter) {
+  uint64_t bits = 0;
+#ifdef __SSE2__
+#pragma GCC unroll 4
+  for (size_t at = 0; at < kBlockBytes; at += sizeof(__m128i)) {
+    const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(block + at));
+    const int found = _mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(letter)));
+    bits |= static_cast<uint64_t>(found) << at;
+  }
+#else
+  for (size_t at = 0; at < kBlockBytes; ++at) bits |= uint64_t{block[at] == letter} << at;
+#endif
+  return bits;
+}
+
+// The `\r` of a `\r\n` is left to its cell, which is trimmed.
+inline uint64_t find_line_ends(const char* block) {
+  const uint64_t feeds = find_all(block, '\n');
+  const uint64_t before_feeds = feeds >> 1 | uint64_t{block[kBlockBytes] == '\n'} << 63;
+  return feeds | (find_all(block, '\r') & ~before_feeds);
+}
+
+bool ends_line(std::string_view text, size_t at) {
+  return text[at] == '\n' || (text[at] == '\r' && !text.substr(at + 1).starts_with('\n'));
+}
+
+size_t closing_quote(std::string_view text, size_t opening) {
+  size_t quote = text.find('"', opening + 1);
+  while (quote != kNowhere && text.substr(quote + 1).starts_with('"')) {
+    quote = text.find('"', quote + 2);
+  }
+  return quote;
+}
+
+}  // namespace
+
+void Records::split(uint64_t begin, uint64_t limit) {
+  for (uint64_t slack = kSlackBytes; !split_within(begin, limit, slack); slack *= kSlackGrowth) {
+    if (slack < limits::kTextBytes) continue;
+    std::erase_if(faults_, [&](const Fault& fault) { return fault.record == count_; });
+    faults_.push_back({count_, line_of(count_), Flaw::LongRow});
+    end_ = file_.size();
+    return;
+  }
+}
+
+bool Records::try_split(uint64_t begin, uint64_t limit) {
+  return split_within(begin, limit, kSlackBytes);
+}
+
+bool Records::split_within(uint64_t begin, uint64_t limit, uint64_t slack) {
+  limit = std::max(begin, std::min(limit, file_.size()));
+  const uint64_t stop =
+      std::min(limit + std::min<uint64_t>(slack, limits::kTextBytes), file_.size());
+  load(begin, stop - begin);
+  scan(limit - begin);
+  while (count_ > 0 && begin + starts_[first_cells_[count_ - 1]] >= limit) --count_;
+  end_ = std::min(begin + starts_[first_cells_[count_]], file_.size());
+  if (end_ >= limit) {
+    std::erase_if(faults_, [&](const Fault& fault) { return fault.record >= count_; });
+    return true;
+  }
+  // Only a quote that is never closed keeps the file's last record from ending.
+  end_ = file_.size();
+  return stop == file_.size();
+}
+
+void Records::load(uint64_t begin, size_t size) {
+  bytes_ = byte_room_.room(size + 1 + kPadding);
+  file_.read(begin, {bytes_, size});
+  // The feed ends the file's last record. Elsewhere it keeps a final `\r` from ending one early.
+  std::fill_n(bytes_ + size, 1 + kPadding, '\0');
+  bytes_[size] = '\n';
+  byte_count_ = size + (begin + size == file_.size() ? 1 : 0);
+  starts_ = start_room_.room(byte_count_ + 2);
+  first_cells_ = first_cell_room_.room(byte_count_ + 2);
+  starts_[0] = first_cells_[0] = 0;
+  cell_count_ = count_ = 0;
+  inner_breaks_.clear();
+  faults_.clear();
+}
+
+void Records::scan(size_t limit) {
+  uint32_t* const starts = starts_;
+  uint32_t* const first_cells = first_cells_;
+  size_t at = 0;
+  while (at < byte_count_ && (at < limit || starts[first_cells[count_]] < limit)) {
+    const char* block = bytes_ + at;
+    const uint64_t quotes = find_all(block, '"');
+    const uint64_t line_ends = find_line_ends(block);
+    const size_t plain = std::min<size_t>(std::countr_zero(quotes), byte_count_ - at);
+    uint64_t ends = line_ends | find_all(block, separator_);
+    if (plain < kBlockBytes) ends &= (uint64_t{1} << plain) - 1;
+    size_t cells = cell_count_;
+    size_t records = count_;
+    for (; ends != 0; ends &= ends - 1) {
+      const int bit = std::countr_zero(ends);
+      starts[++cells] = at + bit + 1;
+      first_cells[records + 1] = cells;
+      records += line_ends >> bit & 1;
+    }
+    cell_count_ = cells;
+    count_ = records;
+    at = quotes == 0 ? at + kBlockBytes : pass_quote(at + plain);
+  }
+}
+
+size_t Records::pass_quote(size_t quote) {
+  const std::string_view text(bytes_, byte_count_);
+  const auto is_padding = [&](char letter) {
+    return letter != separator_ && (letter == ' ' || letter == '\t');
+  };
+  for (size_t at = quote; at > starts_[cell_count_]; --at) {
+    if (!is_padding(text[at - 1])) return quote + 1;
+  }
+  const size_t closing = closing_quote(text, quote);
+  if (closing == kNowhere) {
+    add_fault(Flaw::UnclosedQuote, quote);
+    return byte_count_;
+  }
+  uint64_t breaks = 0;
+  for (size_t at = quote; at < closing; ++at) breaks += text[at] <= '\r' && ends_line(text, at);
+  const char next = *std::find_if_not(bytes_ + closing + 1, bytes_ + byte_count_, is_padding);
+  if (next != separator_ && next != '\n' && next != '\r' &&
+      (breaks > 0 || text.substr(quote, closing - quote).find(separator_) != kNowhere)) {
+    add_fault(Flaw::TextAfterQuote, quote);
+  }
+  if (breaks > 0) inner_breaks_.push_back({count_, inner_breaks_before(count_ + 1) + breaks});
+  return closing + 1;
+}
+
+void Records::add_fault(Flaw flaw, size_t quote) {
+  if (!faults_.empty() && faults_.back().record == count_) return;
+  const std::string_view rest(bytes_ + quote, byte_count_ - quote);
+  faults_.push_back({count_, count_ + inner_breaks_before(count_ + 1), flaw,
+                     std::string(rest.substr(0, rest.find_first_of("\r\n")))});
+}
+
+uint64_t Records::inner_breaks_before(size_t record) const {
+  const auto later = std::ranges::lower_bound(inner_breaks_, record, {}, &InnerBreaks::record);
+  return later == inner_breaks_.begin() ? 0 : std::prev(later)->total;
+}
+
+std::string_view Records::text(size_t cell, std::string& scratch) const {
+  std::string_view text = raw(cell);
+  const size_t first = text.find_first_not_of(" \t");
+  if (first != kNowhere && text[first] == '"') {
+    text = trim_ascii(text);
+    if (closing_quote(text, 0) == text.size() - 1) {
+      scratch.clear();
+      for (size_t at = 1; at + 1 < text.size(); at += text[at] == '"' ? 2 : 1) scratch += text[at];
+      text = scratch;
+    }
+  }
+  return without_guard(trim(text));
+}
+
+std::optional<uint64_t> next_line_start(const FileBytes& file, uint64_t offset) {
+  const std::string text = file.text(offset - 1, kSlackBytes);
+  for (size_t at = 0; at + 1 < text.size(); ++at) {
+    if (ends_line(text, at)) return offset + at;
+  }
+  return {};
+}
+
+}  // namespace tare::io

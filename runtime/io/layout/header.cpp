@@ -1,0 +1,233 @@
+// Searches for the header and matches its names to the declared columns.
+#include "runtime/io/layout/header.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "grammar/wording.h"
+#include "runtime/io/cells/flaw.h"
+#include "runtime/io/cells/text.h"
+
+namespace tare::io {
+namespace {
+
+const std::string& wanted_name(const ColumnSpec& column) {
+  return column.header ? *column.header : column.name;
+}
+
+// Without letter case, spaces, `_` and `-`.
+std::string loose_name(std::string_view name) {
+  const std::string folded = fold_case(name);
+  std::string loose;
+  for (std::string_view rest = folded; !rest.empty();) {
+    const std::string_view letter = rest.substr(0, std::max<size_t>(character_size(rest), 1));
+    if (letter != "_" && letter != "-" && !trim(letter).empty()) loose += letter;
+    rest.remove_prefix(letter.size());
+  }
+  // A name of nothing else must not match every blank.
+  return loose.empty() ? folded : loose;
+}
+
+std::vector<std::string> loose_names(const std::vector<std::string>& names) {
+  std::vector<std::string> loose(names.size());
+  std::ranges::transform(names, loose.begin(), loose_name);
+  return loose;
+}
+
+std::vector<std::string> loose_wanted_names(const TableSpec& spec) {
+  std::vector<std::string> wanted;
+  for (const ColumnSpec& column : spec.columns) {
+    if (!column.position) wanted.push_back(loose_name(wanted_name(column)));
+  }
+  return wanted;
+}
+
+Header header_at(const View& view, size_t first_row, size_t end_row,
+                 const std::vector<std::string>& wanted) {
+  Header header{first_row, end_row};
+  for (size_t row = first_row; row < end_row; ++row) {
+    header.names.resize(std::max(header.names.size(), view.width(row)));
+    for (size_t column = 0; column < view.width(row); ++column) {
+      const Cell cell = view.at(row, column);
+      std::string& name = header.names[column];
+      if (!name.empty() && !cell.blank()) name += ' ';
+      name += cell.text;
+    }
+  }
+  const std::vector<std::string> loose = loose_names(header.names);
+  for (const std::string& name : wanted) header.matches += std::ranges::count(loose, name) > 0;
+  return header;
+}
+
+Header search_by_names(const View& view, const std::vector<std::string>& wanted) {
+  Header best;
+  for (size_t row = 0; row < std::min(view.height(), kHeaderSearchRows); ++row) {
+    if (!view.next_filled(row)) continue;
+    Header header = header_at(view, row, row + 1, wanted);
+    if (best.end_row == 0 || header.matches > best.matches) best = std::move(header);
+    if (best.matches == wanted.size()) break;
+  }
+  return best;
+}
+
+// A title above a grid is one cell at the very left, which the grid's own top row never is.
+Header search_top_of_grid(const View& view) {
+  for (size_t row = 0; row < std::min(view.height(), kHeaderSearchRows); ++row) {
+    if (view.next_filled(row, 1)) return header_at(view, row, row + 1, {});
+  }
+  return {};
+}
+
+std::vector<size_t> positions_of(const std::vector<std::string>& names, const std::string& name) {
+  std::vector<size_t> positions;
+  for (size_t position = 0; position < names.size(); ++position) {
+    if (names[position] == name) positions.push_back(position);
+  }
+  return positions;
+}
+
+class Matcher {
+ public:
+  Matcher(const View& view, const Header& header, const TableSpec& spec)
+      : view_(view), header_(header), spec_(spec), loose_(loose_names(header.names)) {}
+
+  ColumnSources run() {
+    ColumnSources sources;
+    std::vector<const ColumnSpec*> absent;
+    for (const ColumnSpec& column : spec_.columns) {
+      const std::vector<size_t> found = candidates(column);
+      if (found.size() > 1) add(matched_twice(column, found), column);
+      if (found.empty() && !column.fallback) absent.push_back(&column);
+      sources.push_back(found.empty() ? std::nullopt : std::optional(found.front()));
+    }
+    const std::vector<std::string> spare = spare_names(sources);
+    for (const ColumnSpec* column : absent) {
+      const std::optional<std::string> cause = shared_cause();
+      Diagnostic problem = column->position ? beyond_header(*column) : not_named(*column, spare);
+      add(cause ? problem.suggest(*cause) : problem, *column);
+      if (cause) break;
+    }
+    if (!problems_.empty()) throw Error(std::move(problems_));
+    return sources;
+  }
+
+ private:
+  std::vector<size_t> candidates(const ColumnSpec& column) const {
+    if (column.position) {
+      if (*column.position < 1 || *column.position > std::ssize(header_.names)) return {};
+      return {static_cast<size_t>(*column.position - 1)};
+    }
+    const std::vector<size_t> exact = positions_of(header_.names, wanted_name(column));
+    return exact.empty() ? positions_of(loose_, loose_name(wanted_name(column))) : exact;
+  }
+
+  std::vector<std::string> spare_names(const ColumnSources& sources) const {
+    std::vector<std::string> spare;
+    for (size_t position = 0; position < header_.names.size(); ++position) {
+      if (!header_.names[position].empty() && std::ranges::count(sources, position) == 0) {
+        spare.push_back(excerpt(header_.names[position]));
+      }
+    }
+    return spare;
+  }
+
+  // The help for one mistake that would explain every absent column.
+  std::optional<std::string> shared_cause() const {
+    if (!std::ranges::all_of(header_.names, is_utf8)) return kEncodingHelp;
+    if (!spec_.options.header || spec_.options.grid) return {};
+    const Header better = search_by_names(view_, loose_wanted_names(spec_));
+    if (better.matches <= header_.matches) return {};
+    return fmt::format("the header seems to be row {}, and must {}",
+                       view_.rows_before() + better.end_row,
+                       header_place().span ? "come first" : "be named so in `header:`");
+  }
+
+  Diagnostic matched_twice(const ColumnSpec& column, const std::vector<size_t>& found) const {
+    return error(fmt::format("`{}` could be column {} (`{}`) or column {} (`{}`)", column.name,
+                             found[0] + 1, excerpt(header_.names[found[0]]), found[1] + 1,
+                             excerpt(header_.names[found[1]])))
+        .suggest(fmt::format("rename one of them, or give `{}` the option `(from: {})` or "
+                             "`(from: {})`",
+                             column.name, found[0] + 1, found[1] + 1));
+  }
+
+  Diagnostic beyond_header(const ColumnSpec& column) const {
+    return error(fmt::format("`{}` is read from column {}, but the header has {}", column.name,
+                             column.position.value_or(0),
+                             counted(std::ssize(header_.names), "column")));
+  }
+
+  Diagnostic not_named(const ColumnSpec& column, const std::vector<std::string>& spare) const {
+    const std::string& name = wanted_name(column);
+    Diagnostic problem =
+        error(fmt::format("{} has no column `{}`", view_.sheet().name, excerpt(name)));
+    if (spec_.options.grid) {
+      return problem.suggest(
+          "with `grid: true`, give each column `(from: \"$row\")`, `(from: \"$column\")` or "
+          "`(from: \"$value\")`");
+    }
+    const std::vector<std::string> loose = loose_names(spare);
+    if (const auto nearest = nearest_name(loose_name(name), loose)) {
+      return problem.suggest(
+          fmt::format("did you mean `{0}`? Then give `{1}` the option `(from: \"{0}\")`",
+                      spare[positions_of(loose, *nearest).front()], column.name));
+    }
+    if (!spare.empty()) problem.note("no declared column reads " + list_names(spare, "or"));
+    return problem.suggest(fmt::format(
+        "add it, give `{}` a `default:`, or name its header with `(from: \"...\")`", column.name));
+  }
+
+  Place header_place() const { return view_.places()(header_.first_row, {}); }
+
+  void add(Diagnostic problem, const ColumnSpec& column) {
+    problems_.push_back(located(std::move(problem), header_place()));
+    problems_.back().at(column.declared, "declared here");
+  }
+
+  const View& view_;
+  const Header& header_;
+  const TableSpec& spec_;
+  std::vector<std::string> loose_;
+  Diagnostics problems_;
+};
+
+}  // namespace
+
+Header find_header(const View& view, const TableSpec& spec) {
+  const std::vector<std::string> wanted = loose_wanted_names(spec);
+  if (!spec.options.header) {
+    return spec.options.grid ? search_top_of_grid(view) : search_by_names(view, wanted);
+  }
+  const auto [first, last] = *spec.options.header;
+  if (first < 1 || last < first) return {};
+  // Rows are numbered as in the file. A number too low for that counts from the top of `cells:`.
+  const size_t before = static_cast<size_t>(first) > view.rows_before() ? view.rows_before() : 0;
+  if (last - before > view.height()) return {};
+  return header_at(view, first - 1 - before, last - before, wanted);
+}
+
+Header require_header(const View& view, const TableSpec& spec) {
+  Header header = find_header(view, spec);
+  if (header.end_row > 0) return header;
+  const std::string& name = view.sheet().name;
+  if (spec.options.header) {
+    throw Error(
+        error(fmt::format("{} has no row {} to be its header", name, spec.options.header->last))
+            .at(spec.declared)
+            .suggest("correct `header:`, or leave it out to have the header found"));
+  }
+  throw Error(
+      error(spec.options.cells ? fmt::format("{} has no header in `{}`", name, *spec.options.cells)
+                               : fmt::format("{} has no header", name))
+          .at(spec.declared)
+          .suggest(fmt::format("one of its first {} rows must name the columns; give the number "
+                               "of a later one with `header:`",
+                               kHeaderSearchRows)));
+}
+
+ColumnSources match_columns(const View& view, const Header& header, const TableSpec& spec) {
+  return Matcher(view, header, spec).run();
+}
+
+}  // namespace tare::io

@@ -1,0 +1,34 @@
+// Finds a table's header, and under it the cell that each declared column reads.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runtime/io/layout/sheet.h"
+
+namespace tare::io {
+
+// How many rows are searched for the header.
+inline constexpr size_t kHeaderSearchRows = 50;
+
+struct Header {
+  // The view's rows [first_row, end_row); none if it has no such rows, or no filled cell.
+  size_t first_row = 0;
+  size_t end_row = 0;
+  std::vector<std::string> names;
+  // How many declared columns it names.
+  size_t matches = 0;
+};
+
+// With no declared columns, it is the first row that has anything in it.
+Header find_header(const View& view, const TableSpec& spec);
+// Throws `Error` if there is none.
+Header require_header(const View& view, const TableSpec& spec);
+
+// For each declared column, its position among the names; nothing if it takes its `default:`.
+using ColumnSources = std::vector<std::optional<size_t>>;
+// Throws `Error` with every column that is absent or matches twice.
+ColumnSources match_columns(const View& view, const Header& header, const TableSpec& spec);
+
+}  // namespace tare::io

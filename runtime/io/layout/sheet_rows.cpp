@@ -1,0 +1,119 @@
+// Walks the rows under a header: each is one record, or in a grid one for each inner cell.
+#include "runtime/io/layout/sheet_rows.h"
+
+#include "runtime/io/layout/header.h"
+
+namespace tare::io {
+namespace {
+
+// A grid's three columns, in the order of their names.
+enum GridPart : uint8_t { kGridRow, kGridColumn, kGridValue };
+
+// Where the records are. A record's origin is `row * stride + column`, where the column is that
+// of the inner cell in a grid, and otherwise 0.
+struct Layout {
+  bool grid = false;
+  size_t header_row = 0;
+  size_t label_column = 0;
+  size_t stride = 1;
+  ColumnSources sources;
+
+  // The row and column of the cell that has a record's `source`.
+  std::pair<size_t, size_t> locate(uint64_t origin, size_t source) const {
+    const size_t row = origin / stride;
+    if (!grid) return {row, source};
+    return {source == kGridColumn ? header_row : row,
+            source == kGridRow ? label_column : origin % stride};
+  }
+};
+
+class SheetRows {
+ public:
+  SheetRows(const Sheet& sheet, const TableSpec& spec)
+      : spec_(spec), view_(sheet, spec), header_(require_header(view_, spec)) {
+    if (!spec.options.grid) {
+      layout_.sources = match_columns(view_, header_, spec);
+      return;
+    }
+    const Header parts{header_.first_row, header_.end_row, {"$row", "$column", "$value"}};
+    layout_ = {.grid = true,
+               .header_row = header_.end_row - 1,
+               .label_column = leftmost_filled(),
+               .stride = std::max<size_t>(header_.names.size(), 1),
+               .sources = match_columns(view_, parts, spec)};
+  }
+
+  PlaceNamer places() const {
+    return
+        [layout = layout_, place = view_.places()](uint64_t origin, std::optional<size_t> column) {
+          std::optional<size_t> source = column ? layout.sources[*column] : std::nullopt;
+          if (layout.grid && !source) source = kGridValue;
+          if (!source) return place(origin, {});
+          const auto [row, cell] = layout.locate(origin, *source);
+          return place(row, cell);
+        };
+  }
+
+  void fill(TableBuilder& table) const {
+    Batch batch = table.make_batch();
+    for (size_t row = header_.end_row + spec_.options.skip; row < view_.height(); ++row) {
+      if (!view_.next_filled(row) || is_comment(view_.at(row, 0).text, spec_.options)) continue;
+      const std::optional<size_t> extra = view_.next_filled(row, header_.names.size());
+      if (extra && view_.sheet().cells_can_shift) {
+        batch.refuse_row(row * layout_.stride, Flaw::ExtraCell, view_.at(row, *extra).text);
+      } else if (layout_.grid) {
+        add_grid_row(row, batch);
+      } else {
+        add_record(row, batch);
+      }
+    }
+    table.add_only_batch(batch);
+  }
+
+ private:
+  size_t leftmost_filled() const {
+    size_t leftmost = header_.names.size();
+    for (size_t row = header_.first_row; row < view_.height(); ++row) {
+      leftmost = std::min(leftmost, view_.next_filled(row).value_or(leftmost));
+    }
+    return leftmost;
+  }
+
+  void add_grid_row(size_t row, Batch& batch) const {
+    for (size_t column = layout_.label_column + 1; column < header_.names.size(); ++column) {
+      if (header_.names[column].empty() && view_.at(row, column).blank()) continue;
+      add_record(row * layout_.stride + column, batch);
+    }
+  }
+
+  void add_record(uint64_t origin, Batch& batch) const {
+    const size_t row = batch.origins().rows();
+    batch.add_row(origin);
+    for (size_t column = 0; column < layout_.sources.size(); ++column) {
+      const std::optional<size_t>& source = layout_.sources[column];
+      batch.read(column, row, source ? cell_of(origin, *source) : Cell{});
+    }
+  }
+
+  Cell cell_of(uint64_t origin, size_t source) const {
+    const auto [row, column] = layout_.locate(origin, source);
+    const bool joined = row == layout_.header_row && header_.end_row - header_.first_row > 1;
+    return layout_.grid && joined ? Cell{header_.names[column]} : view_.at(row, column);
+  }
+
+  const TableSpec& spec_;
+  View view_;
+  Header header_;
+  Layout layout_;
+};
+
+}  // namespace
+
+RowSource rows_of_sheet(const Sheet& sheet, const TableSpec& spec, RowSource source) {
+  const SheetRows rows(sheet, spec);
+  source.place = rows.places();
+  source.fill = [rows](TableBuilder& table) { rows.fill(table); };
+  return source;
+}
+
+}  // namespace tare::io

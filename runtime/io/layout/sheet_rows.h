@@ -1,0 +1,17 @@
+// Supplies a table's rows from a grid of cells that is held in memory.
+#pragma once
+
+#include "runtime/io/layout/sheet.h"
+#include "runtime/io/table/table_builder.h"
+
+namespace tare::io {
+
+// Gives `source` its `place` and its `fill`, which needs the sheet and the spec to stay alive.
+// Throws `Error` if the header does not fit the declared columns.
+RowSource rows_of_sheet(const Sheet& sheet, const TableSpec& spec, RowSource source);
+
+inline bool is_comment(std::string_view first_cell, const FileOptions& options) {
+  return options.comment && !options.comment->empty() && first_cell.starts_with(*options.comment);
+}
+
+}  // namespace tare::io

@@ -1,0 +1,53 @@
+// Notes the mistakes in a batch, keeping the text only of those that may be shown.
+#include "runtime/io/table/batch.h"
+
+#include <algorithm>
+
+namespace tare::io {
+namespace {
+
+// More than any excerpt shows.
+constexpr size_t kKeptBytes = 256;
+
+}  // namespace
+
+Batch::Batch(const TableSpec& spec, DecimalMark decimal, bool filtered)
+    : filtered_(filtered), firm_in_column_(spec.columns.size()) {
+  columns_.reserve(spec.columns.size());
+  for (const ColumnSpec& column : spec.columns) {
+    columns_.emplace_back(column, spec.options.missing, decimal);
+  }
+}
+
+void Batch::clear() {
+  for (ColumnReader& column : columns_) column.clear();
+  origins_ = {};
+  mistakes_ = {};
+  std::ranges::fill(firm_in_column_, 0);
+  firm_rows_ = 0;
+}
+
+void Batch::refuse_row(uint64_t origin, Flaw flaw, std::string_view text) {
+  if (!mistakes_.has_room(flaw, false, firm_rows_)) return;
+  mistakes_.listed.push_back(
+      {.origin = origin, .flaw = flaw, .text = std::string(text.substr(0, kKeptBytes))});
+}
+
+void Batch::refuse_cell(size_t column, size_t row, Flaw flaw) {
+  const ColumnSpec& spec = columns_[column].spec();
+  if (spec.key) mistakes_.keyless_rows.push_back(row);
+  if (flaw == Flaw::NotUtf8) mistakes_.bad_encoding = true;
+  // The `where` sees such a key as "" or as missing.
+  const bool readable = flaw == Flaw::BlankKey && (spec.kind == CellKind::Text || spec.optional);
+  const bool excusable = filtered_ && (!spec.filters || readable);
+  if (!mistakes_.has_room(flaw, excusable, firm_in_column_[column])) return;
+  mistakes_.listed.push_back(
+      {.origin = origins_[row],
+       .row = row,
+       .column = column,
+       .flaw = flaw,
+       .excusable = excusable,
+       .text = std::string(columns_[column].culprit().substr(0, kKeptBytes))});
+}
+
+}  // namespace tare::io

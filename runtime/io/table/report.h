@@ -1,0 +1,13 @@
+// Puts a table's mistakes into words, in the order of the file.
+#pragma once
+
+#include "runtime/io/table/repeated_keys.h"
+#include "runtime/io/table/table_builder.h"
+
+namespace tare::io {
+
+// The first few, and a count if there are more.
+Diagnostics report(const TableSpec& spec, const RowSource& source, const TableData& data,
+                   const Origins& origins, const Mistakes& mistakes, const RepeatedKeys& repeats);
+
+}  // namespace tare::io

@@ -1,0 +1,161 @@
+// Grows the columns, copies batches into them, and runs the steps that need the whole table.
+#include "runtime/io/table/table_builder.h"
+
+#include <fmt/format.h>
+
+#include <mutex>
+#include <type_traits>
+
+#include "grammar/limits.h"
+#include "grammar/wording.h"
+#include "runtime/io/table/keep_rows.h"
+#include "runtime/io/table/repeated_keys.h"
+#include "runtime/io/table/report.h"
+
+namespace tare::io {
+namespace {
+
+// Room that is never written costs no memory, while running out of it costs a copy.
+constexpr double kSpareRoom = 1.5;
+// Bounds the guess where a file starts with rows that are unlike the rest.
+constexpr double kMostRoomAtOnce = 1 << 27;
+
+size_t& count_of(TableBuilder::Extent& extent, Per per) { return extent[static_cast<size_t>(per)]; }
+
+size_t room_for(size_t needed, double progress) {
+  if (progress >= 1) return needed;
+  const auto now = static_cast<double>(needed);
+  return static_cast<size_t>(kSpareRoom * std::min(now / progress, std::max(now, kMostRoomAtOnce)));
+}
+
+}  // namespace
+
+std::unique_ptr<TableBuilder> TableBuilder::read(const TableSpec& spec, const RowSource& source,
+                                                 const RowFilter& filter) {
+  auto table = std::make_unique<TableBuilder>(spec, source, filter);
+  source.fill(*table);
+  const auto mark = corrected_mark(source.decimal, table->evidence_, source.point_if_unsure);
+  if (!mark) return table;
+  table.reset();
+  RowSource corrected = source;
+  corrected.decimal = *mark;
+  return read(spec, corrected, filter);
+}
+
+TableBuilder::TableBuilder(const TableSpec& spec, RowSource source, const RowFilter& filter)
+    : spec_(spec), source_(std::move(source)), filter_(filter), extents_(spec.columns.size()) {
+  data_.columns.resize(spec.columns.size());
+  for (size_t column = 0; column < extents_.size(); ++column) make_room(column, 1);
+  data_.place_of = [origins = origins_, place = source_.place](size_t row) {
+    return place((*origins)[row], std::nullopt).name;
+  };
+}
+
+TableBuilder::Slot TableBuilder::reserve(Batch& batch, uint64_t first_origin, double progress) {
+  take_mistakes(batch.mistakes(), first_origin);
+  batch.origins().for_each_run(
+      [&](uint64_t origin, size_t count) { origins_->add(first_origin + origin, count); });
+  data_.rows = origins_->rows();
+  if (data_.rows > static_cast<size_t>(limits::kStoredItems)) {
+    throw Error(error(fmt::format("`{}` has more than {}", spec_.name,
+                                  counted(limits::kStoredItems, "row")))
+                    .at(spec_.declared));
+  }
+  Slot slot{.starts = extents_};
+  for (size_t column = 0; column < extents_.size(); ++column) {
+    const ColumnReader& reader = batch.column(column);
+    evidence_.add(reader.evidence);
+    count_of(extents_[column], Per::Row) = data_.rows;
+    count_of(extents_[column], Per::Item) += reader.items.item_count();
+    count_of(extents_[column], Per::Byte) += reader.items.texts.bytes.size();
+    make_room(column, progress);
+  }
+  slot.lock = std::shared_lock(growing_);
+  return slot;
+}
+
+void TableBuilder::take_mistakes(Mistakes& more, uint64_t first_origin) {
+  std::ranges::stable_sort(more.listed, {}, &Mistake::origin);
+  for (Mistake& mistake : more.listed) {
+    const bool settles_it = reported_once(mistake.flaw) && !mistake.excusable;
+    if (settles_it && !met_once_.insert(mistake.flaw).second) continue;
+    if (!mistakes_.has_room(mistake.flaw, mistake.excusable, firm_mistakes_)) continue;
+    mistake.origin += first_origin;
+    mistake.row += data_.rows;
+    mistakes_.listed.push_back(std::move(mistake));
+  }
+  for (const size_t row : more.keyless_rows) mistakes_.keyless_rows.push_back(data_.rows + row);
+  mistakes_.unlisted += more.unlisted;
+  mistakes_.bad_encoding |= more.bad_encoding;
+}
+
+void TableBuilder::make_room(size_t column, double progress) {
+  const auto grow = [&]<class T>(Per per, Buffer<T>& buffer) {
+    const size_t needed = count_of(extents_[column], per);
+    if (buffer.allocated() && needed <= buffer.size()) return;
+    const std::unique_lock lock(growing_);
+    Buffer<T> larger(room_for(needed, progress));
+    std::ranges::copy(buffer.span(), larger.data());
+    buffer = std::move(larger);
+  };
+  for_each_array(spec_.columns[column], grow, data_.columns[column]);
+}
+
+void TableBuilder::store(const Batch& batch, Slot slot) {
+  for (size_t column = 0; column < slot.starts.size(); ++column) {
+    Extent& start = slot.starts[column];
+    const auto copy = [&]<class T>(Per per, const Pile<T>& pile, Buffer<T>& buffer) {
+      T* to = buffer.data() + count_of(start, per);
+      if constexpr (std::is_same_v<T, uint64_t>) {
+        const size_t before = count_of(start, per == Per::Row ? Per::Item : Per::Byte);
+        std::ranges::transform(pile.span(), to, [before](uint64_t end) { return before + end; });
+      } else {
+        std::ranges::copy(pile.span(), to);
+      }
+    };
+    for_each_array(spec_.columns[column], copy, batch.column(column).items, data_.columns[column]);
+  }
+}
+
+Buffer<uint8_t> TableBuilder::apply_filter() {
+  const auto is_firm = [](const Mistake& mistake) { return !mistake.excusable; };
+  Buffer<uint8_t> keep(data_.rows);
+  // With unlisted mistakes it is not known which rows the `where` can be trusted on.
+  try {
+    if (mistakes_.unlisted == 0) keep = filter_(data_);
+  } catch (const Error&) {
+    // The bad cells may be what the `where` stumbled on.
+    if (std::ranges::none_of(mistakes_.listed, is_firm)) throw;
+  }
+  for (const Mistake& mistake : mistakes_.listed) {
+    if (is_firm(mistake) && mistake.column) keep[mistake.row] = 0;
+  }
+  std::erase_if(mistakes_.listed, [&](const Mistake& mistake) {
+    return mistake.excusable && keep[mistake.row] == 0;
+  });
+  return keep;
+}
+
+TableData TableBuilder::finish(Workers& workers) {
+  for (size_t column = 0; column < extents_.size(); ++column) {
+    const auto fit = [&](Per per, auto& buffer) { buffer.shrink(count_of(extents_[column], per)); };
+    for_each_array(spec_.columns[column], fit, data_.columns[column]);
+  }
+  Buffer<uint8_t> keep;
+  if (filter_) {
+    keep = apply_filter();
+  } else if (!mistakes_.keyless_rows.empty()) {
+    keep = Buffer<uint8_t>(data_.rows);
+    std::ranges::fill(keep.span(), 1);
+  }
+  for (const size_t row : mistakes_.keyless_rows) keep[row] = 0;
+
+  const RepeatedKeys repeats = find_repeated_keys(spec_, data_, keep.span(), workers);
+  if (!mistakes_.listed.empty() || repeats.count > 0) {
+    throw Error(report(spec_, source_, data_, *origins_, mistakes_, repeats));
+  }
+  if (filter_) keep_rows(spec_, keep.span(), data_, *origins_);
+  return std::move(data_);
+}
+
+}  // namespace tare::io

@@ -1,0 +1,76 @@
+// Joins the batches that any format supplies into one checked table.
+#pragma once
+
+#include <array>
+#include <functional>
+#include <memory>
+#include <set>
+#include <shared_mutex>
+
+#include "runtime/io/read_table.h"
+#include "runtime/io/table/batch.h"
+
+namespace tare::io {
+
+class TableBuilder;
+
+// Names a row by its origin, or the cell of that row which a declared column reads.
+using PlaceNamer = std::function<Place(uint64_t origin, std::optional<size_t> column)>;
+
+// What a format supplies.
+struct RowSource {
+  Setting setting = Setting::File;
+  DecimalMark decimal;
+  bool point_if_unsure = true;
+  // It is kept with the table, so it must own what it uses.
+  PlaceNamer place;
+  // Adds every row. It is called again if the decimal mark was guessed wrongly.
+  std::function<void(TableBuilder& table)> fill;
+};
+
+class TableBuilder {
+ public:
+  // How many rows, items and bytes a column has.
+  using Extent = std::array<size_t, 3>;
+
+  // Room in the table for one batch, which cannot move while this is held.
+  struct Slot {
+    std::vector<Extent> starts;
+    std::shared_lock<std::shared_mutex> lock;
+  };
+
+  static std::unique_ptr<TableBuilder> read(const TableSpec& spec, const RowSource& source,
+                                            const RowFilter& filter);
+  TableBuilder(const TableSpec& spec, RowSource source, const RowFilter& filter);
+
+  Batch make_batch() const { return {spec_, source_.decimal, filter_ != nullptr}; }
+  // One call at a time, in the order of the rows. The batch's origins count from `first_origin`,
+  // and `progress` is the share of all rows that there are with it.
+  Slot reserve(Batch& batch, uint64_t first_origin, double progress);
+  // Any number of calls at a time.
+  void store(const Batch& batch, Slot slot);
+  void add_only_batch(Batch& batch) { store(batch, reserve(batch, 0, 1)); }
+
+  bool met_bad_encoding() const { return mistakes_.bad_encoding; }
+  // Applies the filter and checks the keys. Throws `Error` with the mistakes.
+  TableData finish(Workers& workers);
+
+ private:
+  void take_mistakes(Mistakes& more, uint64_t first_origin);
+  void make_room(size_t column, double progress);
+  Buffer<uint8_t> apply_filter();
+
+  const TableSpec& spec_;
+  RowSource source_;
+  const RowFilter& filter_;
+  TableData data_;
+  std::vector<Extent> extents_;
+  std::shared_mutex growing_;
+  std::shared_ptr<Origins> origins_ = std::make_shared<Origins>();
+  Mistakes mistakes_;
+  size_t firm_mistakes_ = 0;
+  std::set<Flaw> met_once_;
+  DecimalEvidence evidence_;
+};
+
+}  // namespace tare::io

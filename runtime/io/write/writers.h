@@ -1,0 +1,18 @@
+// The writer for each format.
+#pragma once
+
+#include "runtime/io/write_table.h"
+
+namespace tare::io {
+
+std::unique_ptr<TableWriter> make_delimited_writer(char separator, bool raw,
+                                                   std::vector<ResultColumn> columns,
+                                                   OutputFile& file);
+std::unique_ptr<TableWriter> make_json_writer(const std::vector<ResultColumn>& columns,
+                                              OutputFile& file);
+
+void append_json(std::string& out, const Value& value);
+// With every digit of the bonus.
+std::string exact_dice(const Dice& dice);
+
+}  // namespace tare::io
