@@ -1,0 +1,1 @@
+tare_tests(io tare_io)
