@@ -182,9 +182,9 @@ struct MemberEnd
           ResumeAt<When<&In::at_next_entry>>> {};
 
 // The inside of a pair of braces. Each `Member` ends in `MemberEnd`.
-template <typename Member, const Message& Otherwise>
+template <typename Member, const Message& Otherwise, auto AtEnd = &In::at_block_end>
 struct Members
-    : star<Unless<&In::at_block_end>,
+    : star<Unless<AtEnd>,
            sor<Member, seq<sor<seq<When<starts_declaration>, Reject<kMisplacedDeclaration>>,
                                Reject<Otherwise>>,
                            MemberEnd>>,

@@ -30,6 +30,7 @@ struct LetWord : seq<Is<"let">, at<Word>> {};
 // Of all declarations only a `let` can be mistaken for a member.
 struct MemberStart
     : sor<Tolerate<seq<Is<"let">, at<Identifier>>, kNeedlessLet>, Unless<starts_declaration>> {};
+struct BareLet : seq<When<starts_bare_let>, Slip<kNoLet>, Definition> {};
 struct LocalLet : Member<LetWord, Expect<Definition, kNoName>> {};
 
 struct Import
@@ -42,8 +43,7 @@ struct MeasureDecl : Make<Kind::MeasureDecl, Is<"measure">, SomeName,
                           opt<Is<"=">, Expect<sor<Amount, Measure>, kNoMeasure>>> {};
 
 struct DeclarationEnd : Expect<sor<When<starts_line>, When<is_declaration_keyword>>, kNoEnd> {};
-struct Let : Make<Kind::Let, sor<seq<Is<"let">, Expect<Definition, kNoName>>,
-                                 seq<When<starts_bare_let>, Slip<kNoLet>, Definition>>> {};
+struct Let : Make<Kind::Let, sor<seq<Is<"let">, Expect<Definition, kNoName>>, BareLet>> {};
 struct Param
     : Make<Kind::Param, Is<"param">, Expect<Head, kNoName>, opt<Assignment>, DeclarationEnd> {};
 
@@ -52,11 +52,11 @@ struct Signature
     : seq<NameHere,
           Expect<Make<Kind::Parameters, Enclosed<"(", ListOf<Parameter, kNoName>, Holds::Members>>,
                  kNoParameters>> {};
-struct Body
-    : Enclosed<
-          "{",
-          seq<star<LocalLet, opt<Comma>>, Expect<Is<"return">, kNoReturn>, Value, opt<MemberComma>>,
-          Holds::Members> {};
+
+struct Body : Enclosed<"{",
+                       seq<star<sor<LocalLet, Member<BareLet>>, opt<Comma>>,
+                           Expect<Is<"return">, kNoReturn>, Value, opt<MemberComma>>,
+                       Holds::Members> {};
 struct Function : Make<Kind::Function,
                        sor<seq<Is<"fn">, Expect<Signature, kNoName>>,
                            seq<When<starts_bare_function>, Slip<kNoFn>, Signature>>,

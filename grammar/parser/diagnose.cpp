@@ -59,7 +59,11 @@ bool is_percentage(const Token& token) {
 
 const Message* message_after_formula(const Failure& failure) {
   const Token* at = failure.at;
-  if (at->is("%")) return starts_value(at + 1) && !at[1].starts_line ? &kModulo : &kLoosePercent;
+  if (at->is("%")) {
+    const bool has_divisor =
+        starts_value(at + 1) && !at[1].starts_line && !starts_declaration(at + 1);
+    return has_divisor ? &kModulo : &kLoosePercent;
+  }
   if (splits_number(at)) return &kCommaInNumber;
   if (opens_options(at)) {
     return at[-1].kind == TokenKind::Name && at[-1].touches(*at) ? &kNamedArgument
@@ -110,7 +114,7 @@ const Message* likely_message(const Failure& failure) {
     return &kCompoundEquals;
   }
   if (failure.expected == &kNoDeclaration && at->kind == TokenKind::Row) return &kLooseRow;
-  if (failure.expected == &kNoDeclaration && at->is("per")) return &kLoosePer;
+
   return nullptr;
 }
 

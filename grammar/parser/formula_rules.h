@@ -16,7 +16,8 @@ struct Per : Make<Kind::Per, Is<"per">> {};
 struct MeasureName : Make<Kind::Name, Unless<starts_line>, Identifier> {};
 struct Quantity : Make<Kind::Quantity, A<TokenKind::Number, TokenKind::Dice>,
                        opt<When<&In::at_measure_name>, MeasureName>,
-                       star<Unless<starts_line>, Per, Expect<MeasureName, kNoMeasureOnLine>>> {};
+                       star<Unless<starts_line>, Per, Expect<MeasureName, kNoMeasureOnLine>>,
+                       Forbid<Is<"per">, kLoosePer>> {};
 
 struct Atom : Make<Kind::Atom,
                    sor<seq<When<&In::at_operand_name>, Identifier>,
@@ -46,19 +47,18 @@ struct Case : FixedText<Kind::Name> {};
 struct Arm : seq<Make<Kind::Arm, sor<Is<"else">, seq<Case, star<Is<"or">, Expect<Case, kNoCase>>>>,
                       Expect<Is<"=>">, kNoArrow>, Value>,
                  MemberEnd> {};
-struct Match
-    : Make<Kind::Match, Is<"match">, Nested<Value>,
-           Expect<Enclosed<"{", Members<seq<Unless<starts_member>, Arm>, kNoCase>>, kNoArms>> {};
+struct Match : Make<Kind::Match, Is<"match">, Nested<Value>,
+                    Expect<Enclosed<"{", Members<Arm, kNoCase, &In::at_list_end>>, kNoArms>> {};
 
-struct If : sor<Make<Kind::Invalid, When<starts_spreadsheet_if>, Slip<kIfAsCall>, Is<"if">,
-                     Enclosed<"(", ListOf<Formula, kNoValue>>>,
-                Make<Kind::If, Is<"if">,
-                     Nested<seq<Value, Expect<Is<"then">, kNoThen>, Value,
-                                Expect<Is<"else">, kNoElse>, Value>>>> {};
-struct IfAfterOperator : Make<Kind::Invalid, at<Is<"if">>,
-                              sor<When<starts_spreadsheet_if>, Slip<kIfAfterOperator>>, If> {};
+struct If : Make<Kind::If, Unless<starts_spreadsheet_if>, Is<"if">,
+                 Nested<seq<Value, Expect<Is<"then">, kNoThen>, Value, Expect<Is<"else">, kNoElse>,
+                            Value>>> {};
+struct IfAsCall : Make<Kind::Invalid, When<starts_spreadsheet_if>, Tolerate<Is<"if">, kIfAsCall>,
+                       Enclosed<"(", ListOf<Formula, kNoValue>>> {};
+struct IfAfterOperator : Make<Kind::Invalid, at<Is<"if">>, Slip<kIfAfterOperator>, If> {};
 
-struct Primary : sor<Quantity, Call, Atom, Group, List, Template, Match, IfAfterOperator> {};
+struct Primary
+    : sor<Quantity, Call, Atom, Group, List, Template, Match, IfAsCall, IfAfterOperator> {};
 
 struct FieldName : sor<seq<When<&In::at_operand_name>, Identifier>,
                        seq<Unless<starts_line>, Tolerate<A<TokenKind::Reserved>, kReservedName>>> {

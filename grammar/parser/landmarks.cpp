@@ -41,7 +41,8 @@ bool is_declaration_keyword(const Token* at) {
 bool starts_declaration(const Token* at) {
   if (!is_declaration_keyword(at) || at[1].starts_line) return false;
   if (at->is("show", "plot") && at[1].is("if", "match", "true", "false", "none")) return true;
-  if (at->is("show", "plot") && at[1].is("[", "(")) return !at->touches(at[1]);
+  if (at->is("show", "plot") && (at[1].is("[") || opens_arguments(at + 1)))
+    return !at->touches(at[1]);
   if (at->is("unit")) return continues_with_subject(at[1]) && at[2].is("in");
   return continues_with_subject(at[1]) || (at->is("let") && at[1].is_word() && at[2].is("=", ":"));
 }
@@ -72,9 +73,12 @@ bool starts_member(const Token* at) {
   return at->is_word() && at[1].is("=", ":");
 }
 
+bool starts_arm(const Token* at) {
+  return (at->kind == TokenKind::Text || at->is("else")) && at[1].is("=>", "or");
+}
+
 bool starts_block_entry(const Token* at) {
-  const bool starts_arm = (at->kind == TokenKind::Text || at->is("else")) && at[1].is("=>", "or");
-  return starts_arm || starts_member(at) || at->kind == TokenKind::Row || at->is("return") ||
+  return starts_arm(at) || starts_member(at) || at->kind == TokenKind::Row || at->is("return") ||
          (at->is("let") && starts_declaration(at));
 }
 

@@ -22,6 +22,8 @@ std::optional<std::string_view> meant_keyword(const Token* at);
 
 // `name:`, `name =` or `key name`.
 bool starts_member(const Token* at);
+// `"a" =>` or `else =>`.
+bool starts_arm(const Token* at);
 // A member, a written row, an arm of a `match` or a line of a function.
 bool starts_block_entry(const Token* at);
 // `start {`, `step {`, `until ...` or `end {`.

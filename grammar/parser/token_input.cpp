@@ -177,11 +177,17 @@ bool TokenInput::at_block_end() const {
 bool TokenInput::at_list_end() const {
   if (at_block_end()) return true;
   if (in_closed_brackets() || !at_->starts_line) return false;
-  return starts_declaration(at_) || (enclosures_.back().has_members && starts_block_entry(at_));
+  return starts_declaration(at_) ||
+         (enclosures_.back().has_members && starts_block_entry(at_) && !starts_arm(at_));
 }
 
 bool TokenInput::at_next_entry() const {
-  return (at_->starts_line || at_[-1].is(",")) && starts_block_entry(at_);
+  if (!at_->starts_line && !at_[-1].is(",")) return false;
+  if (starts_block_entry(at_)) return true;
+  // A member with a mistake of its own shows by lining up with the first.
+  const Token& first = enclosures_.back().opener[1];
+  return at_->kind == TokenKind::Name && at_->starts_line && first.starts_line &&
+         first.indent == at_->indent && !at_block_end();
 }
 
 bool TokenInput::at_operand_name() const {
