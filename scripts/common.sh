@@ -1,0 +1,67 @@
+# What the scripts share: installing packages, and configuring and building with CMake.
+# shellcheck shell=bash
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build_dir=$root/build
+jobs=$(getconf _NPROCESSORS_ONLN)
+jobs=$((jobs < 2 ? 2 : jobs))
+
+say() { echo "$*" >&2; }
+
+# packages_for build|lint
+packages_for() { awk -v use="$1" '$1 == use { print $2 }' "$root/scripts/packages.txt"; }
+
+on_debian_12() {
+  grep -qsx 'ID=debian' /etc/os-release && grep -qsx 'VERSION_ID="12"' /etc/os-release
+}
+
+# Other systems name their packages differently, so there nothing is installed.
+install_packages() {
+  on_debian_12 || return 0
+  local package installed missing=() as_root=()
+  installed=$(dpkg-query -W -f '${db:Status-Status} ${Package}\n')
+  for package in $(packages_for "$1"); do
+    grep -qxF "installed $package" <<<"$installed" || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+
+  if ((EUID != 0)); then
+    if ! command -v sudo >/dev/null; then
+      say "Packages are missing. As root, run: apt-get install ${missing[*]}"
+      exit 2
+    fi
+    as_root=(sudo)
+  fi
+  say "Installing the missing packages: ${missing[*]}"
+  "${as_root[@]}" apt-get update -qq >&2 </dev/null
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qq -y --no-install-recommends "${missing[@]}" >&2 </dev/null
+}
+
+# configure FOLDER [CMAKE_OPTION...]
+configure() {
+  local folder=$1
+  shift
+  # A folder that plain CMake made keeps its generator.
+  [[ -f $folder/CMakeCache.txt ]] || set -- -G Ninja "$@"
+  cmake -S "$root" -B "$folder" --log-level=WARNING "$@" >&2 </dev/null && return
+  say "CMake could not set up the build. Tare needs these packages, as Debian 12 names them:"
+  packages_for build | sed 's/^/  /' >&2
+  exit 2
+}
+
+# prepare_build [CMAKE_OPTION...]
+prepare_build() {
+  install_packages build
+  if (($# > 0)) || [[ ! -f $build_dir/build.ninja && ! -f $build_dir/Makefile ]]; then
+    configure "$build_dir" "$@"
+  fi
+}
+
+# build_targets TARGET... says nothing when they are up to date.
+build_targets() {
+  local chatter='Re-checking globbed directories|^ninja: no work to do|Built target'
+  cmake --build "$build_dir" --parallel "$jobs" --target "$@" </dev/null 2>&1 |
+    { grep --line-buffered -Ev "$chatter" || true; } >&2 || exit 2
+}
