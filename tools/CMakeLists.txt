@@ -1,0 +1,12 @@
+find_package(CLI11 2.1 REQUIRED)
+
+tare_layer(tare_cli tools/cli LINKS tare_eval)
+target_link_libraries(tare_cli PRIVATE CLI11::CLI11)
+set_source_files_properties(cli/cli.cpp PROPERTIES
+  COMPILE_DEFINITIONS TARE_VERSION="${PROJECT_VERSION}")
+
+add_executable(tare main.cpp)
+target_link_libraries(tare PRIVATE tare_cli)
+if(TARGET tare_jit)
+  add_dependencies(tare tare_jit)
+endif()

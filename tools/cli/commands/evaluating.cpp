@@ -1,0 +1,167 @@
+// Sets up an evaluation from the common options.
+#include "tools/cli/commands/evaluating.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <iterator>
+#include <limits>
+
+#include "grammar/limits.h"
+#include "grammar/parse.h"
+#include "tools/cli/output/table_text.h"
+
+namespace tare::cli {
+namespace {
+
+constexpr uint64_t kMostThreads = 1024;
+
+template <class T>
+struct Named {
+  std::string_view name;
+  T value;
+};
+
+constexpr auto kEngines =
+    std::to_array<Named<EngineChoice>>({{"auto", EngineChoice::Auto},
+                                        {"jit", EngineChoice::Jit},
+                                        {"interp", EngineChoice::Interpreter}});
+
+// The syntax tree is printed here, before there is an evaluation.
+constexpr auto kDumps = std::to_array<Named<Dump>>({{"ast", Dump::None},
+                                                    {"plan", Dump::Plan},
+                                                    {"ir", Dump::Ir},
+                                                    {"llvm", Dump::Llvm},
+                                                    {"asm", Dump::Assembly}});
+
+Choices names_of(const auto& table) {
+  Choices names;
+  for (const auto& entry : table) names.emplace_back(entry.name);
+  return names;
+}
+
+// The first entry stands for an option that was not given.
+auto chosen(const auto& table, const std::optional<std::string>& name) {
+  for (const auto& entry : table) {
+    if (name == entry.name) return entry.value;
+  }
+  return table.front().value;
+}
+
+int jit_lanes() {
+  const char* text = std::getenv("TARE_JIT_LANES");
+  if (text == nullptr || *text == '\0') return 0;
+  const uint64_t lanes = whole_number(text).value_or(0);
+  if (lanes == 2 || lanes == 4 || lanes == 8) return static_cast<int>(lanes);
+  throw Error(
+      error(fmt::format("`TARE_JIT_LANES` cannot be `{}`", text))
+          .suggest("set it to 2, 4 or 8, or unset it for the widest that this machine has"));
+}
+
+std::map<std::string, std::string> data_files(const Arguments& arguments) {
+  std::map<std::string, std::string> files;
+  for (const auto& [table, path] : assignments(arguments, "--data", "units=new.csv")) {
+    if (path.empty()) {
+      throw Error(error(fmt::format("`--data` names no file for `{}`", table))
+                      .suggest(fmt::format("write it as `--data {}=new.csv`", table)));
+    }
+    if (!files.emplace(table, path).second) {
+      throw Error(error(fmt::format("`--data` names two files for `{}`", table))
+                      .suggest("a table is read from one file; leave the other out"));
+    }
+  }
+  return files;
+}
+
+EvaluationOptions evaluation_options(const Arguments& arguments, Console& console) {
+  return {
+      .engine = chosen(kEngines, arguments.value("--engine")),
+      .threads = static_cast<int>(arguments.number("--threads", 1, kMostThreads).value_or(0)),
+      .jit_lanes = jit_lanes(),
+      .seed = arguments.number("--seed", 0, std::numeric_limits<uint64_t>::max()).value_or(0),
+      .data = data_files(arguments),
+      .dump = chosen(kDumps, arguments.value("--dump")),
+      .write_dump =
+          [&console](std::string_view text) {
+            console.print(text);
+            console.flush();
+          },
+      .progress =
+          [&console](std::string_view stage, double fraction) {
+            console.show_progress(stage, fraction);
+            return true;
+          },
+  };
+}
+
+// Designers often start from the spreadsheet, whose every line would be a syntax error.
+void refuse_data_file(const std::string& file) {
+  for (const std::string_view ending : {".csv", ".tsv", ".xlsx", ".xlsm", ".json", ".slk"}) {
+    if (!file.ends_with(ending)) continue;
+    throw Error(error(fmt::format("`{}` is a data file, not a rule file", file))
+                    .suggest(fmt::format("run a `.tare` file that reads it with `table NAME from "
+                                         "\"{}\" {{ ... }}`",
+                                         file)));
+  }
+}
+
+// Whatever is wrong with the file is reported when it is loaded.
+void dump_syntax(const std::string& file, Console& console) {
+  std::error_code problem;
+  if (std::filesystem::file_size(file, problem) > limits::kSourceBytes || problem) return;
+  std::ifstream stream(file, std::ios::binary);
+  const std::string text(std::istreambuf_iterator<char>(stream), {});
+  Diagnostics ignored;
+  console.print(to_text(parse_file(Source::make(file, text), ignored)));
+  console.flush();
+}
+
+ResultTable timings_table(std::span<const StageTiming> timings) {
+  const Format milliseconds{.measure = "ms", .decimals = 2};
+  ResultTable table{.columns = {{.name = "stage"},
+                                {.name = "engine"},
+                                {.name = "items", .numeric = true},
+                                {.name = "compile", .format = milliseconds, .numeric = true},
+                                {.name = "run", .format = milliseconds, .numeric = true}}};
+  for (const StageTiming& timing : timings) {
+    table.rows.push_back({timing.stage, timing.engine, static_cast<double>(timing.items),
+                          timing.compile_seconds * 1000, timing.run_seconds * 1000});
+  }
+  return table;
+}
+
+}  // namespace
+
+Choices engine_names() { return names_of(kEngines); }
+Choices dump_names() { return names_of(kDumps); }
+
+ExitStatus with_evaluation(const std::optional<std::string>& file, const Arguments& arguments,
+                           Console& console, const std::function<ExitStatus(Evaluation&)>& work) {
+  EvaluationOptions options = evaluation_options(arguments, console);
+  const auto knobs = assignments(arguments, "--set", "units.footman.armor=3");
+  if (file) refuse_data_file(*file);
+  if (file && arguments.value("--dump") == "ast") dump_syntax(*file, console);
+
+  Evaluation evaluation(file ? load_model(*file) : compile_model("no file", ""),
+                        std::move(options));
+  for (const auto& [knob, value] : knobs) evaluation.set(knob, value);
+  const ExitStatus status = work(evaluation);
+  if (arguments.has("--timings")) {
+    console.note('\n' + table_text(timings_table(evaluation.timings()), Style{}));
+  }
+  return status;
+}
+
+ExitStatus conclude_checks(CheckResults checks, Console& console) {
+  Diagnostics warnings;
+  for (const CheckResult& check : checks) {
+    warnings.insert(warnings.end(), check.warnings.begin(), check.warnings.end());
+  }
+  console.report(warnings);
+  return std::ranges::any_of(checks, fails_the_run) ? ExitStatus::Failed : ExitStatus::Fine;
+}
+
+}  // namespace tare::cli

@@ -1,0 +1,47 @@
+// What the commands that evaluate a rule file share: the common options, and acting on them.
+#pragma once
+
+#include <array>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "runtime/eval/evaluation.h"
+#include "tools/cli/options/command.h"
+#include "tools/cli/output/check_report.h"
+
+namespace tare::cli {
+
+Choices engine_names();
+Choices dump_names();
+
+inline constexpr auto kEvaluationOptions = std::to_array<Option>({
+    {.name = "--set",
+     .value = "KNOB=VALUE",
+     .help = "Try another value for a param, or for the cell TABLE.KEY.COLUMN"},
+    {.name = "--data",
+     .value = "TABLE=PATH",
+     .help = "Read a table from another file; `-` is standard input"},
+    {.name = "--engine",
+     .value = "ENGINE",
+     .help = "How formulas are run; the results are the same (default: auto)",
+     .choices = engine_names},
+    {.name = "--threads", .value = "N", .help = "How many cores to use (default: all)"},
+    {.name = "--seed", .value = "N", .help = "Where random draws start (default: 0)"},
+    {.name = "--timings", .help = "Say how long each stage took, and which engine ran it"},
+    {.name = "--dump",
+     .value = "FORM",
+     .help = "Print the rules as the compiler sees them",
+     .choices = dump_names},
+});
+
+inline constexpr auto kNeedsRuleFile = std::to_array<std::string_view>({"a rule file"});
+
+// Loads `file`, or an empty model without one, applies the common options, and calls `work`.
+ExitStatus with_evaluation(const std::optional<std::string>& file, const Arguments& arguments,
+                           Console& console, const std::function<ExitStatus(Evaluation&)>& work);
+
+// Reports the checks' warnings, and gives the exit status that they call for.
+ExitStatus conclude_checks(CheckResults checks, Console& console);
+
+}  // namespace tare::cli

@@ -1,0 +1,66 @@
+// `tare run`: prints what a rule file shows, then its checks.
+#include <fmt/format.h>
+
+#include "compiler/model/value_text.h"
+#include "grammar/wording.h"
+#include "tools/cli/commands/evaluating.h"
+#include "tools/cli/output/table_text.h"
+
+namespace tare::cli {
+namespace {
+
+std::string value_text(const NamedValue& named, Style style) {
+  const std::string value = printable(show_value(named.value, named.format));
+  // A sentence that is shown would otherwise be printed twice.
+  if (named.name.empty() || named.name.starts_with('"')) return value + '\n';
+  return fmt::format("{} = {}\n", style.paint(Tone::Strong, printable(named.name)), value);
+}
+
+// Values that follow each other stay together, and a table stands apart.
+void print_shown(std::span<const Shown> shown, Console& console) {
+  const Shown* previous = nullptr;
+  for (const Shown& item : shown) {
+    const auto* table = std::get_if<ResultTable>(&item);
+    if (previous != nullptr &&
+        (table != nullptr || std::holds_alternative<ResultTable>(*previous))) {
+      console.print("\n");
+    }
+    console.print(table != nullptr ? table_text(*table, console.style())
+                                   : value_text(std::get<NamedValue>(item), console.style()));
+    previous = &item;
+  }
+}
+
+ExitStatus run(const Arguments& arguments, Console& console) {
+  return with_evaluation(arguments.words[0], arguments, console, [&](Evaluation& evaluation) {
+    // This reads every cell, so a fault is found before any result is printed.
+    const std::vector<CheckResult> checks = evaluation.check();
+    const std::vector<Shown> shown = evaluation.show();
+    print_shown(shown, console);
+    if (!checks.empty() && !shown.empty()) console.print("\n");
+    if (!checks.empty() || shown.empty()) console.print(checks_text(checks, console.style()));
+    return conclude_checks(checks, console);
+  });
+}
+
+constexpr auto kExamples = std::to_array<Example>({
+    {"tare run balance.tare", "Print the tables and run the checks"},
+    {"tare run balance.tare --set units.footman.armor=3", "Try a change without editing any file"},
+});
+
+}  // namespace
+
+extern constexpr Command kRunCommand = {
+    .name = "run",
+    .summary = "Print a rule file's results, then run its checks",
+    .usage = "FILE",
+    .needs = kNeedsRuleFile,
+    .details =
+        "Prints each `show`, or without any every value and the first rows of every table.\n"
+        "Exits with 0 if all is well, 1 if a check failed, and 2 for an error.",
+    .common_options = kEvaluationOptions,
+    .examples = kExamples,
+    .run = run,
+};
+
+}  // namespace tare::cli

@@ -1,0 +1,29 @@
+// The results of checks, for a person and for other programs.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "runtime/eval/check_result.h"
+#include "tools/cli/output/style.h"
+
+namespace tare::cli {
+
+using CheckResults = std::span<const CheckResult>;
+
+// Each check with its failures, then a summary on one line.
+std::string checks_text(CheckResults checks, Style style);
+std::string checks_json(CheckResults checks);
+std::string checks_junit(CheckResults checks, std::string_view file);
+
+// "1 of 6 rows failed, 2 waived"; empty for a check without `for` that has nothing to count.
+std::string row_counts(const CheckResult& check);
+// The rule and its failures, a line or two each, with no control characters but line ends.
+std::string failures_text(const CheckResult& check, std::string_view indent, Style style);
+
+inline bool fails_the_run(const CheckResult& check) {
+  return check.status == CheckStatus::Failed && !check.warn;
+}
+
+}  // namespace tare::cli

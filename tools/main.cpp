@@ -1,0 +1,14 @@
+// The `tare` program.
+#include <csignal>
+#include <string>
+#include <vector>
+
+#include "tools/cli/cli.h"
+
+int main(int argc, char** argv) {
+  // A closed pipe or a file size limit then fails a write, which is reported like any other error.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  const std::vector<std::string> words(argv + (argc > 0 ? 1 : 0), argv + argc);
+  return tare::cli::run_command_line(words, stdout, stderr);
+}
