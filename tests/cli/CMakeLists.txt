@@ -1,0 +1,1 @@
+tare_tests(cli tare_test_support)

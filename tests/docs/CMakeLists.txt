@@ -1,0 +1,1 @@
+tare_tests(docs tare_test_support)

@@ -1,0 +1,1 @@
+tare_tests(language tare_test_support)
