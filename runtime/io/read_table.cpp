@@ -108,7 +108,7 @@ Value read_value(const ColumnSpec& column, std::string_view text, const std::str
   as_typed.size = {};
   const auto fill = [&](TableBuilder& table) {
     Batch batch = table.make_batch();
-    batch.add_row(0);
+    batch.add_rows(0, 1);
     batch.read(0, 0, {text});
     table.add_only_batch(batch);
   };

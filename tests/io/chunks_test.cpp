@@ -113,6 +113,30 @@ TEST_CASE("the shortcuts read a cell as the general reader does") {
   }
 }
 
+TEST_CASE("long runs of whole numbers are read with the odd cells among them") {
+  std::mt19937 random(1);
+  std::string bytes = "id,n\n";
+  List expected;
+  for (int row = 0; row < 20'000; ++row) {
+    const auto number = static_cast<double>(random() % 100'000'000 >> random() % 27);
+    const std::array<std::pair<std::string, Value>, 7> cells = {
+        {{"", Missing{}},
+         {",", Missing{}},
+         {",123456789", 123456789.0},
+         {",1/2", 0.5},
+         {",-3", -3.0},
+         {",1.5", 1.5},
+         {fmt::format(",{:.0f}", number), number}}};
+    const auto& [cell, value] = cells[std::min<size_t>(random() % 1000, cells.size() - 1)];
+    bytes += "a" + cell + "\n";
+    expected.push_back(value);
+  }
+  const TableSpec spec = declare("n: number?");
+  const bool same = read_csv(spec, bytes) == to_json(expected);
+  CHECK(same);
+  CHECK(read_csv(spec, "n\n1\n1:\n1\n1\n") == "t.csv:3: `n` needs a number, not `1:`");
+}
+
 TEST_CASE("a large file keeps every row, and its repeated keys are found") {
   const Scratch scratch;
   Workers workers(2);

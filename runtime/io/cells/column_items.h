@@ -25,7 +25,7 @@ class Pile {
     ++size_;
   }
   void append(std::span<const T> items) {
-    std::ranges::copy(items, room(items.size()));
+    std::copy_n(items.data(), items.size(), room(items.size()));
     size_ += items.size();
   }
   void clear() { size_ = 0; }
@@ -35,7 +35,7 @@ class Pile {
  private:
   void grow(size_t capacity) {
     auto larger = std::make_unique_for_overwrite<T[]>(capacity);
-    std::ranges::copy(span(), larger.get());
+    std::copy_n(items_.get(), size_, larger.get());
     items_ = std::move(larger);
     capacity_ = capacity;
   }

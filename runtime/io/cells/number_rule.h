@@ -19,9 +19,10 @@ class NumberRule {
                                                                             : Ratio{scale, 1};
   }
 
-  // Whether `apply` takes every finite number as it is.
-  bool changes_nothing() const {
-    return column_.kind == CellKind::Number && !column_.scale && !column_.range &&
+  // Whether `apply` takes every finite number, or every small whole one, as it is.
+  bool changes_nothing() const { return column_.kind == CellKind::Number && keeps_whole_numbers(); }
+  bool keeps_whole_numbers() const {
+    return column_.kind != CellKind::Percent && !column_.scale && !column_.range &&
            column_.size.is_one();
   }
 

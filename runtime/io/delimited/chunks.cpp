@@ -5,6 +5,7 @@
 
 #include <atomic>
 #include <thread>
+#include <utility>
 
 #include "runtime/io/delimited/quick_cells.h"
 #include "runtime/io/delimited/records.h"
@@ -50,16 +51,32 @@ class ChunkReader {
 
   void choose_rows(size_t begin, size_t end) {
     const bool has_comments = body_.options.comment.has_value();
+    RowCells* const out = rows_.room(records.size());
+    size_t count = 0;
+    // The records from here up to the present one are all rows.
+    size_t run = begin;
     for (size_t record = begin; record < end; ++record) {
       const uint32_t first = records.first_cell(record);
       const RowCells cells{first, records.first_cell(record + 1) - first};
       const char letter = records.bytes()[records.starts()[first]];
       const bool surely_filled = letter > '"' && letter <= '~' && letter != body_.separator;
       const bool ordinary = surely_filled && cells.count <= body_.header_width && !has_comments;
-      if (!ordinary && !admit(record, cells)) continue;
-      rows_.push(cells);
-      batch.add_row(records.line_of(record));
+      if (ordinary || admit(record, cells)) {
+        out[count++] = cells;
+      } else {
+        add_origins(std::exchange(run, record + 1), record);
+      }
     }
+    add_origins(run, end);
+    rows_.advance(count);
+  }
+
+  void add_origins(size_t begin, size_t end) {
+    if (begin >= end) return;
+    const uint64_t line = records.line_of(begin);
+    if (records.line_of(end - 1) - line == end - 1 - begin)
+      return batch.add_rows(line, end - begin);
+    for (size_t record = begin; record < end; ++record) batch.add_rows(records.line_of(record), 1);
   }
 
   bool admit(size_t record, RowCells cells) {

@@ -3,6 +3,9 @@
 #include "runtime/io/delimited/quick_cells.h"
 
 #include <fast_float/fast_float.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 #include <array>
 #include <bit>
@@ -16,6 +19,8 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "the first byte must be a word's lowest");
 
 constexpr size_t kWordBytes = sizeof(uint64_t);
+// After a cell that is not all digits, since such cells seldom come alone.
+constexpr size_t kRowsOneByOne = 64;
 constexpr uint64_t kEachByte = 0x0101010101010101;
 constexpr uint64_t kHighBits = 0x80 * kEachByte;
 constexpr std::array<double, kWordBytes> kPowersOfTen = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7};
@@ -38,6 +43,56 @@ int64_t join_digits(uint64_t digits) {
   digits = (digits * (10 << 8 | 1)) >> 8 & 0x00ff00ff00ff00ff;
   digits = (digits * (100 << 16 | 1)) >> 16 & 0x0000ffff0000ffff;
   return static_cast<int64_t>((digits * (uint64_t{10'000} << 32 | 1)) >> 32);
+}
+
+// The cells of one column.
+struct ColumnCells {
+  const char* bytes;
+  const uint32_t* starts;
+  size_t position;
+
+  // Empty where the row is too short.
+  std::string_view operator[](RowCells row) const {
+    if (position >= row.count) [[unlikely]]
+      return {bytes, 0};
+    const uint32_t* start = starts + row.first + position;
+    return {bytes + start[0], start[1] - start[0] - 1};
+  }
+};
+
+// For 1 to 8 bytes: each digit as its value, the last in the highest byte, with zeros before them.
+uint64_t digit_values(std::string_view text) {
+  return (load_word(text.data()) ^ '0' * kEachByte) << (0 - 8 * text.size()) % 64;
+}
+
+// Reads cells four at a time for as long as they hold only digits, and gives how many it read.
+size_t read_digit_cells([[maybe_unused]] ColumnCells cells,
+                        [[maybe_unused]] std::span<const RowCells> rows,
+                        [[maybe_unused]] double* out) {
+  size_t count = 0;
+#ifdef __SSE2__
+  for (; count + 4 <= rows.size(); count += 4) {
+    size_t last_indices = 0;
+    const auto digits_of = [&](size_t lane) __attribute__((always_inline)) {
+      const std::string_view text = cells[rows[count + lane]];
+      last_indices |= text.size() - 1;
+      return static_cast<int64_t>(digit_values(text));
+    };
+    const __m128i low = _mm_set_epi64x(digits_of(1), digits_of(0));
+    const __m128i high = _mm_set_epi64x(digits_of(3), digits_of(2));
+    const __m128i above_nine = _mm_adds_epu8(_mm_max_epu8(low, high), _mm_set1_epi8(0x80 - 10));
+    if (last_indices >= kWordBytes || _mm_movemask_epi8(above_nine) != 0) break;
+    const auto join_fours = [](__m128i digits) {
+      const __m128i twos = _mm_srli_epi16(_mm_mullo_epi16(digits, _mm_set1_epi16(10 << 8 | 1)), 8);
+      return _mm_madd_epi16(twos, _mm_set1_epi32(1 << 16 | 100));
+    };
+    const __m128i numbers = _mm_madd_epi16(_mm_packs_epi32(join_fours(low), join_fours(high)),
+                                           _mm_set1_epi32(1 << 16 | 10'000));
+    _mm_storeu_pd(out + count, _mm_cvtepi32_pd(numbers));
+    _mm_storeu_pd(out + count + 2, _mm_cvtepi32_pd(_mm_unpackhi_epi64(numbers, numbers)));
+  }
+#endif
+  return count;
 }
 
 template <bool kPlain>
@@ -63,6 +118,12 @@ class QuickNumbers {
     return true;
   }
 
+  size_t read_many(ColumnCells cells, std::span<const RowCells> rows, size_t index) {
+    return reader_.rule().keeps_whole_numbers() && !reader_.has_blank_texts()
+               ? read_digit_cells(cells, rows.subspan(index), out_ + index)
+               : 0;
+  }
+
   void finish(size_t count) {
     reader_.items.numbers.advance(count);
     reader_.evidence.add({.agree = agree_, .unsure = unsure_});
@@ -73,8 +134,7 @@ class QuickNumbers {
 
   [[gnu::always_inline]] bool read_short(std::string_view text, double& number,
                                          Shows& shows) const {
-    const uint64_t digits = (load_word(text.data()) ^ '0' * kEachByte)
-                            << 8 * (kWordBytes - text.size());
+    const uint64_t digits = digit_values(text);
     const uint64_t others = ((digits + (0x80 - 10) * kEachByte) | digits) & kHighBits;
     if (others == 0) {
       number = static_cast<double>(join_digits(digits));
@@ -207,19 +267,19 @@ class ColumnPass {
   [[gnu::noinline]] size_t read_run(std::span<const RowCells> rows, More... more) {
     ColumnReader& reader = batch_.column(column_);
     Quick quick(reader, rows.size(), more...);
-    const char* const bytes = records_.bytes();
-    const size_t position = position_;
-    const uint32_t* const starts = records_.starts();
+    const ColumnCells cells{records_.bytes(), records_.starts(), position_};
     const bool has_blank_texts = reader.has_blank_texts();
     size_t count = 0;
-    for (; count < rows.size() && position < rows[count].count; ++count) {
-      const uint32_t* start = starts + rows[count].first + position;
-      std::string_view text(bytes + start[0], start[1] - start[0] - 1);
-      if (!has_plain_edges(text)) [[unlikely]] {
-        text = unwrapped(text);
-        if (!has_plain_edges(text)) break;
+    for (size_t stop = 0; count == stop && count < rows.size();) {
+      if constexpr (requires { &Quick::read_many; }) count += quick.read_many(cells, rows, count);
+      for (stop = std::min(count + kRowsOneByOne, rows.size()); count < stop; ++count) {
+        std::string_view text = cells[rows[count]];
+        if (!has_plain_edges(text)) [[unlikely]] {
+          text = unwrapped(text);
+          if (!has_plain_edges(text)) break;
+        }
+        if ((has_blank_texts && reader.means_blank(text)) || !quick.read(text, count)) break;
       }
-      if ((has_blank_texts && reader.means_blank(text)) || !quick.read(text, count)) break;
     }
     quick.finish(count);
     if (reader.spec().optional) {

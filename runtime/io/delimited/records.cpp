@@ -43,6 +43,54 @@ inline uint64_t find_line_ends(const char* block) {
   return feeds | (find_all(block, '\r') & ~before_feeds);
 }
 
+// An array with `count + 1` entries so far, and room for a block's worth more.
+struct Entries {
+  uint32_t* items;
+  size_t& count;
+};
+
+// Adds `entry(bits)`, drops the lowest bit, and repeats. Writing `kUsual` entries whether or not
+// there are so many costs less than a branch that is often guessed wrongly.
+template <int kUsual, class Entry>
+[[gnu::always_inline]] inline void add_entries(uint64_t bits, uint32_t* out, Entry entry) {
+  do {
+#pragma GCC unroll 16
+    for (int index = 0; index < kUsual; ++index, bits &= bits - 1) *++out = entry(bits);
+  } while (bits != 0);
+}
+
+// Notes the cells and records that end in [at, stop) before any quote, and gives where it stopped.
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__SANITIZE_THREAD__)
+__attribute__((target_clones("arch=x86-64-v3", "default")))
+#endif
+size_t
+scan_to_quote(const char* bytes, size_t at, size_t stop, char separator, Entries starts,
+              Entries first_cells) {
+  size_t cells = starts.count;
+  size_t records = first_cells.count;
+  for (size_t plain = kBlockBytes; plain == kBlockBytes; at += plain) {
+    const char* block = bytes + at;
+    uint64_t line_ends = find_line_ends(block);
+    uint64_t ends = line_ends | find_all(block, separator);
+    const uint64_t quotes = find_all(block, '"');
+    if (quotes != 0 || stop - at < kBlockBytes) [[unlikely]] {
+      plain = std::min<size_t>(std::countr_zero(quotes), stop - at);
+      line_ends &= (uint64_t{1} << plain) - 1;
+      ends &= (uint64_t{1} << plain) - 1;
+    }
+    add_entries<8>(ends, starts.items + cells,
+                   [at](uint64_t bits) { return at + 1 + std::countr_zero(bits); });
+    add_entries<2>(line_ends, first_cells.items + records, [cells, ends](uint64_t bits) {
+      return cells + std::popcount(ends & (bits ^ (bits - 1)));
+    });
+    cells += std::popcount(ends);
+    records += std::popcount(line_ends);
+  }
+  starts.count = cells;
+  first_cells.count = records;
+  return at;
+}
+
 bool ends_line(std::string_view text, size_t at) {
   return text[at] == '\n' || (text[at] == '\r' && !text.substr(at + 1).starts_with('\n'));
 }
@@ -95,8 +143,8 @@ void Records::load(uint64_t begin, size_t size) {
   std::fill_n(bytes_ + size, 1 + kPadding, '\0');
   bytes_[size] = '\n';
   byte_count_ = size + (begin + size == file_.size() ? 1 : 0);
-  starts_ = start_room_.room(byte_count_ + 2);
-  first_cells_ = first_cell_room_.room(byte_count_ + 2);
+  starts_ = start_room_.room(byte_count_ + 1 + kBlockBytes);
+  first_cells_ = first_cell_room_.room(byte_count_ + 1 + kBlockBytes);
   starts_[0] = first_cells_[0] = 0;
   cell_count_ = count_ = 0;
   inner_breaks_.clear();
@@ -104,27 +152,12 @@ void Records::load(uint64_t begin, size_t size) {
 }
 
 void Records::scan(size_t limit) {
-  uint32_t* const starts = starts_;
-  uint32_t* const first_cells = first_cells_;
   size_t at = 0;
-  while (at < byte_count_ && (at < limit || starts[first_cells[count_]] < limit)) {
-    const char* block = bytes_ + at;
-    const uint64_t quotes = find_all(block, '"');
-    const uint64_t line_ends = find_line_ends(block);
-    const size_t plain = std::min<size_t>(std::countr_zero(quotes), byte_count_ - at);
-    uint64_t ends = line_ends | find_all(block, separator_);
-    if (plain < kBlockBytes) ends &= (uint64_t{1} << plain) - 1;
-    size_t cells = cell_count_;
-    size_t records = count_;
-    for (; ends != 0; ends &= ends - 1) {
-      const int bit = std::countr_zero(ends);
-      starts[++cells] = at + bit + 1;
-      first_cells[records + 1] = cells;
-      records += line_ends >> bit & 1;
-    }
-    cell_count_ = cells;
-    count_ = records;
-    at = quotes == 0 ? at + kBlockBytes : pass_quote(at + plain);
+  while (at < byte_count_ && (at < limit || starts_[first_cells_[count_]] < limit)) {
+    const size_t stop = std::min(std::max(limit, at + kBlockBytes), byte_count_);
+    at =
+        scan_to_quote(bytes_, at, stop, separator_, {starts_, cell_count_}, {first_cells_, count_});
+    if (at < stop) at = pass_quote(at);
   }
 }
 

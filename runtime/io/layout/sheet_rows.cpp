@@ -88,7 +88,7 @@ class SheetRows {
 
   void add_record(uint64_t origin, Batch& batch) const {
     const size_t row = batch.origins().rows();
-    batch.add_row(origin);
+    batch.add_rows(origin, 1);
     for (size_t column = 0; column < layout_.sources.size(); ++column) {
       const std::optional<size_t>& source = layout_.sources[column];
       batch.read(column, row, source ? cell_of(origin, *source) : Cell{});

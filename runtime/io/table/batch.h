@@ -49,7 +49,7 @@ class Batch {
 
   void clear();
   // Every row that is added needs one cell read in each column, in the order of the rows.
-  void add_row(uint64_t origin) { origins_.add(origin); }
+  void add_rows(uint64_t first_origin, size_t count) { origins_.add(first_origin, count); }
   void read(size_t column, size_t row, const Cell& cell) {
     const Flaw flaw = columns_[column].read(cell);
     if (flaw != Flaw::None) refuse_cell(column, row, flaw);

@@ -12,7 +12,7 @@ namespace tare::io {
 namespace {
 
 constexpr size_t kBlockRows = size_t{1} << 16;
-constexpr size_t kPartitionRows = size_t{1} << 15;
+constexpr size_t kPartitionRows = size_t{1} << 14;
 constexpr size_t kMostPartitions = size_t{1} << 12;
 // Few entries meet another in a table this much larger than they need.
 constexpr size_t kSlotsPerEntry = 4;
@@ -24,7 +24,7 @@ uint64_t mix(uint64_t hash, uint64_t word) {
   return hash ^ (hash >> 29);
 }
 
-uint64_t mix_text(uint64_t hash, std::string_view text) {
+[[gnu::always_inline]] inline uint64_t mix_text(uint64_t hash, std::string_view text) {
   uint64_t word = 0;
   hash = std::rotl(hash, 7) + text.size() * 0xff51afd7ed558ccd;
   if (text.size() < sizeof word) {
@@ -95,6 +95,12 @@ struct Entry {
   uint32_t row;
 };
 
+void prefetch(std::span<const Entry> entries) {
+  constexpr size_t kEntriesInCacheLine = 64 / sizeof(Entry);
+  for (size_t at = 0; at < entries.size(); at += kEntriesInCacheLine)
+    __builtin_prefetch(&entries[at]);
+}
+
 class KeySearch {
  public:
   KeySearch(std::vector<KeyColumn> keys, size_t rows, std::span<const uint8_t> counts)
@@ -158,10 +164,12 @@ class KeySearch {
   RepeatedKeys search_partition(size_t partition, std::vector<Entry>& table) {
     size_t size = 0;
     for (size_t block = 0; block < blocks_; ++block) size += entries_in(block, partition).size();
-    table.assign(std::bit_ceil(size * kSlotsPerEntry), {});
+    table.clear();
+    table.resize(std::bit_ceil(size * kSlotsPerEntry));
     const size_t mask = table.size() - 1;
     RepeatedKeys found;
     for (size_t block = 0; block < blocks_; ++block) {
+      if (block + 1 < blocks_) prefetch(entries_in(block + 1, partition));
       for (const Entry entry : entries_in(block, partition)) {
         size_t slot = entry.hash & mask;
         while (table[slot].row != 0 && !same(table[slot], entry)) slot = (slot + 1) & mask;

@@ -95,7 +95,7 @@ void TableBuilder::make_room(size_t column, double progress) {
     if (buffer.allocated() && needed <= buffer.size()) return;
     const std::unique_lock lock(growing_);
     Buffer<T> larger(room_for(needed, progress));
-    std::ranges::copy(buffer.span(), larger.data());
+    std::copy_n(buffer.data(), buffer.size(), larger.data());
     buffer = std::move(larger);
   };
   for_each_array(spec_.columns[column], grow, data_.columns[column]);
@@ -110,7 +110,7 @@ void TableBuilder::store(const Batch& batch, Slot slot) {
         const size_t before = count_of(start, per == Per::Row ? Per::Item : Per::Byte);
         std::ranges::transform(pile.span(), to, [before](uint64_t end) { return before + end; });
       } else {
-        std::ranges::copy(pile.span(), to);
+        std::copy_n(pile.span().data(), pile.size(), to);
       }
     };
     for_each_array(spec_.columns[column], copy, batch.column(column).items, data_.columns[column]);
