@@ -53,19 +53,21 @@ class Machine {
         width_(width) {}
 
   void run() {
-    run_steps(program_.inputs.data(), 0);
-    if (program_.body > 1 && !run_steps(program_.steps.data(), 0)) return;
+    for (const auto [cell, word] : program_.constants) cells_[cell] = word;
+    for (const auto [cell, index] : program_.arguments) cells_[cell] = call_.arguments[index];
+    if (program_.body > 1 && !run_steps(0)) return;
     for (position_ = call_.begin; position_ < call_.end; position_ += width_) {
       mask_ = nullptr;
       first_ = 0;
       count_ = std::min(width_, call_.end - position_);
-      if (!run_steps(program_.steps.data(), program_.body)) return;
+      if (!run_steps(program_.body)) return;
     }
   }
 
  private:
   // False if the call was told to stop.
-  bool run_steps(const Step* steps, size_t start) {
+  bool run_steps(size_t start) {
+    const Step* const steps = program_.steps.data();
     Word* const cells = cells_;
     for (const Step* next = steps + start;;) {
       const Step& step = *next++;
@@ -78,12 +80,6 @@ class Machine {
 #undef TARE_CASE
         case Code::Select:
           cells[step.out] = select_word(cells[step.a], cells[step.b], cells[step.c]);
-          break;
-        case Code::Constant:
-          cells[step.out] = step.immediate;
-          break;
-        case Code::Argument:
-          cells[step.out] = call_.arguments[step.immediate];
           break;
         case Code::Segment:
           cells[step.out] = call_.segment;
@@ -137,8 +133,7 @@ class Machine {
       case Code::GatherBytes:
         return gather<uint8_t>(step);
       case Code::RowWords:
-        cells_[step.out] = item_address<Word>(cells_[step.a], position_);
-        return;
+        return read_row(step);
       case Code::RowBytes:
         return loops_.from_bytes(new_lanes(step),
                                  pointer<uint8_t>(cells_[step.a] + position_ + first_), count_);
@@ -194,6 +189,16 @@ class Machine {
   void copy_operand(const Step& step, Word* to) const {
     (is_uniform(step, 0) ? loops_.fill : loops_.copy)(to, operand(step, 0), nullptr, nullptr,
                                                       count_);
+  }
+
+  void read_row(const Step& step) {
+    const Word first = item_address<Word>(cells_[step.a], position_);
+    cells_[step.out] = first;
+    // Memory would stand idle while the steps work, so the next batch is sent for now.
+    const int64_t end = std::min(2 * width_, call_.end - position_);
+    for (int64_t lane = width_; lane < end; lane += kCacheLineWords) {
+      __builtin_prefetch(pointer<Word>(item_address<Word>(first, lane)), 0, 2);
+    }
   }
 
   template <class Item>

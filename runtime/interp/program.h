@@ -19,8 +19,6 @@ enum class Code : uint8_t {
   TARE_PURE_OPS(TARE_NAME)
 #undef TARE_NAME
   Select,
-  Constant,
-  Argument,
   Segment,
   Copy,
   LoadWord,
@@ -69,9 +67,15 @@ struct Step {
   };
 };
 
+struct Input {
+  Cell cell;
+  Word word;
+};
+
 struct Program {
-  // Constants and arguments, which are set once for each call wherever they stand in the kernel.
-  std::vector<Step> inputs;
+  // These are set once for each call, wherever they stand in the kernel.
+  std::vector<Input> constants;
+  std::vector<Input> arguments;  // `word` says which
   // The kernel's setup and then, from `body` on, what runs for each batch. Both end in `Return`.
   std::vector<Step> steps;
   size_t body = 0;

@@ -34,7 +34,7 @@ class Translator {
     std::iota(cells_.begin(), cells_.end(), 0);
     zero_.cell = cells_.size();
     program_.cells = cells_.size() + 1;
-    program_.inputs.push_back({.code = Code::Constant, .out = zero_.cell});
+    program_.constants.push_back({zero_.cell, 0});
     program_.steps.reserve(cells_.size() + 2);
   }
 
@@ -44,7 +44,6 @@ class Translator {
     program_.body = here();
     add(kernel_.body);
     emit(Code::Return);
-    program_.inputs.push_back({.code = Code::Return});
     program_.slots = lifetimes_.assign_slots(program_.steps);
     return std::move(program_);
   }
@@ -99,11 +98,12 @@ class Translator {
   void add(const Instruction& instruction) {
     switch (instruction.op) {
       case Op::Constant:
-        return add_input(Code::Constant, instruction);
+        return add_input(program_.constants, instruction);
       case Op::Argument:
-        return add_input(Code::Argument, instruction);
+        return add_input(program_.arguments, instruction);
       case Op::Segment:
-        return add_input(Code::Segment, instruction);
+        emit(Code::Segment, value(instruction.results[0]));
+        return;
       case Op::Position:
         emit(Code::Position, value(instruction.results[0]));
         return;
@@ -125,9 +125,8 @@ class Translator {
     }
   }
 
-  void add_input(Code code, const Instruction& instruction) {
-    program_.inputs.push_back(
-        {.code = code, .out = cells_[instruction.results[0]], .immediate = instruction.immediate});
+  void add_input(std::vector<Input>& inputs, const Instruction& instruction) {
+    inputs.push_back({cells_[instruction.results[0]], instruction.immediate});
   }
 
   void add_pure(const Instruction& instruction) {

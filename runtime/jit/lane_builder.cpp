@@ -3,6 +3,7 @@
 
 #include <llvm/IR/MDBuilder.h>
 
+#include <bit>
 #include <stdexcept>
 
 namespace tare::jit {
@@ -95,7 +96,7 @@ Value* LaneBuilder::compute(Op op, llvm::ArrayRef<Value*> operands) {
     case Op::IsNan:       return CreateFCmpUNO(a, a);
     case Op::ToInt:       return to_int(a);
     case Op::BitsOf:      return to_word(a);
-    case Op::ToFloat:     return CreateSIToFP(a, like(a, getDoubleTy()));
+    case Op::ToFloat:     return to_float(a);
     case Op::FromBits:    return from_word(a, Kind::Float);
     case Op::IntAdd:      return CreateAdd(a, b);
     case Op::IntSubtract: return CreateSub(a, b);
@@ -121,6 +122,21 @@ Value* LaneBuilder::to_int(Value* number) {
   return CreateSelect(fits, CreateFPToSI(number, type), llvm::Constant::getNullValue(type));
 }
 
+// Before AVX-512 this conversion takes one lane at a time. Instead, each half of the int becomes
+// the low bits of a float; taking away the floats' offsets is exact, and their sum rounds once.
+Value* LaneBuilder::to_float(Value* integer) {
+  llvm::Type* const type = like(integer, getDoubleTy());
+  if (has_mask_registers_ || !is_vector(integer)) return CreateSIToFP(integer, type);
+  const auto with_offset = [&](Value* half, double offset) {
+    return CreateBitCast(CreateXor(half, std::bit_cast<uint64_t>(offset)), type);
+  };
+  constexpr double kHighOffset = 0x1p84 + 0x1p63;
+  constexpr double kLowOffset = 0x1p52;
+  Value* const high = with_offset(CreateLShr(integer, 32), kHighOffset);
+  Value* const low = with_offset(CreateAnd(integer, 0xFFFFFFFF), kLowOffset);
+  return CreateFAdd(CreateFSub(high, llvm::ConstantFP::get(type, kHighOffset + kLowOffset)), low);
+}
+
 Value* LaneBuilder::combine(Fold fold, Value* total, Value* value) {
   if (fold == Fold::Sum) return CreateFAdd(total, value);
   if (fold == Fold::Product) return CreateFMul(total, value);
@@ -136,14 +152,10 @@ Value* LaneBuilder::load_item(Value* pointer, Kind kind) {
   return from_stored(CreateAlignedLoad(stored_type(kind), pointer, kUnaligned), kind);
 }
 
+// `Target` has LLVM turn this into plain loads, and a mask would give each of them a branch.
 Value* LaneBuilder::gather(Value* pointers, Kind kind, Value* mask, Value* harmless) {
-  llvm::Type* const type = like(pointers, stored_type(kind));
-  if (has_mask_registers_ && kind != Kind::Bool) {
-    return CreateMaskedGather(type, pointers, kUnaligned, mask, llvm::Constant::getNullValue(type));
-  }
-  // Where LLVM has no instruction for it, a masked gather becomes a branch for each lane.
-  pointers = CreateSelect(mask, pointers, spread(harmless));
-  return from_stored(CreateMaskedGather(type, pointers, kUnaligned), kind);
+  Value* const safe = CreateSelect(mask, pointers, spread(harmless));
+  return from_stored(CreateMaskedGather(like(safe, stored_type(kind)), safe, kUnaligned), kind);
 }
 
 Value* LaneBuilder::load_run(Value* pointer, Kind kind, Value* mask, Value* whole) {

@@ -38,7 +38,7 @@ class LaneBuilder : public llvm::IRBuilder<> {
   // `address` is an int. Arrays need not be aligned.
   Value* item_pointer(Value* address, Value* index, kernel::Kind kind);
   Value* load_item(Value* pointer, kernel::Kind kind);
-  // Inactive lanes may read the word at `harmless` instead.
+  // Inactive lanes read the word at `harmless` instead.
   Value* gather(Value* pointers, kernel::Kind kind, Value* mask, Value* harmless);
   // Where the scalar `whole` is given and true, `mask` is known to have every lane.
   Value* load_run(Value* pointer, kernel::Kind kind, Value* mask, Value* whole);
@@ -49,6 +49,7 @@ class LaneBuilder : public llvm::IRBuilder<> {
   llvm::Type* stored_type(kernel::Kind kind);
   Value* from_stored(Value* stored, kernel::Kind kind);
   Value* to_int(Value* number);
+  Value* to_float(Value* integer);
   Value* whole_or_masked(Value* whole, llvm::function_ref<Value*()> plain,
                          llvm::function_ref<Value*()> masked);
 

@@ -13,34 +13,43 @@
 namespace tare::jit {
 namespace {
 
-// LLVM recurses over long chains of values. Only the pages that it touches cost anything.
-constexpr size_t kCompileStackBytes = size_t{256} << 20U;
+// Only the pages that are touched cost anything.
+constexpr size_t kLargeStackBytes = size_t{256} << 20U;
 
-// Runs `work` on a large stack, and gives the reason if it fails.
-std::string attempt(const std::function<void()>& work) {
-  struct Job {
-    const std::function<void()>& work;
-    std::string problem;
-  } job{work, {}};
+// False if no thread could be started.
+bool run_on_large_stack(std::function<void()> work) {
   const auto run = [](void* argument) -> void* {
-    Job& own_job = *static_cast<Job*>(argument);
-    try {
-      own_job.work();
-    } catch (const std::exception& failure) {
-      own_job.problem = failure.what();
-    }
+    (*static_cast<std::function<void()>*>(argument))();
     return nullptr;
   };
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, kCompileStackBytes);
+  pthread_attr_setstacksize(&attributes, kLargeStackBytes);
   pthread_t thread;
-  const bool started = pthread_create(&thread, &attributes, run, &job) == 0;
+  const bool started = pthread_create(&thread, &attributes, run, &work) == 0;
   pthread_attr_destroy(&attributes);
-  if (!started) return "there is no room for another thread";
-  pthread_join(thread, nullptr);
-  return job.problem;
+  if (started) pthread_join(thread, nullptr);
+  return started;
 }
+
+// Gives the reason if `work` fails. LLVM recurses over long chains of values, and the host's own
+// stack may be small.
+std::string attempt(const std::function<void()>& work) {
+  std::string problem;
+  const bool ran = run_on_large_stack([&] {
+    try {
+      work();
+    } catch (const std::exception& failure) {
+      problem = failure.what();
+    }
+  });
+  return ran ? problem : "there is no room for another thread";
+}
+
+struct Code {
+  std::string bytes;
+  bool huge = false;
+};
 
 class Compiled final : public Executable {
  public:
@@ -54,17 +63,21 @@ class Compiled final : public Executable {
     jit_.getExecutionSession().getSymbolStringPool()->clearDeadEntries();
   }
 
-  void link(const std::string& object, const std::string& name) {
-    check(jit_.addObjectFile(tracker_, llvm::MemoryBuffer::getMemBufferCopy(object)));
+  void link(const Code& object, const std::string& name) {
+    check(jit_.addObjectFile(tracker_, llvm::MemoryBuffer::getMemBufferCopy(object.bytes)));
+    huge_ = object.huge;
     function_ = check(jit_.lookup(name)).toPtr<KernelFunction>();
   }
 
-  void run(const KernelCall& call) const override { function_(&call); }
+  void run(const KernelCall& call) const override {
+    if (!huge_ || !run_on_large_stack([&] { function_(&call); })) function_(&call);
+  }
 
  private:
   llvm::orc::LLJIT& jit_;
   llvm::orc::ResourceTrackerSP tracker_;
   KernelFunction function_ = nullptr;
+  bool huge_ = false;
 };
 
 class Module final : public JitModule {
@@ -94,7 +107,8 @@ class Module final : public JitModule {
     std::string text;
     problem = attempt([&] {
       const std::lock_guard lock(mutex_);
-      text = compile(kernel, "kernel", kind == Listing::Llvm ? Product::Llvm : Product::Assembly);
+      text = compile(kernel, "kernel", kind == Listing::Llvm ? Product::Llvm : Product::Assembly)
+                 .bytes;
     });
     return text;
   }
@@ -102,11 +116,12 @@ class Module final : public JitModule {
   int lanes() const noexcept override { return target_.lanes(); }
 
  private:
-  std::string compile(const kernel::Kernel& kernel, const std::string& name, Product product) {
+  Code compile(const kernel::Kernel& kernel, const std::string& name, Product product) {
     llvm::LLVMContext context;
     const std::unique_ptr<llvm::Module> module = target_.new_module(context);
     emit_kernel(kernel, name, target_.lanes(), *module);
-    return target_.compile(*module, product);
+    const bool huge = is_huge(*module);
+    return {target_.compile(*module, product), huge};
   }
 
   std::mutex mutex_;

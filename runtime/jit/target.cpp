@@ -52,9 +52,11 @@ int choose_lanes(int wanted, int widest) {
 
 Target::Target(int lanes)
     : description_(describe_host()), lanes_(choose_lanes(lanes, widest_lanes(description_))) {
-  // Dropping a feature also drops all that build on it.
-  if (description_.getTargetTriple().isX86() && lanes_ < 8) {
-    description_.addFeatures({lanes_ == 4 ? "-avx512f" : "-avx"});
+  if (description_.getTargetTriple().isX86()) {
+    // Dropping a feature also drops all that build on it.
+    if (lanes_ < 8) description_.addFeatures({lanes_ == 4 ? "-avx512f" : "-avx"});
+    // On Zen 4, plain loads take half the time of the gather instruction.
+    description_.addFeatures({"+prefer-no-gather"});
   }
   machine_ = check(description_.createTargetMachine());
 }
@@ -67,12 +69,15 @@ std::unique_ptr<llvm::Module> Target::new_module(llvm::LLVMContext& context) con
 }
 
 std::string Target::compile(llvm::Module& module, Product product) {
+  const bool quick = is_huge(module);
+  machine_->setOptLevel(quick ? llvm::CodeGenOptLevel::None : llvm::CodeGenOptLevel::Default);
+  machine_->setFastISel(quick);
   llvm::SmallString<0> bytes;
   llvm::raw_svector_ostream out(bytes);
   llvm::legacy::PassManager passes;
   passes.add(llvm::createTargetTransformInfoWrapperPass(machine_->getTargetIRAnalysis()));
   passes.add(llvm::createEarlyCSEPass());
-  passes.add(llvm::createLICMPass());
+  if (!quick) passes.add(llvm::createLICMPass());
   passes.add(llvm::createDeadCodeEliminationPass());
   const auto file = product == Product::Object ? llvm::CodeGenFileType::ObjectFile
                                                : llvm::CodeGenFileType::AssemblyFile;

@@ -21,6 +21,10 @@ Value check(llvm::Expected<Value> value) {
   return std::move(*value);
 }
 
+// Beyond this size, the time that good register allocation takes grows with the square of the size.
+// Such a module gets the quick kind, whose code may need megabytes of stack.
+inline bool is_huge(const llvm::Module& module) { return module.getInstructionCount() > 12'000; }
+
 enum class Product : uint8_t { Llvm, Assembly, Object };
 
 // For one thread at a time.

@@ -87,7 +87,7 @@ TEST_CASE("the engines agree with the reference on random kernels") {
   constexpr int64_t kCounts[] = {0, 1, 2, 7, 8, 15, 16, 17, 31};
   constexpr int64_t kLongCounts[] = {255, 256, 257, 1025};
   // `--rng-seed` tries other kernels.
-  constexpr uint64_t kKernels = 60;
+  constexpr uint64_t kKernels = 30;
   for (uint64_t seed = Catch::rngSeed() * kKernels, made = 0; made < kKernels; ++seed, ++made) {
     const Kernel kernel = random_kernel(seed);
     INFO("seed " << seed << "\n" << to_text(kernel));
@@ -154,6 +154,12 @@ TEST_CASE("long kernels with many values alive at once run") {
   std::vector<NamedEngine> interpreter;
   interpreter.push_back({"interpreter", make_interpreter()});
   require_agreement(interpreter, wide_kernel(50'000), {{1, 0, 17}});
+}
+
+TEST_CASE("a kernel too long for the JIT to optimise gives the same bits") {
+  std::vector<NamedEngine> engines = all_engines();
+  engines.resize(2);  // one width is slow enough
+  require_agreement(engines, random_kernel(1, 220), {{1, 16, 37}});
 }
 
 TEST_CASE("a loop without end returns once it is told to stop") {

@@ -40,7 +40,7 @@ class Generator {
  public:
   explicit Generator(uint64_t seed) : random_(seed) {}
 
-  Kernel generate() {
+  Kernel generate(int rounds) {
     for (const Kind kind : kKinds) seen_.push_back(input(writer_, kind, Input::Scalar));
     seen_.push_back(writer_.segment());
     grow(below(6));
@@ -50,7 +50,7 @@ class Generator {
       for (const Kind kind : kKinds) seen_.push_back(input(writer_, kind, Input::Column));
     }
     Word outputs = 0;
-    for (int round = 0; round < 4; ++round) {
+    for (int round = 0; round < rounds; ++round) {
       const size_t old = seen_.size();
       grow(6);
       for (size_t index = old; index < seen_.size(); ++index) {
@@ -229,7 +229,7 @@ Word random_word(std::mt19937_64& random, Kind kind) {
   return std::bit_cast<Word>(random() % 2 == 0 ? size : -size);
 }
 
-Kernel random_kernel(uint64_t seed) { return Generator(seed).generate(); }
+Kernel random_kernel(uint64_t seed, int rounds) { return Generator(seed).generate(rounds); }
 
 Kernel every_operation_kernel() {
   KernelWriter writer;

@@ -22,7 +22,8 @@ constexpr Word argument_index(Kind kind, Input input) {
 inline constexpr Routine kPerLaneRoutine = Routine::Exp;
 
 Word random_word(std::mt19937_64& random, Kind kind);
-Kernel random_kernel(uint64_t seed);
+// Each round adds some tens of instructions.
+Kernel random_kernel(uint64_t seed, int rounds = 4);
 // Stores every pure operation's result for its inputs, for each mix of uniform and varying ones.
 Kernel every_operation_kernel();
 
