@@ -7,10 +7,24 @@
 namespace tare::io {
 namespace {
 
-RowSource source_for(const FileOptions& options, char separator) {
+// A wrong guess only costs time.
+char guess_decimal_mark(const Sheet& top, char separator) {
+  if (separator == ',') return '.';
+  int lead_of_commas = 0;
+  for (size_t row = 0; row < std::min(top.rows.size(), kHeaderSearchRows); ++row) {
+    for (const Cell& cell : top.rows[row]) {
+      lead_of_commas += parse_number(cell.text, ',') ? 1 : 0;
+      lead_of_commas -= parse_number(cell.text, '.') ? 1 : 0;
+    }
+  }
   // Spreadsheets separate with semicolons where the comma is the decimal mark.
-  const DecimalMark guess{separator == ';' ? ',' : '.', DecimalMark::Guessed};
-  return {.decimal = options.decimal ? DecimalMark{*options.decimal} : guess,
+  return lead_of_commas > 0 || (lead_of_commas == 0 && separator == ';') ? ',' : '.';
+}
+
+RowSource source_for(const Sheet& top, const FileOptions& options, char separator) {
+  return {.decimal = options.decimal
+                         ? DecimalMark{*options.decimal}
+                         : DecimalMark{guess_decimal_mark(top, separator), DecimalMark::Guessed},
           .point_if_unsure = separator == ','};
 }
 
@@ -47,13 +61,15 @@ class DelimitedReading {
   std::unique_ptr<TableBuilder> read_as_sheet(const DelimitedText& text) {
     const TextSheet all = text.first_rows(cell_range(spec_).bottom);
     if (all.fault) throw Error(*all.fault);
-    const RowSource source = source_for(spec_.options, text.separator());
+    const RowSource source = source_for(all.sheet, spec_.options, text.separator());
     return TableBuilder::read(spec_, rows_of_sheet(all.sheet, spec_, source), filter_);
   }
 
   std::unique_ptr<TableBuilder> read_in_chunks(const DelimitedText& text) {
-    const Body body = find_body(text);
-    RowSource source = source_for(spec_.options, text.separator());
+    const size_t skip = std::max(spec_.options.skip, 0);
+    const TextSheet top = text.first_rows(text.header_rows() + skip);
+    const Body body = find_body(top, skip, text.separator());
+    RowSource source = source_for(top.sheet, spec_.options, text.separator());
     source.place = [name = file_.name()](uint64_t line, std::optional<size_t>) {
       return Place{line_place(name, line)};
     };
@@ -61,9 +77,7 @@ class DelimitedReading {
     return TableBuilder::read(spec_, source, filter_);
   }
 
-  Body find_body(const DelimitedText& text) const {
-    const size_t skip = std::max(spec_.options.skip, 0);
-    const TextSheet top = text.first_rows(text.header_rows() + skip);
+  Body find_body(const TextSheet& top, size_t skip, char separator) const {
     const View view(top.sheet, spec_);
     // A broken quote hides the rows after it, and the header may be among them.
     const Header likely = find_header(view, spec_);
@@ -73,7 +87,7 @@ class DelimitedReading {
     const Header header = require_header(view, spec_);
     return {.file = file_,
             .options = spec_.options,
-            .separator = text.separator(),
+            .separator = separator,
             .start = top.starts[std::min(header.end_row + skip, view.height())],
             .header_width = header.names.size(),
             .sources = match_columns(view, header, spec_),

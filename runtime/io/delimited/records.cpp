@@ -1,4 +1,4 @@
-// Finds separators and line ends 64 bytes at a time, stepping aside for each quote.
+// Finds separators and line ends 64 bytes at a time, stepping aside where quotes may hide one.
 #include "runtime/io/delimited/records.h"
 
 #ifdef __SSE2__
@@ -59,25 +59,45 @@ template <int kUsual, class Entry>
   } while (bits != 0);
 }
 
-// Notes the cells and records that end in [at, stop) before any quote, and gives where it stopped.
+// A bit for each byte that has an odd number of the `bits` up to it.
+inline uint64_t odd_so_far(uint64_t bits) {
+#pragma GCC unroll 6
+  for (int shift = 1; shift < 64; shift *= 2) bits ^= bits << shift;
+  return bits;
+}
+
+struct Cursor {
+  size_t at = 0;
+  // All ones after an odd number of quotes in the present cell.
+  uint64_t odd_quotes = 0;
+};
+
+// Notes the cells and records that end before `stop`. However a cell's quotes are meant, an even
+// number of them cannot hide its end; at a cell with an odd number, this gives false.
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__SANITIZE_THREAD__)
 __attribute__((target_clones("arch=x86-64-v3", "default")))
 #endif
-size_t
-scan_to_quote(const char* bytes, size_t at, size_t stop, char separator, Entries starts,
-              Entries first_cells) {
+bool scan_plain_cells(const char* bytes, Cursor& cursor, size_t stop, char separator,
+                      Entries starts, Entries first_cells) {
   size_t cells = starts.count;
   size_t records = first_cells.count;
-  for (size_t plain = kBlockBytes; plain == kBlockBytes; at += plain) {
+  auto [next, odd_quotes] = cursor;
+  uint64_t doubtful = 0;
+  for (; next < stop && doubtful == 0; next += kBlockBytes) {
+    const size_t at = next;
     const char* block = bytes + at;
     uint64_t line_ends = find_line_ends(block);
     uint64_t ends = line_ends | find_all(block, separator);
     const uint64_t quotes = find_all(block, '"');
-    if (quotes != 0 || stop - at < kBlockBytes) [[unlikely]] {
-      plain = std::min<size_t>(std::countr_zero(quotes), stop - at);
-      line_ends &= (uint64_t{1} << plain) - 1;
-      ends &= (uint64_t{1} << plain) - 1;
+    if (stop - at < kBlockBytes) [[unlikely]]
+      ends &= (uint64_t{1} << (stop - at)) - 1;
+    if ((quotes | odd_quotes) != 0) {
+      const uint64_t odd = odd_so_far(quotes) ^ odd_quotes;
+      odd_quotes = 0 - (odd >> 63);
+      doubtful = ends & odd;
+      ends &= (doubtful - 1) & ~doubtful;
     }
+    line_ends &= ends;
     add_entries<8>(ends, starts.items + cells,
                    [at](uint64_t bits) { return at + 1 + std::countr_zero(bits); });
     add_entries<2>(line_ends, first_cells.items + records, [cells, ends](uint64_t bits) {
@@ -88,7 +108,8 @@ scan_to_quote(const char* bytes, size_t at, size_t stop, char separator, Entries
   }
   starts.count = cells;
   first_cells.count = records;
-  return at;
+  cursor = {next, odd_quotes};
+  return doubtful == 0;
 }
 
 bool ends_line(std::string_view text, size_t at) {
@@ -152,12 +173,18 @@ void Records::load(uint64_t begin, size_t size) {
 }
 
 void Records::scan(size_t limit) {
-  size_t at = 0;
-  while (at < byte_count_ && (at < limit || starts_[first_cells_[count_]] < limit)) {
-    const size_t stop = std::min(std::max(limit, at + kBlockBytes), byte_count_);
-    at =
-        scan_to_quote(bytes_, at, stop, separator_, {starts_, cell_count_}, {first_cells_, count_});
-    if (at < stop) at = pass_quote(at);
+  Cursor cursor;
+  size_t passed = 0;
+  while (cursor.at < byte_count_ && (cursor.at < limit || starts_[first_cells_[count_]] < limit)) {
+    const size_t blocks = (std::max(limit, cursor.at) - cursor.at) / kBlockBytes + 1;
+    const size_t stop = std::min(cursor.at + blocks * kBlockBytes, byte_count_);
+    if (scan_plain_cells(bytes_, cursor, stop, separator_, {starts_, cell_count_},
+                         {first_cells_, count_})) {
+      continue;
+    }
+    const size_t from = std::max<size_t>(passed, starts_[cell_count_]);
+    passed = pass_quote(std::string_view(bytes_, byte_count_).find('"', from));
+    cursor = {passed};
   }
 }
 
