@@ -66,13 +66,16 @@ struct KeyWord : Make<Kind::Key, Is<"key">, at<Word>> {};
 struct Column
     : Member<MemberStart, sor<seq<KeyWord, Expect<Head, kNoName>>, Head>, opt<Assignment>> {};
 struct Row : Make<Kind::Row, A<TokenKind::Row>> {};
+struct RowWithoutBar
+    : seq<at<sor<Word, A<TokenKind::Number>>, Unless<starts_line>, A<TokenKind::Row>>,
+          Reject<kNoBar>, MemberEnd> {};
 struct FileSource : seq<Is<"from">, Expect<FixedText<Kind::Path>, kNoPath>, opt<Options>,
                         opt<Make<Kind::Filter, Is<"where">, Value>>> {};
 // A mistake before a block does not hide those inside it.
 struct BeforeBlock
     : seq<opt<Unless<starts_line>, Expect<at<Is<"{">>, kNoColumns>>, ResumeAt<Is<"{">>> {};
 struct Table : Make<Kind::Table, Is<"table">, SomeName, sor<FileSource, star<Clause>>, BeforeBlock,
-                    Expect<Block<sor<Row, Column>, kNoColumn>, kNoColumns>> {};
+                    Expect<Block<sor<Row, RowWithoutBar, Column>, kNoColumn>, kNoColumns>> {};
 
 template <Kind K>
 struct Key : sor<FixedText<K>, Make<K, opt<Is<"-">>, A<TokenKind::Number>>> {};

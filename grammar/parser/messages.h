@@ -204,6 +204,7 @@ inline constexpr Message kSharedLine{"expected `,` after `$1`",
 inline constexpr Message kNoColumn{"expected a column, not `$2`",
                                    "write `name: type` or `name = formula`; for a header with "
                                    "spaces, add `(from: \"Hit Points\")`"};
+inline constexpr Message kNoBar{"a row starts with `|`", "write `| $2 | ...`", "| $2"};
 inline constexpr Message kNoMember{"expected a name, not `$2`", "write `name = value`"};
 inline constexpr Message kNeedlessLet{"`let` is not needed here", "remove it"};
 inline constexpr Message kMisplacedDeclaration{"`$2` cannot stand inside `{ }`",

@@ -66,7 +66,7 @@ void TokenInput::leave() {
 
 void TokenInput::report(Mistake mistake) {
   ++slips_;
-  if (!guessing_) mistakes_.add(std::move(mistake));
+  if (!muted_) mistakes_.add(std::move(mistake));
 }
 
 void TokenInput::slip(const Message& message) {
@@ -77,7 +77,7 @@ void TokenInput::slip(const Message& message) {
     report(mistake_at(at_, message));
   }
   // What lacks its keyword may be no declaration at all.
-  if (&message == &kNoLet && !at_[1].is("=")) guessing_ = true;
+  if (&message == &kNoLet && !at_[1].is("=")) muted_ = true;
 }
 
 void TokenInput::missing(const Message& message) { fail(message, at_->starts_line); }
@@ -139,8 +139,11 @@ void TokenInput::resume(bool (*stop)(TokenInput&)) {
 }
 
 bool TokenInput::begin_declaration() {
-  enclosures_.front().indent = at_->indent;
-  guessing_ = false;
+  uint32_t& indent = enclosures_.front().indent;
+  const bool after_mistake = std::exchange(slips_before_declaration_, slips_) != slips_;
+  // A missing `{` ends a declaration early; what is left of it holds no new mistake.
+  muted_ = after_mistake && !starts_declaration(at_) && (at_->indent > indent || at_->is("}"));
+  if (!muted_) indent = at_->indent;
   return true;
 }
 
@@ -149,7 +152,7 @@ bool TokenInput::mend_keyword() {
   if (!keyword) return false;
   report({&kMisspeltKeyword, at_->span, {brief(at_->span), std::string(*keyword)}});
   tokens_[static_cast<size_t>(at_ - tokens_.data())].spelling = *keyword;
-  guessing_ = true;
+  muted_ = true;
   return true;
 }
 

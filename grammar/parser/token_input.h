@@ -100,10 +100,11 @@ class TokenInput {
   std::vector<Enclosure> enclosures_ = {{}};
   std::set<std::string_view> reserved_names_;
   size_t slips_ = 0;  // mistakes met, whether reported or not
+  size_t slips_before_declaration_ = 0;
   int depth_ = 0;
   bool stuck_ = false;
   bool recovered_ = false;  // within the innermost open node
-  bool guessing_ = false;   // at the keyword of this declaration
+  bool muted_ = false;      // it is a guess that a declaration stands here at all
 };
 
 }  // namespace tare::parser

@@ -183,6 +183,10 @@ void TokenWriter::glued_number(Span span) {
 }
 
 void TokenWriter::unclosed_text(Span span) {
+  // The quote that is missing may be any on the line, so no token there can be trusted.
+  for (auto token = out_.tokens.rbegin(); token->span.end > line_start_; ++token)
+    token->flawed = true;
+
   const std::string_view text = span.text();
   const size_t hole = text.find('{');
   const bool quotes_pair_up = std::ranges::count(text, '"') % 2 == 0;
