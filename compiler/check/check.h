@@ -1,0 +1,30 @@
+// Checks names, types and measures, and turns syntax into a model. It opens no data file.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "compiler/model/model.h"
+#include "grammar/diagnostic.h"
+
+namespace tare {
+
+// How the checker gets at imported rule files.
+struct RuleFiles {
+  // The same for every path that leads to one file.
+  std::function<std::string(const std::string& path)> identify;
+  // Throws `Error`, whose message says why the file cannot be read.
+  std::function<std::string(const std::string& path)> read;
+};
+
+// Adds every mistake, of syntax too, in source order. With errors the model is only good for
+// looking up names. Paths are taken as relative to the source's name. Call both on a large stack.
+std::shared_ptr<const Model> check_program(std::shared_ptr<const Source> source,
+                                           const RuleFiles& files, Diagnostics& diagnostics);
+
+// One more expression, which sees the model's names and leaves the model as it is.
+Formula check_formula(const Model& model, std::shared_ptr<const Source> source,
+                      Diagnostics& diagnostics);
+
+}  // namespace tare

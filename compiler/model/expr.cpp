@@ -1,0 +1,33 @@
+// Finishes a formula's node with what follows from its operands.
+#include "compiler/model/expr.h"
+
+#include <algorithm>
+
+namespace tare {
+
+ExprPtr make(Expr expr) {
+  auto node = std::make_shared<Expr>(std::move(expr));
+  std::vector<const Expr*>& free = node->free_variables;
+  free.clear();
+  node->height = 0;
+  for (const ExprPtr& operand : node->operands) {
+    free.insert(free.end(), operand->free_variables.begin(), operand->free_variables.end());
+    node->height = std::max(node->height, operand->height + 1);
+  }
+  if (node->op == Op::Variable) free.push_back(node.get());
+  if (node->binds_variable()) std::erase(free, node->operands.front().get());
+  std::ranges::sort(free);
+  free.erase(std::unique(free.begin(), free.end()), free.end());
+  return node;
+}
+
+ExprPtr make(Op op, Type type, Span span, std::vector<ExprPtr> operands) {
+  return make({.op = op, .type = std::move(type), .span = span, .operands = std::move(operands)});
+}
+
+bool may_find_nothing(Op op) {
+  return op == Op::Item || op == Op::Find || op == Op::Mean || op == Op::Least ||
+         op == Op::Greatest || op == Op::Variance || op == Op::Percentile;
+}
+
+}  // namespace tare

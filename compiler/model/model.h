@@ -1,0 +1,180 @@
+// A checked rule file with its imports. It holds no data, and never changes once it is made.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "compiler/model/expr.h"
+#include "compiler/model/file_options.h"
+#include "grammar/syntax.h"
+
+namespace tare {
+
+// `for variable in source where filter`
+struct Clause {
+  ExprPtr variable;
+  ExprPtr source;
+  ExprPtr filter;  // the constant `true` where none is written
+};
+
+// What a param or a column may be set to, in the measure that it declares.
+struct KnobOptions {
+  std::optional<Interval> range;
+  std::optional<double> step;
+};
+
+// A `let` or a `param`.
+struct Definition {
+  std::string name;
+  std::string doc;
+  Span span;
+  Type type;
+  ExprPtr formula;  // null for a param that has no value yet
+  KnobOptions knob;
+};
+
+enum class Better : uint8_t { Neither, Higher, Lower };
+
+struct Column {
+  std::string name;
+  std::string doc;
+  Span span;
+  Type type;
+  bool key = false;
+  KnobOptions knob;
+  Better better = Better::Neither;
+
+  // A computed column's, over the table's `self`.
+  ExprPtr formula;
+  // Columns that read each other in other rows share a number; see `Model::cycles`.
+  int cycle = -1;
+  // For a variable of a generated table, which of its clauses.
+  int clause = -1;
+
+  // An input column's.
+  std::optional<std::string> header;
+  std::optional<int> position;
+  std::optional<Value> fallback;
+  std::optional<double> scale;
+  bool filters = false;
+  // One for each of the table's `unit`s, unless it is a key.
+  std::vector<ExprPtr> unit_cells;
+
+  bool is_input() const { return !formula && clause < 0; }
+};
+
+struct Unit {
+  std::string key;
+  Span span;
+};
+
+enum class Origin : uint8_t {
+  File,
+  Written,
+  Units,
+  Generated,
+  // A file's rows before its `where`, which is a formula over this table. It has no name in scope.
+  Unfiltered,
+};
+
+struct Table {
+  std::string name;
+  std::string doc;
+  Span span;
+  Origin origin = Origin::Units;
+  std::vector<Column> columns;
+  std::vector<int> keys;
+  ExprPtr self;
+
+  std::string path;  // already joined to the rule file's folder
+  Span path_span;
+  FileOptions options;
+  ExprPtr filter;
+  int unfiltered = -1;
+  // The params that decide which rows `filter` keeps, or the keys that a `row of` cell may hold.
+  std::vector<int> loading_params;
+
+  const std::vector<syntax::WrittenRow>* written = nullptr;
+  std::vector<Unit> units;
+
+  std::vector<Clause> clauses;
+  // Where one clause's list depends on an earlier variable, the rows cannot be numbered as a grid,
+  // so they are stored: this is their list, of records with a field for each variable.
+  ExprPtr combinations;
+
+  bool is_grid() const { return origin == Origin::Generated && !combinations; }
+  // -1 if there is none.
+  int column_named(std::string_view wanted) const;
+  std::vector<std::string> column_names() const;
+};
+
+struct ColumnId {
+  int table = -1;
+  int column = -1;
+
+  auto operator<=>(const ColumnId&) const = default;
+};
+
+// One key of an `except`, or an `except where`.
+struct Waiver {
+  ExprPtr applies;
+  std::optional<std::string> key;
+  Span span;
+};
+
+struct Check {
+  std::string name;
+  bool warn = false;
+  Span span;
+  std::vector<Clause> clauses;
+  ExprPtr condition;
+  ExprPtr message;  // may be null
+  std::vector<Waiver> waivers;
+};
+
+struct Show {
+  std::string title;
+  // Null for a table. The rest is for a table, over its `self`.
+  ExprPtr value;
+  int table = -1;
+  std::vector<std::pair<std::string, ExprPtr>> columns;
+  ExprPtr filter;
+  struct Order {
+    ExprPtr value;
+    bool descending = false;
+  };
+  std::vector<Order> order;
+  std::optional<int64_t> top;
+};
+
+// What the checker needs in order to check one more formula against a finished model.
+struct Namespace;
+
+struct Model {
+  std::vector<std::shared_ptr<const syntax::File>> files;  // the one that was asked for is first
+  std::vector<Definition> params;
+  std::vector<Definition> lets;
+  std::vector<Table> tables;
+  std::vector<std::vector<ColumnId>> cycles;
+  std::vector<Check> checks;
+  std::vector<Show> shows;
+  std::shared_ptr<const Namespace> names;
+
+  const Column& operator[](ColumnId id) const { return tables[id.table].columns[id.column]; }
+  // -1 if there is none.
+  int table_named(std::string_view name) const;
+  int param_named(std::string_view name) const;
+  std::vector<std::string> table_names() const;
+  std::vector<std::string> param_names() const;
+};
+
+// An expression typed outside a rule file.
+struct Formula {
+  std::shared_ptr<const Source> source;
+  ExprPtr expr;
+};
+
+}  // namespace tare

@@ -1,0 +1,85 @@
+// The types of checked formulas.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compiler/model/measure.h"
+#include "compiler/model/value.h"
+
+namespace tare {
+
+enum class TypeKind : uint8_t {
+  Error,  // a mistake that was already reported
+  None,   // the literal `none`, and the items of `[]`
+  Number,
+  Bool,
+  Text,
+  Choice,
+  Dice,
+  Row,
+  List,
+  Record,
+};
+
+// What else is known of a number.
+enum class Flavor : uint8_t {
+  Plain,
+  Int,
+  Percent,
+  AnyMeasure,  // `0` and `inf`
+};
+
+struct Type {
+  TypeKind kind = TypeKind::Error;
+  bool optional = false;
+
+  // Number and Dice. A number is held in base measures, and `size` only says how it is shown. Dice
+  // cannot be scaled, so they are held in units of `size`.
+  Flavor flavor = Flavor::Plain;
+  Measure measure;
+  std::string declared_measure;
+  Ratio size;
+  std::optional<int> decimals;
+
+  // Choice: its values. Record: the names of its fields. Row: the name of its table.
+  std::shared_ptr<const std::vector<std::string>> names;
+  int table = -1;
+  // List: its item. Record: its fields.
+  std::shared_ptr<const std::vector<Type>> parts;
+
+  static Type of(TypeKind kind);
+  static Type number(Measure measure = {}, Flavor flavor = Flavor::Plain);
+  static Type boolean() { return of(TypeKind::Bool); }
+  static Type text() { return of(TypeKind::Text); }
+  static Type choice(std::vector<std::string> values);
+  static Type row(int table, std::string name);
+  static Type list(Type item);
+  static Type record(std::vector<std::string> names, std::vector<Type> fields);
+
+  bool is(TypeKind other) const { return kind == other; }
+  bool is_error() const { return kind == TypeKind::Error; }
+  bool is_textual() const { return is(TypeKind::Text) || is(TypeKind::Choice); }
+  bool is_plain_number() const { return is(TypeKind::Number) && measure.is_plain(); }
+  const Type& item() const { return parts->front(); }
+
+  Type or_missing(bool may_be_missing = true) const;
+  Type never_missing() const;
+  // The type of something worked out from this: the same values, shown in base measures.
+  Type derived() const;
+  // The type that a name takes when it declares none.
+  Type settled() const;
+
+  // As it would be declared: "gold per hp", "list of text?".
+  std::string spelling() const;
+  // For a sentence: "a number in `gold`", "true or false".
+  std::string description() const;
+  Format format() const;
+};
+
+// Whether values of the two are held alike, and mean the same when they are.
+bool same_values(const Type& a, const Type& b);
+
+}  // namespace tare
