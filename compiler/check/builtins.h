@@ -1,0 +1,56 @@
+// The built-in functions, each of which checks its inputs and builds its operations.
+#pragma once
+
+#include <limits>
+
+#include "compiler/check/context.h"
+
+namespace tare::check {
+
+// A call with the right number of inputs, none of which failed.
+struct Call {
+  Context& context;
+  Op op;
+  std::string name;
+  Span span;
+  Operands inputs;
+  bool lenient = false;
+
+  std::string user() const { return fmt::format("`{}`", name); }
+  // Each of these converts an input, or reports it and gives false.
+  bool takes(size_t input, TypeKind kind);
+  bool takes_all(TypeKind kind);
+  bool takes_plain(size_t input);
+  bool takes_list_of(size_t input, TypeKind kind);
+  // Gives the inputs one type.
+  Type unified(std::span<Operand> operands) const;
+
+  // An operation that faults will quote as this call, and that is lenient if the call is.
+  ExprPtr node(Op of, const Type& type, std::vector<ExprPtr> operands) const;
+  // The call's own operation on its inputs.
+  ExprPtr result(const Type& type) const { return node(op, type, values_of(inputs)); }
+};
+
+inline constexpr size_t kAnyNumber = std::numeric_limits<size_t>::max();
+
+struct Builtin {
+  std::string_view name;
+  std::string_view inputs;  // as a help shows them
+  size_t least = 0;
+  size_t most = 0;
+  ExprPtr (*check)(Call&) = nullptr;  // null where this version lacks the function
+  Op op = Op::Error;
+};
+
+std::span<const Builtin> number_builtins();
+std::span<const Builtin> list_builtins();
+std::span<const Builtin> row_builtins();
+
+// Null if there is none.
+const Builtin* find_builtin(std::string_view name);
+std::vector<std::string> builtin_names();
+
+// `min` or `max` of one list, or of dice.
+ExprPtr extreme_of_one(Call& call);
+
+}  // namespace tare::check

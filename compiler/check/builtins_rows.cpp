@@ -1,0 +1,145 @@
+// The built-in functions that find rows or compare them.
+#include "compiler/check/agreement.h"
+#include "compiler/check/builtins.h"
+#include "compiler/check/formula.h"
+#include "compiler/check/keys.h"
+
+namespace tare::check {
+namespace {
+
+struct Comprehension {
+  std::vector<Clause> clauses;
+  ExprPtr item;
+};
+
+// The `for`s behind the first input, which is a column or a comprehension of things with an order.
+std::optional<Comprehension> comprehension_of(Call& call, std::string_view example) {
+  const Operand& list = call.inputs[0];
+  const bool of_choices = list.is(TypeKind::List) && list.type().item().is(TypeKind::Choice);
+  if (!of_choices && !call.takes_list_of(0, TypeKind::Number)) return std::nullopt;
+  ExprPtr level = looked_through(call.context, list);
+  if (level->type.is_error()) return std::nullopt;
+  if (!level->binds_variable()) {
+    call.context.fail(
+        error(fmt::format("{} needs a column or a `for`, to have something to pick", call.user()))
+            .at(list.span, "this is only a list of values")
+            .suggest(fmt::format("write it like `{}({})`", call.name, example)));
+    return std::nullopt;
+  }
+  Comprehension found;
+  for (bool last = false; !last; level = level->operands[3]) {
+    found.clauses.push_back({level->operands[0], level->operands[1], level->operands[2]});
+    last = level->op == Op::Each;
+  }
+  found.item = level->type.is(TypeKind::Number) ? level : retyped(level, list.type().item());
+  return found;
+}
+
+ExprPtr as_number(const ExprPtr& value) {
+  return value->type.is(TypeKind::Choice) ? retyped(value, Type::number()) : value;
+}
+
+// The first value of the first `for` whose item is the least or the greatest of `among`.
+ExprPtr first_best(const Call& call, const Comprehension& from, const ExprPtr& among) {
+  const ExprPtr best = build::lenient(call.node(call.op, among->type.item().derived(), {among}));
+  const ExprPtr is_best = build::test(Op::Equal, {as_number(from.item), best}, call.span);
+  const ExprPtr& variable = from.clauses.front().variable;
+  const ExprPtr found = build::each(build::narrowed(from.clauses, is_best), variable, call.span);
+  const ExprPtr first =
+      call.node(Op::Item, variable->type, {build::first(found, 1), build::number(1)});
+  Expr item = *first;
+  item.type.optional = item.type.optional || variable->type.optional;
+  return make(std::move(item));
+}
+
+ExprPtr best_item(Call& call) {
+  const auto from = comprehension_of(call, "u.hp for u in units");
+  if (!from) return failure();
+  const Operand& list = call.inputs[0];
+  return first_best(call, *from,
+                    from->item->type.is(TypeKind::Number)
+                        ? list.value
+                        : build::each(from->clauses, as_number(from->item), list.span));
+}
+
+ExprPtr lookup(Call& call) {
+  const auto from = comprehension_of(call, "bands.start, x");
+  if (!from) return failure();
+  const ExprPtr reached = compare(call.context, Op::LessEqual, {from->item, call.inputs[0].span},
+                                  call.inputs[1], call.span);
+  if (reached->type.is_error()) return reached;
+  const ExprPtr among =
+      build::each(build::narrowed(from->clauses, reached), as_number(from->item), call.span);
+  return missing_with(call.inputs[1].value, first_best(call, *from, among));
+}
+
+ExprPtr find(Call& call) {
+  const ExprPtr rows = looked_through(call.context, call.inputs[0]);
+  if (rows->type.is_error()) return rows;
+  if (rows->op != Op::Rows) {
+    return wrong_type(call.context, call.inputs[0], call.user(), "a list that is a whole table")
+        .value;
+  }
+  const ExprPtr row =
+      find_row(call.context, rows->table, std::span(call.inputs).subspan(1), call.span, true);
+  return row->op == Op::Find ? located(row, call.span, call.name) : row;
+}
+
+ExprPtr position(Call& call) {
+  return call.takes(0, TypeKind::Row) ? call.result(Type::number()) : failure();
+}
+
+ExprPtr neighbour(Call& call) {
+  if (!call.takes(0, TypeKind::Row)) return failure();
+  Expr row = *call.result(call.inputs[0].type());
+  row.type.optional = true;
+  return make(std::move(row));
+}
+
+ExprPtr dominates(Call& call) {
+  if (!call.takes_all(TypeKind::Row) || call.unified(call.inputs).is_error()) return failure();
+  const int table = call.inputs[0].type().table;
+  const Table& compared = call.context.model.tables[table];
+  ExprPtr no_worse = build::boolean(true);
+  ExprPtr better;
+  std::vector<ExprPtr> differences;
+  for (int column = 0; column < std::ssize(compared.columns); ++column) {
+    const Better wanted = compared.columns[column].better;
+    if (wanted == Better::Neither) continue;
+    ExprPtr high = read_column(call.context, call.inputs[0].value, column, call.span);
+    if (high->type.is_error()) return high;
+    ExprPtr low = build::column(call.context.model, call.inputs[1].value, column, call.span);
+    if (wanted == Better::Lower) std::swap(high, low);
+    differences.push_back(build::test(Op::Greater, {high, low}));
+    better = better ? build::either(better, differences.back()) : differences.back();
+    no_worse = build::both(no_worse, build::test(Op::GreaterEqual, {high, low}));
+  }
+  if (!better) {
+    if (call.context.names.tables[table].incomplete) return failure();
+    return call.context.fail(
+        error(fmt::format("no column of `{}` says which way is better", compared.name))
+            .at(call.span)
+            .suggest(
+                "give the columns that count `(better: \"higher\")` or `(better: \"lower\")`"));
+  }
+  ExprPtr verdict = call.node(Op::And, Type::boolean(), {no_worse, better});
+  for (const ExprPtr& difference : differences) verdict = missing_with(difference, verdict);
+  return verdict;
+}
+
+constexpr auto kBuiltins = std::to_array<Builtin>({
+    {"argmin", "u.hp for u in units", 1, 1, best_item, Op::Least},
+    {"argmax", "u.hp for u in units", 1, 1, best_item, Op::Greatest},
+    {"lookup", "table.column, x", 2, 2, lookup, Op::Greatest},
+    {"find", "table, key", 2, kAnyNumber, find},
+    {"position", "row", 1, 1, position, Op::Position},
+    {"previous", "row", 1, 1, neighbour, Op::Previous},
+    {"next", "row", 1, 1, neighbour, Op::Next},
+    {"dominates", "a, b", 2, 2, dominates},
+});
+
+}  // namespace
+
+std::span<const Builtin> row_builtins() { return kBuiltins; }
+
+}  // namespace tare::check

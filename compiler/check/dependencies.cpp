@@ -1,0 +1,204 @@
+// Finds what depends on what: cycles, and the params that decide which rows are loaded.
+#include <deque>
+
+#include "compiler/check/program.h"
+#include "compiler/check/types.h"
+#include "grammar/limits.h"
+
+namespace tare::check {
+namespace {
+
+struct Node {
+  Part part;
+  std::vector<int> needs;
+  std::vector<int> params;
+
+  // Tarjan's numbers; `component` is that of the component's first node.
+  int order = -1;
+  int low = 0;
+  int component = -1;
+  int depth = 0;
+};
+
+class Graph {
+ public:
+  explicit Graph(Program& program) : program_(program), model_(program.model) {
+    for (int let = 0; let < std::ssize(model_.lets); ++let) {
+      nodes_.push_back({{Part::Kind::Let, let}});
+    }
+    for (int table = 0; table < std::ssize(model_.tables); ++table) {
+      rows_.push_back(static_cast<int>(nodes_.size()));
+      nodes_.push_back({{Part::Kind::Rows, table}});
+      for (int column = 0; column < std::ssize(model_.tables[table].columns); ++column) {
+        nodes_.push_back({{Part::Kind::Column, table, column}});
+      }
+    }
+    for (Node& node : nodes_) add_edges(node);
+  }
+
+  void find_cycles() {
+    for (int node = 0; node < std::ssize(nodes_); ++node) {
+      if (nodes_[node].order < 0) visit(node);
+    }
+  }
+
+  std::vector<int> loading_params(int index) const {
+    const Table& table = model_.tables[index];
+    Node loading;
+    if (table.filter) loading.needs.push_back(rows_[index]);
+    for (const Column& column : table.columns) need_target(loading, column);
+    std::set<int> params;
+    std::unordered_set<int> seen;
+    for (std::vector<int>& left = loading.needs; !left.empty();) {
+      const int next = left.back();
+      left.pop_back();
+      if (!seen.insert(next).second) continue;
+      params.insert(nodes_[next].params.begin(), nodes_[next].params.end());
+      left.insert(left.end(), nodes_[next].needs.begin(), nodes_[next].needs.end());
+    }
+    return {params.begin(), params.end()};
+  }
+
+ private:
+  int column_node(int table, int64_t column) const {
+    return rows_[table] + 1 + static_cast<int>(column);
+  }
+
+  void need_keys(Node& node, int table) const {
+    node.needs.push_back(rows_[table]);
+    for (const int key : model_.tables[table].keys) node.needs.push_back(column_node(table, key));
+  }
+
+  // A `row of` cell is read by finding its key in the other table.
+  void need_target(Node& node, const Column& column) const {
+    const Type& type = innermost(column.type);
+    if (column.is_input() && type.is(TypeKind::Row)) need_keys(node, type.table);
+  }
+
+  void need_operation(Node& node, const Expr& expr) const {
+    switch (expr.op) {
+      case Op::Param:
+        return node.params.push_back(static_cast<int>(expr.index));
+      case Op::Let:
+        return node.needs.push_back(static_cast<int>(expr.index));
+      case Op::Column:
+        node.needs.push_back(column_node(expr.table, expr.index));
+        [[fallthrough]];
+      case Op::Rows:
+      case Op::SourceCell:
+        return node.needs.push_back(rows_[expr.table]);
+      case Op::Position:
+        return node.needs.push_back(rows_[expr[0].type.table]);
+      case Op::Find:
+      case Op::Previous:
+      case Op::Next:
+        return need_keys(node, expr.type.table);
+      default:
+        return;
+    }
+  }
+
+  void add_edges(Node& node) const {
+    std::unordered_set<const Expr*> seen;
+    const auto read = [&](const ExprPtr& formula) {
+      if (formula) walk(*formula, seen, [&](const Expr& expr) { need_operation(node, expr); });
+    };
+    if (node.part.kind == Part::Kind::Let) return read(model_.lets[node.part.index].formula);
+    const Table& table = model_.tables[node.part.index];
+    if (node.part.kind == Part::Kind::Rows) {
+      read(table.filter);
+      for (const Clause& clause : table.clauses) {
+        read(clause.source);
+        read(clause.filter);
+      }
+      return;
+    }
+    const Column& column = table.columns[node.part.column];
+    read(column.formula);
+    std::ranges::for_each(column.unit_cells, read);
+    need_target(node, column);
+  }
+
+  void visit(int at) {
+    Node& node = nodes_[at];
+    node.order = node.low = visited_++;
+    const size_t height = open_.size();
+    open_.push_back(at);
+    for (const int next : node.needs) {
+      if (nodes_[next].order < 0) visit(next);
+      if (nodes_[next].component < 0) node.low = std::min(node.low, nodes_[next].low);
+    }
+    if (node.low != node.order) return;
+    std::vector<int> members(open_.begin() + static_cast<ptrdiff_t>(height), open_.end());
+    open_.resize(height);
+    std::ranges::sort(members);
+    for (const int member : members) nodes_[member].component = at;
+    measure_depth(members);
+    if (members.size() > 1 || std::ranges::find(node.needs, at) != node.needs.end()) {
+      judge_cycle(members);
+    }
+  }
+
+  void measure_depth(const std::vector<int>& members) {
+    int below = 0;
+    for (const int member : members) {
+      for (const int next : nodes_[member].needs) below = std::max(below, nodes_[next].depth);
+    }
+    const int depth = below + static_cast<int>(members.size());
+    for (const int member : members) nodes_[member].depth = depth;
+    if (depth <= limits::kDefinitionDepth || below > limits::kDefinitionDepth) return;
+    program_.report(chain_too_long(program_.describe(nodes_[members.front()].part).span));
+  }
+
+  void judge_cycle(const std::vector<int>& members) {
+    const auto culprit = std::ranges::find_if(members, [&](int member) {
+      const Part part = nodes_[member].part;
+      return part.kind != Part::Kind::Column || !model_[{part.index, part.column}].formula;
+    });
+    if (culprit != members.end()) return program_.report(program_.cycle_error(way_back(*culprit)));
+    std::vector<ColumnId> columns;
+    for (const int member : members) {
+      const Part part = nodes_[member].part;
+      model_.tables[part.index].columns[part.column].cycle = static_cast<int>(model_.cycles.size());
+      columns.push_back({part.index, part.column});
+    }
+    model_.cycles.push_back(std::move(columns));
+  }
+
+  // The shortest cycle through a node that lies on one.
+  std::vector<Part> way_back(int start) const {
+    std::unordered_map<int, int> reached_from;
+    for (std::deque<int> queue = {start}; !reached_from.contains(start); queue.pop_front()) {
+      for (const int next : nodes_[queue.front()].needs) {
+        if (nodes_[next].component != nodes_[start].component) continue;
+        if (reached_from.emplace(next, queue.front()).second) queue.push_back(next);
+      }
+    }
+    std::vector<Part> cycle;
+    for (int at = reached_from[start]; at != start; at = reached_from[at]) {
+      cycle.push_back(nodes_[at].part);
+    }
+    cycle.push_back(nodes_[start].part);
+    std::ranges::reverse(cycle);
+    return cycle;
+  }
+
+  Program& program_;
+  Model& model_;
+  std::vector<Node> nodes_;  // the lets, then for each table its rows and its columns
+  std::vector<int> rows_;
+  std::vector<int> open_;
+  int visited_ = 0;
+};
+
+}  // namespace
+
+void check_dependencies(Program& program) {
+  Graph graph(program);
+  graph.find_cycles();
+  for (int table = 0; table < std::ssize(program.model.tables); ++table) {
+    program.model.tables[table].loading_params = graph.loading_params(table);
+  }
+}
+
+}  // namespace tare::check

@@ -1,0 +1,67 @@
+// The names that a model's files declare, in their three namespaces.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include "compiler/model/model.h"
+
+namespace tare {
+namespace check {
+
+template <class T>
+using ByName = std::unordered_map<std::string, T>;
+
+enum class NameKind : uint8_t { Measure, Function, Param, Let, Table };
+
+struct Declared {
+  NameKind kind = NameKind::Let;
+  int index = 0;
+  Span span;
+};
+
+struct SizedMeasure {
+  Measure measure;
+  Ratio size;
+};
+
+struct Function {
+  const syntax::Function* syntax = nullptr;  // null if it could not be read
+  std::vector<std::optional<Type>> parameters;
+  std::vector<std::optional<Type>> lets;
+  std::optional<Type> result;
+  // Its body has no mistake of its own, so it can be written out.
+  bool sound = false;
+};
+
+struct TableNames {
+  ByName<int> columns;
+  // A syntax mistake may have hidden some columns.
+  bool incomplete = false;
+
+  // -1 if there is none.
+  int column(const std::string& name) const {
+    const auto found = columns.find(name);
+    return found == columns.end() ? -1 : found->second;
+  }
+};
+
+}  // namespace check
+
+struct Namespace {
+  check::ByName<check::Declared> measure_names;
+  check::ByName<check::Declared> function_names;
+  check::ByName<check::Declared> value_names;
+  std::unordered_set<std::string> modules;
+
+  std::vector<std::optional<check::SizedMeasure>> measures;  // nothing after a mistake
+  std::vector<check::Function> functions;
+  std::vector<check::TableNames> tables;
+  // An import could not be read, so any unknown name may be one of its.
+  bool incomplete = false;
+};
+
+}  // namespace tare

@@ -1,0 +1,202 @@
+// Checks a table's source and its columns.
+#include "compiler/check/keys.h"
+#include "compiler/check/options.h"
+#include "compiler/check/program.h"
+#include "compiler/check/types.h"
+
+namespace tare::check {
+namespace {
+
+Better read_better(Options& options) {
+  const auto better = options.one_of("better", {"higher", "lower"});
+  if (!better) return Better::Neither;
+  return *better == "higher" ? Better::Higher : Better::Lower;
+}
+
+void read_source_options(Options& options, Column& column) {
+  if (const syntax::Expr* from = options.find("from")) {
+    if (from->kind == syntax::ExprKind::Number) {
+      column.position = options.whole("from", 1, std::numeric_limits<int>::max());
+    } else {
+      column.header = options.text("from");
+    }
+  }
+  if (options.is_for_numbers("scale", column.type)) {
+    const auto scale = options.constant("scale", Type::number());
+    if (scale) column.scale = scale->as<double>();
+    if (column.scale && (*column.scale == 0 || !std::isfinite(*column.scale))) {
+      options.reject("scale", "a number other than 0 or `inf`");
+    }
+  }
+  const syntax::Expr* fallback = options.find("default");
+  if (fallback == nullptr) return;
+  // A row's default is its key, as a cell would hold it.
+  const Type type =
+      innermost(column.type).is(TypeKind::Row) ? options.check(*fallback).type() : column.type;
+  column.fallback = options.constant("default", type, column.knob.range);
+  // Any value will do to stop a `unit` from being blamed for the same mistake.
+  if (!column.fallback) column.fallback = Missing{};
+}
+
+void read_options(Session& session, const syntax::Binding& binding, Column& column) {
+  std::vector<std::string> allowed = {"range", "step", "decimals", "better"};
+  if (!binding.value) allowed.insert(allowed.end(), {"from", "default", "scale"});
+  Options options(session, binding.options, binding.value ? "a computed column" : "a column",
+                  allowed);
+  column.knob = options.knob(column.type);
+  column.type = options.shown(column.type);
+  const bool ordered = column.type.is(TypeKind::Number) || column.type.is(TypeKind::Choice);
+  if (ordered) {
+    column.better = read_better(options);
+  } else if (options.find("better") != nullptr && !column.type.is_error()) {
+    options.reject("better", "a column of numbers or a `one of`");
+  }
+  read_source_options(options, column);
+}
+
+// `dominates` must know which columns count before their formulas are checked.
+bool mentions_better(const syntax::Binding& binding) {
+  return std::ranges::any_of(
+      binding.options, [](const syntax::Option& option) { return option.name.text == "better"; });
+}
+
+Type key_type(Context& context, const syntax::Binding& binding) {
+  if (!binding.type) return Type::text();
+  Type type = resolve_type(context, *binding.type);
+  if (type.is_error() || (!type.optional && (may_be_key(type) || type.is(TypeKind::Row)))) {
+    return type;
+  }
+  const std::string what = type.optional ? "missing" : type.description();
+  return context.fail(error("a key cannot be " + what).at(binding.type->span))->type;
+}
+
+// What is wrong with a member's being of its kind, if anything.
+std::optional<Diagnostic> misplaced(const Table& table, const syntax::Member& member) {
+  const syntax::Name& name = member.binding.name;
+  const bool computed = member.binding.value.has_value();
+  if (table.origin == Origin::Generated && member.key) {
+    return error("a table made with `for` has its variables as its key")
+        .at(name.span)
+        .suggest("remove `key`");
+  }
+  if (table.origin == Origin::Generated && !computed) {
+    return error(fmt::format("`{}` needs a formula", name.text))
+        .at(name.span)
+        .suggest("a table made with `for` reads no cells, so add `= ...`");
+  }
+  if (member.key && computed) {
+    return error("a key cannot be computed")
+        .at(name.span)
+        .suggest("mark the columns that it is made from as `key`; a table may have several");
+  }
+  if (!member.key && !computed && !member.binding.type) {
+    return error(fmt::format("the column `{}` needs a type or a formula", name.text))
+        .at(name.span)
+        .suggest(
+            fmt::format("say what its cells hold, as in `{0}: number` or `{0}: text`", name.text));
+  }
+  return std::nullopt;
+}
+
+Column declare_member(Program& program, int index, const syntax::Member& member) {
+  const syntax::Binding& binding = member.binding;
+  Column column{.name = binding.name.text, .doc = binding.doc, .span = binding.name.span};
+  if (binding.value) column.formula = failure();
+  if (const auto problem = misplaced(program.model.tables[index], member)) {
+    if (!program.tables[index].broken()) program.report(*problem);
+    column.key = member.key && !binding.value;
+    return column;
+  }
+  Context context(program.session);
+  column.key = member.key;
+  if (member.key) {
+    column.type = key_type(context, binding);
+  } else if (binding.type) {
+    column.type = resolve_type(context, *binding.type);
+  }
+  if (binding.type || !binding.value) {
+    read_options(program.session, binding, column);
+  } else if (mentions_better(binding)) {
+    column.better = Better::Higher;
+  }
+  return column;
+}
+
+void add_column(Program& program, int index, Column column, const syntax::Binding* binding) {
+  Table& table = program.model.tables[index];
+  const int position = static_cast<int>(table.columns.size());
+  const auto [first, fresh] = program.names.tables[index].columns.emplace(column.name, position);
+  if (!fresh && binding != nullptr) {
+    return program.report(repeated(binding->name, table.columns[first->second].span));
+  }
+  if (column.key) table.keys.push_back(position);
+  table.columns.push_back(std::move(column));
+  program.columns[index].push_back(binding);
+}
+
+void declare_source(Program& program, const syntax::Table& written, Table& table) {
+  if (!written.clauses.empty()) {
+    table.origin = Origin::Generated;
+  } else if (written.path) {
+    table.origin = Origin::File;
+    table.path = path_from(*written.path);
+    table.path_span = written.path->span;
+    table.options = read_file_options(program.session, written.options);
+  } else if (!written.rows.empty()) {
+    table.origin = Origin::Written;
+    table.written = &written.rows;
+  }
+}
+
+}  // namespace
+
+void declare_table(Program& program, int index) {
+  const syntax::Table& written = *program.tables[index].syntax;
+  Table& table = program.model.tables[index];
+  declare_source(program, written, table);
+  if (!written.rows.empty() && table.origin != Origin::Written && !program.tables[index].broken()) {
+    program.report(error(fmt::format("`{}` already gets its rows from {}", table.name,
+                                     written.path ? "a file" : "its `for`"))
+                       .at(written.rows.front().span)
+                       .suggest("remove the rows that are written here"));
+  }
+  for (int clause = 0; clause < std::ssize(written.clauses); ++clause) {
+    const syntax::Name& name = written.clauses[clause].variable;
+    add_column(program, index,
+               {.name = name.text, .span = name.span, .key = true, .clause = clause}, nullptr);
+  }
+  for (const syntax::Member& member : written.members) {
+    if (member.binding.name.text.empty()) continue;
+    add_column(program, index, declare_member(program, index, member), &member.binding);
+  }
+}
+
+void add_unfiltered_table(Program& program, int index) {
+  std::vector<Table>& tables = program.model.tables;
+  if (tables[index].origin != Origin::File || !program.tables[index]->filter) return;
+  Table twin = tables[index];
+  tables[index].unfiltered = static_cast<int>(tables.size());
+  twin.origin = Origin::Unfiltered;
+  twin.self = build::variable("self", Type::row(tables[index].unfiltered, twin.name), twin.span);
+  for (Column& column : twin.columns) {
+    if (!column.formula) continue;
+    column.type = Type::number().or_missing();
+    column.formula = build::none(column.type);
+  }
+  tables.push_back(std::move(twin));
+  program.names.tables.push_back(TableNames(program.names.tables[index]));
+}
+
+void check_column(Program& program, ColumnId id) {
+  const syntax::Binding& binding = *program.columns[id.table][id.column];
+  Table& table = program.model.tables[id.table];
+  Column& column = table.columns[id.column];
+  // Its type was reported, and without one a column that reads itself would be blamed again.
+  if (binding.type && column.type.is_error()) return;
+  Context context(program.session);
+  column.formula =
+      check_definition(context, {.self = table.self}, binding, column.type, column.knob,
+                       [&] { read_options(program.session, binding, column); });
+}
+
+}  // namespace tare::check

@@ -1,0 +1,136 @@
+// Checks `param`s, `let`s and functions.
+#include "compiler/check/agreement.h"
+#include "compiler/check/declared.h"
+#include "compiler/check/formula.h"
+#include "compiler/check/options.h"
+#include "compiler/check/program.h"
+#include "compiler/check/types.h"
+
+namespace tare::check {
+namespace {
+
+void read_let_options(Program& program, const syntax::Binding& binding, Definition& let) {
+  Options options(program.session, binding.options, "a `let`", {"range", "decimals"});
+  let.knob = options.knob(let.type);
+  let.type = options.shown(let.type);
+}
+
+std::vector<std::optional<Type>> local_types(Context& context, ByName<Span>& seen,
+                                             const std::vector<syntax::Binding>& locals) {
+  std::vector<std::optional<Type>> types;
+  for (const syntax::Binding& local : locals) {
+    const auto [first, fresh] = seen.emplace(local.name.text, local.name.span);
+    if (!fresh) context.fail(repeated(local.name, first->second));
+    const Options none(context.session, local.options, "a name inside a function", {});
+    types.push_back(local.type ? std::optional(resolve_type(context, *local.type)) : std::nullopt);
+  }
+  return types;
+}
+
+// With no type declared, `= 30 frame` is set and shown in frames.
+Type param_type(Context& context, const syntax::Binding& binding, const Operand& value) {
+  if (binding.type) return resolve_type(context, *binding.type);
+  if (!binding.value) return Type::number();
+  const syntax::Expr& written = *binding.value;
+  const syntax::Expr& number =
+      written.kind == syntax::ExprKind::Negate ? written.operands.front() : written;
+  if (!value.failed() && number.kind == syntax::ExprKind::Number && !number.percent) {
+    return measured_type(context, TypeKind::Number, number.measure);
+  }
+  if (!innermost(value.type()).is(TypeKind::None)) return value.type().settled();
+  return context
+      .fail(error(fmt::format("this value does not show what `{}` holds", binding.name.text))
+                .at(value.span)
+                .suggest(fmt::format("declare its type, as in `{}: {}`", binding.name.text,
+                                     value.is(TypeKind::List) ? "list of number" : "number?")))
+      ->type;
+}
+
+}  // namespace
+
+void declare_types(Program& program) {
+  Context context(program.session);
+  for (size_t index = 0; index < program.lets.size(); ++index) {
+    const syntax::Binding& binding = program.lets[index]->binding;
+    if (!binding.type || program.lets[index].broken()) continue;
+    program.model.lets[index].type = resolve_type(context, *binding.type);
+    read_let_options(program, binding, program.model.lets[index]);
+  }
+  for (Function& function : program.names.functions) {
+    if (function.syntax == nullptr) continue;
+    ByName<Span> seen;
+    function.parameters = local_types(context, seen, function.syntax->parameters);
+    function.lets = local_types(context, seen, function.syntax->lets);
+    if (function.syntax->result) function.result = resolve_type(context, *function.syntax->result);
+  }
+}
+
+void check_param(Program& program, int index) {
+  if (program.params[index].broken()) return;
+  const syntax::Binding& binding = program.params[index]->binding;
+  Definition& param = program.model.params[index];
+  Context context(program.session);
+  context.fixed = "a `param`'s value";
+  const Operand value = binding.value ? check_expr(context, {}, *binding.value) : Operand{};
+  param.type = param_type(context, binding, value);
+  if (innermost(param.type).is(TypeKind::Row)) {
+    param.type = context
+                     .fail(error("a `param` cannot hold a row")
+                               .at(binding.type ? binding.type->span : param.span)
+                               .suggest("let it hold the row's key, and look that up where needed"))
+                     ->type;
+  }
+  Options options(program.session, binding.options, "a `param`", {"range", "step", "decimals"});
+  param.knob = options.knob(param.type);
+  param.type = options.shown(param.type);
+  if (!binding.value) return;
+  param.formula =
+      fit_to(context, value, {param.type, fmt::format("`{}`", param.name), param.knob.range, true});
+}
+
+ExprPtr check_definition(Context& context, const Scope& scope, const syntax::Binding& binding,
+                         Type& type, const KnobOptions& knob,
+                         const std::function<void()>& read_options) {
+  if (!binding.value) return failure();
+  const syntax::Expr& written = *binding.value;
+  const bool is_sum =
+      written.kind == syntax::ExprKind::Add || written.kind == syntax::ExprKind::Subtract;
+  if (is_sum && type.is(TypeKind::Number) && !type.measure.is_plain()) {
+    context.goal = {binding.name.text, type.measure, written.span};
+  }
+  const Operand value = check_expr(context, scope, written);
+  if (!binding.type) {
+    type = value.type().settled();
+    read_options();
+  }
+  return fit_to(context, value, {type, fmt::format("`{}`", binding.name.text), knob.range});
+}
+
+void check_let(Program& program, int index) {
+  const syntax::Binding& binding = program.lets[index]->binding;
+  Definition& let = program.model.lets[index];
+  if (program.lets[index].broken()) return;
+  Context context(program.session);
+  let.formula = check_definition(context, {}, binding, let.type, let.knob,
+                                 [&] { read_let_options(program, binding, let); });
+}
+
+// An input with no type stands as a mistake already reported, so only what is wrong for every call
+// is found here.
+void check_function(Program& program, int index) {
+  Function& function = program.names.functions[index];
+  if (function.syntax == nullptr) return;
+  std::vector<ExprPtr> inputs;
+  inputs.reserve(function.parameters.size());
+  for (size_t at = 0; at < function.parameters.size(); ++at) {
+    const syntax::Name& name = function.syntax->parameters[at].name;
+    inputs.push_back(
+        build::variable(name.text, function.parameters[at].value_or(Type{}), name.span));
+  }
+  Context context(program.session);
+  context.rehearsal = true;
+  check_body(context, function, inputs);
+  function.sound = !context.failed;
+}
+
+}  // namespace tare::check
