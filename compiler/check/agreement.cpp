@@ -99,7 +99,7 @@ Type blank_type(TypeKind kind) {
 
 std::string hint_for(const Operand& operand, std::string_view wanted) {
   const std::string text = operand.quoted();
-  const bool wants_list = wanted.starts_with("a list");
+  const bool wants_list = wanted.starts_with("a list") || wanted.ends_with("whole table");
   if (wanted == noun_for(TypeKind::Bool, false)) {
     if (operand.is(TypeKind::Number)) return fmt::format("compare it, as in `{} > 0`", text);
     if (operand.is(TypeKind::List)) return "use `all(...)` or `any(...)` to get one answer";
@@ -247,7 +247,7 @@ Operand expect_plain(Context& context, const Operand& operand, std::string_view 
                                          number.type().description()))
                            .at(operand.span, label_of(number.type()))
                            .suggest(simple ? fmt::format("divide the measure away: `({} / 1 {})`",
-                                                         operand.quoted(), measure)
+                                                         operand.grouped(), measure)
                                            : "divide the measure away first")),
           operand.span};
 }

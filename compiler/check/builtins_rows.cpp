@@ -77,8 +77,7 @@ ExprPtr find(Call& call) {
   const ExprPtr rows = looked_through(call.context, call.inputs[0]);
   if (rows->type.is_error()) return rows;
   if (rows->op != Op::Rows) {
-    return wrong_type(call.context, call.inputs[0], call.user(), "a list that is a whole table")
-        .value;
+    return wrong_type(call.context, call.inputs[0], call.user(), "a whole table").value;
   }
   const ExprPtr row =
       find_row(call.context, rows->table, std::span(call.inputs).subspan(1), call.span, true);

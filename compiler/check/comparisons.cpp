@@ -66,7 +66,7 @@ ExprPtr two_readings(Context& context, const Operands& operands, const Operand& 
       error(std::string(problem))
           .at(blamed.span, label_of(blamed.type()))
           .suggest(fmt::format("write `{0} between {2} - {1} and {2} + {1}`{3}",
-                               operands[0].quoted(), operands[1].quoted(), operands[2].quoted(),
+                               operands[0].quoted(), operands[1].grouped(), operands[2].quoted(),
                                relative ? "" : ", or give the tolerance as a percentage")));
 }
 

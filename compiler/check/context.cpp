@@ -14,6 +14,13 @@ std::string Operand::quoted() const {
   return text.size() <= kLongest ? text : "...";
 }
 
+std::string Operand::grouped() const {
+  const std::string text = quoted();
+  const Op op = value->op;
+  const bool loose = op == Op::Add || op == Op::Subtract || op == Op::If || op == Op::Fallback;
+  return loose && value->span == span ? "(" + text + ")" : text;
+}
+
 ExprPtr failure() { return make(Expr{}); }
 
 bool any_failed(std::span<const Operand> operands) {

@@ -25,6 +25,8 @@ struct Operand {
   bool failed() const { return value->type.is_error(); }
   // Its text, short enough for a message.
   std::string quoted() const;
+  // The same, in parentheses if an operator beside it would otherwise take a part of it.
+  std::string grouped() const;
 };
 using Operands = std::vector<Operand>;
 

@@ -138,7 +138,7 @@ ExprPtr fit_list(Context& context, const Operand& operand, const Target& target)
     }
     return make(Op::MakeList, target.type, operand.span, std::move(items));
   }
-  const Clause clause = build::over(operand.value);
+  const Clause clause = build::over(operand.value, kGuardedItem);
   const ExprPtr item = fit_to(context, {clause.variable, operand.span}, of_item);
   if (item->type.is_error()) return item;
   const bool only_converts =

@@ -5,6 +5,9 @@
 
 namespace tare::check {
 
+// The variable of a loop that only guards a list's items. No `for` in a file can have this name.
+inline constexpr const char* kGuardedItem = "each item";
+
 struct Target {
   Type type;
   std::string what;  // for a message: "`price`"

@@ -155,7 +155,7 @@ class Graph {
       const Part part = nodes_[member].part;
       return part.kind != Part::Kind::Column || !model_[{part.index, part.column}].formula;
     });
-    if (culprit != members.end()) return program_.report(program_.cycle_error(way_back(*culprit)));
+    if (culprit != members.end()) return program_.report_cycle(way_back(*culprit));
     std::vector<ColumnId> columns;
     for (const int member : members) {
       const Part part = nodes_[member].part;

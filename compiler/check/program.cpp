@@ -67,7 +67,9 @@ syntax::Name Program::describe(Part part) const {
   return {fmt::format("the set of rows of `{}`", table.name), table.span};
 }
 
-Diagnostic Program::cycle_error(std::span<const Part> cycle) const {
+void Program::report_cycle(std::span<const Part> cycle) {
+  if (std::ranges::any_of(cycle, [&](Part part) { return on_cycles_.contains(part); })) return;
+  on_cycles_.insert(cycle.begin(), cycle.end());
   const std::string first = describe(cycle.front()).text;
   Diagnostic problem = error(first + " depends on itself");
   std::string path;
@@ -80,15 +82,14 @@ Diagnostic Program::cycle_error(std::span<const Part> cycle) const {
     if (at == 4 * kMostLabels) path += fmt::format("{} more -> ", cycle.size() - at);
   }
   if (cycle.size() > 1) problem.note("the cycle is " + path + first);
-  return problem.suggest(cycle_help(*this, cycle));
+  report(problem.suggest(cycle_help(*this, cycle)));
 }
 
 bool Program::finish(Part part, Span use) {
   const auto [state, fresh] = states_.emplace(part, State::Started);
   if (!fresh) {
     if (state->second == State::Started) {
-      state->second = State::InCycle;
-      report(cycle_error({std::ranges::find(started_, part), started_.end()}));
+      report_cycle({std::ranges::find(started_, part), started_.end()});
     }
     return state->second == State::Done;
   }

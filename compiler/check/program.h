@@ -26,7 +26,8 @@ class Program {
   bool finish(Part part, Span use = {});
   // Its name for a message, and where it is declared.
   syntax::Name describe(Part part) const;
-  Diagnostic cycle_error(std::span<const Part> cycle) const;
+  // Each needs the next, and the last the first. Says nothing if one is on a reported cycle.
+  void report_cycle(std::span<const Part> cycle);
 
   Model model;
   Namespace names;
@@ -43,12 +44,13 @@ class Program {
   std::vector<Written<syntax::Show>> shows;
 
  private:
-  enum class State : uint8_t { Started, InCycle, Done };
+  enum class State : uint8_t { Started, Done };
 
   void check(Part part);
 
   std::map<Part, State> states_;
   std::vector<Part> started_;
+  std::set<Part> on_cycles_;
 };
 
 // declarations.cpp: reads a file and its imports, and gives every name its number.

@@ -4,6 +4,7 @@
 
 #include "compiler/check/agreement.h"
 #include "compiler/check/builtins.h"
+#include "compiler/check/declared.h"
 #include "compiler/check/formula.h"
 #include "compiler/check/keys.h"
 #include "grammar/wording.h"
@@ -156,6 +157,9 @@ ExprPtr looked_through(Context& context, const Operand& operand) {
   while (true) {
     if (formula->op == Op::Named || formula->op == Op::Convert) {
       formula = formula->operands.front();
+    } else if (formula->op == Op::Each && (*formula)[0].name == kGuardedItem &&
+               formula->type.item().is(TypeKind::Number)) {
+      formula = formula->operands[1];
     } else if (formula->op == Op::Let && passed.insert(formula->index).second) {
       const int index = static_cast<int>(formula->index);
       if (!context.need({Part::Kind::Let, index}, operand.span)) return failure();

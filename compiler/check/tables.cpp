@@ -33,7 +33,7 @@ void read_source_options(Options& options, Column& column) {
   // A row's default is its key, as a cell would hold it.
   const Type type =
       innermost(column.type).is(TypeKind::Row) ? options.check(*fallback).type() : column.type;
-  column.fallback = options.constant("default", type, column.knob.range);
+  if (!type.is_error()) column.fallback = options.constant("default", type, column.knob.range);
   // Any value will do to stop a `unit` from being blamed for the same mistake.
   if (!column.fallback) column.fallback = Missing{};
 }
