@@ -16,10 +16,11 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 # A fused multiply-add rounds once where the two engines must both round twice.
 add_compile_options(-ffp-contract=off -fno-math-errno)
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC 12 reports these inside std::string and std::variant where nothing is wrong.
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
+  add_compile_options(-Wshadow=local)
 endif()
 if(TARE_WARNINGS_AS_ERRORS)
   add_compile_options(-Werror)

@@ -104,6 +104,13 @@ std::string list_names(std::span<const std::string> names, std::string_view conj
   return list;
 }
 
+std::string name_help(std::string_view typed, std::span<const std::string> names,
+                      std::string_view what) {
+  if (const auto nearest = nearest_name(typed, names))
+    return fmt::format("did you mean `{}`?", *nearest);
+  return names.empty() ? "" : fmt::format("{} are {}", what, list_names(names));
+}
+
 std::string counted(int64_t count, std::string_view noun) {
   return fmt::format("{} {}", with_commas(count), count == 1 ? std::string(noun) : plural(noun));
 }

@@ -17,6 +17,10 @@ std::optional<std::string> nearest_name(std::string_view typed,
 std::string list_names(std::span<const std::string> names, std::string_view conjunction = "and",
                        size_t most = 12);
 
+// "did you mean `armor`?", or failing that "`what` are `a` and `b`".
+std::string name_help(std::string_view typed, std::span<const std::string> names,
+                      std::string_view what);
+
 // "1 row", "1,200 rows"
 std::string counted(int64_t count, std::string_view noun);
 

@@ -16,6 +16,7 @@ namespace tare {
 
 struct Model;
 struct Formula;
+class Checks;
 class Evaluator;
 
 // Both throw `Error` with every mistake. Neither opens a data file.
@@ -40,7 +41,8 @@ class Evaluation {
   ~Evaluation();
 
   const Model& model() const;
-  Evaluator& evaluator() { return *evaluator_; }
+  // For the layers above that ask their own questions.
+  void work(const std::function<void(Evaluator&)>& task);
 
   // `knob` is a param or `TABLE.KEY.COLUMN`; `value` is read as a cell would be.
   void set(std::string_view knob, std::string_view value);
@@ -70,6 +72,7 @@ class Evaluation {
 
  private:
   std::unique_ptr<Evaluator> evaluator_;
+  std::unique_ptr<Checks> checks_;
 };
 
 }  // namespace tare

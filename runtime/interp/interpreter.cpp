@@ -95,6 +95,12 @@ class Machine {
           break;
         case Code::CallOnce:
           call_once(step);
+          // A routine that failed gave zeros, which must not be taken for an address.
+          if (call_.stop->load(std::memory_order_relaxed)) return false;
+          break;
+        case Code::CallLanes:
+          call_lanes(step);
+          if (call_.stop->load(std::memory_order_relaxed)) return false;
           break;
         case Code::Map:
           map(step);
@@ -139,8 +145,6 @@ class Machine {
                                  pointer<uint8_t>(cells_[step.a] + position_ + first_), count_);
       case Code::PassOperand:
         return copy_operand(step, call_slot(step.immediate));
-      case Code::CallLanes:
-        return call_lanes(step);
       case Code::TakeResult:
         return loops_.copy(new_lanes(step), call_slot(step.immediate), nullptr, nullptr, count_);
       case Code::StoreWords:

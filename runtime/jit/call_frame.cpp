@@ -106,6 +106,8 @@ std::vector<Value*> CallFrame::call_routine(Word routine, llvm::ArrayRef<Value*>
                               false),
       field(offsetof(KernelCall, call_routine), address),
       {field(offsetof(KernelCall, context), address), builder_.getInt64(routine), call_memory_});
+  // A routine that failed gave zeros, which must not be taken for an address.
+  poll_stop();
 
   std::vector<Value*> results(result_count);
   for (size_t index = 0; index < result_count; ++index) {

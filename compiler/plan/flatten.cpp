@@ -1,0 +1,314 @@
+// Flattens names, constants and control flow, and sends every other operation to its subject.
+#include <algorithm>
+
+#include "compiler/plan/flattener.h"
+#include "compiler/plan/layout.h"
+
+namespace tare::plan {
+
+using KernelOp = kernel::Op;
+
+Flattener::Flattener(Translation& translation, int depth, int cycle)
+    : translation_(translation),
+      model_(translation.model),
+      graph_(translation.graph),
+      flats_(graph_),
+      math_(graph_),
+      cycle_(cycle),
+      scope_(&scopes_.emplace_back()),
+      depth_(depth) {}
+
+Flattener::Checkpoint::Checkpoint(Flattener& owner)
+    : owner_(owner), scope_(owner.scope_), depth_(owner.depth_), guards_(owner.guards_) {}
+
+Flattener::Checkpoint::~Checkpoint() {
+  owner_.scope_ = scope_;
+  owner_.depth_ = depth_;
+  owner_.guards_ = std::move(guards_);
+}
+
+void Flattener::bind(const Expr& variable, Flat value) {
+  scope_ = &scopes_.emplace_back(Scope{scope_, &variable, std::move(value)});
+}
+
+Flat Flattener::flatten(const Expr& expr) {
+  Scope* home = scope_;
+  while (home->parent != nullptr &&
+         !std::ranges::binary_search(expr.free_variables, home->variable)) {
+    home = home->parent;
+  }
+  if (expr.op == Op::Variable) return home->value;
+
+  const Checkpoint checkpoint(*this);
+  if (expr.is_closed() && cycle_ < 0) {
+    // It will be a stage of its own, which knows nothing of the rows around it.
+    depth_ = 0;
+    std::erase_if(guards_, [](Term guard) { return !guard->is_closed(); });
+  }
+  const auto [first, last] = home->remembered.equal_range(&expr);
+  for (auto known = first; known != last; ++known) {
+    const std::vector<Term>& guards = known->second.guards;
+    if (guards.size() <= guards_.size() &&
+        std::equal(guards.begin(), guards.end(), guards_.begin())) {
+      used_guards_ = used_guards_ || known->second.guarded;
+      return known->second.value;
+    }
+  }
+  const bool used_before = std::exchange(used_guards_, false);
+  Remembered made{.guards = guards_};
+  made.value = translate(expr);
+  made.guarded = used_guards_;
+  if (!made.guarded) made.guards.clear();
+  used_guards_ = used_guards_ || used_before;
+  return home->remembered.emplace(&expr, std::move(made))->second.value;
+}
+
+Flat Flattener::translate(const Expr& expr) {
+  switch (expr.op) {
+    case Op::Constant:
+      return constant(expr.value, expr.type);
+    case Op::Param:
+      return param(expr);
+    case Op::Let:
+      return let(expr.index);
+    case Op::Named:
+      return flatten(expr[0]);
+    case Op::Convert:
+      if (expr.type.is(TypeKind::List) && expr[0].type.is(TypeKind::List) &&
+          !same_values(expr.type, expr[0].type)) {
+        return collected(items_of(expr, expr.is_closed()), expr.type.item(), -1);
+      }
+      return convert(flatten(expr[0]), expr[0].type, expr.type);
+    case Op::Require:
+      return require(expr);
+    case Op::Faulted:
+      return flats_.of(expr.type, {flats_.fault(flatten(expr[0]))});
+    case Op::If:
+      return choice(expr);
+    case Op::And:
+    case Op::Or:
+    case Op::Not:
+      return logic(expr);
+    case Op::Fallback:
+      return fallback(expr);
+    case Op::Present: {
+      const Flat value = flatten(expr[0]);
+      Flat result = flats_.of(expr.type, {graph_.negation(value.missing)});
+      result.fault = flats_.fault(value);
+      return result;
+    }
+    case Op::MakeRecord:
+      return make_record(expr);
+    case Op::Field:
+      return field(expr);
+    case Op::MakeList:
+      return make_list(expr);
+    case Op::Range:
+    case Op::Each:
+    case Op::EachOf:
+    case Op::Rows:
+      return collected(items_of(expr, expr.is_closed()), expr.type.item(), -1);
+    case Op::First:
+      return collected(items_of(expr[0], expr.is_closed()), expr.type.item(), expr.index);
+    case Op::Item:
+      return item(expr);
+    case Op::Any:
+    case Op::All:
+      return quantifier(expr);
+    case Op::Length:
+    case Op::Rank:
+    case Op::Interpolate:
+      return list_operation(expr);
+    case Op::Column:
+    case Op::Position:
+    case Op::SourceCell:
+    case Op::IsSet:
+      return column(expr);
+    case Op::Find:
+      return find(expr);
+    case Op::Previous:
+    case Op::Next:
+      return neighbour(expr);
+    default:
+      break;
+  }
+  if (expr.op >= Op::Sort) return aggregate(expr);
+  if (expr.op >= Op::Concatenate) return text_operation(expr);
+  if (expr.op >= Op::MakeDice || expr.type.is(TypeKind::Dice)) return dice_operation(expr);
+  return expr.op >= Op::Add ? arithmetic(expr) : comparison(expr);
+}
+
+Flat Flattener::flatten_under(Term guard, const Expr& expr) {
+  const Checkpoint checkpoint(*this);
+  if (!guard->is_true()) guards_.push_back(guard);
+  return flatten(expr);
+}
+
+std::vector<Flat> Flattener::flatten_operands(const Expr& expr) {
+  std::vector<Flat> operands;
+  operands.reserve(expr.operands.size());
+  for (const ExprPtr& operand : expr.operands) operands.push_back(flatten(*operand));
+  return operands;
+}
+
+Flat Flattener::constant(const Value& value, const Type& type) {
+  if (value.is<Missing>()) return flats_.none(type);
+  switch (type.kind) {
+    case TypeKind::Number:
+      return flats_.of(type, {graph_.number(value.as<double>())});
+    case TypeKind::Bool:
+      return flats_.of(type, {graph_.boolean(value.as<bool>())});
+    case TypeKind::Choice: {
+      const auto found = std::ranges::find(*type.names, value.as<std::string>());
+      return flats_.of(type, {graph_.integer(found - type.names->begin())});
+    }
+    case TypeKind::Dice: {
+      const Dice& dice = value.as<Dice>();
+      return flats_.of(
+          type, {graph_.number(dice.count), graph_.number(dice.sides), graph_.number(dice.bonus)});
+    }
+    case TypeKind::List: {
+      Expr list{.op = Op::MakeList, .type = type};
+      for (const Value& one : value.as<List>()) {
+        list.operands.push_back(make({.op = Op::Constant, .type = type.item(), .value = one}));
+      }
+      return make_list(*made_.emplace_back(make(std::move(list))));
+    }
+    default:
+      return flats_.of(type, {graph_.text(value.as<std::string>())});
+  }
+}
+
+Flat Flattener::param(const Expr& expr) {
+  std::vector<Term> words;
+  for (const Kind kind : word_kinds(expr.type)) {
+    const Input input{.what = Input::What::Param,
+                      .index = static_cast<int>(expr.index),
+                      .part = static_cast<int>(words.size())};
+    words.push_back(graph_.input(
+        input, kind, kind == Kind::Float ? translation_.options.facts(input) : Facts{}));
+  }
+  return flats_.from_words(expr.type, std::move(words));
+}
+
+Flat Flattener::let(int64_t index) {
+  if (const auto known = translation_.lets.find(index); known != translation_.lets.end()) {
+    return known->second;
+  }
+  const Definition& definition = model_.lets[index];
+  const std::string outer_name = graph_.name_stages(definition.name);
+  Flat value = Flattener(translation_).flatten(*definition.formula);
+  std::vector<Term> cells = flats_.cells(value, definition.type);
+  if (!are_few_operations(cells)) {
+    Node stage{.form = Form::Scalar, .operands = cells, .results = cycle_kinds(definition.type)};
+    const Term stored = graph_.make(std::move(stage));
+    for (size_t at = 0; at < cells.size(); ++at) {
+      if (!cells[at]->is(Form::Constant)) cells[at] = graph_.result(stored, static_cast<Word>(at));
+    }
+    value = flats_.from_cells(definition.type, std::move(cells));
+  }
+  graph_.name_stages(outer_name);
+  return translation_.lets[index] = value;
+}
+
+Flat Flattener::choice(const Expr& expr) {
+  const Flat condition = flatten(expr[0]);
+  const Flat then = flatten_under(holds(condition), expr[1]);
+  const Flat otherwise =
+      flatten_under(graph_.unless(flats_.usable(condition), condition.only()), expr[2]);
+  Flat result = flats_.select(condition.only(), then, otherwise);
+  result.fault = graph_.either(condition.fault, graph_.unless(result.fault, condition.missing));
+  result.missing = graph_.either(result.missing, condition.missing);
+  return result;
+}
+
+Flat Flattener::logic(const Expr& expr) {
+  Flat left = flatten(expr[0]);
+  if (expr.op == Op::Not) {
+    left.parts = {graph_.negation(left.only())};
+    return left;
+  }
+  // `or` is `and` with true and false changing places.
+  const auto oriented = [&](Term term) { return expr.op == Op::Or ? graph_.negation(term) : term; };
+  const Term undecided = graph_.either(oriented(left.only()), left.missing);
+  const Flat right = flatten_under(graph_.unless(undecided, left.fault), expr[1]);
+  Flat result = flats_.of(expr.type, {oriented(graph_.both(undecided, oriented(right.only())))});
+  result.missing = graph_.both(
+      undecided, graph_.either(right.missing, graph_.both(left.missing, oriented(right.only()))));
+  result.fault = graph_.either(left.fault, graph_.both(undecided, right.fault));
+  return result;
+}
+
+Flat Flattener::fallback(const Expr& expr) {
+  Flat value = flatten(expr[0]);
+  const Term absent = std::exchange(value.missing, graph_.boolean(false));
+  const Flat otherwise = flatten_under(graph_.unless(absent, value.fault), expr[1]);
+  Flat result = flats_.select(absent, otherwise, value);
+  result.fault = graph_.either(value.fault, graph_.both(absent, otherwise.fault));
+  return result;
+}
+
+Flat Flattener::require(const Expr& expr) {
+  Flat value = flatten(expr[0]);
+  const Flat condition = flatten(expr[1]);
+  const Term broken = graph_.negation(graph_.either(condition.only(), condition.missing));
+  value.fault = graph_.either(value.fault, graph_.either(condition.fault, broken));
+  return value;
+}
+
+Flat Flattener::make_record(const Expr& expr) {
+  Flat record = flats_.of(expr.type, {});
+  for (size_t index = 0; index < expr.operands.size(); ++index) {
+    const Flat value = flatten(expr[index]);
+    const std::vector<Term> words = flats_.words(value, (*expr.type.parts)[index]);
+    record.parts.insert(record.parts.end(), words.begin(), words.end());
+    record.fault = graph_.either(record.fault, flats_.fault(value));
+  }
+  return record;
+}
+
+Flat Flattener::field(const Expr& expr) {
+  const Flat record = flatten(expr[0]);
+  const std::vector<Type>& fields = *expr[0].type.parts;
+  auto first = record.parts.begin();
+  for (int64_t before = 0; before < expr.index; ++before)
+    first += std::ssize(word_kinds(fields[before]));
+  const Type& type = fields[expr.index];
+  return flats_.spread(flats_.from_words(type, {first, first + std::ssize(word_kinds(type))}),
+                       {&record, 1}, false);
+}
+
+Flat Flattener::convert(Flat value, const Type& from, const Type& to) {
+  if (from.is(TypeKind::None)) {
+    Flat none = flats_.none(to);
+    none.fault = value.fault;
+    return none;
+  }
+  if (from.kind == to.kind && (!from.is(TypeKind::Choice) || same_values(from, to))) return value;
+  Flat result = flats_.of(to, {value.only()});
+  Term unknown = graph_.boolean(false);
+  if (to.is(TypeKind::Dice)) {
+    result.parts = {graph_.number(0), graph_.number(0),
+                    math_.to_base(value.only(), to.size.denominator, to.size.numerator)};
+  } else if (to.is(TypeKind::Number)) {
+    result.parts = {graph_.apply(KernelOp::ToFloat, value.only())};
+  } else if (from.is(TypeKind::Number)) {
+    // Infinity, the greatest of nothing, becomes the first choice, which is safe to read.
+    result.parts = {graph_.apply(KernelOp::ToInt, value.only())};
+  } else {
+    const std::vector<std::string>& names = *(from.is(TypeKind::Choice) ? from : to).names;
+    result.parts = {graph_.integer(0)};
+    unknown = graph_.boolean(!to.is(TypeKind::Text));
+    for (const std::string& name : names) {
+      if (to.is(TypeKind::Choice) && std::ranges::find(*to.names, name) == to.names->end())
+        continue;
+      const Term matches =
+          graph_.apply(KernelOp::IntEqual, value.only(), constant(name, from).only());
+      result.parts = {graph_.select(matches, constant(name, to).only(), result.only())};
+      unknown = graph_.unless(unknown, matches);
+    }
+  }
+  return flats_.found(flats_.spread(std::move(result), {&value, 1}, false), unknown, false);
+}
+
+}  // namespace tare::plan

@@ -1,0 +1,222 @@
+// Flattens the reading of a cell, and decides which columns are stored and which are written out
+// where they are read.
+#include <unordered_set>
+
+#include "compiler/model/build.h"
+#include "compiler/plan/flattener.h"
+#include "compiler/plan/layout.h"
+
+namespace tare::plan {
+namespace {
+
+using KernelOp = kernel::Op;
+
+constexpr size_t kFewOperations = 400;
+
+// Closed work is done once wherever it stands, so only what depends on a row counts as a loop.
+bool count_operations(Term term, std::unordered_set<Term>& seen) {
+  if (term->operands.empty() || term->is_stage() || !seen.insert(term).second) return true;
+  if (term->is_loop()) return term->is_closed();
+  if (seen.size() > kFewOperations) return false;
+  return std::ranges::all_of(term->operands,
+                             [&](Term operand) { return count_operations(operand, seen); });
+}
+
+}  // namespace
+
+bool are_few_operations(const std::vector<Term>& terms) {
+  std::unordered_set<Term> seen;
+  return std::ranges::all_of(terms, [&](Term term) { return count_operations(term, seen); });
+}
+
+Flat Flattener::column(const Expr& expr) {
+  const ColumnId id{expr.table, static_cast<int>(expr.index)};
+  if (expr.op == Op::IsSet) {
+    const Term flags =
+        graph_.input({.what = Input::What::SetFlags, .index = id.table, .column = id.column});
+    const Term unit = graph_.integer(static_cast<Word>(expr.value.as<double>()));
+    return flats_.of(expr.type, {graph_.load(Kind::Bool, flags, unit)});
+  }
+  const Flat row = flatten(expr[0]);
+  Flat value;
+  if (expr.op == Op::Position) {
+    const Term position =
+        graph_.apply(KernelOp::ToFloat, position_of(expr[0].type.table, row.only()));
+    value = flats_.of(expr.type, {math_.add(position, graph_.number(1))});
+  } else {
+    const Checkpoint checkpoint(*this);
+    const Term is_row = flats_.usable(row);
+    if (!is_row->is_true()) guards_.push_back(is_row);
+    value = expr.op == Op::Column ? cell(id, row.only())
+                                  : load_cells(model_[id].type, source_arrays(id), row.only());
+    // A missing row stands in as row 0, whose faults are not its own.
+    value.fault = graph_.both(value.fault, is_row);
+  }
+  return flats_.spread(std::move(value), {&row, 1}, false);
+}
+
+Flat Flattener::cell(ColumnId id, Term row) {
+  const Table& table = model_.tables[id.table];
+  const Column& declared = model_[id];
+  if (declared.clause >= 0 && table.is_grid()) {
+    return item_at(*table.clauses[declared.clause].source,
+                   grid_coordinates(id.table, row)[declared.clause]);
+  }
+  if (declared.clause >= 0) {
+    const Checkpoint checkpoint(*this);
+    const ExprPtr record = made_.emplace_back(build::variable("", table.combinations->type.item()));
+    bind(*record, item_at(*table.combinations, row));
+    return flatten(*made_.emplace_back(build::field(record, declared.clause)));
+  }
+  if (declared.cycle >= 0 && declared.cycle == cycle_) return cycle_cell(id, row);
+  if (declared.formula && declared.cycle < 0) {
+    const bool is_streamed = table.is_grid() && table.clauses.size() > 1;
+    // Inside a further loop the same cell would be worked out again and again.
+    if (is_streamed || (row->innermost_level() <= 0 && is_cheap(id))) return computed_cell(id, row);
+  }
+  return load_cells(declared.type, stored_arrays(id), position_of(id.table, row));
+}
+
+Flat Flattener::computed_cell(ColumnId id, Term row) {
+  const Checkpoint checkpoint(*this);
+  Scope*& scope = row_scopes_[{id.table, row}];
+  if (scope == nullptr) {
+    scope_ = &scopes_.front();
+    bind(*model_.tables[id.table].self, flats_.of({}, {row}));
+    scope = scope_;
+  }
+  scope_ = scope;
+  depth_ = std::max(depth_, row->innermost_level() + 1);
+  return flatten(*model_[id].formula);
+}
+
+// A cell that is not ready reads as a fault, and is noted so that it can be worked out first.
+Flat Flattener::cycle_cell(ColumnId id, Term row) {
+  const Type& type = model_[id].type;
+  std::vector<Term> arrays(cycle_kinds(type).size());
+  for (int part = 0; part < std::ssize(arrays); ++part) {
+    arrays[part] = graph_.input({Input::What::CycleCells, id.table, id.column, part});
+  }
+  const Term position = position_of(id.table, row);
+  Flat value = load_cells(type, arrays, position);
+  const Term is_ready = graph_.load(
+      Kind::Bool, graph_.input({Input::What::CycleDone, id.table, id.column}), position);
+  const std::vector<ColumnId>& members = model_.cycles[cycle_];
+  const Term member = graph_.integer(std::ranges::find(members, id) - members.begin());
+  used_guards_ = true;
+  const Term awaited = graph_.unless(guard_for(graph_, guards_, ~uint64_t{0}), is_ready);
+  value.fault = graph_.either(value.fault, graph_.call(kernel::Routine::AwaitCell, Kind::Bool,
+                                                       {member, position}, awaited));
+  return value;
+}
+
+Flat Flattener::load_cells(const Type& type, const std::vector<Term>& arrays, Term position) {
+  const std::vector<Kind> kinds = cycle_kinds(type);
+  std::vector<Term> cells;
+  cells.reserve(kinds.size());
+  for (size_t at = 0; at < kinds.size(); ++at) {
+    cells.push_back(arrays[at]->is(Form::Constant) ? arrays[at]
+                                                   : graph_.load(kinds[at], arrays[at], position));
+  }
+  return flats_.from_cells(type, std::move(cells));
+}
+
+std::vector<Term> Flattener::source_arrays(ColumnId id) {
+  const Type& type = model_[id].type;
+  std::vector<Term> arrays;
+  for (const Kind kind : word_kinds(type)) {
+    const Input input{Input::What::Cells, id.table, id.column, static_cast<int>(arrays.size())};
+    arrays.push_back(graph_.input(
+        input, Kind::Int, kind == Kind::Float ? translation_.options.facts(input) : Facts{}));
+  }
+  arrays.resize(cycle_kinds(type).size(), graph_.boolean(false));
+  return arrays;
+}
+
+const std::vector<Term>& Flattener::stored_arrays(ColumnId id) {
+  if (const auto known = translation_.stored.find(id); known != translation_.stored.end()) {
+    return known->second;
+  }
+  const Column& declared = model_[id];
+  const std::string outer_name =
+      graph_.name_stages(model_.tables[id.table].name + "." + declared.name);
+  if (declared.cycle >= 0) {
+    store_cycle(declared.cycle);
+  } else if (declared.is_input()) {
+    translation_.stored[id] = declared.unit_cells.empty() ? source_arrays(id) : with_units(id);
+  } else {
+    std::vector<Term> cells = flats_.cells(every_row(id), declared.type);
+    std::vector<Term> varying = cells;
+    std::erase_if(varying, [](Term term) { return term->is(Form::Constant); });
+    const std::vector<Term> arrays =
+        graph_.tabulate(row_count(id.table).only(), varying, holds_lists(declared.type));
+    auto next = arrays.begin();
+    for (Term& term : cells) {
+      if (!term->is(Form::Constant)) term = *next++;
+    }
+    translation_.stored[id] = std::move(cells);
+  }
+  graph_.name_stages(outer_name);
+  return translation_.stored[id];
+}
+
+std::vector<Term> Flattener::with_units(ColumnId id) {
+  const Column& declared = model_[id];
+  const std::vector<Kind> kinds = cycle_kinds(declared.type);
+  std::vector<std::vector<Term>> units;
+  units.reserve(declared.unit_cells.size());
+  Flattener closed(translation_);
+  for (const ExprPtr& formula : declared.unit_cells)
+    units.push_back(flats_.cells(closed.flatten(*formula), declared.type));
+
+  std::vector<Term> arrays = source_arrays(id);
+  for (int part = 0; part < std::ssize(kinds); ++part) {
+    if (arrays[part]->is(Form::Constant)) {
+      if (std::ranges::all_of(units, [&](const auto& cells) { return cells[part]->is_false(); }))
+        continue;
+      arrays[part] = graph_.input({Input::What::Cells, id.table, id.column, part});
+    }
+    std::vector<Term> operands{arrays[part], row_count(id.table).only(),
+                               graph_.integer(kinds[part] == Kind::Bool ? 1 : sizeof(Word)),
+                               graph_.input({Input::What::SetFlags, id.table, id.column})};
+    for (const std::vector<Term>& cells : units) operands.push_back(cells[part]);
+    arrays[part] = graph_.call(kernel::Routine::ReplaceTail, Kind::Int, std::move(operands));
+  }
+  return arrays;
+}
+
+void Flattener::store_cycle(int cycle) {
+  Node stage{.form = Form::Cycle, .value = cycle};
+  for (const ColumnId id : model_.cycles[cycle]) {
+    const std::vector<Term> cells = flats_.cells(every_row(id, cycle), model_[id].type);
+    stage.operands.push_back(row_count(id.table).only());
+    stage.operands.insert(stage.operands.end(), cells.begin(), cells.end());
+    stage.results.insert(stage.results.end(), cells.size(), Kind::Int);
+  }
+  const Term solved = graph_.make(std::move(stage));
+  Word next = 0;
+  for (const ColumnId id : model_.cycles[cycle]) {
+    std::vector<Term>& arrays = translation_.stored[id];
+    arrays.resize(cycle_kinds(model_[id].type).size());
+    for (Term& array : arrays) array = graph_.result(solved, next++);
+  }
+}
+
+bool Flattener::is_cheap(ColumnId id) {
+  if (!translation_.is_cheap.contains(id)) {
+    const std::string outer_name =
+        graph_.name_stages(model_.tables[id.table].name + "." + model_[id].name);
+    const bool few = are_few_operations(flats_.cells(every_row(id), model_[id].type));
+    translation_.is_cheap[id] = few;
+    graph_.name_stages(outer_name);
+  }
+  return translation_.is_cheap[id];
+}
+
+// The column's formula for the row at position variable 0.
+Flat Flattener::every_row(ColumnId id, int cycle) {
+  Flattener rows(translation_, 1, cycle);
+  return rows.computed_cell(id, rows.row_at(id.table, graph_.variable(0)));
+}
+
+}  // namespace tare::plan

@@ -1,0 +1,229 @@
+// Flattens lists: as loops where they are only gone through, and in memory where they must be.
+#include <algorithm>
+
+#include "compiler/plan/flattener.h"
+#include "compiler/plan/layout.h"
+#include "grammar/diagnostic.h"
+#include "grammar/limits.h"
+
+namespace tare::plan {
+namespace {
+
+using KernelOp = kernel::Op;
+
+// A list this short is written out item by item, and never put in memory.
+constexpr size_t kUnrolledItems = 16;
+
+bool is_short_list(const Expr& list) {
+  return list.op == Op::MakeList && !list.operands.empty() &&
+         list.operands.size() <= kUnrolledItems;
+}
+
+}  // namespace
+
+Flattener::Items Flattener::items_of(const Expr& list, bool in_blocks) {
+  const Checkpoint checkpoint(*this);
+  used_guards_ = true;
+  Items items{.nest = {.guards = guards_, .in_blocks = in_blocks}};
+  extend(items, list);
+  if (translation_.options.rewrites) use_indexes(graph_, items.nest);
+  return items;
+}
+
+// Leaves the new loops open, for what comes after them.
+void Flattener::extend(Items& items, const Expr& list_or_name) {
+  const Expr& list = underlying(list_or_name);
+  if (list.binds_variable()) {
+    extend(items, list[1]);
+    add_filter(items, {.holds = graph_.boolean(true), .fault = flats_.fault(items.item)});
+    Scope* const outer = scope_;
+    Flat variable = items.item;
+    variable.fault = graph_.boolean(false);
+    bind(list[0], std::move(variable));
+    add_filter(items, list[2]);
+    if (list.op == Op::EachOf) {
+      extend(items, list[3]);
+    } else {
+      items.item = flatten(list[3]);
+    }
+    scope_ = outer;
+  } else if (list.op == Op::Convert && list[0].type.is(TypeKind::List)) {
+    extend(items, list[0]);
+    const Type& from = list[0].type.item();
+    const Type& to = list.type.item();
+    if (to.is(TypeKind::List) && from.is(TypeKind::List)) {
+      const ExprPtr inner = made_.emplace_back(make({.op = Op::Variable, .type = from}));
+      const Checkpoint checkpoint(*this);
+      bind(*inner, items.item);
+      items.item = flatten(*made_.emplace_back(make(Op::Convert, to, list.span, {inner})));
+    } else {
+      items.item = convert(items.item, from, to);
+    }
+  } else if (list.op == Op::Rows && model_.tables[list.table].is_grid()) {
+    extend_grid(items, list.table);
+  } else {
+    add_loop(items, length_of(list),
+             {.unrolled = is_short_list(list), .unbounded = list.op == Op::Range});
+    items.item = item_at(list, graph_.variable(depth_ - 1));
+  }
+}
+
+void Flattener::add_loop(Items& items, const Flat& length, Step loop) {
+  if (depth_ >= limits::kLoopDepth) {
+    throw Error(error(
+        fmt::format("a formula has more than {} `for`s inside each other, counting those of the "
+                    "columns that it reads, which is the limit",
+                    limits::kLoopDepth)));
+  }
+  if (items.missing == nullptr) items.missing = length.missing;
+  add_filter(items, {.holds = flats_.usable(length), .fault = length.fault});
+  loop.level = depth_++;
+  loop.count = length.only();
+  items.nest.steps.push_back(loop);
+  // Keeps a read of an unfinished cell inside the loop, which may have no turns.
+  if (cycle_ >= 0)
+    guards_.push_back(graph_.apply(KernelOp::IntLess, graph_.variable(loop.level), loop.count));
+}
+
+void Flattener::add_filter(Items& items, const Expr& condition) {
+  if (condition.op == Op::And || condition.op == Op::Named) {
+    for (const ExprPtr& operand : condition.operands) add_filter(items, *operand);
+    return;
+  }
+  const Flat value = flatten(condition);
+  add_filter(items,
+             {.holds = holds(value), .fault = value.fault, .equality = equality_of(condition)});
+}
+
+void Flattener::add_filter(Items& items, Step filter) {
+  if (filter.holds->is_true() && filter.fault->is_false()) return;
+  if (!filter.holds->is_true()) guards_.push_back(filter.holds);
+  items.nest.steps.push_back(filter);
+}
+
+std::optional<Equality> Flattener::equality_of(const Expr& condition) {
+  if (condition.op != Op::Equal || condition[0].type.is(TypeKind::Dice)) return std::nullopt;
+  const Type& type = condition[0].type;
+  const Flat left = flatten(condition[0]);
+  const Flat right = flatten(condition[1]);
+  const Facts facts = either_of(left.only()->facts, right.only()->facts);
+  if (type.is(TypeKind::Number) && !facts.whole) return std::nullopt;
+  const auto side = [&](const Flat& value) {
+    Term word = flats_.widened(value.only());
+    if (value.is_number) {
+      word = facts.magnitude() < 0x1p62 ? graph_.apply(KernelOp::ToInt, word)
+                                        : graph_.apply(KernelOp::BitsOf, math_.unsigned_zero(word));
+    }
+    return EqualitySide{word, flats_.usable(value), flats_.fault(value)};
+  };
+  Equality equality{side(left), side(right)};
+  if (type.is(TypeKind::Row)) {
+    const Table& table = model_.tables[type.table];
+    if (!table.is_grid()) {
+      equality.domain = row_count(type.table).only();
+    } else if (table.clauses.size() == 1) {
+      equality.domain = length_of(*table.clauses.front().source).only();
+    }
+  }
+  return equality;
+}
+
+// Looks through names, but not at the cost of working out a `let` again.
+const Expr& Flattener::underlying(const Expr& list) const {
+  if (list.op == Op::Named) return underlying(list[0]);
+  if (list.op == Op::Convert && same_values(list.type, list[0].type)) return underlying(list[0]);
+  if (list.op != Op::Let) return list;
+  const Expr& defined = underlying(*model_.lets[list.index].formula);
+  return defined.op == Op::Range || defined.op == Op::Rows ? defined : list;
+}
+
+// Its one part is an int.
+Flat Flattener::length_of(const Expr& list_or_name) {
+  const Expr& list = underlying(list_or_name);
+  if (list.op == Op::Rows) return row_count(list.table);
+  if (list.op == Op::Range) return range_length(list);
+  Flat length = flatten(list);
+  length.parts = {length.parts[1]};
+  return length;
+}
+
+// `index` is from 0, and is inside the list unless that is empty, when it is 0.
+Flat Flattener::item_at(const Expr& list_or_name, Term index) {
+  const Expr& list = underlying(list_or_name);
+  const Type& type = list.type.item();
+  if (list.op == Op::Rows) return flats_.of(type, {row_at(list.table, index)});
+  if (list.op == Op::Range) {
+    const Term first = math_.snapped(KernelOp::Ceil, flatten(list[0]).only());
+    const Term last = math_.snapped(KernelOp::Floor, flatten(list[1]).only());
+    const Term value = math_.add(first, graph_.apply(KernelOp::ToFloat, index));
+    // This changes no item, but tells later operations how large one can be.
+    return flats_.of(type,
+                     {last->is(Form::Constant) ? graph_.apply(KernelOp::Min, value, last) : value});
+  }
+  if (is_short_list(list)) {
+    Flat picked = flatten(list[0]);
+    for (Word at = 1; at < std::ssize(list.operands); ++at) {
+      picked = flats_.select(graph_.apply(KernelOp::IntEqual, index, graph_.integer(at)),
+                             flatten(list[at]), picked);
+    }
+    return picked;
+  }
+  const Flat stored = flatten(list);
+  const Term is_empty = graph_.apply(KernelOp::IntEqual, stored.parts[1], graph_.integer(0));
+  return flats_.load_item(type, graph_.select(is_empty, graph_.input({}), stored.parts[0]), index);
+}
+
+Flat Flattener::range_length(const Expr& range) {
+  const std::vector<Flat> ends = flatten_operands(range);
+  const Term first = math_.snapped(KernelOp::Ceil, ends[0].only());
+  const Term span =
+      graph_.apply(KernelOp::Subtract, math_.snapped(KernelOp::Floor, ends[1].only()), first);
+  const Term count = math_.add(span, graph_.number(1));
+  const Term fits = graph_.apply(KernelOp::LessEqual, count, graph_.number(limits::kRows));
+  const Term length =
+      graph_.select(fits, graph_.apply(KernelOp::Max, count, graph_.number(0)), graph_.number(0));
+  const Flat result = flats_.of(range.type, {graph_.apply(KernelOp::ToInt, length)});
+  return flats_.found(flats_.spread(result, ends, false), graph_.negation(fits), false);
+}
+
+Flat Flattener::make_list(const Expr& expr) {
+  Flat list = flats_.of(expr.type, {graph_.integer(0), graph_.integer(std::ssize(expr.operands))});
+  std::vector<Term> words;
+  for (const Flat& one : flatten_operands(expr)) {
+    const std::vector<Term> its_words = flats_.words(one, expr.type.item());
+    words.insert(words.end(), its_words.begin(), its_words.end());
+    list.fault = graph_.either(list.fault, flats_.fault(one));
+  }
+  if (!words.empty())
+    list.parts[0] = graph_.call(kernel::Routine::MakeList, Kind::Int, std::move(words));
+  return list;
+}
+
+// A negative `limit` is none.
+Flat Flattener::collected(const Items& items, const Type& item_type, Word limit) {
+  CollectedItem item{flats_.words(items.item, item_type), flats_.fault(items.item),
+                     holds_lists(item_type)};
+  for (Term& word : item.words) word = flats_.widened(word);
+  const Collected list =
+      collect_over(graph_, items.nest, item, limit < 0 ? std::numeric_limits<Word>::max() : limit);
+  return {{list.address, list.length}, items.missing, list.fault};
+}
+
+Flat Flattener::item(const Expr& expr) {
+  const std::vector<Flat> operands{length_of(expr[0]), flatten(expr[1])};
+  const Term position = operands[1].only();
+  const Term index =
+      graph_.apply(KernelOp::IntSubtract,
+                   graph_.apply(KernelOp::ToInt, graph_.apply(KernelOp::RoundEven, position)),
+                   graph_.integer(1));
+  const Term inside =
+      graph_.both(math_.is_whole(position),
+                  graph_.both(graph_.apply(KernelOp::IntLess, graph_.integer(-1), index),
+                              graph_.apply(KernelOp::IntLess, index, operands[0].only())));
+  Flat result = item_at(expr[0], graph_.select(inside, index, graph_.integer(0)));
+  result.missing = graph_.both(result.missing, inside);
+  return flats_.found(flats_.spread(std::move(result), operands, false), graph_.negation(inside),
+                      expr.lenient);
+}
+
+}  // namespace tare::plan

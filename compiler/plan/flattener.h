@@ -1,0 +1,181 @@
+// Turns checked formulas into terms. The methods are in `flatten_*.cpp`, by subject.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <unordered_map>
+
+#include "compiler/model/model.h"
+#include "compiler/plan/arithmetic.h"
+#include "compiler/plan/flat.h"
+#include "compiler/plan/nest.h"
+
+namespace tare::plan {
+
+struct PlanOptions {
+  bool rewrites = true;
+  // What holds for a float that the runtime supplies, for as long as the plan is used.
+  std::function<Facts(const Input&)> facts = [](const Input&) { return Facts::defined(); };
+};
+
+// What every formula of one model shares.
+struct Translation {
+  const Model& model;
+  PlanOptions options;
+  Graph graph;
+  std::map<int64_t, Flat> lets;
+  // The arrays of a stored column, as `cycle_kinds` lays them out; a constant stands for itself.
+  std::map<ColumnId, std::vector<Term>> stored;
+  std::map<ColumnId, bool> is_cheap;
+  // For a grid with a `where`, the list of the rows that pass it.
+  std::map<int, Collected> kept_rows;
+};
+
+class Flattener {
+ public:
+  // `depth` loops are open already. Within a `cycle`, its columns are read as they stand so far.
+  explicit Flattener(Translation& translation, int depth = 0, int cycle = -1);
+
+  // Binds a variable for all that follows.
+  void bind(const Expr& variable, Flat value);
+  Flat flatten(const Expr& expr);
+
+ private:
+  struct Remembered {
+    Flat value;
+    // The guards that it was built under, if it made use of them.
+    std::vector<Term> guards;
+    bool guarded = false;
+  };
+  struct Scope {
+    Scope* parent = nullptr;
+    const Expr* variable = nullptr;
+    Flat value;
+    std::unordered_multimap<const Expr*, Remembered> remembered;
+  };
+  // Puts the scope, depth and guards back as they were when it ends.
+  class Checkpoint {
+   public:
+    explicit Checkpoint(Flattener& owner);
+    ~Checkpoint();
+    Checkpoint(const Checkpoint&) = delete;
+
+   private:
+    Flattener& owner_;
+    Scope* scope_;
+    int depth_;
+    std::vector<Term> guards_;
+  };
+  // A comprehension's loops, and the item that they arrive at.
+  struct Items {
+    Nest nest;
+    Flat item;
+    Term missing = nullptr;  // the list as a whole is
+  };
+
+  // flatten.cpp
+  Flat translate(const Expr& expr);
+  Flat flatten_under(Term guard, const Expr& expr);
+  std::vector<Flat> flatten_operands(const Expr& expr);
+  Flat constant(const Value& value, const Type& type);
+  Flat param(const Expr& expr);
+  Flat let(int64_t index);
+  Flat choice(const Expr& expr);
+  Flat logic(const Expr& expr);
+  Flat fallback(const Expr& expr);
+  Flat require(const Expr& expr);
+  Flat make_record(const Expr& expr);
+  Flat field(const Expr& expr);
+  Flat convert(Flat value, const Type& from, const Type& to);
+  Term holds(const Flat& condition) {
+    return graph_.both(condition.only(), flats_.usable(condition));
+  }
+
+  // flatten_operations.cpp
+  Flat comparison(const Expr& expr);
+  Flat arithmetic(const Expr& expr);
+  Term number_operation(Op op, const std::vector<Term>& x);
+  Term rounded(Op op, const std::vector<Term>& x);
+  Flat dice_operation(const Expr& expr);
+  Flat text_operation(const Expr& expr);
+  Term shown(const Flat& value, const Type& type, Op op);
+
+  // flatten_lists.cpp
+  Items items_of(const Expr& list, bool in_blocks);
+  void extend(Items& items, const Expr& list);
+  void add_loop(Items& items, const Flat& length, Step loop);
+  void add_filter(Items& items, const Expr& condition);
+  void add_filter(Items& items, Step filter);
+  std::optional<Equality> equality_of(const Expr& condition);
+  const Expr& underlying(const Expr& list) const;
+  Flat length_of(const Expr& list);
+  Flat item_at(const Expr& list, Term index);
+  Flat range_length(const Expr& range);
+  Flat make_list(const Expr& expr);
+  Flat collected(const Items& items, const Type& item_type, Word limit);
+  Flat item(const Expr& expr);
+
+  // flatten_aggregates.cpp
+  Flat aggregate(const Expr& expr);
+  Flat quantifier(const Expr& expr);
+  Flat list_operation(const Expr& expr);
+  Items present_items(const Expr& list, bool in_blocks);
+  Term count_of(const Items& items);
+  Flat sorted(const Items& items, const Type& item_type);
+  Flat distinct(Items items, const Type& item_type);
+  Flat shared_by_group(Flat value, const Type& type, const Nest& nest);
+
+  // flatten_rows.cpp
+  Flat row_count(int table);
+  Term row_at(int table, Term position);
+  Term position_of(int table, Term row);
+  const Collected* kept_rows(int table);
+  void extend_grid(Items& items, int table);
+  Flat grid_size(int table);
+  std::vector<Term> grid_coordinates(int table, Term row);
+  Term grid_row(int table, const std::vector<Term>& coordinates);
+  Flat find(const Expr& expr);
+  Flat find_in_grid(int table, const std::vector<Flat>& keys, Term& found);
+  Term find_in_list(const Expr& list, const Flat& key, Term& found);
+  Term dictionary_of(Term count, const std::vector<Flat>& keys);
+  Term find_group(Term dictionary, const std::vector<Flat>& keys, Term& found);
+  std::vector<Flat> key_cells(int table, size_t how_many);
+  Flat neighbour(const Expr& expr);
+  Term neighbour_in_group(int table, Term row, Word offset, Term& found);
+
+  // flatten_columns.cpp
+  Flat column(const Expr& expr);
+  Flat cell(ColumnId id, Term row);
+  Flat computed_cell(ColumnId id, Term row);
+  Flat cycle_cell(ColumnId id, Term row);
+  Flat load_cells(const Type& type, const std::vector<Term>& arrays, Term position);
+  std::vector<Term> source_arrays(ColumnId id);
+  const std::vector<Term>& stored_arrays(ColumnId id);
+  std::vector<Term> with_units(ColumnId id);
+  void store_cycle(int cycle);
+  bool is_cheap(ColumnId id);
+  Flat every_row(ColumnId id, int cycle = -1);
+
+  Translation& translation_;
+  const Model& model_;
+  Graph& graph_;
+  Flats flats_;
+  Arithmetic math_;
+  int cycle_;
+
+  std::deque<Scope> scopes_;
+  Scope* scope_;
+  // For a column's formula written out in place: a scope for each row that it was read in.
+  std::map<std::pair<int, Term>, Scope*> row_scopes_;
+  int depth_;
+  // What is known to hold where the formula being flattened is needed.
+  std::vector<Term> guards_;
+  bool used_guards_ = false;
+  // Formulas made along the way, which scopes know by address.
+  std::vector<ExprPtr> made_;
+};
+
+// Whether the terms come to so few operations that to repeat them is better than to store them.
+bool are_few_operations(const std::vector<Term>& terms);
+
+}  // namespace tare::plan

@@ -1,0 +1,183 @@
+// Cuts the graph of terms into stages, and gives sums over the same rows one pass.
+#include "compiler/plan/planner.h"
+
+#include <algorithm>
+
+#include "compiler/plan/layout.h"
+
+namespace tare::plan {
+namespace {
+
+std::vector<KernelOutput> stored(std::span<const Term> values) {
+  std::vector<KernelOutput> outputs;
+  outputs.reserve(values.size());
+  for (const Term value : values) outputs.push_back({value});
+  return outputs;
+}
+
+bool has_loops(Term reduction) { return reduction->operands[2]->loop_height > 0; }
+
+// Blocks must be the same whichever reductions share a pass, or the bits of a sum would depend on
+// what else was asked for.
+bool can_share_pass(Term a, Term b) {
+  return a->level == b->level && a->operands[0] == b->operands[0] &&
+         a->operands[1] == b->operands[1] && a->stage_height == b->stage_height &&
+         has_loops(a) == has_loops(b);
+}
+
+}  // namespace
+
+std::vector<Source> Planner::plan(const Query& query) {
+  Graph& graph = translation_.graph;
+  Flats flats(graph);
+  const std::string outer_name = graph.name_stages(query.name);
+  const bool is_batch = !query.variables.empty();
+  Flattener flattener(translation_, is_batch ? 1 : 0);
+
+  if (is_batch) {
+    std::vector<Type> types;
+    types.reserve(query.variables.size());
+    for (const ExprPtr& variable : query.variables) types.push_back(variable->type);
+    const Flat all = flats.load_item(
+        Type::record({}, types), graph.input({.what = Input::What::BoundWords}), graph.variable(0));
+    auto next = all.parts.begin();
+    for (const ExprPtr& variable : query.variables) {
+      const auto first = std::exchange(next, next + std::ssize(word_kinds(variable->type)));
+      flattener.bind(*variable, flats.from_words(variable->type, {first, next}));
+    }
+  }
+  std::vector<Term> words;
+  for (const ExprPtr& formula : query.formulas) {
+    const Flat value = flattener.flatten(*formula);
+    for (const Term word : flats.words(value, formula->type)) words.push_back(flats.widened(word));
+    words.push_back(flats.widened(flats.fault(value)));
+  }
+
+  Node node{.form = is_batch ? Form::Tabulate : Form::Scalar, .value = 1};
+  if (is_batch) node.operands.push_back(graph.input({.what = Input::What::BoundCount}));
+  const auto needs_kernel = [&](Term word) { return is_batch || !word->is(Form::Constant); };
+  for (const Term word : words) {
+    if (!needs_kernel(word)) continue;
+    node.operands.push_back(word);
+    node.results.push_back(is_batch ? Kind::Int : word->kind);
+  }
+  const Term answer = graph.make(std::move(node));
+  graph.name_stages(outer_name);
+  find_reductions(answer);
+
+  std::vector<Source> sources;
+  sources.reserve(words.size());
+  Word next = 0;
+  for (const Term word : words)
+    sources.push_back(source_of(needs_kernel(word) ? graph.result(answer, next++) : word));
+  return sources;
+}
+
+Source Planner::source_of(Term term) {
+  Graph& graph = translation_.graph;
+  if (term->is(Form::Constant)) return {.value = term->value};
+  if (term->is(Form::Input)) return {.input = &graph.input_of(term), .value = term->value};
+  if (term->is(Form::Result)) return {.stage = &stage_of(term->operands[0]), .value = term->value};
+  if (!planned_.contains(term)) {
+    if (term->is(Form::Reduce)) {
+      plan_reductions(term);
+    } else {
+      stage_of(term);
+    }
+  }
+  return planned_[term];
+}
+
+// Any closed term can be a stage: one that is no stage by its form runs once, as a scalar.
+const Stage& Planner::stage_of(Term term) {
+  if (const auto known = planned_.find(term); known != planned_.end()) return *known->second.stage;
+  Graph& graph = translation_.graph;
+  Stage& stage = add_stage(term);
+  planned_[term] = {.stage = &stage};
+  const std::span<const Term> operands = term->operands;
+  stage.form = term->is_stage() ? term->form : Form::Scalar;
+  stage.holds_lists = stage.form == Form::Scalar || stage.form == Form::Cycle || term->value == 1;
+  switch (term->form) {
+    case Form::Tabulate:
+      stage.kernels.push_back(lowered({stored(operands.subspan(1)), 0}, operands[0]));
+      break;
+    case Form::Collect:
+      stage.limit = operands[1]->value;
+      stage.stride = std::ssize(operands) - 4;
+      stage.kernels.push_back(lowered({stored(operands.subspan(2)), 0}, operands[0]));
+      break;
+    case Form::Concatenate:
+      stage.limit = operands[1]->value;
+      stage.stride = operands[5]->value;
+      stage.kernels.push_back(lowered({stored(operands.subspan(2, 3)), 0}, operands[0]));
+      break;
+    case Form::Cycle:
+      plan_cycle(stage, term);
+      break;
+    default: {
+      std::vector<Term> values = term->is(Form::Scalar) ? term->operands : std::vector{term};
+      if (!term->is(Form::Scalar) && !term->results.empty()) {
+        values.clear();
+        for (Word index = 0; index < std::ssize(term->results); ++index)
+          values.push_back(graph.result(term, index));
+      }
+      for (Term& value : values) value = Flats(graph).widened(value);
+      stage.kernels.push_back(lowered(
+          {.outputs = stored(values), .runs_once = true, .subject = term}, graph.integer(1)));
+    }
+  }
+  return stage;
+}
+
+void Planner::find_reductions(Term term) {
+  if (term->stage_height == 0 || !searched_.insert(term).second) return;
+  for (const Term operand : term->operands) find_reductions(operand);
+  if (term->is(Form::Reduce) && !planned_.contains(term)) reductions_.push_back(term);
+}
+
+void Planner::plan_reductions(Term term) {
+  std::vector<Term> group{term};
+  std::erase_if(reductions_, [&](Term other) {
+    const bool shares = can_share_pass(term, other);
+    if (shares && other != term) group.push_back(other);
+    return shares;
+  });
+  Stage& stage = add_stage(term);
+  stage.form = Form::Reduce;
+  stage.count_per_segment = term->level == 1;
+  stage.has_loops = has_loops(term);
+  KernelRequest request{.lane_level = term->level};
+  for (const Term member : group) {
+    planned_[member] = {.stage = &stage, .value = std::ssize(stage.folds)};
+    request.outputs.push_back(
+        {member->operands[2], stage.folds.emplace_back(static_cast<kernel::Fold>(member->value))});
+  }
+  stage.segments = source_of(term->operands[0]);
+  stage.kernels.push_back(lowered(request, term->operands[1]));
+}
+
+void Planner::plan_cycle(Stage& stage, Term term) {
+  const Model& model = translation_.model;
+  stage.cycle = static_cast<int>(term->value);
+  std::span<const Term> rest = term->operands;
+  for (const ColumnId id : model.cycles[stage.cycle]) {
+    const size_t arrays = cycle_kinds(model[id].type).size();
+    stage.kernels.push_back(lowered({stored(rest.subspan(1, arrays))}, rest.front()));
+    rest = rest.subspan(1 + arrays);
+  }
+}
+
+Stage& Planner::add_stage(Term named_after) {
+  const std::string name = translation_.graph.name_of(named_after);
+  return stages_.emplace_back(
+      Stage{.number = stages_.size(), .name = name.empty() ? "a count" : name});
+}
+
+StageKernel Planner::lowered(const KernelRequest& request, Term count) {
+  StageKernel made =
+      lower(translation_.graph, request, [this](Term term) { return source_of(term); });
+  made.count = source_of(count);
+  return made;
+}
+
+}  // namespace tare::plan

@@ -1,0 +1,54 @@
+// Plans the stages that answer questions about one model. Stages are made when first needed, and
+// questions share them.
+#pragma once
+
+#include <deque>
+#include <string>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include "compiler/plan/flattener.h"
+#include "compiler/plan/lower.h"
+#include "compiler/plan/stage.h"
+
+namespace tare::plan {
+
+// The answer to each formula is its words as `word_kinds` lays them out, then whether it is a
+// fault.
+struct Query {
+  std::string name;
+  std::vector<ExprPtr> formulas;
+  // With these it is asked many times at once. `Input::What::BoundWords` holds their words, one
+  // asking after another.
+  std::vector<ExprPtr> variables;
+};
+
+class Planner {
+ public:
+  Planner(const Model& model, PlanOptions options) : translation_{model, std::move(options)} {}
+
+  // A source for each word of the answer: the word itself, or with variables the address of an
+  // array of that word.
+  std::vector<Source> plan(const Query& query);
+
+ private:
+  Source source_of(Term term);
+  const Stage& stage_of(Term term);
+  void find_reductions(Term term);
+  void plan_reductions(Term term);
+  void plan_cycle(Stage& stage, Term term);
+  Stage& add_stage(Term named_after);
+  StageKernel lowered(const KernelRequest& request, Term count);
+
+  Translation translation_;
+  std::deque<Stage> stages_;
+  std::unordered_map<Term, Source> planned_;
+  std::unordered_set<Term> searched_;
+  std::vector<Term> reductions_;  // found, and not planned yet
+};
+
+// The stage in words, for `--dump plan`.
+std::string to_text(const Stage& stage, const Model& model);
+
+}  // namespace tare::plan

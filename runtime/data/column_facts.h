@@ -1,0 +1,18 @@
+// Finds what holds for every number of an input, so that kernels can skip tests that cannot fail.
+#pragma once
+
+#include <span>
+
+#include "compiler/plan/facts.h"
+#include "runtime/base/workers.h"
+
+namespace tare {
+
+// The bounds are loose, so that a what-if seldom breaks them. `missing` may be null.
+plan::Facts facts_of_cells(std::span<const double> numbers, const uint8_t* missing,
+                           Workers& workers);
+
+// All that is assumed of a knob that is on the move: that it is far from infinite, if it is.
+plan::Facts facts_of_knob(double value);
+
+}  // namespace tare

@@ -1,0 +1,41 @@
+// Finds a table's rows by the cell that names one.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <unordered_map>
+
+#include "compiler/model/type.h"
+#include "grammar/diagnostic.h"
+#include "runtime/routines/interner.h"
+
+namespace tare {
+
+// The word by which two keys of a type are the same or not.
+Word comparable_key(Word key, const Type& type);
+
+class KeyIndex {
+ public:
+  // `pairs` are a row and its key of type `type`, for each row.
+  KeyIndex(std::string table, Type type, std::span<const Word> pairs, const Interner& texts);
+
+  const Type& type() const { return type_; }
+  std::optional<Word> find(Word key) const;
+  // That there is no row with this key, and the nearest one.
+  Diagnostic unknown(Word key) const;
+
+ private:
+  std::string text_of(Word key) const;
+
+  std::string table_;
+  Type type_;
+  const Interner& texts_;
+  std::vector<Word> keys_;
+  std::unordered_map<Word, Word> rows_;
+};
+
+// "did you mean `footman`?", or what some of the keys are.
+std::string key_help(std::string_view typed, std::span<const std::string> keys);
+
+}  // namespace tare

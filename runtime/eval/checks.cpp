@@ -1,0 +1,220 @@
+// Counts each check's rows without storing any, and looks closer only at the first failures.
+#include "runtime/eval/checks.h"
+
+#include "compiler/model/build.h"
+#include "compiler/model/presentation.h"
+#include "compiler/model/value_text.h"
+#include "compiler/plan/layout.h"
+#include "grammar/wording.h"
+#include "runtime/eval/check_operands.h"
+#include "runtime/eval/faults.h"
+#include "runtime/eval/row_names.h"
+
+namespace tare {
+namespace {
+
+// A check's counts, in order; one for each waiver follows.
+enum Count : uint8_t { kRows, kSkipped, kBroken, kFailed, kFirstWaiver };
+// A failure's details, in order; one for each operand follows.
+enum Detail : uint8_t { kKey, kRowName, kElseText, kFirstOperand };
+
+ExprPtr count_where(const std::vector<Clause>& clauses, ExprPtr filter) {
+  return build::count(
+      build::each(build::narrowed(clauses, std::move(filter)), build::boolean(true)));
+}
+
+// A fault if any cell of the table is one.
+ExprPtr every_cell(const Model& model, int table) {
+  const Clause rows = build::over_rows(model, table);
+  std::vector<ExprPtr> cells;
+  const std::vector<Column>& columns = model.tables[table].columns;
+  for (int index = 0; index < std::ssize(columns); ++index) {
+    if (columns[index].formula || !columns[index].unit_cells.empty())
+      cells.push_back(build::column(model, rows.variable, index));
+  }
+  if (cells.empty()) return build::count(rows.source);
+  std::vector<std::string> names(cells.size());
+  return build::count(build::each({&rows, 1}, build::record(std::move(names), std::move(cells))));
+}
+
+ExprPtr key_of(const Model& model, const std::vector<Clause>& clauses) {
+  std::vector<ExprPtr> pieces{build::text("")};
+  for (const Clause& clause : clauses) {
+    if (pieces.size() > 1) pieces.push_back(build::text(","));
+    pieces.push_back(build::fallback(build::key_text(model, clause.variable), build::text("none")));
+  }
+  return build::concatenate(std::move(pieces));
+}
+
+// The one row that a check's failure is about, if there is one.
+const Expr* subject_row(const Check& check) {
+  const Expr* variable = check.clauses.size() == 1 ? check.clauses.front().variable.get() : nullptr;
+  return variable != nullptr && variable->type.is(TypeKind::Row) && !variable->type.optional
+             ? variable
+             : nullptr;
+}
+
+Diagnostic idle_waiver(const Check& check, const Waiver& waiver) {
+  return warning(waiver.key ? fmt::format("the exception for `{}` in \"{}\" excuses nothing",
+                                          *waiver.key, check.name)
+                            : fmt::format("an exception in \"{}\" excuses nothing", check.name))
+      .at(waiver.span)
+      .suggest(waiver.key ? "no row with this key fails; remove the exception, or mend its spelling"
+                          : "no row that it covers fails; remove it if it is no longer needed");
+}
+
+}  // namespace
+
+std::string CheckFailure::message() const {
+  if (!else_text.empty()) return else_text;
+  std::string text;
+  for (const Operand& operand : operands)
+    text += fmt::format("{}{} = {}", text.empty() ? "" : ", ", operand.formula, operand.value);
+  return text;
+}
+
+Checks::Checks(const Model& model) : model_(model), counts_{"checks"} {
+  for (int table = 0; table < std::ssize(model.tables); ++table) {
+    if (model.tables[table].origin != Origin::Unfiltered)
+      counts_.formulas.push_back(every_cell(model, table));
+  }
+  for (int let = 0; let < std::ssize(model.lets); ++let)
+    counts_.formulas.push_back(fault_test(build::let(model, let)));
+  for (const Check& check : model.checks) add_check(check);
+}
+
+void Checks::add_check(const Check& check) {
+  std::vector<Clause> clauses = check.clauses;
+  if (clauses.empty())
+    clauses.push_back(
+        build::over(make(Op::MakeList, Type::list(Type::number()), {}, {build::number(0)})));
+  // A row whose `where` is missing is not left out: it is counted as skipped.
+  ExprPtr known = build::boolean(true);
+  for (Clause& clause : clauses) {
+    if (clause.filter->type.optional) known = build::both(known, build::present(clause.filter));
+    clause.filter = build::fallback(clause.filter, build::boolean(true));
+  }
+  const ExprPtr broken =
+      build::both(known, build::negation(build::fallback(check.condition, build::boolean(true))));
+  ExprPtr failed = broken;
+  for (const Waiver& waiver : check.waivers)
+    failed = build::both(failed, build::negation(waiver.applies));
+
+  Questions& questions =
+      questions_.emplace_back(Questions{build::narrowed(clauses, failed), counts_.formulas.size()});
+  std::vector<ExprPtr>& counts = counts_.formulas;
+  counts.push_back(count_where(clauses, build::boolean(true)));
+  const bool may_skip = !build::is_true(*known) || check.condition->type.optional;
+  counts.push_back(may_skip ? count_where(clauses, build::negation(build::both(
+                                                       known, build::present(check.condition))))
+                            : build::number(0));
+  counts.push_back(count_where(clauses, broken));
+  counts.push_back(check.waivers.empty() ? counts.back() : count_where(clauses, failed));
+  for (const Waiver& waiver : check.waivers)
+    counts.push_back(count_where(clauses, build::both(broken, waiver.applies)));
+
+  plan::Query& details = questions.details;
+  details.name = fmt::format("failures of \"{}\"", check.name);
+  for (const Clause& clause : clauses) details.variables.push_back(clause.variable);
+  const ExprPtr name =
+      subject_row(check) != nullptr ? name_column(model_, clauses.front().variable) : nullptr;
+  details.formulas = {key_of(model_, check.clauses), name ? name : build::text(""),
+                      check.message ? check.message : build::text("")};
+  for (const CheckOperand& operand : operands_of(check.condition)) {
+    details.formulas.push_back(build::without_rows(model_, operand.value));
+    questions.operand_names.push_back(operand.name);
+  }
+}
+
+std::vector<CheckResult> Checks::run(Evaluator& evaluator, size_t limit) {
+  evaluator.inputs().load_all_tables();
+  for (int param = 0; param < std::ssize(model_.params); ++param) evaluator.inputs().param(param);
+  const std::vector<Answer> counts = evaluator.ask(counts_);
+  for (size_t at = 0; at < counts.size(); ++at) {
+    if (counts[at].fault) throw Error(explain_fault(evaluator, counts_.formulas[at], {}));
+  }
+  std::vector<CheckResult> results;
+  for (const Check& check : model_.checks) {
+    Questions& questions = questions_[results.size()];
+    CheckResult& result = results.emplace_back(result_of(check, questions, counts));
+    if (result.failed > 0 && limit > 0)
+      result.failures = failures_of(evaluator, check, questions, limit);
+  }
+  return results;
+}
+
+CheckResult Checks::result_of(const Check& check, const Questions& questions,
+                              const std::vector<Answer>& counts) const {
+  const auto count = [&](size_t which) {
+    const Answer& answer = counts[questions.first_count + which];
+    const bool is_missing = answer.words.size() > 1 && answer.words[1] != 0;
+    return is_missing ? 0 : static_cast<int64_t>(number_in(answer.words[0]));
+  };
+  CheckResult result{.name = check.name,
+                     .warn = check.warn,
+                     .span = check.span,
+                     .condition = check.condition->span,
+                     .has_rows = !check.clauses.empty(),
+                     .rows = count(kRows),
+                     .failed = count(kFailed),
+                     .waived = count(kBroken) - count(kFailed),
+                     .skipped = count(kSkipped)};
+  if (result.failed > 0) result.status = CheckStatus::Failed;
+  if (result.rows == result.skipped) {
+    result.status = CheckStatus::Empty;
+    const char* const reason =
+        result.rows == 0 ? "its list is empty, or its `where` leaves out every row"
+                         : "its condition is missing wherever it was tried; `??` supplies a value";
+    result.warnings.push_back(
+        warning(fmt::format("\"{}\" checked nothing", check.name)).at(check.span).suggest(reason));
+  }
+  for (size_t waiver = 0; waiver < check.waivers.size(); ++waiver) {
+    if (count(kFirstWaiver + waiver) == 0)
+      result.warnings.push_back(idle_waiver(check, check.waivers[waiver]));
+  }
+  return result;
+}
+
+std::vector<CheckFailure> Checks::failures_of(Evaluator& evaluator, const Check& check,
+                                              Questions& questions, size_t limit) const {
+  const plan::Query& details = questions.details;
+  const auto most =
+      static_cast<int64_t>(std::min<size_t>(limit, std::numeric_limits<int64_t>::max()));
+  if (!questions.failures || questions.failures->index != most) {
+    const ExprPtr variables =
+        build::record(std::vector<std::string>(details.variables.size()), details.variables);
+    questions.failures = build::first(build::each(questions.failing, variables), most);
+  }
+  const std::vector<Word> list = evaluator.words_of(questions.failures, details.name);
+  const size_t stride = plan::word_kinds(questions.failures->type.item()).size();
+  const std::vector<Word> values(address_in(list[0]), address_in(list[0]) + (list[1] * stride));
+  const std::vector<Answer> answers = evaluator.ask_each(details, values, list[1]);
+
+  std::vector<CheckFailure> failures(list[1]);
+  for (size_t at = 0; at < failures.size(); ++at) {
+    const std::span<const Answer> own = std::span(answers).subspan(at * details.formulas.size());
+    const auto value = [&](size_t detail) {
+      return evaluator.decoded(own[detail], details.formulas[detail]->type);
+    };
+    const auto text = [&](size_t detail) {
+      return value(detail).is<Missing>() ? "" : show_value(value(detail), {});
+    };
+    if (own[kElseText].fault)
+      throw Error(explain_fault(evaluator, check.message,
+                                bindings_of(details.variables, &values[at * stride])));
+    CheckFailure& failure = failures[at];
+    failure = {.key = text(kKey), .row_name = text(kRowName), .else_text = text(kElseText)};
+    if (const Expr* row = subject_row(check))
+      failure.place = place_of_row(evaluator, row->type.table, values[at * stride]);
+    for (size_t detail = kFirstOperand; detail < details.formulas.size(); ++detail) {
+      // It may lie in a branch that this row did not take.
+      if (own[detail].fault) continue;
+      failure.operands.push_back(
+          {questions.operand_names[detail - kFirstOperand],
+           show_value(value(detail), details.formulas[detail]->type.format())});
+    }
+  }
+  return failures;
+}
+
+}  // namespace tare

@@ -1,0 +1,39 @@
+// Runs a model's checks, in the same passes that look for a fault in any cell.
+#pragma once
+
+#include <vector>
+
+#include "runtime/eval/check_result.h"
+#include "runtime/eval/evaluator.h"
+
+namespace tare {
+
+class Checks {
+ public:
+  explicit Checks(const Model& model);
+
+  std::vector<CheckResult> run(Evaluator& evaluator, size_t limit);
+
+ private:
+  // One check's questions. Its counts are in `counts_` from `first_count` on.
+  struct Questions {
+    std::vector<Clause> failing;
+    size_t first_count = 0;
+    plan::Query details;
+    std::vector<std::string> operand_names;
+    // The first failures, for the limit that was last asked for.
+    ExprPtr failures;
+  };
+
+  void add_check(const Check& check);
+  CheckResult result_of(const Check& check, const Questions& questions,
+                        const std::vector<Answer>& counts) const;
+  std::vector<CheckFailure> failures_of(Evaluator& evaluator, const Check& check,
+                                        Questions& questions, size_t limit) const;
+
+  const Model& model_;
+  plan::Query counts_;
+  std::vector<Questions> questions_;
+};
+
+}  // namespace tare

@@ -1,0 +1,41 @@
+// Loads the JIT only once interpreting would cost more than compiling does.
+#include "runtime/eval/engines.h"
+
+#include "grammar/diagnostic.h"
+#include "runtime/interp/interpreter.h"
+
+namespace tare {
+namespace {
+
+constexpr double kSecondsToLoad = 0.006;
+constexpr double kSecondsPerKernel = 0.006;
+constexpr double kSecondsPerInstruction = 0.000'05;
+// Compiled code saves about this much of the interpreter's time.
+constexpr double kSavedShare = 0.65;
+
+}  // namespace
+
+Engines::Engines(const EvaluationOptions& options)
+    : options_(options), interpreter_(make_interpreter()) {
+  if (options.engine == EngineChoice::Jit) jit();
+}
+
+JitEngine& Engines::jit() {
+  if (!jit_) jit_ = load_jit(options_.jit_lanes);
+  return *jit_;
+}
+
+bool Engines::prefers_jit(double seconds, size_t instructions) {
+  if (options_.engine != EngineChoice::Auto) return options_.engine == EngineChoice::Jit;
+  const double cost = (jit_ ? 0 : kSecondsToLoad) + kSecondsPerKernel +
+                      (kSecondsPerInstruction * static_cast<double>(instructions));
+  if (jit_is_absent_ || seconds * kSavedShare < cost) return false;
+  try {
+    jit();
+  } catch (const Error&) {
+    jit_is_absent_ = true;
+  }
+  return !jit_is_absent_;
+}
+
+}  // namespace tare

@@ -1,0 +1,181 @@
+// The public face of an evaluation: takes names as text, and runs the work on a large stack.
+#include "runtime/eval/evaluation.h"
+
+#include "compiler/check/check.h"
+#include "compiler/model/build.h"
+#include "compiler/model/large_stack.h"
+#include "compiler/model/presentation.h"
+#include "runtime/eval/checks.h"
+#include "runtime/eval/faults.h"
+#include "runtime/eval/knobs.h"
+#include "runtime/eval/tables.h"
+
+namespace tare {
+namespace {
+
+constexpr int64_t kRowsInSummary = 20;
+constexpr int64_t kRowsInShow = 1000;
+constexpr int64_t kItemsInSummary = 100;
+
+// All in one pass, since a file may have thousands.
+std::vector<NamedValue> named_values(Evaluator& evaluator,
+                                     const std::vector<std::pair<std::string, ExprPtr>>& wanted) {
+  plan::Query query{"values"};
+  for (const auto& [name, formula] : wanted)
+    query.formulas.push_back(build::without_rows(evaluator.model(), formula));
+  const std::vector<Answer> answers = evaluator.ask(query);
+  std::vector<NamedValue> values;
+  for (const ExprPtr& formula : query.formulas) {
+    const Answer& answer = answers[values.size()];
+    if (answer.fault) throw Error(explain_fault(evaluator, formula, {}));
+    values.push_back({wanted[values.size()].first, evaluator.decoded(answer, formula->type),
+                      formula->type.format()});
+  }
+  return values;
+}
+
+std::vector<Shown> summary(Evaluator& evaluator) {
+  const Model& model = evaluator.model();
+  std::vector<std::pair<std::string, ExprPtr>> wanted;
+  for (int index = 0; index < std::ssize(model.params); ++index)
+    wanted.emplace_back(model.params[index].name, build::param(model, index));
+  for (int index = 0; index < std::ssize(model.lets); ++index) {
+    const ExprPtr let = build::let(model, index);
+    wanted.emplace_back(model.lets[index].name, let->type.is(TypeKind::List)
+                                                    ? build::first(let, kItemsInSummary + 1)
+                                                    : let);
+  }
+  std::vector<Shown> shown;
+  for (NamedValue& value : named_values(evaluator, wanted)) {
+    if (auto* items = std::get_if<List>(&value.value);
+        items != nullptr && std::ssize(*items) > kItemsInSummary) {
+      items->resize(kItemsInSummary);
+      value.name += fmt::format(" (first {})", kItemsInSummary);
+    }
+    shown.emplace_back(std::move(value));
+  }
+  for (const std::string& name : model.table_names()) {
+    shown.emplace_back(
+        shown_table(evaluator, whole_table(model, model.table_named(name), {}), kRowsInSummary));
+  }
+  return shown;
+}
+
+std::vector<Shown> shows(Evaluator& evaluator) {
+  std::vector<std::pair<std::string, ExprPtr>> wanted;
+  for (const Show& show : evaluator.model().shows) {
+    if (show.value) wanted.emplace_back(show.title, show.value);
+  }
+  std::vector<NamedValue> values = named_values(evaluator, wanted);
+  auto next = values.begin();
+  std::vector<Shown> shown;
+  for (const Show& show : evaluator.model().shows) {
+    shown.push_back(show.value ? Shown(std::move(*next++))
+                               : Shown(shown_table(evaluator, show, kRowsInShow)));
+  }
+  return shown;
+}
+
+}  // namespace
+
+Evaluation::Evaluation(std::shared_ptr<const Model> model, EvaluationOptions options) {
+  for (const auto& [name, path] : options.data) {
+    const Table& table = model->tables[table_named(*model, name)];
+    if (table.origin == Origin::Generated) {
+      throw Error(
+          error(
+              fmt::format("the rows of `{}` are made by its `for`, so they cannot come from a file",
+                          name))
+              .at(table.span));
+    }
+  }
+  evaluator_ = std::make_unique<Evaluator>(std::move(model), std::move(options));
+}
+
+Evaluation::~Evaluation() = default;
+
+const Model& Evaluation::model() const { return evaluator_->model(); }
+
+void Evaluation::work(const std::function<void(Evaluator&)>& task) {
+  on_large_stack([&] {
+    evaluator_->refresh();
+    task(*evaluator_);
+  });
+}
+
+void Evaluation::set(std::string_view knob, std::string_view value) {
+  work([&](Evaluator& evaluator) {
+    const Knob found = parse_knob(model(), knob);
+    const std::string place = fmt::format("--set {}", knob);
+    const Value read = read_knob_value(model(), found, value, place);
+    if (found.param >= 0) {
+      evaluator.set_param(found.param, read, place);
+    } else {
+      evaluator.set_cell(found.cell.column, found.cell.key, read, place);
+    }
+  });
+}
+
+std::shared_ptr<const Formula> Evaluation::compile(std::string_view text) {
+  Diagnostics diagnostics;
+  auto formula = std::make_shared<Formula>();
+  on_large_stack(
+      [&] { *formula = check_formula(model(), Source::make("formula", text), diagnostics); });
+  if (has_errors(diagnostics)) throw Error(std::move(diagnostics));
+  formula->expr = build::without_rows(model(), formula->expr);
+  return formula;
+}
+
+NamedValue Evaluation::evaluate(const std::shared_ptr<const Formula>& formula) {
+  NamedValue result{formula->source->text(), {}, formula->expr->type.format()};
+  work(
+      [&](Evaluator& evaluator) { result.value = evaluator.value_of(formula->expr, result.name); });
+  return result;
+}
+
+std::vector<CheckResult> Evaluation::check(size_t limit) {
+  std::vector<CheckResult> results;
+  work([&](Evaluator& evaluator) {
+    if (!checks_) checks_ = std::make_unique<Checks>(model());
+    results = checks_->run(evaluator, limit);
+  });
+  return results;
+}
+
+std::vector<Shown> Evaluation::show() {
+  std::vector<Shown> shown;
+  work([&](Evaluator& evaluator) {
+    evaluator.inputs().load_all_tables();
+    shown = model().shows.empty() ? summary(evaluator) : shows(evaluator);
+  });
+  return shown;
+}
+
+std::vector<ResultColumn> Evaluation::columns(std::string_view table,
+                                              std::span<const std::string> names) {
+  return columns_of(model(), whole_table(model(), table_named(model(), table), names));
+}
+
+void Evaluation::read_rows(std::string_view table, std::span<const std::string> names,
+                           const std::function<void(std::span<const ResultRow>)>& take) {
+  work([&](Evaluator& evaluator) {
+    stream_rows(evaluator, whole_table(model(), table_named(model(), table), names), take);
+  });
+}
+
+std::vector<std::string> Evaluation::input_files() {
+  std::vector<std::string> files = evaluator_->inputs().files_read();
+  for (const auto& file : model().files) files.push_back(file->source->name());
+  for (const Table& table : model().tables) {
+    if (table.origin == Origin::File) files.push_back(table.path);
+  }
+  for (const auto& [table, path] : evaluator_->machinery().options.data) files.push_back(path);
+  return files;
+}
+
+std::vector<StageTiming> Evaluation::timings() const {
+  const std::deque<StageTiming>& timings = evaluator_->machinery().timings;
+  return {timings.begin(), timings.end()};
+}
+
+}  // namespace tare

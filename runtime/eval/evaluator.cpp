@@ -1,0 +1,169 @@
+// Plans each question once, and keeps plans and tables in step with the knobs.
+#include "runtime/eval/evaluator.h"
+
+#include <algorithm>
+
+#include "compiler/model/build.h"
+#include "compiler/model/presentation.h"
+#include "compiler/plan/layout.h"
+#include "runtime/eval/faults.h"
+#include "runtime/eval/row_names.h"
+
+namespace tare {
+
+Bindings bindings_of(const std::vector<ExprPtr>& variables, const Word* words) {
+  Bindings bindings;
+  for (const ExprPtr& variable : variables) {
+    const Word* const first = std::exchange(words, words + plan::word_kinds(variable->type).size());
+    bindings.push_back({variable, {first, words}});
+  }
+  return bindings;
+}
+
+Evaluator::Evaluator(std::shared_ptr<const Model> model, EvaluationOptions options)
+    : model_(std::move(model)), machinery_(std::move(options)), inputs_(*this, machinery_) {
+  replan();
+}
+
+void Evaluator::replan() {
+  planned_.clear();
+  scheduler_ = std::make_unique<Scheduler>(*model_, machinery_, inputs_);
+  planner_ = std::make_unique<plan::Planner>(
+      *model_, plan::PlanOptions{machinery_.options.rewrites, [this](const plan::Input& input) {
+                                   return inputs_.facts(input);
+                                 }});
+}
+
+void Evaluator::refresh() {
+  if (std::exchange(must_reload_, false)) {
+    inputs_.forget_tables();
+    rows_by_key_.clear();
+    replan();
+    try {
+      for (const auto& [cell, value] : set_cells_) write_cell(cell.first, cell.second, value);
+    } catch (...) {
+      must_reload_ = true;
+      throw;
+    }
+  }
+  if (inputs_.facts_are_broken()) replan();
+}
+
+const Evaluator::Planned& Evaluator::planned(const plan::Query& query) {
+  std::vector<const Expr*> key;
+  key.reserve(query.formulas.size() + 1 + query.variables.size());
+  for (const ExprPtr& formula : query.formulas) key.push_back(formula.get());
+  key.push_back(nullptr);
+  for (const ExprPtr& variable : query.variables) key.push_back(variable.get());
+  if (const auto known = planned_.find(key); known != planned_.end()) return known->second;
+  Planned made{query, planner_->plan(query)};
+  for (const ExprPtr& formula : query.formulas)
+    made.sizes.push_back(plan::word_kinds(formula->type).size());
+  return planned_.emplace(std::move(key), std::move(made)).first->second;
+}
+
+std::vector<Answer> Evaluator::ask(const plan::Query& query) {
+  const Planned& plan = planned(query);
+  std::vector<Answer> answers(plan.sizes.size());
+  auto source = plan.sources.begin();
+  for (size_t at = 0; at < answers.size(); ++at) {
+    answers[at].words.resize(plan.sizes[at]);
+    for (Word& word : answers[at].words) word = scheduler_->value(*source++);
+    answers[at].fault = scheduler_->value(*source++) != 0;
+  }
+  return answers;
+}
+
+std::vector<Answer> Evaluator::ask_each(const plan::Query& query, std::vector<Word> values,
+                                        size_t count) {
+  if (count == 0 || query.formulas.empty()) return {};
+  const Planned& plan = planned(query);
+  inputs_.bind(std::move(values), count);
+  std::vector<const Word*> arrays;
+  arrays.reserve(plan.sources.size());
+  for (const plan::Source& source : plan.sources)
+    arrays.push_back(address_in(scheduler_->value(source)));
+
+  std::vector<Answer> answers;
+  answers.reserve(count * plan.sizes.size());
+  for (size_t asking = 0; asking < count; ++asking) {
+    auto array = arrays.begin();
+    for (const size_t size : plan.sizes) {
+      Answer& answer = answers.emplace_back(Answer{std::vector<Word>(size)});
+      for (Word& word : answer.words) word = (*array++)[asking];
+      answer.fault = (*array++)[asking] != 0;
+    }
+  }
+  return answers;
+}
+
+Answer Evaluator::ask(const ExprPtr& formula, const std::string& name, const Bindings& bindings) {
+  plan::Query query{name, {formula}};
+  std::vector<Word> values;
+  for (const Expr* free : formula->free_variables) {
+    const auto binding = std::find_if(bindings.rbegin(), bindings.rend(), [&](const Binding& one) {
+      return one.variable.get() == free;
+    });
+    query.variables.push_back(binding->variable);
+    values.insert(values.end(), binding->words.begin(), binding->words.end());
+  }
+  return std::move(
+      (formula->is_closed() ? ask(query) : ask_each(query, std::move(values), 1)).front());
+}
+
+std::vector<Word> Evaluator::words_of(const ExprPtr& formula, const std::string& name,
+                                      const Bindings& bindings) {
+  Answer answer = ask(formula, name, bindings);
+  if (answer.fault) throw Error(explain_fault(*this, formula, bindings));
+  return std::move(answer.words);
+}
+
+Value Evaluator::value_of(const ExprPtr& formula, const std::string& name,
+                          const Bindings& bindings) {
+  auto& [original, shown] = without_rows_[formula.get()];
+  if (!original)
+    std::tie(original, shown) = std::pair(formula, build::without_rows(*model_, formula));
+  return decode(words_of(shown, name, bindings).data(), shown->type, machinery_.texts);
+}
+
+Word Evaluator::row_with_key(int table, const std::string& key) {
+  if (const auto known = rows_by_key_.find({table, key}); known != rows_by_key_.end())
+    return known->second;
+  auto& [wanted, search] = searches_[table];
+  if (!search) {
+    wanted = build::variable("key", Type::text());
+    Clause rows = build::over_rows(*model_, table);
+    rows.filter = build::test(Op::Equal, {build::key_text(*model_, rows.variable), wanted});
+    search = build::first(build::each({&rows, 1}, rows.variable), 1);
+  }
+  const std::vector<Word> list = words_of(search, "keys of " + model_->tables[table].name,
+                                          {{wanted, {machinery_.texts.intern(key)}}});
+  if (list[1] == 0) throw Error(unknown_key(*this, table, key));
+  return rows_by_key_[{table, key}] = *address_in(list[0]);
+}
+
+void Evaluator::set_param(int index, const Value& value, const std::string& place) {
+  const uint64_t before = inputs_.now();
+  inputs_.set_param(index, inputs_.encode(value, model_->params[index].type, place));
+  if (inputs_.now() == before) return;
+  for (const Table& table : model_->tables) {
+    if (std::ranges::find(table.loading_params, index) != table.loading_params.end())
+      must_reload_ = true;
+  }
+  refresh();
+}
+
+void Evaluator::set_cell(ColumnId column, const std::string& key, const Value& value,
+                         const std::string& place) {
+  SetCell cell{value, place};
+  write_cell(column, key, cell);
+  set_cells_[{column, key}] = std::move(cell);
+  refresh();
+}
+
+void Evaluator::write_cell(ColumnId column, const std::string& key, const SetCell& cell) {
+  const Word row = row_with_key(column.table, key);
+  inputs_.set_cell(column, row, inputs_.encode(cell.value, (*model_)[column].type, cell.place));
+}
+
+}  // namespace tare

@@ -1,0 +1,97 @@
+// Answers formulas about one model and its data. Everything in this layer asks its questions here,
+// from a large stack.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "compiler/plan/planner.h"
+#include "runtime/eval/inputs.h"
+
+namespace tare {
+
+struct Binding {
+  ExprPtr variable;
+  std::vector<Word> words;
+};
+using Bindings = std::vector<Binding>;
+
+// `words` are those of each variable in turn.
+Bindings bindings_of(const std::vector<ExprPtr>& variables, const Word* words);
+
+// The lists that it points to last until the same question is asked again, or a knob is set.
+struct Answer {
+  std::vector<Word> words;
+  bool fault = false;
+};
+
+class Evaluator {
+ public:
+  Evaluator(std::shared_ptr<const Model> model, EvaluationOptions options);
+
+  const Model& model() const { return *model_; }
+  Inputs& inputs() { return inputs_; }
+  Machinery& machinery() { return machinery_; }
+
+  // An answer for each formula, which are closed. Asking again with the same formulas plans
+  // nothing.
+  std::vector<Answer> ask(const plan::Query& query);
+  // The same for `count` values of the query's variables: answers for the first, then the second...
+  std::vector<Answer> ask_each(const plan::Query& query, std::vector<Word> values, size_t count);
+  Answer ask(const ExprPtr& formula, const std::string& name, const Bindings& bindings = {});
+
+  // These two throw `Error` for a fault, having traced it to its cause.
+  std::vector<Word> words_of(const ExprPtr& formula, const std::string& name,
+                             const Bindings& bindings = {});
+  // Rows come out as their keys.
+  Value value_of(const ExprPtr& formula, const std::string& name, const Bindings& bindings = {});
+  Value decoded(const Answer& answer, const Type& type) const {
+    return decode(answer.words.data(), type, machinery_.texts);
+  }
+
+  // The row whose key reads as `key`. Throws `Error` if there is none.
+  Word row_with_key(int table, const std::string& key);
+
+  // Knobs, with values in their declared measure. `place` says where a bad key was typed.
+  void set_param(int index, const Value& value, const std::string& place = {});
+  void set_cell(ColumnId column, const std::string& key, const Value& value,
+                const std::string& place = {});
+
+  // After a table failed half way through loading, nothing that was made of it may be used.
+  void reload_later() { must_reload_ = true; }
+  // Call before each piece of work, never during one.
+  void refresh();
+
+ private:
+  struct Planned {
+    plan::Query query;
+    std::vector<plan::Source> sources;
+    std::vector<size_t> sizes;  // of each answer's words
+  };
+  struct SetCell {
+    Value value;
+    std::string place;
+  };
+
+  const Planned& planned(const plan::Query& query);
+  void write_cell(ColumnId column, const std::string& key, const SetCell& cell);
+  void replan();
+
+  std::shared_ptr<const Model> model_;
+  Machinery machinery_;
+  Inputs inputs_;
+  std::unique_ptr<plan::Planner> planner_;
+  std::unique_ptr<Scheduler> scheduler_;
+  std::map<std::vector<const Expr*>, Planned> planned_;
+  std::map<const Expr*, std::pair<ExprPtr, ExprPtr>> without_rows_;
+  // For each table, a variable for a key and the formula that finds its row.
+  std::map<int, std::pair<ExprPtr, ExprPtr>> searches_;
+  std::map<std::pair<int, std::string>, Word> rows_by_key_;
+  std::map<std::pair<ColumnId, std::string>, SetCell> set_cells_;
+  bool must_reload_ = false;
+};
+
+}  // namespace tare

@@ -1,0 +1,175 @@
+// The message, labels and help for each way that an operation can fail.
+#include "runtime/eval/fault_wording.h"
+
+#include "compiler/model/build.h"
+#include "compiler/model/presentation.h"
+#include "compiler/model/value_text.h"
+#include "grammar/limits.h"
+#include "grammar/wording.h"
+#include "runtime/eval/row_names.h"
+
+namespace tare {
+namespace {
+
+const char* const kStageName = "a message";
+
+class FaultWording {
+ public:
+  FaultWording(Evaluator& evaluator, const ExprPtr& cause, const Bindings& bindings)
+      : evaluator_(evaluator), cause_(*cause), bindings_(bindings) {}
+
+  Diagnostic diagnostic() {
+    switch (cause_.op) {
+      case Op::Require:
+        return error(text_of(cause_.operands[2]));
+      case Op::Find:
+      case Op::Rows:
+        return missing_row();
+      case Op::Item:
+        return missing_item();
+      case Op::Convert:
+        return error(fmt::format("`{}` is not {}", operand(0), cause_.type.description()));
+      case Op::Range:
+        return with_operands(
+            fmt::format("the range `{}..{}` has more than {} numbers, which is the limit",
+                        operand(0), operand(1), with_commas(limits::kRows)));
+      case Op::MakeDice:
+        return with_operands(
+                   fmt::format("{} dice of {} sides cannot be rolled", operand(0), operand(1)))
+            .suggest(fmt::format("both must be whole: up to {} dice, of 1 to {} sides",
+                                 with_commas(limits::kDiceCount), with_commas(limits::kDiceSides)));
+      case Op::Interpolate:
+        return error("`interpolate` cannot draw a line through these points")
+            .suggest(
+                "give it two lists of the same length, with at least one point, and no x twice");
+      case Op::Clamp:
+        return with_operands(
+                   fmt::format(
+                       "`clamp` has a lower limit of {}, which is above its upper limit of {}",
+                       operand(1), operand(2)))
+            .suggest("write the value first, then the lower limit, then the upper one");
+      default:
+        return cause_.op >= Op::Sum && cause_.op <= Op::Distinct ? aggregate() : undefined();
+    }
+  }
+
+ private:
+  std::string operand(size_t index) {
+    return shown_value(evaluator_, cause_.operands[index], bindings_);
+  }
+  std::string text_of(const ExprPtr& text) {
+    return show_value(evaluator_.value_of(text, kStageName, bindings_), {});
+  }
+  double number_of(const ExprPtr& number) {
+    return evaluator_.value_of(number, kStageName, bindings_).as<double>();
+  }
+  std::string called(std::string_view otherwise) const {
+    return cause_.name.empty() ? std::string(otherwise) : "`" + cause_.name + "`";
+  }
+
+  Diagnostic with_operands(std::string message) {
+    Diagnostic fault = error(std::move(message));
+    const auto is_inside = [&](Span span) {
+      return span.source == cause_.span.source && span.begin >= cause_.span.begin &&
+             span.end <= cause_.span.end && span != cause_.span;
+    };
+    // An operand that came in as a function's argument stands somewhere else.
+    if (!std::ranges::all_of(cause_.operands, is_inside, &Expr::span)) return fault.at(cause_.span);
+    for (size_t index = 0; index < cause_.operands.size(); ++index) {
+      if (cause_[index].op != Op::Constant) fault.at(cause_[index].span, "is " + operand(index));
+    }
+    return fault;
+  }
+
+  Diagnostic missing_row() {
+    const Model& model = evaluator_.model();
+    const Table& table = model.tables[cause_.table];
+    if (table.is_grid() && has_too_many_rows(evaluator_, cause_.table)) {
+      return error(fmt::format("`{}` has more than {} rows, which is the limit", table.name,
+                               with_commas(limits::kRows)))
+          .at(table.span);
+    }
+    std::vector<std::string> keys;
+    keys.reserve(cause_.operands.size());
+    for (const ExprPtr& key : cause_.operands) keys.push_back(text_of(build::key_text(model, key)));
+    return unknown_key(evaluator_, cause_.table, fmt::to_string(fmt::join(keys, ",")));
+  }
+
+  Diagnostic missing_item() {
+    if (cause_[0].op == Op::First) return found_nothing();
+    const auto length = static_cast<int64_t>(
+        number_of(build::spreading(Op::Length, Type::number(), {}, {cause_.operands[0]})));
+    return error(fmt::format("a list of {} has no item {}", counted(length, "item"), operand(1)))
+        .suggest(
+            "items are counted from 1; put `?? value` after it to say what to use when there is "
+            "none");
+  }
+
+  Diagnostic found_nothing() {
+    return error(fmt::format("{} found nothing to work with", called("this")))
+        .suggest("put `?? value` after it to say what to use when there is nothing");
+  }
+
+  Diagnostic aggregate() {
+    if (number_of(build::count(cause_.operands[0])) == 0) return found_nothing();
+    if (cause_.op == Op::Percentile) {
+      const double fraction = number_of(cause_.operands[1]);
+      if (fraction < 0 || fraction > 1)
+        return error(fmt::format("there is no percentile at {}", operand(1)))
+            .suggest("give one from `0%` to `100%`");
+    }
+    return error(fmt::format("{} is undefined, because some of its items are infinite",
+                             called("this")))
+        .suggest("leave them out with `where`, or cap them with `min`");
+  }
+
+  Diagnostic undefined() {
+    std::vector<std::string> values;
+    values.reserve(cause_.operands.size());
+    for (size_t index = 0; index < cause_.operands.size(); ++index)
+      values.push_back(operand(index));
+    constexpr std::array kSigns{" + ", " - ", " * ", " / ", " ^ "};
+    std::string working = fmt::format("{}({})", cause_.name, fmt::join(values, ", "));
+    if (cause_.op >= Op::Add && cause_.op <= Op::Power) {
+      if (cause_.op == Op::Power && values[0].starts_with('-')) values[0] = "(" + values[0] + ")";
+      working =
+          values[0] + kSigns[static_cast<int>(cause_.op) - static_cast<int>(Op::Add)] + values[1];
+    }
+    Diagnostic fault = with_operands(fmt::format("`{}` is undefined", working));
+    if (cause_.op == Op::Divide && number_of(cause_.operands[1]) == 0 &&
+        cause_[1].op != Op::Constant && cause_[1].span) {
+      return fault.suggest(
+          fmt::format("say what it should be in this case: `if {} == 0 then 0 else ...`",
+                      cause_[1].span.one_line()));
+    }
+    return fault.suggest("use `if` to say what it should be in this case");
+  }
+
+  Evaluator& evaluator_;
+  const Expr& cause_;
+  const Bindings& bindings_;
+};
+
+}  // namespace
+
+Diagnostic word_fault(Evaluator& evaluator, const ExprPtr& cause, const Bindings& bindings) {
+  return FaultWording(evaluator, cause, bindings).diagnostic();
+}
+
+std::string shown_value(Evaluator& evaluator, const ExprPtr& formula, const Bindings& bindings) {
+  const ExprPtr shown = build::without_rows(evaluator.model(), formula);
+  return show_value(evaluator.value_of(shown, kStageName, bindings), shown->type.format());
+}
+
+bool has_too_many_rows(Evaluator& evaluator, int table) {
+  double rows = 1;
+  for (const Clause& clause : evaluator.model().tables[table].clauses) {
+    rows *=
+        evaluator
+            .value_of(build::spreading(Op::Length, Type::number(), {}, {clause.source}), kStageName)
+            .as<double>();
+  }
+  return rows > limits::kRows;
+}
+
+}  // namespace tare

@@ -1,0 +1,79 @@
+// What a model's formulas start from: its tables as loaded, its params, and what knobs make of
+// them.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "runtime/data/loaded_table.h"
+#include "runtime/eval/scheduler.h"
+
+namespace tare {
+
+class Evaluator;
+
+class Inputs final : public InputSupply {
+ public:
+  Inputs(Evaluator& evaluator, Machinery& machinery);
+
+  Word value(const plan::Input& input) override;
+  uint64_t changed_at(const plan::Input& input) override;
+  uint64_t now() const override { return now_; }
+  // Plans may rely on the answer until `facts_are_broken` says otherwise.
+  plan::Facts facts(const plan::Input& input);
+  // Whether a knob has made a fact untrue since this was last asked.
+  bool facts_are_broken() { return std::exchange(facts_are_broken_, false); }
+
+  // Loads it if need be.
+  LoadedTable& table(int index);
+  // Throws `Error` with what is wrong in all of them.
+  void load_all_tables();
+  void forget_tables();
+  const std::vector<std::string>& files_read() const { return files_read_; }
+
+  const std::vector<Word>& param(int index);
+  void set_param(int index, std::vector<Word> words);
+  void set_cell(ColumnId column, size_t row, const std::vector<Word>& words);
+  void bind(std::vector<Word> words, size_t count);
+
+  std::vector<Word> encode(const Value& value, const Type& type, const std::string& place) {
+    return context_.encode(value, type, lists_, place);
+  }
+
+ private:
+  struct TableState {
+    std::unique_ptr<TableData> data;
+    std::unique_ptr<LoadedTable> loaded;
+    std::unique_ptr<KeyIndex> keys;
+  };
+  struct ParamState {
+    std::vector<Word> words;
+    uint64_t changed_at = 0;
+  };
+
+  TableData read(int index);
+  Buffer<uint8_t> rows_to_keep(const Table& table, const TableData& all_rows);
+  const KeyIndex& keys_of(int index);
+  void note_number(const plan::Input& input, Word word);
+
+  Evaluator& evaluator_;
+  const Model& model_;
+  Machinery& machinery_;
+  LoadContext context_;
+  std::vector<TableState> tables_;
+  std::vector<ParamState> params_;
+  std::map<ColumnId, uint64_t> columns_changed_at_;
+  std::map<plan::Input, plan::Facts> facts_;
+  std::vector<std::string> files_read_;
+  Arena lists_;
+  Buffer<Word> zeros_;
+  std::vector<Word> bound_;
+  size_t bound_count_ = 0;
+  uint64_t bound_at_ = 0;
+  uint64_t now_ = 1;
+  bool facts_are_broken_ = false;
+};
+
+}  // namespace tare

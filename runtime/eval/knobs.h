@@ -1,0 +1,31 @@
+// Reads the names of knobs and cells as a person types them.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "compiler/model/model.h"
+
+namespace tare {
+
+// `TABLE.KEY.COLUMN`
+struct CellName {
+  ColumnId column;
+  std::string key;
+};
+
+// A param, or else an input cell.
+struct Knob {
+  int param = -1;
+  CellName cell;
+};
+
+// Both throw `Error` for a name that the model does not have. Neither looks for the key.
+CellName parse_cell(const Model& model, std::string_view text);
+Knob parse_knob(const Model& model, std::string_view text);
+
+// `text` read as a cell of the knob's type would be.
+Value read_knob_value(const Model& model, const Knob& knob, std::string_view text,
+                      const std::string& place);
+
+}  // namespace tare
