@@ -136,8 +136,7 @@ Type measure_only(const Type& type) {
 Type raised_type(Context& context, const Operand& base, double exponent, Span span) {
   const auto measure = base.type().measure.to_the(exponent);
   if (!measure) {
-    const std::string user = exponent == 0.5 ? "a square root that leaves no whole measure"
-                                             : "a power that leaves no whole measure";
+    const std::string user = exponent == 0.5 ? "this square root" : "this power";
     return expect_plain(context, base, user).type();
   }
   return check_power(context, *measure, span) ? Type::number(*measure) : Type{};

@@ -170,6 +170,18 @@ class UnitChecker {
     return set;
   }
 
+  // A `unit` that sets every column inherits no cell, which would let a misspelt `like` pass.
+  void require_base(const ExprPtr& row, int number) {
+    const syntax::Name& like = *units_[number]->like;
+    const ExprPtr problem = build::text(
+        fmt::format("`{}` has no row `{}` to start from", table_.name, printable(like.text)));
+    for (Column& column : table_.columns) {
+      if (!is_filled_by_units(column) || column.unit_cells[number]->type.is_error()) continue;
+      ExprPtr& cell = column.unit_cells[number];
+      cell = build::require(cell, build::present(build::lenient(row)), problem, like.span);
+    }
+  }
+
   void fill_unit(int number) {
     const syntax::Unit& unit = *units_[number].syntax;
     Context context(program_.session);
@@ -184,6 +196,10 @@ class UnitChecker {
       };
     }
     const ByName<Span> set = fill_members(context, scope, number);
+    if (base.unit < 0 && base.row && !base.row->type.is_error() &&
+        std::ssize(set) == std::ranges::count_if(table_.columns, is_filled_by_units)) {
+      require_base(base.row, number);
+    }
     std::vector<std::string> lacking;
     for (int index = 0; index < std::ssize(table_.columns); ++index) {
       Column& column = table_.columns[index];

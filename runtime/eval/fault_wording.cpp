@@ -106,8 +106,10 @@ class FaultWording {
   }
 
   Diagnostic found_nothing() {
-    return error(fmt::format("{} found nothing to work with", called("this")))
-        .suggest("put `?? value` after it to say what to use when there is nothing");
+    return error(cause_.name == "lookup"
+                     ? "`lookup` found no row with a value that low"
+                     : fmt::format("{} found nothing to work with", called("this")))
+        .suggest("put `?? value` directly after it to say what to use when there is nothing");
   }
 
   Diagnostic aggregate() {
@@ -115,7 +117,8 @@ class FaultWording {
     if (cause_.op == Op::Percentile) {
       const double fraction = number_of(cause_.operands[1]);
       if (fraction < 0 || fraction > 1)
-        return error(fmt::format("there is no percentile at {}", operand(1)))
+        return error(fmt::format("there is no percentile at {}",
+                                 show_value(fraction, {.percent = true})))
             .suggest("give one from `0%` to `100%`");
     }
     return error(fmt::format("{} is undefined, because some of its items are infinite",
