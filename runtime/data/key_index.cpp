@@ -1,4 +1,4 @@
-// Keeps a table's keys in a hash map, and words the error for one that is not there.
+// Keeps a table's keys in a dictionary, and words the error for one that is not there.
 #include "runtime/data/key_index.h"
 
 #include "compiler/model/value_text.h"
@@ -12,6 +12,12 @@ namespace {
 constexpr size_t kKeysToSuggestFrom = 100'000;
 constexpr size_t kKeysToList = 5;
 
+Buffer<Word> comparable_keys(std::span<const Word> pairs, const Type& type) {
+  Buffer<Word> keys(pairs.size() / 2);
+  for (size_t at = 0; at < keys.size(); ++at) keys[at] = comparable_key(pairs[(2 * at) + 1], type);
+  return keys;
+}
+
 }  // namespace
 
 Word comparable_key(Word key, const Type& type) {
@@ -19,17 +25,23 @@ Word comparable_key(Word key, const Type& type) {
 }
 
 KeyIndex::KeyIndex(std::string table, Type type, std::span<const Word> pairs, const Interner& texts)
-    : table_(std::move(table)), type_(std::move(type)), texts_(texts) {
-  rows_.reserve(pairs.size() / 2);
-  for (size_t at = 0; at < pairs.size(); at += 2) {
-    rows_.emplace(comparable_key(pairs[at + 1], type_), pairs[at]);
-    if (keys_.size() < kKeysToSuggestFrom) keys_.push_back(pairs[at + 1]);
-  }
+    : table_(std::move(table)),
+      type_(std::move(type)),
+      texts_(texts),
+      positions_(comparable_keys(pairs, type_).span()) {
+  const size_t count = pairs.size() / 2;
+  for (size_t at = 0; at < std::min(count, kKeysToSuggestFrom); ++at)
+    keys_.push_back(pairs[(2 * at) + 1]);
+  // Rows are in rising order, so the last shows whether there are gaps.
+  if (count == 0 || pairs[pairs.size() - 2] + 1 == static_cast<Word>(count)) return;
+  for (size_t at = 0; at < count; ++at) rows_.push_back(pairs[2 * at]);
 }
 
-std::optional<Word> KeyIndex::find(Word key) const {
-  const auto found = rows_.find(comparable_key(key, type_));
-  return found == rows_.end() ? std::nullopt : std::optional(found->second);
+void KeyIndex::find(std::span<Word> keys) const {
+  for (Word& key : keys) key = comparable_key(key, type_);
+  positions_.find(keys);
+  if (rows_.empty()) return;
+  for (Word& position : keys) position = position < 0 ? position : rows_[position];
 }
 
 Diagnostic KeyIndex::unknown(Word key) const {

@@ -1,13 +1,13 @@
 // Finds a table's rows by the cell that names one.
 #pragma once
 
-#include <optional>
 #include <span>
 #include <string>
-#include <unordered_map>
+#include <vector>
 
 #include "compiler/model/type.h"
 #include "grammar/diagnostic.h"
+#include "runtime/routines/dictionary.h"
 #include "runtime/routines/interner.h"
 
 namespace tare {
@@ -21,7 +21,8 @@ class KeyIndex {
   KeyIndex(std::string table, Type type, std::span<const Word> pairs, const Interner& texts);
 
   const Type& type() const { return type_; }
-  std::optional<Word> find(Word key) const;
+  // Replaces each key by its row, or by -1.
+  void find(std::span<Word> keys) const;
   // That there is no row with this key, and the nearest one.
   Diagnostic unknown(Word key) const;
 
@@ -32,7 +33,9 @@ class KeyIndex {
   Type type_;
   const Interner& texts_;
   std::vector<Word> keys_;
-  std::unordered_map<Word, Word> rows_;
+  routines::KeyPositions positions_;
+  // Empty where each row's number is its position.
+  std::vector<Word> rows_;
 };
 
 // "did you mean `footman`?", or what some of the keys are.

@@ -27,10 +27,10 @@ Word word_at(const void* array, Kind kind, size_t index) {
 }
 
 template <class Each>
-void for_each_item(Workers& workers, size_t count, const Each& each) {
+void for_each_range(Workers& workers, size_t count, const Each& each) {
   workers.run((count + kItemsPerTask - 1) / kItemsPerTask, [&](size_t task, int /*worker*/) {
     const size_t end = std::min(count, (task + 1) * kItemsPerTask);
-    for (size_t item = task * kItemsPerTask; item < end; ++item) each(item);
+    each(task * kItemsPerTask, end);
   });
 }
 
@@ -48,9 +48,10 @@ std::vector<Word> LoadContext::encode(const Value& value, const Type& type, Aren
   const auto find_row = [&](int table, const Value& key) {
     const KeyIndex& index = keys_of(table);
     const Word word = encode(key, index.type(), lists, place).front();
-    const std::optional<Word> row = index.find(word);
-    if (!row) throw Error(index.unknown(word).in_data(place));
-    return *row;
+    Word row = word;
+    index.find({&row, 1});
+    if (row < 0) throw Error(index.unknown(word).in_data(place));
+    return row;
   };
   return Encoder{texts, lists, find_row}.encode(value, type);
 }
@@ -120,8 +121,10 @@ std::vector<const void*> LoadedTable::item_arrays(const ColumnData& data, const 
       return {resolved(data, type.table, count, row_of)};
     default: {
       Word* const codes = allocate(count);
-      for_each_item(context_.workers, count,
-                    [&](size_t item) { codes[item] = context_.texts.intern(data.texts[item]); });
+      for_each_range(context_.workers, count, [&](size_t begin, size_t end) {
+        for (size_t item = begin; item < end; ++item)
+          codes[item] = context_.texts.intern(data.texts[item]);
+      });
       return {codes};
     }
   }
@@ -133,8 +136,9 @@ const void* LoadedTable::resolved(const ColumnData& data, int target, size_t cou
   const void* const keys = item_arrays(data, index.type(), count, row_of).front();
   const Kind kind = plan::part_kinds(index.type()).front();
   Word* const rows = allocate(count);
-  for_each_item(context_.workers, count, [&](size_t item) {
-    rows[item] = index.find(word_at(keys, kind, item)).value_or(-1);
+  for_each_range(context_.workers, count, [&](size_t begin, size_t end) {
+    for (size_t item = begin; item < end; ++item) rows[item] = word_at(keys, kind, item);
+    index.find({rows + begin, rows + end});
   });
 
   Diagnostics errors;

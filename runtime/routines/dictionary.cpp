@@ -216,6 +216,23 @@ void find_groups(RoutineContext& context, const RoutineBatch& batch) {
   });
 }
 
+KeyPositions::KeyPositions(std::span<const Word> keys) {
+  const Items items{.count = keys.size(), .columns = {keys.data()}};
+  DictionaryBuilder builder(items);
+  builder.number_items([](size_t /*item*/, Word /*group*/) {});
+  dictionary_ = builder.move_to(memory_);
+}
+
+void KeyPositions::find(std::span<Word> keys) const {
+  const auto& dictionary = *static_cast<const Dictionary*>(dictionary_);
+  for (size_t at = 0; at < keys.size(); ++at) {
+    if (at + kPrefetchDistance < keys.size()) {
+      __builtin_prefetch(dictionary.home_of(key_at(&keys[at + kPrefetchDistance])));
+    }
+    keys[at] = *dictionary.slot_of(key_at(&keys[at])) - 1;
+  }
+}
+
 void distinct(const Lane& lane) {
   const size_t count = lane.word(1);
   const size_t stride = lane.word(2);
