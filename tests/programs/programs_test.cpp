@@ -1,0 +1,169 @@
+// Holds the engines, the planner's rewrites and re-evaluation to each other on whole programs.
+#include <fmt/format.h>
+
+#include <catch2/catch.hpp>
+
+#include "random_program.h"
+#include "runtime/eval/evaluation.h"
+
+namespace tare::test {
+namespace {
+
+EvaluationOptions interpreted(bool rewrites = true) {
+  EvaluationOptions options;
+  options.engine = EngineChoice::Interpreter;
+  options.threads = 1;
+  options.rewrites = rewrites;
+  return options;
+}
+
+// The shortest digits that give the number back, so equal text means equal bits.
+std::string exact_text(const Value& value) {
+  if (value.is<double>()) return fmt::format("{}", value.as<double>());
+  std::string text;
+  for (const Value& item : value.as<List>()) text += exact_text(item) + " ";
+  return text;
+}
+
+std::string checks_text(Evaluation& evaluation) {
+  std::string text;
+  for (const CheckResult& result : evaluation.check(3)) {
+    text +=
+        fmt::format("{} rows, {} failed, {} skipped\n", result.rows, result.failed, result.skipped);
+    for (const CheckFailure& failure : result.failures)
+      text += fmt::format("{}: {}\n", failure.key, failure.message());
+  }
+  return text;
+}
+
+struct Outcome {
+  std::vector<std::string> answers;  // for each formula, then for the checks
+  bool has_error = false;
+};
+
+Outcome outcome_of(Evaluation& evaluation, const RandomProgram& program) {
+  Outcome outcome;
+  const auto record = [&](const auto& answer) {
+    try {
+      outcome.answers.push_back(answer());
+    } catch (const Error& error) {
+      outcome.answers.emplace_back(error.what());
+      outcome.has_error = true;
+    }
+  };
+  for (const std::string& formula : program.formulas)
+    record([&] { return formula + " = " + exact_text(evaluation.evaluate(formula).value); });
+  record([&] { return checks_text(evaluation); });
+  return outcome;
+}
+
+// `other` gets each program and an evaluation that has run it, and returns two outcomes to compare.
+template <class Other>
+void compare_programs(uint64_t first_seed, uint64_t count, const Other& other) {
+  uint64_t without_error = 0;
+  for (uint64_t seed = first_seed; seed < first_seed + count; ++seed) {
+    const RandomProgram program = random_program(seed);
+    INFO("seed " << seed << ", knob " << program.knob << " = " << program.knob_value << "\n"
+                 << program.text);
+    std::shared_ptr<const Model> model;
+    CHECK_NOTHROW(model = compile_model("random.tare", program.text));
+    if (!model) continue;
+    const auto [left, right] = other(program, model);
+    without_error += left.has_error ? 0 : 1;
+    const auto [one, two] = std::ranges::mismatch(left.answers, right.answers);
+    if (one != left.answers.end()) CHECK(*one == *two);
+  }
+  CHECK(without_error > count / 3);
+  CHECK(without_error < count);
+}
+
+Outcome fresh_outcome(const RandomProgram& program, const std::shared_ptr<const Model>& model,
+                      const EvaluationOptions& options) {
+  Evaluation evaluation(model, options);
+  return outcome_of(evaluation, program);
+}
+
+std::vector<EvaluationOptions> jit_at_each_width() {
+  std::vector<EvaluationOptions> all;
+  for (const int lanes : {2, 4, 8}) {
+    EvaluationOptions options;
+    options.engine = EngineChoice::Jit;
+    options.threads = 2;
+    options.jit_lanes = lanes;
+    try {
+      const Evaluation probe(compile_model("probe.tare", "let a = 1"), options);
+      all.push_back(options);
+    } catch (const std::exception&) {
+      if (all.empty()) throw;  // only the wider vectors may be absent
+    }
+  }
+  return all;
+}
+
+TEST_CASE("the JIT agrees with the interpreter on random programs") {
+  const std::vector<EvaluationOptions> widths = jit_at_each_width();
+  size_t turn = 0;
+  compare_programs(0, 12, [&](const RandomProgram& program, const auto& model) {
+    return std::pair{fresh_outcome(program, model, interpreted()),
+                     fresh_outcome(program, model, widths[turn++ % widths.size()])};
+  });
+}
+
+TEST_CASE("rewrites change no result of a random program") {
+  compare_programs(1000, 200, [](const RandomProgram& program, const auto& model) {
+    return std::pair{fresh_outcome(program, model, interpreted()),
+                     fresh_outcome(program, model, interpreted(false))};
+  });
+}
+
+TEST_CASE("setting a knob gives what a file with that value gives") {
+  compare_programs(2000, 200, [](const RandomProgram& program, const auto& model) {
+    Evaluation evaluation(model, interpreted());
+    outcome_of(evaluation, program);
+    evaluation.set(program.knob, program.knob_value);
+    return std::pair{
+        outcome_of(evaluation, program),
+        fresh_outcome(program, compile_model("random.tare", program.changed_text), interpreted())};
+  });
+}
+
+constexpr std::string_view kArmy = R"(
+table units {
+  key id
+  hp: number
+  race: text
+  | id | hp | race |
+  | a  | 1  | orc  |
+  | b  | 4  | orc  |
+  | c  | 8  | elf  |
+  relative = hp / median(units.hp)
+  race_hp = sum(u.hp for u in units where u.race == race)
+  lead = sum(max(hp - u.hp, 0) for u in units where u.race == race)
+})";
+
+std::string plan_of(std::string_view formula, std::string_view expected, bool rewrites) {
+  std::string plan;
+  EvaluationOptions options = interpreted(rewrites);
+  options.dump = Dump::Plan;
+  options.write_dump = [&](std::string_view text) { plan += text; };
+  Evaluation evaluation(compile_model("army.tare", kArmy), options);
+  CHECK(exact_text(evaluation.evaluate(formula).value) == expected);
+  return plan;
+}
+
+TEST_CASE("a value that is the same for every row is worked out once") {
+  const std::string plan = plan_of("units.relative", "0.25 1 2 ", true);
+  CHECK_THAT(plan, Catch::Contains("(units.relative): work out once"));
+  CHECK_THAT(plan, !Catch::Contains("a nested loop"));
+}
+
+TEST_CASE("an equality filter becomes a group-by or an index") {
+  const auto [formula, values, choice] = GENERATE(table<std::string, std::string, std::string>(
+      {{"units.race_hp", "5 5 8 ", "a group-by"},
+       {"units.lead", "0 3 0 ", "an index of rows by group"}}));
+  CHECK_THAT(plan_of(formula, values, true), Catch::Contains(choice));
+  CHECK_THAT(plan_of(formula, values, false), !Catch::Contains(choice));
+}
+
+}  // namespace
+}  // namespace tare::test

@@ -1,0 +1,23 @@
+// Random well-typed rule files, the same for a seed on every machine.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace tare::test {
+
+struct RandomProgram {
+  std::string text;
+  // Between them, these read every `let` and every computed column.
+  std::vector<std::string> formulas;
+  // A param or a cell, another value for it, and the file with that value written in.
+  std::string knob;
+  std::string knob_value;
+  std::string changed_text;
+};
+
+// An equality that may become a look-up always comes before any condition that can be a fault.
+RandomProgram random_program(uint64_t seed);
+
+}  // namespace tare::test
