@@ -3,20 +3,12 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cctype>
 #include <cerrno>
 #include <system_error>
 
-#include "grammar/wording.h"
-
 namespace tare::cli {
 namespace {
-
-constexpr auto kProgressDelay = std::chrono::milliseconds(500);
-constexpr auto kProgressInterval = std::chrono::milliseconds(100);
-constexpr size_t kBarWidth = 20;
-constexpr const char* kEraseLine = "\r\x1b[K";
 
 std::string cause_of(int error_number) {
   if (error_number == EPIPE) return "the program that was reading it has stopped";
@@ -33,7 +25,7 @@ Console::Console(std::FILE* out, std::FILE* err) noexcept
       err_(err),
       out_style_(style_of(out)),
       err_style_(style_of(err)),
-      next_progress_(Clock::now() + kProgressDelay) {}
+      progress_(err_style_.width, ProgressLine::Clock::now()) {}
 
 void Console::print(std::string_view text) {
   hide_progress();
@@ -65,23 +57,16 @@ void Console::report(const Diagnostics& diagnostics) {
 }
 
 void Console::show_progress(std::string_view stage, double fraction) {
-  if (err_style_.width == 0 || Clock::now() < next_progress_) return;
-  next_progress_ = Clock::now() + kProgressInterval;
-  const double done = fraction > 0 ? std::min(fraction, 1.0) : 0;
-  std::string line =
-      fmt::format("[{:{}}] {:3.0f}%", std::string(static_cast<size_t>(done * kBarWidth), '#'),
-                  kBarWidth, done * 100);
-  // A line that wraps could not be erased.
-  const std::string named = fmt::format("{} {}", line, printable(stage));
-  if (display_width(named) < err_style_.width) line = named;
-  note(line);
+  const auto line = progress_.update(stage, fraction, ProgressLine::Clock::now());
+  if (!line) return;
+  note(*line);
   progress_shown_ = true;
 }
 
 void Console::hide_progress() noexcept {
   if (!progress_shown_) return;
   progress_shown_ = false;
-  std::fputs(kEraseLine, err_);
+  std::fwrite(kEraseLine.data(), 1, kEraseLine.size(), err_);
   std::fflush(err_);
 }
 

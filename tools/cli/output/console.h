@@ -1,11 +1,11 @@
 // Standard output for results and standard error for everything else, kept in order.
 #pragma once
 
-#include <chrono>
 #include <cstdio>
 #include <string_view>
 
 #include "grammar/diagnostic.h"
+#include "tools/cli/output/progress.h"
 #include "tools/cli/output/style.h"
 
 namespace tare::cli {
@@ -28,8 +28,6 @@ class Console {
   void hide_progress() noexcept;
 
  private:
-  using Clock = std::chrono::steady_clock;
-
   void throw_if_failed() const;
 
   std::FILE* out_;
@@ -37,7 +35,7 @@ class Console {
   Style out_style_;
   Style err_style_;
   int write_error_ = 0;
-  Clock::time_point next_progress_;
+  ProgressLine progress_;
   bool progress_shown_ = false;
 };
 

@@ -1,0 +1,53 @@
+// Decides when the progress line is drawn and what it says, and removes it on Ctrl-C.
+#include "tools/cli/output/progress.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+
+#include "grammar/wording.h"
+#include "tools/cli/output/style.h"
+
+namespace tare::cli {
+namespace {
+
+constexpr auto kDelay = std::chrono::seconds(1);
+constexpr auto kInterval = std::chrono::milliseconds(100);
+constexpr size_t kBarWidth = 20;
+
+// Dying of the signal itself tells a calling script to stop too.
+void erase_and_stop(int signal_number) {
+  [[maybe_unused]] const auto written = write(STDERR_FILENO, kEraseLine.data(), kEraseLine.size());
+  std::signal(signal_number, SIG_DFL);
+  std::raise(signal_number);
+}
+
+}  // namespace
+
+ProgressLine::ProgressLine(size_t width, Clock::time_point start) noexcept
+    : width_(width), next_(start + kDelay) {}
+
+std::optional<std::string> ProgressLine::update(std::string_view stage, double fraction,
+                                                Clock::time_point now) {
+  if (width_ == 0 || now < next_) return std::nullopt;
+  next_ = now + kInterval;
+  const double done = fraction > 0 ? std::min(fraction, 1.0) : 0;
+  const std::string percent = fmt::format("{:3.0f}%", done * 100);
+  const std::string bar = fmt::format(
+      "[{:{}}] {}", std::string(static_cast<size_t>(done * kBarWidth), '#'), kBarWidth, percent);
+  // A line that wraps could not be erased.
+  for (const std::string& line : {fmt::format("{} {}", bar, printable(stage)), bar, percent}) {
+    if (display_width(line) < width_) return line;
+  }
+  return std::nullopt;
+}
+
+void erase_progress_on_interrupt() {
+  if (style_of(stderr).width == 0) return;
+  // A job started in the background ignores Ctrl-C, and must go on doing so.
+  if (std::signal(SIGINT, SIG_IGN) != SIG_IGN) std::signal(SIGINT, erase_and_stop);
+}
+
+}  // namespace tare::cli
