@@ -29,6 +29,21 @@ std::optional<Value> bare_value(const Operand& operand, const Target& target) {
   return std::nullopt;
 }
 
+// The same two operands with `*` and `/` exchanged, if that gives the wanted measure.
+std::optional<std::string> with_other_operator(const Expr& value, const Measure& wanted) {
+  const bool multiplies = value.op == Op::Multiply;
+  if (!multiplies && value.op != Op::Divide) return std::nullopt;
+  const Expr& left = value[0];
+  const Expr& right = value[1];
+  const Measure other =
+      multiplies ? left.type.measure / right.type.measure : left.type.measure * right.type.measure;
+  const bool written = left.span && right.span && left.span.begin == value.span.begin &&
+                       right.span.end == value.span.end && left.span.end < right.span.begin;
+  if (other != wanted || !written) return std::nullopt;
+  return fmt::format("{} {} {}", left.span.one_line(), multiplies ? '/' : '*',
+                     right.span.one_line());
+}
+
 ExprPtr report_misfit(Context& context, const Operand& operand, const Target& target) {
   const Type& type = operand.type();
   Diagnostic problem = error(fmt::format("{} needs {}, but this is {}", target.what,
@@ -38,6 +53,9 @@ ExprPtr report_misfit(Context& context, const Operand& operand, const Target& ta
       !suggest_measure(problem, operand, target.type)) {
     if (type.is(TypeKind::Dice) && target.type.is(TypeKind::Number)) {
       problem.suggest(fmt::format("`mean({})` is the average roll", operand.quoted()));
+    } else if (const auto other = with_other_operator(*operand.value, target.type.measure);
+               other && type.measure != target.type.measure) {
+      problem.suggest(fmt::format("did you mean `{}`?", *other));
     } else if (type.measure != target.type.measure) {
       problem.suggest(fmt::format("multiply it by an amount in `{}`, or declare `{}`",
                                   (target.type.measure / type.measure).spelling(),
