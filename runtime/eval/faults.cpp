@@ -156,7 +156,9 @@ class FaultTracer {
     if (cell_) {
       subject_ = fmt::format("`{}` of {}", model_[cell_->column].name,
                              describe_row(evaluator_, cell_->column.table, cell_->row));
-      fault.in_data(place_of_row(evaluator_, cell_->column.table, cell_->row));
+      // A `unit` may stand on the very line that is quoted.
+      const std::string place = place_of_row(evaluator_, cell_->column.table, cell_->row);
+      if (fault.labels.empty() || fault.labels.front().span.place() != place) fault.in_data(place);
     }
     if (!subject_.empty())
       fault.message = fmt::format("cannot work out {}: {}", subject_, fault.message);
