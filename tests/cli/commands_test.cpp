@@ -174,7 +174,8 @@ TEST_CASE_METHOD(Project, "--dump prints before the results") {
 TEST_CASE_METHOD(Project, "TARE_JIT_LANES sets the width of the vectors") {
   const ScopedVariable lanes("TARE_JIT_LANES", "2");
   CHECK_THAT(run_line("run a.tare --engine jit --dump llvm").out,
-             Contains("<2 x double>") && !Contains("<4 x double>") && !Contains("<8 x double>"));
+             Contains("fmul <2 x double>") && !Contains("fmul <4 x double>") &&
+                 !Contains("fmul <8 x double>"));
 }
 
 TEST_CASE("colour appears only on a terminal, and not under NO_COLOR") {

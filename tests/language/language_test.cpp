@@ -81,7 +81,8 @@ std::vector<int> blamed_lines(const std::string& file, const std::string& diagno
 void check_marked_mistakes(const std::string& file, const Lines& lines, const std::string& err) {
   std::vector<int> marked_as_wrong;
   for (size_t i = 0; i < lines.size(); ++i) {
-    if (lines[i].ends_with(kMistake)) marked_as_wrong.push_back(static_cast<int>(i) + 1);
+    if (!is_output(lines[i]) && lines[i].ends_with(kMistake))
+      marked_as_wrong.push_back(static_cast<int>(i) + 1);
   }
   if (!marked_as_wrong.empty()) CHECK(blamed_lines(file, err) == marked_as_wrong);
 }
