@@ -23,6 +23,8 @@ class Workload:
     calls: int = 1
     # How far a checksum may be from the first contestant's, as a share of it.
     tolerance: float = 1e-9
+    # What Tare must give exactly, where peers break ties by float noise.
+    exact: list[float] | None = None
     # Contestants that have no version of it.
     skip: tuple[str, ...] = ()
 
@@ -40,6 +42,15 @@ WORKLOADS = {
     "w1": PRICE,
     "w1-10k": replace(PRICE, rows=10_000, calls=200),
     "w2": Workload("curve", 10_000_000, "total_power", ("dps_exponent", "0.8", "0.75")),
+    "w3": Workload(
+        "matchups",
+        20_000,
+        "weighted_wins",
+        ("least_damage", "1", "2"),
+        tolerance=1e-3,
+        exact=[2002030734462],
+        skip=("polars-streaming", "polars-in-memory"),
+    ),
 }
 
 

@@ -139,6 +139,27 @@ Checksum curve(const Units& u) {
   })[0]};
 }
 
+Checksum matchups(const Units& u) {
+  const auto time_to_kill = [](Floats damage, Floats cooldown, Floats hp, Floats armor) {
+    return SIMD(ceil_pd)(hp / SIMD(max_pd)(damage - armor, splat(1))) * cooldown;
+  };
+  double total = 0;
+#pragma omp parallel for reduction(+ : total) firstprivate(u)
+  for (int64_t a = 0; a < u.rows; ++a) {
+    const Floats hp = splat(u.hp[a]);
+    const Floats armor = splat(u.armor[a]);
+    const Floats damage = splat(u.damage[a]);
+    const Floats cooldown = splat(u.cooldown[a]);
+    Ints wins{};
+    for (int64_t b = 0; b < u.rows; b += kLanes) {
+      wins -= time_to_kill(damage, cooldown, at(u.hp, b), at(u.armor, b)) <
+              time_to_kill(at(u.damage, b), at(u.cooldown, b), hp, armor);
+    }
+    total += sum(wins) * static_cast<double>(a);
+  }
+  return {total};
+}
+
 template <class Table, Checksum (*kKernel)(const Table&)>
 void measure(Folder& folder, int calls) {
   const Table table(folder);
@@ -155,6 +176,7 @@ int main(int argc, char** argv) {
     const std::map<std::string, void (*)(Folder&, int)> kernels = {
         {"price", measure<Units, price>},
         {"curve", measure<Units, curve>},
+        {"matchups", measure<Units, matchups>},
     };
     Folder folder(argv[2], std::stoll(argv[3]));
     kernels.at(argv[1])(folder, std::stoi(argv[4]));

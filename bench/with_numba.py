@@ -49,5 +49,18 @@ def curve(hp: Column, armor: Column, damage: Column, cooldown: Column) -> Checks
     return (total,)
 
 
+@compiled
+def matchups(hp: Column, armor: Column, damage: Column, cooldown: Column) -> Checksum:
+    total = 0
+    for a in prange(len(hp)):
+        wins = 0
+        for b in range(len(hp)):
+            a_needs = np.ceil(hp[b] / max(damage[a] - armor[b], 1.0)) * cooldown[a]
+            b_needs = np.ceil(hp[a] / max(damage[b] - armor[a], 1.0)) * cooldown[b]
+            wins += a_needs < b_needs
+        total += wins * np.int64(a)
+    return (total,)
+
+
 if __name__ == "__main__":
-    harness.main({"price": price, "curve": curve}, lambda columns: columns)
+    harness.main({"price": price, "curve": curve, "matchups": matchups}, lambda columns: columns)

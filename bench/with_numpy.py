@@ -31,5 +31,15 @@ def curve(units: Columns) -> Checksum:
     return [power.sum()]
 
 
+def matchups(units: Columns) -> Checksum:
+    hp, armor, damage, cooldown = (units[name] for name in ("hp", "armor", "damage", "cooldown"))
+    total = 0
+    for a in range(len(hp)):
+        a_needs = np.ceil(hp / np.maximum(damage[a] - armor, 1)) * cooldown[a]
+        b_needs = np.ceil(hp[a] / np.maximum(damage - armor[a], 1)) * cooldown
+        total += a * int(np.count_nonzero(a_needs < b_needs))
+    return [total]
+
+
 if __name__ == "__main__":
-    harness.main({"price": price, "curve": curve}, lambda columns: columns)
+    harness.main({"price": price, "curve": curve, "matchups": matchups}, lambda columns: columns)

@@ -205,7 +205,12 @@ std::string show_value(const Value& value, const Format& format, bool with_measu
 int64_t key_bits(double number) {
   if (number == 0) return 0;
   if (std::isnan(number)) return std::bit_cast<int64_t>(std::numeric_limits<double>::quiet_NaN());
-  return std::bit_cast<int64_t>(is_whole(number) ? number : round_as_key(number));
+  const double key = is_whole(number) ? number : round_as_key(number);
+  // Small whole numbers stand for themselves, so that ids fill a direct table. Their bits would
+  // otherwise mean NaN, or a float too small to have 12 digits, which counts as 0.
+  const bool is_small_whole = is_whole(key) && std::fabs(key) < 0x1p51;
+  if (is_small_whole || std::fpclassify(key) == FP_SUBNORMAL) return static_cast<int64_t>(key);
+  return std::bit_cast<int64_t>(key);
 }
 
 }  // namespace tare
