@@ -166,6 +166,8 @@ class FaultTracer {
       const ExprPtr& variable = binding.variable;
       if (cell_ && variable == model_.tables[cell_->column.table].self) continue;
       const bool is_row = variable->type.is(TypeKind::Row) && !variable->type.optional;
+      // A check with no `for` runs over a stand-in item that nobody wrote.
+      if (!variable->span && !is_row) continue;
       const std::string value =
           is_row ? describe_row(evaluator_, variable->type.table, binding.words.front())
                  : shown_value(evaluator_, variable, bindings_);
