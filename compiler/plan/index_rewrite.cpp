@@ -96,7 +96,7 @@ class IndexRewrite {
     };
     if (domain != nullptr) {
       return {array_of(graph_.select(has_key, key, graph_.integer(-1))), domain,
-              graph_.select(probe.usable, probe.word, domain)};
+              graph_.select(probe.usable, probe.word, domain), !probe.usable->is_true()};
     }
     const Term dictionary = graph_.call_several(Routine::MakeDictionary, std::vector(3, Kind::Int),
                                                 {count, array_of(has_key), array_of(key)});
@@ -128,7 +128,7 @@ void use_indexes(Graph& graph, Nest& nest) {
 
 bool share_by_group(Graph& graph, const Nest& nest, std::vector<Term>& terms) {
   const auto loop = std::ranges::find_if(nest.steps, &Step::is_loop);
-  if (loop == nest.steps.end() || !loop->index) return false;
+  if (loop == nest.steps.end() || !loop->index || loop->index->group->is_closed()) return false;
   const Index& index = *loop->index;
   const bool only_by_group = std::ranges::all_of(terms, [&](Term term) {
     return graph.substitute(term, {{index.group, index.group_count}})->is_closed();
@@ -138,7 +138,8 @@ bool share_by_group(Graph& graph, const Nest& nest, std::vector<Term>& terms) {
   values.reserve(terms.size());
   for (const Term term : terms)
     values.push_back(graph.substitute(term, {{index.group, graph.variable(0)}}));
-  const Term count = graph.apply(Op::IntAdd, index.group_count, graph.integer(1));
+  const Term count =
+      graph.apply(Op::IntAdd, index.group_count, graph.integer(index.may_be_none ? 1 : 0));
   const std::vector<Term> arrays = graph.tabulate(count, values, /*holds_lists=*/true);
   for (size_t at = 0; at < terms.size(); ++at) {
     terms[at] = graph.load(terms[at]->kind, arrays[at], index.group);

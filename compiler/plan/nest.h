@@ -29,6 +29,8 @@ struct Index {
   Term groups = nullptr;
   Term group_count = nullptr;
   Term group = nullptr;  // `group_count` for none
+  // If not, `group` is a row that other terms may read cells of, so it must stay in its table.
+  bool may_be_none = true;
 };
 
 // A loop if `count` is set, otherwise a filter.

@@ -132,13 +132,15 @@ table units {
   key id
   hp: number
   race: text
-  | id | hp | race |
-  | a  | 1  | orc  |
-  | b  | 4  | orc  |
-  | c  | 8  | elf  |
+  friend: row of units
+  | id | hp | race | friend |
+  | a  | 1  | orc  | b      |
+  | b  | 4  | orc  | c      |
+  | c  | 8  | elf  | b      |
   relative = hp / median(units.hp)
   race_hp = sum(u.hp for u in units where u.race == race)
   lead = sum(max(hp - u.hp, 0) for u in units where u.race == race)
+  friend_hp = median(u.hp + friend.hp for u in units where u.friend == self) ?? 0
 })";
 
 std::string plan_of(std::string_view formula, std::string_view expected, bool rewrites) {
@@ -155,6 +157,12 @@ TEST_CASE("a value that is the same for every row is worked out once") {
   const std::string plan = plan_of("units.relative", "0.25 1 2 ", true);
   CHECK_THAT(plan, Catch::Contains("(units.relative): work out once"));
   CHECK_THAT(plan, !Catch::Contains("a nested loop"));
+}
+
+TEST_CASE("work shared by a group reads no row beyond its table") {
+  Evaluation evaluation(compile_model("army.tare", kArmy), interpreted());
+  CHECK(exact_text(evaluation.evaluate("units.friend_hp").value) == "0 12.5 8 ");
+  for (const StageTiming& timing : evaluation.timings()) CHECK(timing.items <= 3);
 }
 
 TEST_CASE("an equality filter becomes a group-by or an index") {

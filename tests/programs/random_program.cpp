@@ -212,8 +212,8 @@ class Generator {
                                 "(1 * (share($B #) ?? 0))",
                                 "count(distinct($T #))",
                                 "sum(distinct($N #))",
-                                "(argmin($N #).x ?? 8)",
-                                "(argmax($N #).n ?? 9)",
+                                "((argmin($N #) ?? none).x ?? 8)",
+                                "((argmax($N #) ?? none).n ?? 9)",
                                 "(sort([$N #])[2] ?? 0)",
                                 "([$N #][1] ?? 0)",
                                 "length([$T #])",
@@ -287,7 +287,7 @@ class Generator {
     return expand(
         pick({"($N < $N)", "($N >= $N)", "($B and $B)", "($B or $B)", "(not $B)", "present($O)",
               "($T != $T)", "($U != $U)", "($N between 1 and $N)", "($N in $U.xs)",
-              "(($O > $N) ?? true)", "((lookup(levels.level, $N).x ?? 0) > 0.2)"}),
+              "(($O > $N) ?? true)", "(((lookup(levels.level, $N) ?? none).x ?? 0) > 0.2)"}),
         depth - 1);
   }
 
