@@ -16,7 +16,7 @@ class Workload:
     rows: int
     # Gives the checksum: a number or a list of numbers.
     formula: str
-    # A param, its true value and another. All of the work must depend on it.
+    # A knob, its true value and another. All of the work must depend on it.
     knob: tuple[str, str, str]
     table: str = "units"
     # A time is the mean of this many calls.
@@ -46,7 +46,7 @@ WORKLOADS = {
         "matchups",
         20_000,
         "weighted_wins",
-        ("least_damage", "1", "2"),
+        ("units.unit_1.hp", "420", "10"),
         tolerance=1e-3,
         exact=[2002030734462],
         skip=("polars-streaming", "polars-in-memory"),
