@@ -28,3 +28,12 @@ function(tare_layer target folder)
   target_precompile_headers(${target} REUSE_FROM tare_common_headers)
   tare_expose_folder(${target} ${folder})
 endfunction()
+
+# tare_module(TARGET SOURCES...) builds a shared object that `runtime/base/module.h` loads on first
+# need. It links none of the layers, and whatever links `tare_base` is built after it.
+function(tare_module target)
+  add_library(${target} MODULE ${ARGN})
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_options(${target} PRIVATE LINKER:--no-undefined)
+  add_dependencies(tare_base ${target})
+endfunction()
