@@ -25,6 +25,8 @@ class Workload:
     tolerance: float = 1e-9
     # What Tare must give exactly, where peers break ties by float noise.
     exact: list[float] | None = None
+    # The time is the whole process's, which starts from the CSV file.
+    from_csv: bool = False
     # Contestants that have no version of it.
     skip: tuple[str, ...] = ()
 
@@ -37,6 +39,8 @@ class Workload:
 
 
 PRICE = Workload("price", 10_000_000, "[total_price, mispriced]", ("dps_value", "5.354", "5"))
+
+FROM_CSV = replace(PRICE, from_csv=True, skip=("c++", "numba", "jit", "interp"))
 
 WORKLOADS = {
     "w1": PRICE,
@@ -51,6 +55,8 @@ WORKLOADS = {
         exact=[2002030734462],
         skip=("polars-streaming", "polars-in-memory"),
     ),
+    "w5": replace(FROM_CSV, rows=5_000_000),
+    "w5-50": replace(FROM_CSV, rows=50),
 }
 
 
@@ -72,19 +78,26 @@ class Contestant:
         return (programs / self.target()).exists()
 
     def command(self, workload: Workload, programs: Path, data: Path) -> list[object]:
-        """Prints seconds, then the checksum."""
+        """Prints seconds, unless the whole process is timed, and then the checksum."""
+        rules = BENCH / "workloads" / f"{workload.kernel}.tare"
+        table = f"{workload.table}={workload.csv(data)}"
+        if workload.from_csv and self.engine:
+            options = ["--data", table, "--threads", THREADS, "--format", "json"]
+            return [programs / "tare", "eval", rules, workload.formula, *options]
         if self.engine:
             return [
                 programs / self.target(),
-                BENCH / "workloads" / f"{workload.kernel}.tare",
+                rules,
                 workload.formula,
                 self.engine,
                 THREADS,
                 workload.calls,
                 *workload.knob,
-                f"{workload.table}={workload.csv(data)}",
+                table,
             ]
         arguments = [workload.kernel, data / workload.table, workload.rows, workload.calls]
+        if workload.from_csv:
+            arguments = [workload.kernel, workload.csv(data)]
         if self.package:
             return [sys.executable, BENCH / f"with_{self.package}.py", *arguments]
         return [programs / self.program, *arguments]
@@ -106,4 +119,5 @@ CONTESTANTS = {
     "polars-in-memory": polars("in-memory"),
     "jit": Contestant(engine="jit"),
     "interp": Contestant(engine="interp"),
+    "auto": Contestant(engine="auto"),
 }

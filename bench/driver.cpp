@@ -9,7 +9,7 @@
 namespace {
 
 constexpr std::string_view kUsage =
-    "usage: tare_bench FILE FORMULA jit|interp THREADS CALLS KNOB VALUE OTHER [TABLE=PATH...]";
+    "usage: tare_bench FILE FORMULA auto|jit|interp THREADS CALLS KNOB VALUE OTHER [TABLE=PATH...]";
 
 struct Request {
   std::string file;
@@ -26,11 +26,14 @@ Request parse_request(const std::vector<std::string>& words) {
   const auto require = [](bool holds) {
     if (!holds) throw std::invalid_argument(std::string(kUsage));
   };
-  require(words.size() >= kFixedWords && (words[2] == "jit" || words[2] == "interp"));
+  const std::map<std::string, tare::EngineChoice> engines{
+      {"auto", tare::EngineChoice::Auto},
+      {"jit", tare::EngineChoice::Jit},
+      {"interp", tare::EngineChoice::Interpreter}};
+  require(words.size() >= kFixedWords && engines.contains(words[2]));
   Request request{words[0], words[1], std::stoi(words[4]), words[5], {words[6], words[7]}};
   require(request.calls > 0);
-  request.options.engine =
-      words[2] == "jit" ? tare::EngineChoice::Jit : tare::EngineChoice::Interpreter;
+  request.options.engine = engines.at(words[2]);
   request.options.threads = std::stoi(words[3]);
   for (const std::string& word : std::span(words).subspan(kFixedWords)) {
     const size_t equals = word.find('=');

@@ -41,5 +41,14 @@ def matchups(units: Columns) -> Checksum:
     return [total]
 
 
+def read_csv(path: str) -> Columns:
+    names = ["hp", "armor", "damage", "cooldown", "range", "speed", "flying", "cost"]
+    types = [(name, "S5" if name == "flying" else float) for name in names]
+    rows = np.loadtxt(path, types, delimiter=",", skiprows=1, usecols=range(1, len(names) + 1))
+    return {name: rows[name] == b"true" if name == "flying" else rows[name] for name in names}
+
+
 if __name__ == "__main__":
-    harness.main({"price": price, "curve": curve, "matchups": matchups}, lambda columns: columns)
+    harness.main(
+        {"price": price, "curve": curve, "matchups": matchups}, lambda columns: columns, read_csv
+    )

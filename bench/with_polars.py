@@ -26,4 +26,4 @@ def curve(units: pl.LazyFrame) -> Checksum:
 
 
 if __name__ == "__main__":
-    harness.main({"price": price, "curve": curve}, pl.LazyFrame)
+    harness.main({"price": price, "curve": curve}, pl.LazyFrame, pl.scan_csv)
