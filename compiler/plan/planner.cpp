@@ -17,8 +17,7 @@ std::vector<KernelOutput> stored(std::span<const Term> values) {
 
 bool has_loops(Term reduction) { return reduction->operands[2]->loop_height > 0; }
 
-// Blocks must be the same whichever reductions share a pass, or the bits of a sum would depend on
-// what else was asked for.
+// Light totals stay apart from heavy ones, which would be done again whenever they are.
 bool can_share_pass(Term a, Term b) {
   return a->level == b->level && a->operands[0] == b->operands[0] &&
          a->operands[1] == b->operands[1] && a->stage_height == b->stage_height &&
@@ -145,7 +144,6 @@ void Planner::plan_reductions(Term term) {
   Stage& stage = add_stage(term);
   stage.form = Form::Reduce;
   stage.count_per_segment = term->level == 1;
-  stage.has_loops = has_loops(term);
   KernelRequest request{.lane_level = term->level};
   for (const Term member : group) {
     planned_[member] = {.stage = &stage, .value = std::ssize(stage.folds)};

@@ -52,7 +52,6 @@ struct Stage {
   std::vector<kernel::Fold> folds;  // Reduce: one for each output
   Source segments;                  // Reduce
   bool count_per_segment = false;   // Reduce: `count` is the address of the counts
-  bool has_loops = false;  // Reduce: its blocks are small, since each position is much work
   int cycle = -1;
 };
 

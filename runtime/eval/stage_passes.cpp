@@ -32,10 +32,9 @@ Word block_by_work(const StageRun& run) {
                           kLargestBlock));
 }
 
-// It must not depend on the kernel, which differs with what else shares the pass.
-Word block_of_reduction(Word count, bool has_loops) {
-  const Word size = has_loops ? std::min(count / kHeavyBlocks, kLargestBlock / 16)
-                              : std::clamp(count / 8, kLargestBlock / 16, kLargestBlock);
+// It must not depend on the kernel, which differs with rewrites and with what shares the pass.
+Word block_of_reduction(Word count) {
+  const Word size = std::min(count / kHeavyBlocks, kLargestBlock);
   return aligned(std::max(size, count / kMostBlocks));
 }
 
@@ -189,8 +188,7 @@ std::vector<Word> run_reduce(StageRun& run) {
   // With few segments, each block is a task of its own.
   Word parts = 1;
   for (Word segment = 0; run.segments < kHeavyBlocks && segment < run.segments; ++segment) {
-    parts = std::max(parts, blocks_in(count_of(segment),
-                                      block_of_reduction(count_of(segment), stage.has_loops)));
+    parts = std::max(parts, blocks_in(count_of(segment), block_of_reduction(count_of(segment))));
   }
   std::vector<double> totals(run.segments * parts * outputs);
   for (size_t at = 0; at < totals.size(); ++at)
@@ -200,7 +198,7 @@ std::vector<Word> run_reduce(StageRun& run) {
   run.for_each_task(run.segments * parts, [&](size_t task, int worker) {
     const Word segment = static_cast<Word>(task) / parts;
     const Word count = count_of(segment);
-    const Word block = block_of_reduction(count, stage.has_loops);
+    const Word block = block_of_reduction(count);
     const Word first = static_cast<Word>(task) % parts * block;
     for (Word begin = first;
          begin < (parts == 1 ? count : std::min(count, first + block)) && !spoiled[segment];

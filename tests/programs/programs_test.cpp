@@ -127,6 +127,14 @@ TEST_CASE("setting a knob gives what a file with that value gives") {
   });
 }
 
+TEST_CASE("a total has the same bits whether or not its inner loop is rewritten away") {
+  const auto model = compile_model("levels.tare", R"(
+    table levels for level in 1..500 { band = mod(level, 7) }
+    let total = sum(sum(sqrt(b.level) for b in levels where b.band == a.band) for a in levels))");
+  CHECK(exact_text(Evaluation(model, interpreted()).evaluate("total").value) ==
+        exact_text(Evaluation(model, interpreted(false)).evaluate("total").value));
+}
+
 constexpr std::string_view kArmy = R"(
 table units {
   key id
