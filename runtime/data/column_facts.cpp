@@ -10,22 +10,42 @@ namespace {
 constexpr size_t kItemsPerTask = size_t{1} << 16;
 constexpr double kModerate = 1e30;
 
-plan::Facts exact_facts(std::span<const double> numbers, const uint8_t* missing) {
-  constexpr double kNoFraction = 0x1p52;
-  plan::Facts facts{plan::kInfinity, -plan::kInfinity, true, false};
-  for (size_t at = 0; at < numbers.size(); ++at) {
-    if (missing != nullptr && missing[at] != 0) continue;
-    const double number = numbers[at];
-    // Branches that are almost never taken, where `min` and `max` would wait on each other.
-    if (number < facts.low) [[unlikely]]
-      facts.low = number;
-    if (number > facts.high) [[unlikely]]
-      facts.high = number;
-    const double size = std::fabs(number);
-    if (facts.whole && (size + kNoFraction) - kNoFraction != size && size < kNoFraction)
-      facts.whole = false;
+// Each lane keeps its own bounds, so that none waits on another.
+using Lanes [[gnu::vector_size(2 * sizeof(double))]] = double;
+
+struct Bounds {
+  Lanes low{1, 1};
+  Lanes high{1, 1};
+  Lanes fraction{0, 0};  // the greatest that was seen
+
+  void add(Lanes numbers) {
+    constexpr double kNoFraction = 0x1p52;
+    low = numbers < low ? numbers : low;
+    high = numbers > high ? numbers : high;
+    const Lanes size = numbers > -numbers ? numbers : -numbers;
+    const Lanes off = ((size + kNoFraction) - kNoFraction) - size;
+    const Lanes distance = off > -off ? off : -off;
+    fraction = distance > fraction ? distance : fraction;
   }
-  return facts;
+
+  plan::Facts facts() const {
+    return {std::min(low[0], low[1]), std::max(high[0], high[1]),
+            fraction[0] == 0 && fraction[1] == 0, false};
+  }
+};
+
+plan::Facts exact_facts(std::span<const double> numbers, const uint8_t* missing) {
+  Bounds even;
+  Bounds odd;
+  size_t at = 0;
+  for (; missing == nullptr && at + 4 <= numbers.size(); at += 4) {
+    even.add(Lanes{numbers[at], numbers[at + 1]});
+    odd.add(Lanes{numbers[at + 2], numbers[at + 3]});
+  }
+  for (; at < numbers.size(); ++at) {
+    if (missing == nullptr || missing[at] == 0) even.add(Lanes{numbers[at], numbers[at]});
+  }
+  return either_of(even.facts(), odd.facts());
 }
 
 }  // namespace
