@@ -16,8 +16,9 @@ STARTS = 200
 def seconds_to_run(command: list[str]) -> float:
     # `subprocess` would add more time of its own than the empty program takes.
     quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+    nothing: dict[str, str] = {}
     start = time.perf_counter()
-    _, status = os.waitpid(os.posix_spawn(command[0], command, {}, file_actions=quiet), 0)
+    _, status = os.waitpid(os.posix_spawn(command[0], command, nothing, file_actions=quiet), 0)
     seconds = time.perf_counter() - start
     if status != 0:
         sys.exit(f"`{' '.join(command)}` failed")
@@ -35,7 +36,8 @@ def report(programs: Path) -> bool:
     tare = [str(programs / "tare"), "run", str(EXAMPLE)]
     empty = [str(programs / "bench_no_op")]
     pairs = [(seconds_to_run(tare), seconds_to_run(empty)) for _ in range(STARTS)]
-    tare_seconds, empty_seconds = map(statistics.median, zip(*pairs, strict=True))
+    tare_seconds = statistics.median(pair[0] for pair in pairs)
+    empty_seconds = statistics.median(pair[1] for pair in pairs)
     if not loads_jit([*tare, "--engine", "jit"]):
         sys.exit("cannot tell which libraries are loaded: `--engine jit` shows no JIT")
     loaded = loads_jit(tare)

@@ -1,6 +1,8 @@
 // Finds the type that operands share, and words the message when they share none.
 #include "compiler/check/agreement.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cctype>
 

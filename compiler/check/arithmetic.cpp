@@ -1,4 +1,8 @@
 // Checks the measures of `+ - * / ^` and `..`.
+#include <fmt/format.h>
+
+#include <algorithm>
+
 #include "compiler/check/agreement.h"
 #include "compiler/check/constants.h"
 #include "compiler/check/formula.h"

@@ -1,4 +1,6 @@
 // Checks `if`, `match` and `??`, which give one of several values.
+#include <fmt/format.h>
+
 #include "compiler/check/agreement.h"
 #include "compiler/check/formula.h"
 #include "compiler/check/keys.h"
@@ -15,7 +17,7 @@ ExprPtr arm_condition(Context& context, const Operand& subject, const syntax::Ar
     const auto [first, fresh] = named.emplace(text.text, text.span);
     if (!fresh) return context.fail(repeated(text, first->second, "matched"));
     const Operand literal = {build::constant(text.text, Type::text(), text.span), text.span};
-    const ExprPtr same = compare(context, Op::Equal, subject, literal, text.span);
+    ExprPtr same = compare(context, Op::Equal, subject, literal, text.span);
     if (same->type.is_error()) return same;
     condition = condition ? build::either(condition, same) : same;
     condition = within_height(context, condition, arm.span);

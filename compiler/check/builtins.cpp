@@ -1,6 +1,8 @@
 // Finds built-in functions by name, and checks those of text.
 #include "compiler/check/builtins.h"
 
+#include <algorithm>
+
 #include "compiler/check/agreement.h"
 
 namespace tare::check {

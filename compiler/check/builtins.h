@@ -1,6 +1,8 @@
 // The built-in functions, each of which checks its inputs and builds its operations.
 #pragma once
 
+#include <fmt/format.h>
+
 #include <limits>
 
 #include "compiler/check/context.h"

@@ -56,7 +56,7 @@ ExprPtr spread(Call& call) {
   const bool dice = call.inputs[0].is(TypeKind::Dice);
   if (!dice && !call.takes_list_of(0, TypeKind::Number)) return failure();
   const Operand measured = dice ? call.inputs[0] : any_item(call, 0);
-  const ExprPtr variance =
+  ExprPtr variance =
       call.node(dice ? Op::DiceVariance : Op::Variance,
                 raised_type(call.context, measured, 2, call.span), {call.inputs[0].value});
   if (call.op == Op::Variance || variance->type.is_error()) return variance;

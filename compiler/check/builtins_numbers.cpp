@@ -1,4 +1,6 @@
 // The built-in functions of single numbers and of dice.
+#include <fmt/format.h>
+
 #include "compiler/check/agreement.h"
 #include "compiler/check/builtins.h"
 #include "compiler/check/formula.h"

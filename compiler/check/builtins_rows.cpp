@@ -1,4 +1,6 @@
 // The built-in functions that find rows or compare them.
+#include <fmt/format.h>
+
 #include "compiler/check/agreement.h"
 #include "compiler/check/builtins.h"
 #include "compiler/check/formula.h"
@@ -65,8 +67,8 @@ ExprPtr best_item(Call& call) {
 ExprPtr lookup(Call& call) {
   const auto from = comprehension_of(call, "bands.start, x");
   if (!from) return failure();
-  const ExprPtr reached = compare(call.context, Op::LessEqual, {from->item, call.inputs[0].span},
-                                  call.inputs[1], call.span);
+  ExprPtr reached = compare(call.context, Op::LessEqual, {from->item, call.inputs[0].span},
+                            call.inputs[1], call.span);
   if (reached->type.is_error()) return reached;
   const ExprPtr among =
       build::each(build::narrowed(from->clauses, reached), as_number(from->item), call.span);
@@ -74,7 +76,7 @@ ExprPtr lookup(Call& call) {
 }
 
 ExprPtr find(Call& call) {
-  const ExprPtr rows = looked_through(call.context, call.inputs[0]);
+  ExprPtr rows = looked_through(call.context, call.inputs[0]);
   if (rows->type.is_error()) return rows;
   if (rows->op != Op::Rows) {
     return wrong_type(call.context, call.inputs[0], call.user(), "a whole table").value;

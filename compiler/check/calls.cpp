@@ -1,4 +1,7 @@
 // Checks calls, writing out the file's own functions and answering the names that spreadsheets use.
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <cctype>
 
 #include "compiler/check/agreement.h"

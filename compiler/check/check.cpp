@@ -1,6 +1,8 @@
 // Lists the checker's passes.
 #include "compiler/check/check.h"
 
+#include <algorithm>
+
 #include "compiler/check/formula.h"
 #include "compiler/check/program.h"
 #include "grammar/parse.h"

@@ -1,4 +1,6 @@
 // Checks `check` and `warn`, with their exceptions.
+#include <algorithm>
+
 #include "compiler/check/formula.h"
 #include "compiler/check/keys.h"
 #include "compiler/check/program.h"

@@ -1,4 +1,8 @@
 // Checks the six comparisons, `between`, `within` and `in`.
+#include <fmt/format.h>
+
+#include <algorithm>
+
 #include "compiler/check/agreement.h"
 #include "compiler/check/constants.h"
 #include "compiler/check/formula.h"
@@ -116,7 +120,7 @@ ExprPtr check_membership(Context& context, Span span, const Operands& operands) 
   const bool blank = list.type().item().is(TypeKind::None);
   const Clause clause = build::over(
       blank ? retyped(list.value, Type::list(subject.type().or_missing())) : list.value);
-  const ExprPtr same = compare(context, Op::Equal, subject, {clause.variable, list.span}, span);
+  ExprPtr same = compare(context, Op::Equal, subject, {clause.variable, list.span}, span);
   if (same->type.is_error()) return same;
   return missing_with(subject.value,
                       build::test(Op::Any, {build::each({&clause, 1}, same, span)}, span));
@@ -174,7 +178,7 @@ ExprPtr check_comparison(Context& context, const syntax::Expr& expr, Operands op
   if (expr.kind == ExprKind::Between) return check_between(context, expr.span, std::move(operands));
   if (expr.kind == ExprKind::Within) return check_within(context, expr.span, std::move(operands));
   if (expr.kind == ExprKind::In || expr.kind == ExprKind::NotIn) {
-    const ExprPtr found = check_membership(context, expr.span, operands);
+    ExprPtr found = check_membership(context, expr.span, operands);
     if (expr.kind == ExprKind::In || found->type.is_error()) return found;
     return build::test(Op::Not, {found}, expr.span);
   }

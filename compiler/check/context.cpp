@@ -1,6 +1,8 @@
 // Reports mistakes once each, with the call that led to them and the name that was likely meant.
 #include "compiler/check/context.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "grammar/limits.h"

@@ -1,6 +1,8 @@
 // Converts formulas to declared types, and guards what only their values can show.
 #include "compiler/check/declared.h"
 
+#include <fmt/format.h>
+
 #include <limits>
 
 #include "compiler/check/agreement.h"
@@ -157,7 +159,7 @@ ExprPtr fit_list(Context& context, const Operand& operand, const Target& target)
     return make(Op::MakeList, target.type, operand.span, std::move(items));
   }
   const Clause clause = build::over(operand.value, kGuardedItem);
-  const ExprPtr item = fit_to(context, {clause.variable, operand.span}, of_item);
+  ExprPtr item = fit_to(context, {clause.variable, operand.span}, of_item);
   if (item->type.is_error()) return item;
   const bool only_converts =
       item == clause.variable || (item->op == Op::Convert && item->operands[0] == clause.variable);

@@ -1,4 +1,5 @@
 // Finds what depends on what: cycles, and the params that decide which rows are loaded.
+#include <algorithm>
 #include <deque>
 
 #include "compiler/check/program.h"

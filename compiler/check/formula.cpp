@@ -1,6 +1,10 @@
 // Sends each kind of expression to its check, and checks literals, lists and `for`s itself.
 #include "compiler/check/formula.h"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+
 #include "compiler/check/agreement.h"
 #include "compiler/check/keys.h"
 #include "compiler/check/types.h"

@@ -1,6 +1,9 @@
 // Builds the searches for rows by key.
 #include "compiler/check/keys.h"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 

@@ -1,6 +1,9 @@
 // Checks options and works out their values.
 #include "compiler/check/options.h"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <cmath>
 
 #include "compiler/check/declared.h"

@@ -1,6 +1,10 @@
 // Checks each part when it is first needed, and reports the parts that need themselves.
 #include "compiler/check/program.h"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+
 #include "compiler/check/types.h"
 #include "grammar/limits.h"
 

@@ -1,4 +1,6 @@
 // Checks names, `row.column` and `table[key]`.
+#include <fmt/format.h>
+
 #include <limits>
 #include <numbers>
 
@@ -239,7 +241,7 @@ ExprPtr check_index(Context& context, const Scope& scope, const syntax::Expr& ex
     return wrong_type(context, object, "`[...]`", "a list or a table").value;
   }
   if (object.type().item().is(TypeKind::Row)) {
-    const ExprPtr rows = looked_through(context, object);
+    ExprPtr rows = looked_through(context, object);
     if (rows->type.is_error()) return rows;
     if (rows->op == Op::Rows) {
       return find_row(context, rows->table, std::span(operands).subspan(1), expr.span, lenient);

@@ -1,4 +1,8 @@
 // Checks what decides a table's rows and keys: its `for`s, or its file's `where`.
+#include <fmt/format.h>
+
+#include <algorithm>
+
 #include "compiler/check/formula.h"
 #include "compiler/check/keys.h"
 #include "compiler/check/program.h"

@@ -1,4 +1,6 @@
 // Checks `show`.
+#include <algorithm>
+
 #include "compiler/check/agreement.h"
 #include "compiler/check/formula.h"
 #include "compiler/check/keys.h"

@@ -1,4 +1,8 @@
 // Checks a table's source and its columns.
+#include <fmt/format.h>
+
+#include <algorithm>
+
 #include "compiler/check/keys.h"
 #include "compiler/check/options.h"
 #include "compiler/check/program.h"

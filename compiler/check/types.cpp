@@ -1,6 +1,8 @@
 // Looks up the measures and tables that types name, and works out declared measures.
 #include "compiler/check/types.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 

@@ -1,4 +1,8 @@
 // Checks `unit`s, and gives each input column a formula for each of them.
+#include <fmt/format.h>
+
+#include <algorithm>
+
 #include "compiler/check/constants.h"
 #include "compiler/check/declared.h"
 #include "compiler/check/formula.h"

@@ -1,4 +1,6 @@
 // Checks `param`s, `let`s and functions.
+#include <fmt/format.h>
+
 #include "compiler/check/agreement.h"
 #include "compiler/check/declared.h"
 #include "compiler/check/formula.h"

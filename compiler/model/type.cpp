@@ -104,7 +104,7 @@ Type Type::settled() const {
 }
 
 std::string Type::spelling() const {
-  const std::string required = required_spelling(*this);
+  std::string required = required_spelling(*this);
   if (!optional || is(TypeKind::None)) return required;
   return is(TypeKind::List) ? "(" + required + ")?" : required + "?";
 }

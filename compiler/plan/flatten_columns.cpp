@@ -1,5 +1,6 @@
 // Flattens the reading of a cell, and decides which columns are stored and which are written out
 // where they are read.
+#include <algorithm>
 #include <unordered_set>
 
 #include "compiler/model/build.h"

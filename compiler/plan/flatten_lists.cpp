@@ -1,4 +1,6 @@
 // Flattens lists: as loops where they are only gone through, and in memory where they must be.
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "compiler/plan/flattener.h"

@@ -2,6 +2,7 @@
 #include "compiler/plan/lower.h"
 
 #include <algorithm>
+#include <span>
 #include <unordered_set>
 
 #include "compiler/kernel/meaning.h"

@@ -1,6 +1,8 @@
 // Keeps a table's keys in a dictionary, and words the error for one that is not there.
 #include "runtime/data/key_index.h"
 
+#include <fmt/format.h>
+
 #include "compiler/model/value_text.h"
 #include "grammar/wording.h"
 #include "runtime/data/words.h"

@@ -1,6 +1,8 @@
 // Turns what a reader gave into kernel arrays, one column at a time as they are needed.
 #include "runtime/data/loaded_table.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstring>
 #include <map>

@@ -1,6 +1,8 @@
 // Counts each check's rows without storing any, and looks closer only at the first failures.
 #include "runtime/eval/checks.h"
 
+#include <fmt/format.h>
+
 #include "compiler/model/build.h"
 #include "compiler/model/presentation.h"
 #include "compiler/model/value_text.h"
@@ -61,6 +63,20 @@ Diagnostic idle_waiver(const Check& check, const Waiver& waiver) {
       .at(waiver.span)
       .suggest(waiver.key ? "no row with this key fails; remove the exception, or mend its spelling"
                           : "no row that it covers fails; remove it if it is no longer needed");
+}
+
+// Marks each row that `row` stands for in a failure.
+void mark_rows(Evaluator& evaluator, const std::vector<Clause>& failing, const ExprPtr& row,
+               RowMark& mark) {
+  const ExprPtr position =
+      build::fallback(build::spreading(Op::Position, Type::number(), {}, {row}), build::number(0));
+  const std::vector<Word> list = evaluator.words_of(
+      build::each(failing, position), fmt::format("rows that fail \"{}\"", mark.check));
+  for (const Word word : std::span(address_in(list[0]), list[1])) {
+    const auto number = static_cast<size_t>(number_in(word));
+    if (number > mark.rows.size()) mark.rows.resize(number);
+    if (number > 0) mark.rows[number - 1] = true;
+  }
 }
 
 }  // namespace
@@ -141,6 +157,23 @@ std::vector<CheckResult> Checks::run(Evaluator& evaluator, size_t limit) {
       result.failures = failures_of(evaluator, check, questions, limit);
   }
   return results;
+}
+
+std::vector<RowMark> Checks::marks(Evaluator& evaluator, int table) const {
+  std::vector<RowMark> marks;
+  for (size_t at = 0; at < model_.checks.size(); ++at) {
+    const Check& check = model_.checks[at];
+    RowMark mark{check.name, check.warn};
+    bool is_about_table = false;
+    for (const Clause& clause : check.clauses) {
+      if (!clause.variable->type.is(TypeKind::Row) || clause.variable->type.table != table)
+        continue;
+      is_about_table = true;
+      mark_rows(evaluator, questions_[at].failing, clause.variable, mark);
+    }
+    if (is_about_table) marks.push_back(std::move(mark));
+  }
+  return marks;
 }
 
 CheckResult Checks::result_of(const Check& check, const Questions& questions,

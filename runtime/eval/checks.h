@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "runtime/base/row_mark.h"
 #include "runtime/eval/check_result.h"
 #include "runtime/eval/evaluator.h"
 
@@ -13,6 +14,8 @@ class Checks {
   explicit Checks(const Model& model);
 
   std::vector<CheckResult> run(Evaluator& evaluator, size_t limit);
+  // One for each check that goes over the table's rows. No other check is run.
+  std::vector<RowMark> marks(Evaluator& evaluator, int table) const;
 
  private:
   // One check's questions. Its counts are in `counts_` from `first_count` on.

@@ -1,6 +1,10 @@
 // The public face of an evaluation: takes names as text, and runs the work on a large stack.
 #include "runtime/eval/evaluation.h"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+
 #include "compiler/check/check.h"
 #include "compiler/model/build.h"
 #include "compiler/model/large_stack.h"
@@ -9,6 +13,7 @@
 #include "runtime/eval/faults.h"
 #include "runtime/eval/knobs.h"
 #include "runtime/eval/tables.h"
+#include "runtime/io/glob.h"
 
 namespace tare {
 namespace {
@@ -142,6 +147,15 @@ std::vector<CheckResult> Evaluation::check(size_t limit) {
   return results;
 }
 
+std::vector<RowMark> Evaluation::failing_rows(std::string_view table) {
+  std::vector<RowMark> marks;
+  work([&](Evaluator& evaluator) {
+    if (!checks_) checks_ = std::make_unique<Checks>(model());
+    marks = checks_->marks(evaluator, table_named(model(), table));
+  });
+  return marks;
+}
+
 std::vector<Shown> Evaluation::show() {
   std::vector<Shown> shown;
   work([&](Evaluator& evaluator) {
@@ -166,10 +180,13 @@ void Evaluation::read_rows(std::string_view table, std::span<const std::string> 
 std::vector<std::string> Evaluation::input_files() {
   std::vector<std::string> files = evaluator_->inputs().files_read();
   for (const auto& file : model().files) files.push_back(file->source->name());
+  const auto add_matches = [&](const std::string& path) {
+    std::ranges::move(io::matching_files(path), std::back_inserter(files));
+  };
   for (const Table& table : model().tables) {
-    if (table.origin == Origin::File) files.push_back(table.path);
+    if (table.origin == Origin::File) add_matches(table.path);
   }
-  for (const auto& [table, path] : evaluator_->machinery().options.data) files.push_back(path);
+  for (const auto& [table, path] : evaluator_->machinery().options.data) add_matches(path);
   return files;
 }
 

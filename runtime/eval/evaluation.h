@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "runtime/base/result_table.h"
+#include "runtime/base/row_mark.h"
 #include "runtime/eval/check_result.h"
 #include "runtime/eval/options.h"
 
@@ -55,6 +56,8 @@ class Evaluation {
   // Reads every table, cell and value, so that no fault goes unseen, and runs the checks. Each
   // lists at most `limit` failures.
   std::vector<CheckResult> check(size_t limit = 20);
+  // Every row of the table that fails, and is not excused, for each check that goes over its rows.
+  std::vector<RowMark> failing_rows(std::string_view table);
 
   // The file's `show`s; without any, every value and the first rows of every table.
   std::vector<Shown> show();

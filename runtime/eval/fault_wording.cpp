@@ -1,6 +1,10 @@
 // The message, labels and help for each way that an operation can fail.
 #include "runtime/eval/fault_wording.h"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+
 #include "compiler/model/build.h"
 #include "compiler/model/presentation.h"
 #include "compiler/model/value_text.h"

@@ -1,6 +1,8 @@
 // Follows a fault down through formulas, cells and comprehensions.
 #include "runtime/eval/faults.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "compiler/model/build.h"
@@ -107,7 +109,7 @@ class FaultTracer {
     }
     // A grid that is too large is its own cause, and must not be gone through.
     if (declared.is_grid() && has_too_many_rows(evaluator_, table)) return nullptr;
-    const ExprPtr rows = build::each(declared.clauses, build::boolean(true));
+    ExprPtr rows = build::each(declared.clauses, build::boolean(true));
     if (!is_fault(rows)) return nullptr;
     enter(fmt::format("the rows of `{}`", declared.name));
     return rows;

@@ -1,6 +1,8 @@
 // Loads tables and params on first use, and notes when each was last changed.
 #include "runtime/eval/inputs.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstring>
 

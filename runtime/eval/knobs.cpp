@@ -1,6 +1,8 @@
 // Finds what a typed name stands for, and says why something that is no knob cannot be set.
 #include "runtime/eval/knobs.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "grammar/wording.h"

@@ -1,4 +1,6 @@
 // Reads rule files from disk and has them checked.
+#include <fmt/format.h>
+
 #include <filesystem>
 #include <fstream>
 

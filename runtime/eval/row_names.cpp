@@ -1,6 +1,8 @@
 // Asks for a row's key, name and place.
 #include "runtime/eval/row_names.h"
 
+#include <fmt/format.h>
+
 #include "compiler/model/build.h"
 #include "compiler/model/presentation.h"
 

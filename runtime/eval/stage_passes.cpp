@@ -2,6 +2,8 @@
 // engine or the number of threads, so a result's bits do not either.
 #include "runtime/eval/stage_passes.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstring>
 
@@ -34,7 +36,9 @@ Word block_by_work(const StageRun& run) {
 
 // It must not depend on the kernel, which differs with rewrites and with what shares the pass.
 Word block_of_reduction(Word count) {
-  const Word size = std::min(count / kHeavyBlocks, kLargestBlock);
+  // Large enough that a call costs little beside light work, yet several for any count.
+  const Word size =
+      std::clamp(count / kHeavyBlocks, std::min<Word>(count / 8, 1024), kLargestBlock);
   return aligned(std::max(size, count / kMostBlocks));
 }
 

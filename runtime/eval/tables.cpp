@@ -1,6 +1,8 @@
 // Picks and orders rows, and works out cells for those rows alone.
 #include "runtime/eval/tables.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "compiler/model/build.h"
