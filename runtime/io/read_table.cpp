@@ -1,15 +1,14 @@
-// Picks the reader for a file's format, and reads the cells that are typed into rules or commands.
+// Reads and joins a table's files, and reads the cells that are typed into rules or commands.
 #include "runtime/io/read_table.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <filesystem>
+#include <deque>
 
-#include "grammar/wording.h"
 #include "runtime/io/cells/text.h"
-#include "runtime/io/delimited/read_delimited.h"
+#include "runtime/io/formats.h"
+#include "runtime/io/glob.h"
 #include "runtime/io/layout/sheet_rows.h"
 #include "runtime/io/table/value_at.h"
 
@@ -18,35 +17,42 @@ namespace {
 
 using namespace io;
 
-constexpr std::array<std::string_view, 3> kTextFormats = {"csv", "tsv", "txt"};
-// Reading one of these as text would give puzzling messages, or worse, none.
-constexpr std::array<std::string_view, 9> kOtherFormats = {"xlsx", "xlsm",    "xls",  "xlsb", "ods",
-                                                           "slk",  "numbers", "json", "jsonl"};
-
-std::string format_of(const TableSpec& spec, const std::string& path) {
-  const std::string ending = std::filesystem::path(path).extension();
-  const std::string format =
-      fold_case(spec.options.format.value_or(ending.empty() ? "" : ending.substr(1)));
-  if (std::ranges::count(kOtherFormats, format) > 0) {
-    throw Error(error(fmt::format("cannot read `{}`: `{}` files are not supported", printable(path),
-                                  format))
-                    .at(spec.declared)
-                    .suggest("save the table as CSV"));
+// No file has a column `$file`, so its default is what every format reads.
+TableSpec spec_for_file(TableSpec spec, const std::string& path) {
+  for (ColumnSpec& column : spec.columns) {
+    if (column.header == kFileColumn) column.fallback = file_label(path);
   }
-  if (spec.options.format && std::ranges::count(kTextFormats, format) == 0) {
-    throw Error(error(fmt::format("there is no format called `{}`", excerpt(format)))
-                    .at(spec.declared)
-                    .suggest("`format:` can be `\"csv\"`, `\"tsv\"` or `\"txt\"`"));
-  }
-  return format;
+  return spec;
 }
 
-void refuse_option(const TableSpec& spec, const std::string& path, std::string_view option,
-                   std::string_view meant_for) {
-  throw Error(error(fmt::format("`{}:` is for {}, but `{}` is delimited text", option, meant_for,
-                                printable(path)))
-                  .at(spec.declared)
-                  .suggest(fmt::format("take `{}:` out", option)));
+// A file that cannot be read does not hide the mistakes in the others.
+TableData read_files(const TableSpec& spec, std::span<const std::string> paths,
+                     const RowFilter& filter, Workers& workers) {
+  std::deque<TableSpec> specs;
+  std::vector<std::unique_ptr<TableBuilder>> parts;
+  Diagnostics problems;
+  const auto note = [&](const Error& failure) {
+    problems.insert(problems.end(), failure.diagnostics().begin(), failure.diagnostics().end());
+  };
+  for (const std::string& path : paths) {
+    const FileFormat& format = format_of(path, spec.options, spec.declared);
+    try {
+      parts.push_back(
+          format.read({specs.emplace_back(spec_for_file(spec, path)), path, filter, workers}));
+    } catch (const Error& failure) {
+      note(failure);
+      if (problems.size() >= kListedMistakes) break;
+    }
+  }
+  if (parts.empty()) throw Error(std::move(problems));
+  try {
+    TableData data = TableBuilder::join(spec, std::move(parts))->finish(workers);
+    if (problems.empty()) return data;
+  } catch (const Error& failure) {
+    if (problems.empty()) throw;
+    note(failure);
+  }
+  throw Error(std::move(problems));
 }
 
 SheetPlaces places_in_rules(std::vector<syntax::WrittenRow> rows) {
@@ -71,11 +77,9 @@ TableData read_without_file(const TableSpec& spec, const RowSource& source) {
 
 TableData read_table_file(const TableSpec& spec, const std::string& path, const RowFilter& filter,
                           Workers& workers) {
-  const std::string format = format_of(spec, path);
-  if (spec.options.sheet) refuse_option(spec, path, "sheet", "workbooks");
-  if (spec.options.path) refuse_option(spec, path, "path", "JSON files");
-  TableData data = read_delimited(spec, {path, format == "tsv" ? '\t' : ','}, filter, workers);
-  if (path != "-") data.files = {path};
+  std::vector<std::string> paths = require_matching_files(path, spec.declared);
+  TableData data = read_files(spec, paths, filter, workers);
+  if (path != "-") data.files = std::move(paths);
   return data;
 }
 

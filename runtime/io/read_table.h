@@ -18,7 +18,8 @@ namespace tare {
 // it answers 1 for each row to keep.
 using RowFilter = std::function<Buffer<uint8_t>(const TableData& all_rows)>;
 
-// `path` is opened and named in messages as it is given; "-" is standard input.
+// `path` is opened and named in messages as it is given; "-" is standard input. The rows of
+// the files that a glob matches are joined in name order.
 TableData read_table_file(const TableSpec& spec, const std::string& path, const RowFilter& filter,
                           Workers& workers);
 

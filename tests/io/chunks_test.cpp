@@ -21,7 +21,9 @@ std::string random_text(std::mt19937& random, const std::vector<std::string>& pi
 // The outcome, and the place of each row.
 std::string read_in_chunks(const TableSpec& spec, size_t chunk_bytes, Workers& workers) {
   try {
-    const TableData data = io::read_delimited(spec, {"t.csv", ',', chunk_bytes}, {}, workers);
+    const RowFilter no_filter;
+    const TableData data =
+        io::read_delimited(spec, {"t.csv", ',', chunk_bytes}, no_filter, workers)->finish(workers);
     std::string text = columns_of(spec, data);
     for (size_t row = 0; row < data.rows; ++row) text += " " + data.place_of(row);
     return text;

@@ -40,9 +40,6 @@ std::optional<std::string> nearest_file(const std::filesystem::path& path) {
 Diagnostic cannot_open(const std::string& path, const std::string& title, int code) {
   if (code != ENOENT) return cannot_read(title, system_cause(code));
   Diagnostic problem = error(fmt::format("there is no file {}", title));
-  if (path.find_first_of("*?") != std::string::npos) {
-    return problem.suggest("a pattern for several files cannot be read; name one file");
-  }
   if (const auto nearest = nearest_file(path)) {
     problem.suggest(fmt::format("did you mean `{}`?", printable(*nearest)));
   }

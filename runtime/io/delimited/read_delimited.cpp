@@ -1,6 +1,7 @@
 // The steps from bytes to a table: encoding, separator, header, rows.
 #include "runtime/io/delimited/read_delimited.h"
 
+#include "runtime/io/cells/text.h"
 #include "runtime/io/delimited/encoding.h"
 #include "runtime/io/layout/sheet_rows.h"
 
@@ -38,7 +39,7 @@ class DelimitedReading {
         workers_(workers),
         file_(from.path, spec.declared) {}
 
-  TableData run() {
+  std::unique_ptr<TableBuilder> run() {
     const Encoding encoding = decode(file_, spec_);
     std::unique_ptr<TableBuilder> table = read_rows();
     if (table->met_bad_encoding() && encoding == Encoding::AssumedUtf8 &&
@@ -47,7 +48,7 @@ class DelimitedReading {
       table = read_rows();
     }
     file_.require_unchanged();
-    return table->finish(workers_);
+    return table;
   }
 
  private:
@@ -103,9 +104,28 @@ class DelimitedReading {
 
 }  // namespace
 
-TableData read_delimited(const TableSpec& spec, const DelimitedFile& from, const RowFilter& filter,
-                         Workers& workers) {
+std::unique_ptr<TableBuilder> read_delimited(const TableSpec& spec, const DelimitedFile& from,
+                                             const RowFilter& filter, Workers& workers) {
   return DelimitedReading(spec, from, filter, workers).run();
+}
+
+std::vector<FoundTable> survey_delimited(const DelimitedFile& from, const FileOptions& options,
+                                         size_t most_rows) {
+  const TableSpec spec{.options = options};
+  FileBytes file(from.path, {});
+  const auto first_rows = [&] {
+    return DelimitedText(file, spec, from.usual_separator).first_rows(most_rows);
+  };
+  const Encoding encoding = decode(file, spec);
+  TextSheet text = first_rows();
+  if (encoding == Encoding::AssumedUtf8 && !std::ranges::all_of(text.sheet.texts, is_utf8) &&
+      decode_as_windows_1252(file)) {
+    text = first_rows();
+  }
+  if (text.fault) throw Error(*text.fault);
+  std::vector<FoundTable> tables;
+  tables.push_back({.options = options, .cells = std::move(text.sheet)});
+  return tables;
 }
 
 }  // namespace tare::io

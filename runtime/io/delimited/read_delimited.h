@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runtime/io/delimited/chunks.h"
-#include "runtime/io/read_table.h"
+#include "runtime/io/formats.h"
 
 namespace tare::io {
 
@@ -14,7 +14,20 @@ struct DelimitedFile {
   size_t chunk_bytes = kChunkBytes;
 };
 
-TableData read_delimited(const TableSpec& spec, const DelimitedFile& from, const RowFilter& filter,
-                         Workers& workers);
+std::unique_ptr<TableBuilder> read_delimited(const TableSpec& spec, const DelimitedFile& from,
+                                             const RowFilter& filter, Workers& workers);
+std::vector<FoundTable> survey_delimited(const DelimitedFile& from, const FileOptions& options,
+                                         size_t most_rows);
+
+// The two functions of a `FileFormat`.
+template <char kUsualSeparator>
+std::unique_ptr<TableBuilder> read_separated(const FileToRead& from) {
+  return read_delimited(from.spec, {from.path, kUsualSeparator}, from.filter, from.workers);
+}
+template <char kUsualSeparator>
+std::vector<FoundTable> survey_separated(const std::string& path, const FileOptions& options,
+                                         size_t most_rows) {
+  return survey_delimited({path, kUsualSeparator}, options, most_rows);
+}
 
 }  // namespace tare::io

@@ -21,6 +21,8 @@ struct Mistake {
   // It does not count if the table's `where` leaves its row out.
   bool excusable = false;
   std::string text;
+  // The decimal mark of its file, once it is part of a table.
+  std::optional<char> mark;
 };
 
 struct Mistakes {

@@ -17,7 +17,7 @@ namespace {
 Diagnostic describe(const Mistake& mistake, const TableSpec& spec, const RowSource& source) {
   const std::string text = excerpt(mistake.text);
   return located(mistake.column ? describe_cell(mistake.flaw, text, spec.columns[*mistake.column],
-                                                source.setting, source.decimal.mark)
+                                                source.setting, mistake.mark.value_or('.'))
                                 : describe_row(mistake.flaw, text, source.setting),
                  source.place(mistake.origin, mistake.column));
 }

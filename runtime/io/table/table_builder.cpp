@@ -19,6 +19,8 @@ namespace {
 constexpr double kSpareRoom = 1.5;
 // Bounds the guess where a file starts with rows that are unlike the rest.
 constexpr double kMostRoomAtOnce = 1 << 27;
+// More than the lines of any file, or the cells of any sheet.
+constexpr uint64_t kOriginsInFile = uint64_t{1} << 40;
 
 size_t& count_of(TableBuilder::Extent& extent, Per per) { return extent[static_cast<size_t>(per)]; }
 
@@ -26,6 +28,21 @@ size_t room_for(size_t needed, double progress) {
   if (progress >= 1) return needed;
   const auto now = static_cast<double>(needed);
   return static_cast<size_t>(kSpareRoom * std::min(now / progress, std::max(now, kMostRoomAtOnce)));
+}
+
+template <class Column>
+void copy_column(const ColumnSpec& spec, const Column& from, ColumnData& into,
+                 TableBuilder::Extent start) {
+  const auto copy = [&]<class T>(Per per, const auto& values, Buffer<T>& buffer) {
+    T* to = buffer.data() + count_of(start, per);
+    if constexpr (std::is_same_v<T, uint64_t>) {
+      const size_t before = count_of(start, per == Per::Row ? Per::Item : Per::Byte);
+      std::ranges::transform(values.span(), to, [before](uint64_t end) { return before + end; });
+    } else {
+      std::copy_n(values.span().data(), values.size(), to);
+    }
+  };
+  for_each_array(spec, copy, from, into);
 }
 
 }  // namespace
@@ -51,9 +68,9 @@ TableBuilder::TableBuilder(const TableSpec& spec, RowSource source, const RowFil
   };
 }
 
-TableBuilder::Slot TableBuilder::reserve(Batch& batch, uint64_t first_origin, double progress) {
-  take_mistakes(batch.mistakes(), first_origin);
-  batch.origins().for_each_run(
+void TableBuilder::add_rows(Mistakes& mistakes, const Origins& origins, uint64_t first_origin) {
+  take_mistakes(mistakes, first_origin);
+  origins.for_each_run(
       [&](uint64_t origin, size_t count) { origins_->add(first_origin + origin, count); });
   data_.rows = origins_->rows();
   if (data_.rows > static_cast<size_t>(limits::kStoredItems)) {
@@ -61,6 +78,10 @@ TableBuilder::Slot TableBuilder::reserve(Batch& batch, uint64_t first_origin, do
                                   counted(limits::kStoredItems, "row")))
                     .at(spec_.declared));
   }
+}
+
+TableBuilder::Slot TableBuilder::reserve(Batch& batch, uint64_t first_origin, double progress) {
+  add_rows(batch.mistakes(), batch.origins(), first_origin);
   Slot slot{.starts = extents_};
   for (size_t column = 0; column < extents_.size(); ++column) {
     const ColumnReader& reader = batch.column(column);
@@ -82,6 +103,7 @@ void TableBuilder::take_mistakes(Mistakes& more, uint64_t first_origin) {
     if (!mistakes_.has_room(mistake.flaw, mistake.excusable, firm_mistakes_)) continue;
     mistake.origin += first_origin;
     mistake.row += data_.rows;
+    mistake.mark = mistake.mark.value_or(source_.decimal.mark);
     mistakes_.listed.push_back(std::move(mistake));
   }
   for (const size_t row : more.keyless_rows) mistakes_.keyless_rows.push_back(data_.rows + row);
@@ -103,18 +125,49 @@ void TableBuilder::make_room(size_t column, double progress) {
 
 void TableBuilder::store(const Batch& batch, Slot slot) {
   for (size_t column = 0; column < slot.starts.size(); ++column) {
-    Extent& start = slot.starts[column];
-    const auto copy = [&]<class T>(Per per, const Pile<T>& pile, Buffer<T>& buffer) {
-      T* to = buffer.data() + count_of(start, per);
-      if constexpr (std::is_same_v<T, uint64_t>) {
-        const size_t before = count_of(start, per == Per::Row ? Per::Item : Per::Byte);
-        std::ranges::transform(pile.span(), to, [before](uint64_t end) { return before + end; });
-      } else {
-        std::copy_n(pile.span().data(), pile.size(), to);
-      }
-    };
-    for_each_array(spec_.columns[column], copy, batch.column(column).items, data_.columns[column]);
+    copy_column(spec_.columns[column], batch.column(column).items, data_.columns[column],
+                slot.starts[column]);
   }
+}
+
+void TableBuilder::append(TableBuilder& part, uint64_t first_origin, double progress) {
+  part.fit_columns();
+  add_rows(part.mistakes_, *part.origins_, first_origin);
+  for (size_t column = 0; column < extents_.size(); ++column) {
+    const Extent start = extents_[column];
+    std::ranges::transform(start, part.extents_[column], extents_[column].begin(), std::plus{});
+    make_room(column, progress);
+    copy_column(spec_.columns[column], part.data_.columns[column], data_.columns[column], start);
+  }
+}
+
+std::unique_ptr<TableBuilder> TableBuilder::join(const TableSpec& spec,
+                                                 std::vector<std::unique_ptr<TableBuilder>> parts) {
+  if (parts.size() == 1) return std::move(parts.front());
+  RowSource source{.no_records = parts.front()->source_.no_records};
+  std::vector<PlaceNamer> places;
+  size_t rows = 0;
+  for (const auto& part : parts) {
+    const RowSource& file = part->source_;
+    places.push_back(file.place);
+    if (!file.no_records) source.no_records.reset();
+    if (part->data_.rows == 0) continue;
+    if (rows == 0) source.absent_columns = file.absent_columns;
+    std::erase_if(source.absent_columns,
+                  [&](const auto& absent) { return !file.absent_columns.contains(absent.first); });
+    rows += part->data_.rows;
+  }
+  source.place = [places = std::move(places)](uint64_t origin, std::optional<size_t> column) {
+    return places[origin / kOriginsInFile](origin % kOriginsInFile, column);
+  };
+  auto table = std::make_unique<TableBuilder>(spec, std::move(source), parts.front()->filter_);
+  for (size_t part = 0; part < parts.size(); ++part) {
+    const size_t rows_then = table->data_.rows + parts[part]->data_.rows;
+    table->append(*parts[part], part * kOriginsInFile,
+                  static_cast<double>(rows_then + 1) / static_cast<double>(rows + 1));
+    parts[part].reset();
+  }
+  return table;
 }
 
 Buffer<uint8_t> TableBuilder::apply_filter() {
@@ -136,11 +189,23 @@ Buffer<uint8_t> TableBuilder::apply_filter() {
   return keep;
 }
 
-TableData TableBuilder::finish(Workers& workers) {
+void TableBuilder::fit_columns() {
   for (size_t column = 0; column < extents_.size(); ++column) {
     const auto fit = [&](Per per, auto& buffer) { buffer.shrink(count_of(extents_[column], per)); };
     for_each_array(spec_.columns[column], fit, data_.columns[column]);
   }
+}
+
+void TableBuilder::require_declared_parts() const {
+  if (source_.no_records) throw Error(*source_.no_records);
+  Diagnostics problems;
+  for (const auto& [column, problem] : source_.absent_columns) problems.push_back(problem);
+  if (!problems.empty()) throw Error(std::move(problems));
+}
+
+TableData TableBuilder::finish(Workers& workers) {
+  require_declared_parts();
+  fit_columns();
   Buffer<uint8_t> keep;
   if (filter_) {
     keep = apply_filter();

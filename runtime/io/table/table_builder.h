@@ -3,6 +3,7 @@
 
 #include <array>
 #include <functional>
+#include <map>
 #include <memory>
 #include <set>
 #include <shared_mutex>
@@ -26,6 +27,10 @@ struct RowSource {
   PlaceNamer place;
   // Adds every row. It is called again if the decimal mark was guessed wrongly.
   std::function<void(TableBuilder& table)> fill;
+  // What this file lacks, which is a mistake unless another file of the table has it: its records
+  // as a whole, or in all of them the field for a declared column.
+  std::optional<Diagnostic> no_records;
+  std::map<size_t, Diagnostic> absent_columns;
 };
 
 class TableBuilder {
@@ -41,6 +46,9 @@ class TableBuilder {
 
   static std::unique_ptr<TableBuilder> read(const TableSpec& spec, const RowSource& source,
                                             const RowFilter& filter);
+  // The rows of one or more unfinished tables, in their order.
+  static std::unique_ptr<TableBuilder> join(const TableSpec& spec,
+                                            std::vector<std::unique_ptr<TableBuilder>> parts);
   TableBuilder(const TableSpec& spec, RowSource source, const RowFilter& filter);
 
   Batch make_batch() const { return {spec_, source_.decimal, filter_ != nullptr}; }
@@ -56,6 +64,10 @@ class TableBuilder {
   TableData finish(Workers& workers);
 
  private:
+  void add_rows(Mistakes& mistakes, const Origins& origins, uint64_t first_origin);
+  void append(TableBuilder& part, uint64_t first_origin, double progress);
+  void fit_columns();
+  void require_declared_parts() const;
   void take_mistakes(Mistakes& more, uint64_t first_origin);
   void make_room(size_t column, double progress);
   Buffer<uint8_t> apply_filter();

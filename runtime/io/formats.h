@@ -1,0 +1,29 @@
+// The formats that tables are read from, and which one a file is in.
+#pragma once
+
+#include "runtime/io/survey.h"
+#include "runtime/io/table/table_builder.h"
+
+namespace tare::io {
+
+// One file of a table. All of these outlive what is read.
+struct FileToRead {
+  const TableSpec& spec;
+  const std::string& path;
+  const RowFilter& filter;
+  Workers& workers;
+};
+
+struct FileFormat {
+  // What `format:` calls it, and how its files' names end.
+  std::string_view name;
+  // The table is left unfinished, so that the rows of other files can join it.
+  std::unique_ptr<TableBuilder> (*read)(const FileToRead& from);
+  std::vector<FoundTable> (*survey)(const std::string& path, const FileOptions& options,
+                                    size_t most_rows);
+};
+
+// Throws `Error` if the format cannot be read, or an option makes no sense for it.
+const FileFormat& format_of(const std::string& path, const FileOptions& options, Span declared);
+
+}  // namespace tare::io

@@ -1,0 +1,113 @@
+// Follows a path one part at a time, so that only the parts that name nothing are patterns.
+#include "runtime/io/glob.h"
+
+#include <fmt/format.h>
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "grammar/diagnostic.h"
+#include "grammar/wording.h"
+#include "runtime/io/system_error.h"
+
+namespace tare::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_present(const fs::path& path) {
+  std::error_code ignored;
+  return fs::exists(fs::symlink_status(path, ignored));
+}
+
+bool is_folder(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_directory(path, ignored);
+}
+
+class Search {
+ public:
+  explicit Search(const fs::path& path) : parts_(path.begin(), path.end()) { follow({}, 0); }
+
+  std::vector<std::string> files;
+  bool met_pattern = false;
+  // A folder that could not be listed, whose files would be left out unseen.
+  std::optional<Diagnostic> fault;
+
+ private:
+  void follow(const fs::path& reached, size_t next) {
+    if (next == parts_.size()) {
+      if (!is_folder(reached)) files.push_back(reached);
+      return;
+    }
+    const std::string part = parts_[next];
+    if (is_present(reached / part)) return follow(reached / part, next + 1);
+    if (part.find_first_of("*?[") == std::string::npos) return;
+    met_pattern = true;
+    const bool any_depth = part == "**" && next + 1 < parts_.size();
+    if (any_depth) follow(reached, next + 1);
+    for (const fs::path& match : matches_in(reached, part)) {
+      std::error_code ignored;
+      if (!any_depth) {
+        follow(match, next + 1);
+      } else if (is_folder(match) && !fs::is_symlink(match, ignored)) {
+        follow(match, next);
+      }
+    }
+  }
+
+  std::vector<fs::path> matches_in(const fs::path& folder, const std::string& pattern) {
+    std::vector<fs::path> matches;
+    const fs::path listed = folder.empty() ? "." : folder;
+    if (!is_folder(listed)) return matches;
+    std::error_code failure;
+    for (fs::directory_iterator entry(listed, failure); !failure && entry != end(entry);
+         entry.increment(failure)) {
+      const std::string name = entry->path().filename();
+      // Excel keeps such a file beside each workbook that is open.
+      if (name.starts_with("~$")) continue;
+      if (fnmatch(pattern.c_str(), name.c_str(), FNM_PERIOD | FNM_NOESCAPE) == 0) {
+        matches.push_back(folder / name);
+      }
+    }
+    if (failure) {
+      fault = error(fmt::format("cannot look into the folder `{}`: {}", printable(listed.string()),
+                                system_cause(failure.value())));
+    }
+    return matches;
+  }
+
+  std::vector<fs::path> parts_;
+};
+
+std::vector<std::string> files_found(Search search, const std::string& path) {
+  if (!search.met_pattern) return {path};
+  std::vector<std::string>& files = search.files;
+  std::ranges::sort(files);
+  files.erase(std::unique(files.begin(), files.end()), files.end());
+  return std::move(files);
+}
+
+}  // namespace
+
+std::vector<std::string> matching_files(const std::string& path) {
+  return files_found(Search(path), path);
+}
+
+std::vector<std::string> require_matching_files(const std::string& path, Span declared) {
+  Search search(path);
+  if (search.fault) throw Error(search.fault->at(declared));
+  std::vector<std::string> files = files_found(std::move(search), path);
+  if (files.empty()) {
+    throw Error(error(fmt::format("no file matches `{}`", printable(path)))
+                    .at(declared)
+                    .suggest("check the folder, the ending and the letter case; `*` stands for "
+                             "any part of one name"));
+  }
+  return files;
+}
+
+std::string file_label(const std::string& path) { return fs::path(path).stem(); }
+
+}  // namespace tare::io
