@@ -24,6 +24,11 @@ inline constexpr int64_t kRows = 1'000'000'000'000;
 // Items of a list, or cells of a column, that must be held in memory.
 inline constexpr int64_t kStoredItems = 1'000'000'000;
 inline constexpr size_t kTextBytes = size_t{16} << 20;
+// A workbook once it is unpacked, and the cells of one sheet with the gaps in its rows.
+inline constexpr size_t kWorkbookBytes = size_t{1} << 30;
+inline constexpr size_t kSheetCells = 30'000'000;
+// Lists and records inside each other in a JSON file.
+inline constexpr int kJsonDepth = 200;
 // Dice in one roll, and sides on one die.
 inline constexpr int64_t kDiceCount = 10'000;
 inline constexpr int64_t kDiceSides = 1'000'000;

@@ -10,11 +10,24 @@
 namespace tare::io {
 namespace {
 
-Flaw parse_bool(std::string_view text, bool& flag) {
-  const std::string word = fold_case(text);
+Flaw parse_bool(const Cell& cell, bool& flag) {
+  if (cell.type == CellType::Number) {
+    flag = cell.number == 1;
+    return flag || cell.number == 0 ? Flaw::None : Flaw::WrongKind;
+  }
+  const std::string word = fold_case(cell.text);
   flag = word == "true" || word == "yes" || word == "y" || word == "1";
   const bool denies = word == "false" || word == "no" || word == "n" || word == "0";
   return flag || denies ? Flaw::None : Flaw::WrongKind;
+}
+
+SpelledNumber stored_number(const Cell& cell) {
+  SpelledNumber number{.value = cell.number, .percent = cell.type == CellType::Percentage};
+  // Only its digits show whether it was rounded down to the largest whole number.
+  if (std::fabs(cell.number) == kLargestWhole) {
+    number.beyond_whole = parse_number(cell.text, '.').value_or(number).beyond_whole;
+  }
+  return number;
 }
 
 bool holds_numbers(CellKind kind) {
@@ -33,6 +46,15 @@ bool ColumnReader::means_blank(std::string_view text) const {
   return std::ranges::find(blank_texts_, text) != blank_texts_.end();
 }
 
+bool ColumnReader::is_blank(const Cell& cell) const {
+  if (cell.blank() || means_blank(cell.text)) return true;
+  // A format may show the placeholder `-1` as `-1.00`.
+  return cell.is_number() && std::ranges::any_of(blank_texts_, [&](const std::string& text) {
+           const std::optional<SpelledNumber> number = parse_number(text, '.');
+           return number && number->value == cell.number;
+         });
+}
+
 void ColumnReader::clear() {
   for_each_array(spec_, [](Per, auto& pile) { pile.clear(); }, items);
   evidence = {};
@@ -42,8 +64,7 @@ Flaw ColumnReader::read(const Cell& cell) {
   culprit_ = cell.text;
   const size_t before = items.item_count();
   bool missing = false;
-  const Flaw flaw =
-      cell.blank() || means_blank(cell.text) ? read_blank(missing) : read_filled(cell);
+  const Flaw flaw = is_blank(cell) ? read_blank(missing) : read_filled(cell);
   if (spec_.list) {
     items.list_ends.push(items.item_count());
   } else if (items.item_count() == before) {
@@ -68,6 +89,7 @@ Flaw ColumnReader::read_blank(bool& missing) {
 Flaw ColumnReader::read_filled(const Cell& cell) {
   if (cell.type == CellType::Date) return Flaw::Date;
   if (cell.type == CellType::Error) return Flaw::SpreadsheetError;
+  if (cell.type == CellType::Uncalculated) return Flaw::Uncalculated;
   const Flaw flaw =
       spec_.list && cell.type == CellType::Text ? read_list(cell.text) : read_item(cell);
   // Any other kind that was read has proved itself to be text.
@@ -161,18 +183,18 @@ Flaw ColumnReader::parse(const Cell& cell, Item& item) {
       item.text = cell.text;
       return Flaw::None;
     case CellKind::Bool:
-      return parse_bool(cell.text, item.flag);
+      return parse_bool(cell, item.flag);
     case CellKind::Choice:
       return parse_choice(cell.text, item.choice);
     case CellKind::Dice:
-      return parse_roll(cell.text, item);
+      return parse_roll(cell, item);
     default:
       return parse_amount(cell, item.number);
   }
 }
 
 Flaw ColumnReader::parse_amount(const Cell& cell, double& number) {
-  SpelledNumber spelled{.value = cell.number, .percent = cell.type == CellType::Percentage};
+  SpelledNumber spelled = stored_number(cell);
   if (cell.type == CellType::Text) {
     std::string_view text = cell.text;
     if (const Flaw flaw = take_measure(text); flaw != Flaw::None) return flaw;
@@ -184,12 +206,13 @@ Flaw ColumnReader::parse_amount(const Cell& cell, double& number) {
   return rule_.apply(number, spelled.percent);
 }
 
-Flaw ColumnReader::parse_roll(std::string_view text, Item& item) {
+Flaw ColumnReader::parse_roll(const Cell& cell, Item& item) {
+  std::string_view text = cell.text;
   if (const Flaw flaw = take_measure(text); flaw != Flaw::None) return flaw;
   const std::optional<SpelledDice> dice = parse_dice(text);
   if (!dice) return Flaw::WrongKind;
-  SpelledNumber bonus;
-  if (!dice->bonus.empty()) {
+  SpelledNumber bonus = stored_number(cell);
+  if (!cell.is_number() && !dice->bonus.empty()) {
     if (const Flaw flaw = parse_spelling(dice->bonus, bonus); flaw != Flaw::None) return flaw;
   }
   if (bonus.percent) return Flaw::WrongKind;

@@ -48,6 +48,7 @@ class ColumnReader {
     std::string_view text;
   };
 
+  bool is_blank(const Cell& cell) const;
   Flaw read_blank(bool& missing);
   Flaw read_filled(const Cell& cell);
   Flaw read_list(std::string_view text);
@@ -58,7 +59,7 @@ class ColumnReader {
 
   Flaw parse(const Cell& cell, Item& item);
   Flaw parse_amount(const Cell& cell, double& number);
-  Flaw parse_roll(std::string_view text, Item& item);
+  Flaw parse_roll(const Cell& cell, Item& item);
   Flaw parse_choice(std::string_view text, int64_t& choice) const;
   Flaw parse_spelling(std::string_view text, SpelledNumber& number);
   Flaw take_measure(std::string_view& text) const;

@@ -189,11 +189,31 @@ Diagnostic describe_cell(Flaw flaw, const std::string& text, const ColumnSpec& c
     case Flaw::NotUtf8:
       return say.problem("`{0}` has `{1}`, which is not UTF-8 text",
                          setting == Setting::File ? kEncodingHelp : "");
+    case Flaw::Record:
+      return error(fmt::format("`{}` is a record in `{{ }}` here, not a value", column.name))
+          .suggest(fmt::format("name one of its fields, as in `(from: \"{}.name\")`", text));
+    case Flaw::List:
+      return error(fmt::format("`{}` is a list here, not a single value", column.name))
+          .suggest(fmt::format(
+              "declare it with `list of`, or pick one item, as in `(from: \"{}.1\")`", text));
+    case Flaw::NestedItems:
+      return error(fmt::format("the items of `{}` are lists or records here, not single values",
+                               column.name))
+          .suggest(fmt::format("take one field of each, as in `(from: \"{}.*.name\")`, or read "
+                               "them as a table of their own with `path:`",
+                               text));
+    case Flaw::RepeatedField:
+      return error(fmt::format("this record has `{}` twice, so `{}` could be either", text,
+                               column.name))
+          .suggest("rename one of them, or take it out");
     case Flaw::Date:
       return say.problem("`{0}` has `{1}`, which the spreadsheet turned into a date",
                          "format the column as text or as a number, and type the cell again");
     case Flaw::SpreadsheetError:
       return say.problem("`{0}` has the spreadsheet error `{1}`", "mend the cell's formula");
+    case Flaw::Uncalculated:
+      return say.problem("`{0}` has the formula `{1}`, which was never calculated",
+                         "open the file in a spreadsheet, have it recalculate, and save it");
     default:
       return say.wrong_kind();
   }

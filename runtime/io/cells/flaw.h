@@ -29,6 +29,12 @@ enum class Flaw : uint8_t {
   NotUtf8,
   Date,
   SpreadsheetError,
+  Uncalculated,
+  // Of a JSON field.
+  Record,
+  List,
+  NestedItems,
+  RepeatedField,
   // Of a row.
   ExtraCell,
   UnclosedQuote,

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cstdlib>
 #include <memory>
 
@@ -76,6 +77,18 @@ bool is_utf8(std::string_view text) {
     text.remove_prefix(size);
   }
   return true;
+}
+
+std::string utf8_of(int character) {
+  std::array<utf8proc_uint8_t, 4> bytes{};
+  return {bytes.begin(), bytes.begin() + utf8proc_encode_char(character, bytes.data())};
+}
+
+std::optional<size_t> parse_count(std::string_view text) {
+  size_t count = 0;
+  const auto parsed = std::from_chars(text.begin(), text.end(), count);
+  if (parsed.ec != std::errc() || parsed.ptr != text.end()) return {};
+  return count;
 }
 
 std::string excerpt(std::string_view text) {

@@ -1,6 +1,7 @@
 // What all readers do to a cell's text: trimming, letter case and checking that it is UTF-8.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -16,6 +17,10 @@ std::string fold_case(std::string_view text);
 // The bytes in the first character of non-empty `text`; 0 if that is not UTF-8, or is a zero byte.
 size_t character_size(std::string_view text);
 bool is_utf8(std::string_view text);
+std::string utf8_of(int character);
+
+// Nothing unless the text is all digits.
+std::optional<size_t> parse_count(std::string_view text);
 
 // Short and valid, to be quoted in a message.
 std::string excerpt(std::string_view text);

@@ -16,19 +16,6 @@ const std::string& wanted_name(const ColumnSpec& column) {
   return column.header ? *column.header : column.name;
 }
 
-// Without letter case, spaces, `_` and `-`.
-std::string loose_name(std::string_view name) {
-  const std::string folded = fold_case(name);
-  std::string loose;
-  for (std::string_view rest = folded; !rest.empty();) {
-    const std::string_view letter = rest.substr(0, std::max<size_t>(character_size(rest), 1));
-    if (letter != "_" && letter != "-" && !trim(letter).empty()) loose += letter;
-    rest.remove_prefix(letter.size());
-  }
-  // A name of nothing else must not match every blank.
-  return loose.empty() ? folded : loose;
-}
-
 std::vector<std::string> loose_names(const std::vector<std::string>& names) {
   std::vector<std::string> loose(names.size());
   std::ranges::transform(names, loose.begin(), loose_name);
@@ -50,6 +37,7 @@ Header header_at(const View& view, size_t first_row, size_t end_row,
     header.names.resize(std::max(header.names.size(), view.width(row)));
     for (size_t column = 0; column < view.width(row); ++column) {
       const Cell cell = view.at(row, column);
+      if (cell.joins_above && row > first_row) continue;
       std::string& name = header.names[column];
       if (!name.empty() && !cell.blank()) name += ' ';
       name += cell.text;
@@ -60,21 +48,45 @@ Header header_at(const View& view, size_t first_row, size_t end_row,
   return header;
 }
 
+// A row that is one cell, merged across several columns.
+bool is_merged_title(const View& view, size_t row) {
+  size_t own = 0;
+  size_t repeated = 0;
+  for (auto column = view.next_filled(row); column; column = view.next_filled(row, *column + 1)) {
+    ++(view.at(row, *column).joins_left ? repeated : own);
+  }
+  return own <= 1 && repeated > 0;
+}
+
+// Whether the name of a declared column is merged with the cell under the header.
+bool reaches_down(const View& view, const Header& header, const std::vector<std::string>& wanted) {
+  for (size_t column = 0; column < header.names.size(); ++column) {
+    if (view.at(header.end_row, column).joins_above &&
+        std::ranges::count(wanted, loose_name(header.names[column])) > 0) {
+      return true;
+    }
+  }
+  return false;
+}
+
 Header search_by_names(const View& view, const std::vector<std::string>& wanted) {
   Header best;
   for (size_t row = 0; row < std::min(view.height(), kHeaderSearchRows); ++row) {
-    if (!view.next_filled(row)) continue;
+    if (!view.next_filled(row) || is_merged_title(view, row)) continue;
     Header header = header_at(view, row, row + 1, wanted);
     if (best.end_row == 0 || header.matches > best.matches) best = std::move(header);
     if (best.matches == wanted.size()) break;
   }
+  while (reaches_down(view, best, wanted)) ++best.end_row;
   return best;
 }
 
 // A title above a grid is one cell at the very left, which the grid's own top row never is.
 Header search_top_of_grid(const View& view) {
   for (size_t row = 0; row < std::min(view.height(), kHeaderSearchRows); ++row) {
-    if (view.next_filled(row, 1)) return header_at(view, row, row + 1, {});
+    if (view.next_filled(row, 1) && !is_merged_title(view, row)) {
+      return header_at(view, row, row + 1, {});
+    }
   }
   return {};
 }
@@ -194,6 +206,18 @@ class Matcher {
 
 }  // namespace
 
+std::string loose_name(std::string_view name) {
+  const std::string folded = fold_case(name);
+  std::string loose;
+  for (std::string_view rest = folded; !rest.empty();) {
+    const std::string_view letter = rest.substr(0, std::max<size_t>(character_size(rest), 1));
+    if (letter != "_" && letter != "-" && !trim(letter).empty()) loose += letter;
+    rest.remove_prefix(letter.size());
+  }
+  // A name of nothing else must not match every blank.
+  return loose.empty() ? folded : loose;
+}
+
 Header find_header(const View& view, const TableSpec& spec) {
   const std::vector<std::string> wanted = loose_wanted_names(spec);
   if (!spec.options.header) {
@@ -224,6 +248,15 @@ Header require_header(const View& view, const TableSpec& spec) {
           .suggest(fmt::format("one of its first {} rows must name the columns; give the number "
                                "of a later one with `header:`",
                                kHeaderSearchRows)));
+}
+
+bool has_required_columns(const Header& header, const TableSpec& spec) {
+  const std::vector<std::string> loose = loose_names(header.names);
+  return std::ranges::all_of(spec.columns, [&](const ColumnSpec& column) {
+    if (column.fallback) return true;
+    if (column.position) return *column.position <= std::ssize(loose);
+    return std::ranges::count(loose, loose_name(wanted_name(column))) > 0;
+  });
 }
 
 ColumnSources match_columns(const View& view, const Header& header, const TableSpec& spec) {

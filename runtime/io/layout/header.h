@@ -12,6 +12,9 @@ namespace tare::io {
 // How many rows are searched for the header.
 inline constexpr size_t kHeaderSearchRows = 50;
 
+// Without letter case, spaces, `_` and `-`.
+std::string loose_name(std::string_view name);
+
 struct Header {
   // The view's rows [first_row, end_row); none if it has no such rows, or no filled cell.
   size_t first_row = 0;
@@ -25,6 +28,9 @@ struct Header {
 Header find_header(const View& view, const TableSpec& spec);
 // Throws `Error` if there is none.
 Header require_header(const View& view, const TableSpec& spec);
+
+// Whether it has every declared column that has no `default:`.
+bool has_required_columns(const Header& header, const TableSpec& spec);
 
 // For each declared column, its position among the names; nothing if it takes its `default:`.
 using ColumnSources = std::vector<std::optional<size_t>>;

@@ -15,19 +15,20 @@ namespace {
 constexpr size_t kLetters = 26;
 constexpr size_t kMostLetters = 4;
 
-// Both count from 1, and are 0 where the corner leaves them open, as `A:F` does.
-struct Corner {
-  size_t row = 0;
-  size_t column = 0;
-};
+size_t overlap(size_t size, size_t begin, size_t end) {
+  return std::clamp(size, begin, end) - begin;
+}
+
+}  // namespace
 
 std::optional<Corner> parse_corner(std::string_view text) {
   Corner corner;
   text = trim(text);
   take(text, "$");
   for (size_t count = 0; count < kMostLetters && !text.empty(); ++count) {
-    if (text.front() < 'a' || text.front() > 'z') break;
-    corner.column = corner.column * kLetters + (text.front() - 'a' + 1);
+    const int letter = text.front() - (text.front() >= 'a' ? 'a' : 'A');
+    if (letter < 0 || letter >= static_cast<int>(kLetters)) break;
+    corner.column = corner.column * kLetters + letter + 1;
     text.remove_prefix(1);
   }
   take(text, "$");
@@ -52,12 +53,6 @@ std::optional<CellRange> parse_range(std::string_view text) {
   return range;
 }
 
-size_t overlap(size_t size, size_t begin, size_t end) {
-  return std::clamp(size, begin, end) - begin;
-}
-
-}  // namespace
-
 std::string column_letters(size_t column) {
   const auto letter = static_cast<char>('A' + column % kLetters);
   return (column < kLetters ? "" : column_letters(column / kLetters - 1)) + letter;
@@ -65,7 +60,7 @@ std::string column_letters(size_t column) {
 
 CellRange cell_range(const TableSpec& spec) {
   if (!spec.options.cells) return {};
-  if (const auto range = parse_range(fold_case(*spec.options.cells))) return *range;
+  if (const auto range = parse_range(*spec.options.cells)) return *range;
   throw Error(error(fmt::format("`{}` is not a range of cells", excerpt(*spec.options.cells)))
                   .at(spec.declared)
                   .suggest("give its top left and bottom right cells, as in `cells: \"A5:F15\"`"));
@@ -91,7 +86,10 @@ size_t View::width(size_t row) const { return transposed_ ? lines_ : cells_in_li
 
 Cell View::at(size_t row, size_t column) const {
   if (transposed_) std::swap(row, column);
-  return column < cells_in_line(row) ? sheet_.rows[range_.top + row][range_.left + column] : Cell{};
+  if (column >= cells_in_line(row)) return {};
+  Cell cell = sheet_.rows[range_.top + row][range_.left + column];
+  if (transposed_) std::swap(cell.joins_above, cell.joins_left);
+  return cell;
 }
 
 std::optional<size_t> View::next_filled(size_t row, size_t column) const {

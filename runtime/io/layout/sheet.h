@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -20,6 +21,7 @@ struct Sheet {
   std::vector<std::vector<Cell>> rows;
   // For the cells to point into.
   std::deque<std::string> texts;
+  std::shared_ptr<const std::vector<std::string>> shared_texts;
   // It must own what it uses, since it outlives the sheet.
   SheetPlaces place;
   // In delimited text, a cell beyond the header means that a stray separator has shifted the row.
@@ -34,6 +36,13 @@ struct Sheet {
 // "A" for 0, and "AA" for 26.
 std::string column_letters(size_t column);
 
+// Both count from 1, and are 0 where the corner leaves them open, as `A:F` does.
+struct Corner {
+  size_t row = 0;
+  size_t column = 0;
+};
+std::optional<Corner> parse_corner(std::string_view text);
+
 // The rectangle that `cells:` names; the ends are not included.
 struct CellRange {
   size_t top = 0;
@@ -41,6 +50,7 @@ struct CellRange {
   size_t bottom = SIZE_MAX;
   size_t right = SIZE_MAX;
 };
+std::optional<CellRange> parse_range(std::string_view text);
 CellRange cell_range(const TableSpec& spec);
 
 // A sheet after `cells:` and `transpose:`, so that each row is a record.

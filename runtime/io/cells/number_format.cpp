@@ -1,0 +1,128 @@
+// Reads number format codes, and spells stored numbers the way that a spreadsheet shows them.
+#include "runtime/io/cells/number_format.h"
+
+#include <fast_float/fast_float.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+
+#include "compiler/model/tolerance.h"
+#include "runtime/io/cells/text.h"
+
+namespace tare::io {
+namespace {
+
+constexpr int kShownDigits = 15;
+constexpr size_t kMostPadding = 30;
+constexpr double kLastDay = 2'958'465;  // the end of the year 9999
+constexpr int64_t kSecondsInDay = 86'400;
+
+// The code for positive numbers, without literal text, colours, conditions and currencies.
+std::string active_letters(std::string_view code) {
+  std::string letters;
+  for (size_t at = 0; at < code.size() && code[at] != ';'; ++at) {
+    const char letter = code[at];
+    if (letter == '"' || letter == '[') {
+      const size_t end = std::min(code.find(letter == '"' ? '"' : ']', at + 1), code.size());
+      const std::string_view inside = code.substr(at + 1, end - at - 1);
+      const bool elapsed_time = inside.find_first_not_of("hms") == std::string_view::npos;
+      if (letter == '[' && elapsed_time) letters += inside;
+      at = end;
+    } else if (letter == '\\' || letter == '_' || letter == '*') {
+      ++at;
+    } else {
+      letters += letter;
+    }
+  }
+  return letters;
+}
+
+size_t zeros_in(std::string_view letters) {
+  return std::min<size_t>(std::ranges::count(letters, '0'), kMostPadding);
+}
+
+// The digits of `size`, with the point moved `shift` places to the right.
+std::string plain_digits(double size, int shift) {
+  if (size == 0) return "0";
+  const std::string scientific = fmt::format("{:.{}e}", size, kShownDigits - 1);
+  const size_t mark = scientific.find('e');
+  std::string digits = scientific.front() + scientific.substr(2, mark - 2);
+  digits.erase(digits.find_last_not_of('0') + 1);
+  const int point = std::stoi(scientific.substr(mark + 1)) + 1 + shift;
+  if (point <= 0) return "0." + std::string(-point, '0') + digits;
+  if (point >= std::ssize(digits)) return digits.append(point - digits.size(), '0');
+  return digits.insert(point, ".");
+}
+
+// A whole number keeps every digit that the file has, since it may be an id.
+std::string unsigned_digits(std::string_view stored, double size) {
+  take(stored, "-");
+  if (size >= kLargestWhole && std::ranges::all_of(stored, is_digit)) return std::string(stored);
+  if (size > kLargestWhole || size != std::floor(size)) return plain_digits(size, 0);
+  return std::to_string(static_cast<int64_t>(size));
+}
+
+std::string padded(std::string digits, const NumberFormat& format) {
+  const size_t whole = std::min(digits.find('.'), digits.size());
+  if (format.decimals > 0) {
+    if (whole == digits.size()) digits += '.';
+    digits.resize(std::max(digits.size(), whole + 1 + format.decimals), '0');
+  }
+  return digits.insert(0, std::max(format.whole_digits, whole) - whole, '0');
+}
+
+std::string date_text(double days, bool from_1904) {
+  using namespace std::chrono;
+  const int64_t all_seconds = std::llround(days * kSecondsInDay);
+  const hh_mm_ss clock{seconds(all_seconds % kSecondsInDay)};
+  std::string time = fmt::format("{}:{:02}:{:02}", clock.hours().count(), clock.minutes().count(),
+                                 clock.seconds().count());
+  const int64_t whole_days = all_seconds / kSecondsInDay;
+  if (whole_days == 0) return time;
+  // Spreadsheets count a 29 February 1900, their day 60, which never was.
+  const sys_days start = from_1904 ? 1904y / 1 / 1 : 1899y / 12 / (whole_days < 60 ? 31 : 30);
+  const year_month_day date{start + std::chrono::days(whole_days)};
+  return fmt::format("{}-{:02}-{:02}{}", static_cast<int>(date.year()),
+                     static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()),
+                     all_seconds % kSecondsInDay == 0 ? "" : " " + time);
+}
+
+}  // namespace
+
+NumberFormat parse_number_format(std::string_view code) {
+  const std::string letters = active_letters(fold_case(code));
+  const auto has_any = [&](const char* set) {
+    return letters.find_first_of(set) != std::string::npos;
+  };
+  // Some programs write the local name of `General`.
+  if (letters.starts_with("standard")) return {};
+  if (has_any("dmyhs")) return {.type = CellType::Date};
+  NumberFormat format{.type = has_any("%") ? CellType::Percentage : CellType::Number};
+  if (has_any("e/")) return format;
+  const size_t point = std::min(letters.find('.'), letters.size());
+  format.whole_digits = zeros_in(letters.substr(0, point));
+  format.decimals = zeros_in(letters.substr(point));
+  return format;
+}
+
+std::optional<ShownNumber> show_stored_number(std::string_view stored, const NumberFormat& format) {
+  double value = 0;
+  take(stored, "+");
+  const char* end = stored.data() + stored.size();
+  const auto parsed = fast_float::from_chars(stored.data(), end, value);
+  if (parsed.ec != std::errc() || parsed.ptr != end || !std::isfinite(value)) return {};
+  if (format.type == CellType::Date && value >= 0 && value <= kLastDay) {
+    return ShownNumber{value, date_text(value, format.from_1904)};
+  }
+  const bool percent = format.type == CellType::Percentage;
+  const double size = std::fabs(value);
+  std::string text =
+      padded(percent ? plain_digits(size, 2) : unsigned_digits(stored, size), format);
+  if (value < 0) text.insert(0, "-");
+  if (percent) text += '%';
+  return ShownNumber{value, std::move(text)};
+}
+
+}  // namespace tare::io

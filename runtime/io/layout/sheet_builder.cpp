@@ -1,0 +1,123 @@
+// Stores addressed cells, and spreads the values of merged ones.
+#include "runtime/io/layout/sheet_builder.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+#include "grammar/diagnostic.h"
+#include "grammar/limits.h"
+#include "grammar/wording.h"
+#include "runtime/io/cells/text.h"
+
+namespace tare::io {
+namespace {
+
+constexpr size_t kTextBlockBytes = size_t{1} << 16;
+// A merge of more rows or columns than this, such as a whole column, reaches only those in use.
+constexpr size_t kLongMerge = 256;
+
+std::vector<size_t> lines_between(size_t begin, size_t end, const std::vector<size_t>& filled) {
+  if (end - begin > kLongMerge) {
+    return {std::ranges::lower_bound(filled, begin), std::ranges::lower_bound(filled, end)};
+  }
+  std::vector<size_t> lines(end - begin);
+  std::iota(lines.begin(), lines.end(), begin);
+  return lines;
+}
+
+std::string address_text(std::optional<size_t> row, std::optional<size_t> column) {
+  const std::string text =
+      (column ? column_letters(*column) : "") + (row ? std::to_string(*row + 1) : "");
+  return row && column ? text : text + ':' + text;
+}
+
+}  // namespace
+
+SheetBuilder::SheetBuilder(std::string name, std::string place_prefix) {
+  sheet_.name = std::move(name);
+  sheet_.place = [prefix = std::move(place_prefix)](std::optional<size_t> row,
+                                                    std::optional<size_t> column) {
+    return Place{prefix + address_text(row, column)};
+  };
+}
+
+void SheetBuilder::put(Address address, Cell cell) {
+  const std::string_view text = trim(cell.text);
+  if (text.empty()) return;
+  std::deque<std::string>& blocks = sheet_.texts;
+  if (blocks.empty() || blocks.back().size() + text.size() > blocks.back().capacity()) {
+    blocks.emplace_back().reserve(std::max(kTextBlockBytes, text.size()));
+  }
+  const size_t start = blocks.back().size();
+  cell.text = std::string_view(blocks.back().append(text)).substr(start);
+  put_shared(address, cell);
+}
+
+void SheetBuilder::put_shared(Address address, const Cell& cell) {
+  if (!cell.blank()) cell_at(address) = cell;
+}
+
+bool SheetBuilder::put_number(Address address, std::string_view stored,
+                              const NumberFormat& format) {
+  const std::optional<ShownNumber> number = show_stored_number(stored, format);
+  if (number) put(address, {number->text, format.type, number->value});
+  return number.has_value();
+}
+
+Cell& SheetBuilder::cell_at(Address address) {
+  if (address.row >= sheet_.rows.size()) sheet_.rows.resize(address.row + 1);
+  std::vector<Cell>& cells = sheet_.rows[address.row];
+  if (address.column >= cells.size()) {
+    spend(address.column + 1 - cells.size());
+    cells.resize(address.column + 1);
+  }
+  return cells[address.column];
+}
+
+void SheetBuilder::spend(size_t cells) {
+  spent_ += cells;
+  if (spent_ <= limits::kSheetCells) return;
+  throw Error(
+      error(fmt::format("{} has more than {} cells", sheet_.name, with_commas(limits::kSheetCells)))
+          .suggest("delete any cells far to the right of the table, or save it as CSV"));
+}
+
+void SheetBuilder::spread(const CellRange& range, const std::vector<size_t>& filled_rows,
+                          const std::vector<size_t>& filled_columns) {
+  const auto stored = [&](size_t row, size_t column) {
+    return row < sheet_.rows.size() && column < sheet_.rows[row].size();
+  };
+  Cell value = stored(range.top, range.left) ? sheet_.rows[range.top][range.left] : Cell{};
+  const std::vector<size_t> rows = lines_between(range.top, range.bottom, filled_rows);
+  const std::vector<size_t> columns = lines_between(range.left, range.right, filled_columns);
+  spend((rows.size() + 1) * (columns.size() + 1));
+  for (const size_t row : rows) {
+    for (const size_t column : columns) {
+      value.joins_above = row > range.top;
+      value.joins_left = column > range.left;
+      // A blank must still cover any value that the merge hides.
+      if (!value.blank() || stored(row, column)) cell_at({row, column}) = value;
+    }
+  }
+}
+
+Sheet SheetBuilder::finish() {
+  if (merges_.empty()) return std::move(sheet_);
+  std::vector<size_t> rows;
+  std::set<size_t> used;
+  for (size_t row = 0; row < sheet_.rows.size(); ++row) {
+    const std::vector<Cell>& cells = sheet_.rows[row];
+    if (!cells.empty()) rows.push_back(row);
+    for (size_t column = 0; column < cells.size(); ++column) {
+      if (!cells[column].blank()) used.insert(column);
+    }
+  }
+  const std::vector<size_t> columns(used.begin(), used.end());
+  for (const CellRange& range : merges_) spread(range, rows, columns);
+  return std::move(sheet_);
+}
+
+}  // namespace tare::io

@@ -1,0 +1,48 @@
+// Makes a sheet from cells that come with their addresses, as a spreadsheet program stores them.
+#pragma once
+
+#include "runtime/io/cells/number_format.h"
+#include "runtime/io/layout/sheet.h"
+
+namespace tare::io {
+
+inline constexpr size_t kSheetRows = 1'048'576;
+inline constexpr size_t kSheetColumns = 16'384;
+
+// Both count from 0.
+struct Address {
+  size_t row = 0;
+  size_t column = 0;
+
+  bool on_sheet() const { return row < kSheetRows && column < kSheetColumns; }
+  auto operator<=>(const Address&) const = default;
+};
+
+// Blank cells take no room. Throws `Error` if the others take too much.
+class SheetBuilder {
+ public:
+  // `name` is for sentences, and a place is `place_prefix` and then an address such as "C14".
+  SheetBuilder(std::string name, std::string place_prefix);
+
+  // Keeps its own trimmed copy of the text.
+  void put(Address address, Cell cell);
+  // For trimmed text that outlives the sheet.
+  void put_shared(Address address, const Cell& cell);
+  // False if `stored` is not a number.
+  bool put_number(Address address, std::string_view stored, const NumberFormat& format);
+  void merge(const CellRange& range) { merges_.push_back(range); }
+  // Gives each merged cell the value of its range.
+  Sheet finish();
+
+ private:
+  Cell& cell_at(Address address);
+  void spend(size_t cells);
+  void spread(const CellRange& range, const std::vector<size_t>& filled_rows,
+              const std::vector<size_t>& filled_columns);
+
+  Sheet sheet_;
+  std::vector<CellRange> merges_;
+  size_t spent_ = 0;
+};
+
+}  // namespace tare::io

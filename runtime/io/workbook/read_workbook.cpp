@@ -1,0 +1,114 @@
+// Finds the sheet of a workbook that a table is on.
+#include "runtime/io/workbook/read_workbook.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "grammar/wording.h"
+#include "runtime/io/cells/text.h"
+#include "runtime/io/layout/header.h"
+#include "runtime/io/layout/read_sheet.h"
+#include "runtime/io/workbook/workbook.h"
+
+namespace tare::io {
+namespace {
+
+constexpr size_t kMostListed = 40;
+
+std::vector<std::string> sheet_names(const Workbook& book) {
+  std::vector<std::string> names;
+  names.reserve(book.sheets.size());
+  for (const SheetEntry& entry : book.sheets) names.push_back(printable(entry.name));
+  return names;
+}
+
+// Nobody can see the spaces at the ends of a sheet's name, but an exact match wins.
+const SheetEntry& sheet_named(const Workbook& book, const std::string& name, Span declared) {
+  const auto exact = std::ranges::find(book.sheets, name, &SheetEntry::name);
+  if (exact != book.sheets.end()) return *exact;
+  const auto alike = [loose = fold_case(trim(name))](const SheetEntry& entry) {
+    return fold_case(trim(entry.name)) == loose;
+  };
+  if (std::ranges::count_if(book.sheets, alike) == 1) {
+    return *std::ranges::find_if(book.sheets, alike);
+  }
+  throw Error(error(fmt::format("{} has no sheet `{}`", book.package.file().title(), excerpt(name)))
+                  .at(declared)
+                  .suggest(name_help(name, sheet_names(book), "its sheets")));
+}
+
+// How well a sheet suits the declared columns; greater is better.
+struct Fit {
+  bool has_header = false;
+  bool complete = false;
+  size_t matches = 0;
+
+  auto operator<=>(const Fit&) const = default;
+};
+
+Fit fit_of(const Sheet& sheet, const TableSpec& spec) {
+  const Header header = find_header(View(sheet, spec), spec);
+  if (header.end_row == 0) return {};
+  return {true, spec.options.grid || has_required_columns(header, spec), header.matches};
+}
+
+Diagnostic ask_for_sheet(std::string_view problem, const std::vector<std::string>& names,
+                         const TableSpec& spec) {
+  return error(fmt::format("{}: {}", problem, list_names(names, "and", kMostListed)))
+      .at(spec.declared)
+      .suggest(
+          fmt::format("name one after the file's name, as in `(sheet: \"{}\")`", names.front()));
+}
+
+Sheet find_sheet(Workbook& book, const TableSpec& spec) {
+  Sheet best;
+  Fit best_fit;
+  std::vector<std::string> equals;
+  for (const SheetEntry& entry : book.sheets) {
+    Sheet sheet = read_worksheet(book, entry);
+    const Fit fit = fit_of(sheet, spec);
+    if (equals.empty() || fit > best_fit) {
+      best = std::move(sheet);
+      best_fit = fit;
+      equals.clear();
+    }
+    if (fit == best_fit) equals.push_back(printable(entry.name));
+  }
+  // A sheet that has only some of the columns is read, so that the others are reported.
+  if (equals.size() == 1 || !best_fit.has_header) return best;
+  if (!best_fit.complete && best_fit.matches > 0) return best;
+  const std::string problem = fmt::format(
+      "{} {} the columns of `{}`", book.package.file().title(),
+      best_fit.complete ? "has several sheets with" : "has only sheets without", spec.name);
+  throw Error(ask_for_sheet(problem, equals, spec));
+}
+
+}  // namespace
+
+std::unique_ptr<TableBuilder> read_workbook(const FileToRead& from) {
+  const TableSpec& spec = from.spec;
+  Workbook book(from.path, spec.declared);
+  const std::optional<std::string>& name = spec.options.sheet;
+  return read_sheet(
+      name ? read_worksheet(book, sheet_named(book, *name, spec.declared)) : find_sheet(book, spec),
+      from);
+}
+
+std::vector<FoundTable> survey_workbook(const std::string& path, const FileOptions& options,
+                                        size_t most_rows) {
+  Workbook book(path, {});
+  const std::vector<SheetEntry> entries =
+      options.sheet ? std::vector{sheet_named(book, *options.sheet, {})} : book.sheets;
+  std::vector<FoundTable> tables;
+  for (const SheetEntry& entry : entries) {
+    Sheet sheet = read_worksheet(book, entry);
+    if (sheet.rows.empty() && !options.sheet) continue;
+    sheet.rows.resize(std::min(sheet.rows.size(), most_rows));
+    tables.push_back({.hidden = entry.hidden, .cells = std::move(sheet)});
+    if (book.sheets.size() > 1) tables.back().options.sheet = entry.name;
+  }
+  return tables;
+}
+
+}  // namespace tare::io

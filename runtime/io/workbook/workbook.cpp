@@ -1,0 +1,95 @@
+// Reads the parts of a workbook that all its sheets need.
+#include "runtime/io/workbook/workbook.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "runtime/io/cells/text.h"
+#include "runtime/io/workbook/rich_text.h"
+
+namespace tare::io {
+namespace {
+
+// The formats that a workbook names by number alone. The higher ones are East Asian and Thai.
+NumberFormat built_in_format(size_t id) {
+  const auto within = [id](size_t first, size_t last) { return id >= first && id <= last; };
+  if (within(14, 22) || within(27, 36) || within(45, 47) || within(50, 58) || within(71, 81)) {
+    return {.type = CellType::Date};
+  }
+  const bool percent = within(9, 10) || within(67, 68);
+  const bool two_decimals = id == 2 || id == 4 || id == 10 || within(39, 40) || id == 68;
+  return {.type = percent ? CellType::Percentage : CellType::Number,
+          .decimals = two_decimals ? 2U : 0U};
+}
+
+std::vector<NumberFormat> read_formats(Package& package, const std::string& part, bool from_1904) {
+  std::map<size_t, NumberFormat> custom;
+  std::vector<size_t> ids;
+  // Conditional formats and named styles have elements of the same names.
+  std::string list;
+  const auto open = [&](std::string_view name, const XmlAttributes& attributes) {
+    const size_t id = parse_count(attributes["numFmtId"]).value_or(0);
+    if (name == "numFmts" || name == "cellXfs") list = name;
+    if (name == "xf" && list == "cellXfs") ids.push_back(id);
+    if (name == "numFmt" && list == "numFmts") {
+      custom[id] = parse_number_format(attributes["formatCode"]);
+    }
+  };
+  const auto close = [&](std::string_view name) {
+    if (name == list) list.clear();
+  };
+  package.parse(part, {.open = open, .close = close});
+  std::vector<NumberFormat> formats;
+  for (const size_t id : ids) {
+    formats.push_back(custom.contains(id) ? custom[id] : built_in_format(id));
+    formats.back().from_1904 = from_1904;
+  }
+  return formats;
+}
+
+std::vector<std::string> read_strings(Package& package, const std::string& part) {
+  std::vector<std::string> strings;
+  RichText rich;
+  package.parse(part, {.open = [&](std::string_view name, const auto&) { rich.open(name); },
+                       .text = [&](std::string_view text) { rich.add(text); },
+                       .close =
+                           [&](std::string_view name) {
+                             rich.close(name);
+                             if (name == "si") strings.emplace_back(trim(rich.take()));
+                           }});
+  return strings;
+}
+
+void add_sheet(Workbook& book, const XmlAttributes& sheet, const std::vector<PartLink>& links) {
+  const auto link = std::ranges::find(links, sheet["id"], &PartLink::id);
+  const bool hidden = sheet["state"] == "hidden" || sheet["state"] == "veryHidden";
+  // A module of macros is listed as a hidden sheet with no part.
+  if (link == links.end() && !hidden) {
+    book.package.fail_as_damaged(fmt::format("its sheet `{}` is missing", excerpt(sheet["name"])));
+  }
+  if (link == links.end() || link->kind != "worksheet") return;
+  book.sheets.push_back({without_escapes(sheet["name"]), link->part, hidden});
+}
+
+}  // namespace
+
+Workbook::Workbook(const std::string& path, Span declared) : package(path, declared) {
+  const std::string part = package.workbook_part();
+  const std::vector<PartLink> links = package.links_of(part);
+  bool from_1904 = false;
+  const auto open = [&](std::string_view name, const XmlAttributes& attributes) {
+    if (name == "sheet") add_sheet(*this, attributes, links);
+    if (name == "workbookPr") from_1904 |= attributes.is_true("date1904");
+    if (name == "calcPr") awaits_calculation = attributes.is_true("fullCalcOnLoad");
+  };
+  package.parse(part, {.open = open});
+  if (sheets.empty()) package.fail_as_damaged("it has no sheet of cells");
+  for (const PartLink& link : links) {
+    if (link.kind == "sharedStrings") *strings = read_strings(package, link.part);
+    if (link.kind == "styles") formats = read_formats(package, link.part, from_1904);
+  }
+}
+
+}  // namespace tare::io
