@@ -10,6 +10,9 @@
 #include "grammar/wording.h"
 #include "runtime/io/cells/text.h"
 #include "runtime/io/delimited/read_delimited.h"
+#include "runtime/io/json/read_json.h"
+#include "runtime/io/sylk/read_sylk.h"
+#include "runtime/io/workbook/read_workbook.h"
 
 namespace tare::io {
 namespace {
@@ -26,6 +29,12 @@ constexpr std::array kFormats = {
     KnownFormat{{"csv", read_separated<','>, survey_separated<','>}, kDelimited},
     KnownFormat{{"tsv", read_separated<'\t'>, survey_separated<'\t'>}, kDelimited},
     KnownFormat{{"txt", read_separated<','>, survey_separated<','>}, kDelimited},
+    KnownFormat{{"xlsx", read_workbook, survey_workbook}, kWorkbook},
+    KnownFormat{{"xlsm", read_workbook, survey_workbook}, kWorkbook},
+    KnownFormat{{"slk", read_sylk, survey_sylk}, kSylk},
+    KnownFormat{{"json", read_json, survey_json}, kJson},
+    KnownFormat{{"jsonl", read_json_lines, survey_json_lines}, kJson},
+    KnownFormat{{"ndjson", read_json_lines, survey_json_lines}, kJson},
 };
 
 // Reading one of these as text would give puzzling messages, or worse, none.

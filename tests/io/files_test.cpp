@@ -93,7 +93,7 @@ TEST_CASE("what is wrong with a file is named with its place") {
       {{"id,hp\n", {.cells = "F5:A1"}}, "`F5:A1` is not a range of cells"},
       {{"id,hp\n", {.separator = '"'}}, "`\"` cannot separate cells"},
       {{"id,hp\n", {.sheet = "Units"}}, "`sheet:` is for workbooks, but `t.csv` is delimited text"},
-      {{"id,hp\n", {.format = "json"}}, "cannot read `t.csv`: `json` files are not supported"},
+      {{"id,hp\n", {.format = "json"}}, "t.csv:1:1: this is not valid JSON at `id`"},
       {{"id,hp\n", {.format = "cvs"}}, "there is no format called `cvs`"},
   };
   for (const auto& [file, expected] : cases) {

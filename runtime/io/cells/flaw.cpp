@@ -190,22 +190,18 @@ Diagnostic describe_cell(Flaw flaw, const std::string& text, const ColumnSpec& c
       return say.problem("`{0}` has `{1}`, which is not UTF-8 text",
                          setting == Setting::File ? kEncodingHelp : "");
     case Flaw::Record:
-      return error(fmt::format("`{}` is a record in `{{ }}` here, not a value", column.name))
-          .suggest(fmt::format("name one of its fields, as in `(from: \"{}.name\")`", text));
+      return say.problem("`{0}` is a record in `{{ }}` here, not a value",
+                         "name one of its fields, as in `(from: \"{1}.name\")`");
     case Flaw::List:
-      return error(fmt::format("`{}` is a list here, not a single value", column.name))
-          .suggest(fmt::format(
-              "declare it with `list of`, or pick one item, as in `(from: \"{}.1\")`", text));
+      return say.problem("`{0}` is a list here, not a single value",
+                         "declare it with `list of`, or pick one item, as in `(from: \"{1}.1\")`");
     case Flaw::NestedItems:
-      return error(fmt::format("the items of `{}` are lists or records here, not single values",
-                               column.name))
-          .suggest(fmt::format("take one field of each, as in `(from: \"{}.*.name\")`, or read "
-                               "them as a table of their own with `path:`",
-                               text));
+      return say.problem("the items of `{0}` are lists or records here, not single values",
+                         "take one field of each, as in `(from: \"{1}.*.name\")`, or read them as "
+                         "a table of their own with `path:`");
     case Flaw::RepeatedField:
-      return error(fmt::format("this record has `{}` twice, so `{}` could be either", text,
-                               column.name))
-          .suggest("rename one of them, or take it out");
+      return say.problem("this record has `{1}` twice, so `{0}` could be either",
+                         "rename one of them, or take it out");
     case Flaw::Date:
       return say.problem("`{0}` has `{1}`, which the spreadsheet turned into a date",
                          "format the column as text or as a number, and type the cell again");

@@ -33,7 +33,7 @@ void Batch::refuse_row(uint64_t origin, Flaw flaw, std::string_view text) {
       {.origin = origin, .flaw = flaw, .text = std::string(text.substr(0, kKeptBytes))});
 }
 
-void Batch::refuse_cell(size_t column, size_t row, Flaw flaw) {
+void Batch::refuse_cell(size_t column, size_t row, Flaw flaw, std::string_view text) {
   const ColumnSpec& spec = columns_[column].spec();
   if (spec.key) mistakes_.keyless_rows.push_back(row);
   if (flaw == Flaw::NotUtf8) mistakes_.bad_encoding = true;
@@ -41,13 +41,12 @@ void Batch::refuse_cell(size_t column, size_t row, Flaw flaw) {
   const bool readable = flaw == Flaw::BlankKey && (spec.kind == CellKind::Text || spec.optional);
   const bool excusable = filtered_ && (!spec.filters || readable);
   if (!mistakes_.has_room(flaw, excusable, firm_in_column_[column])) return;
-  mistakes_.listed.push_back(
-      {.origin = origins_[row],
-       .row = row,
-       .column = column,
-       .flaw = flaw,
-       .excusable = excusable,
-       .text = std::string(columns_[column].culprit().substr(0, kKeptBytes))});
+  mistakes_.listed.push_back({.origin = origins_[row],
+                              .row = row,
+                              .column = column,
+                              .flaw = flaw,
+                              .excusable = excusable,
+                              .text = std::string(text.substr(0, kKeptBytes))});
 }
 
 }  // namespace tare::io

@@ -54,7 +54,12 @@ class Batch {
   void add_rows(uint64_t first_origin, size_t count) { origins_.add(first_origin, count); }
   void read(size_t column, size_t row, const Cell& cell) {
     const Flaw flaw = columns_[column].read(cell);
-    if (flaw != Flaw::None) refuse_cell(column, row, flaw);
+    if (flaw != Flaw::None) refuse_cell(column, row, flaw, columns_[column].culprit());
+  }
+  // In place of `read`, for a cell whose flaw the format itself has found.
+  void refuse(size_t column, size_t row, Flaw flaw, std::string_view text) {
+    columns_[column].read({});
+    refuse_cell(column, row, flaw, text);
   }
   void refuse_row(uint64_t origin, Flaw flaw, std::string_view text);
 
@@ -64,7 +69,7 @@ class Batch {
   Mistakes& mistakes() { return mistakes_; }
 
  private:
-  void refuse_cell(size_t column, size_t row, Flaw flaw);
+  void refuse_cell(size_t column, size_t row, Flaw flaw, std::string_view text);
 
   bool filtered_;
   std::vector<ColumnReader> columns_;

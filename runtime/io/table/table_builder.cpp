@@ -199,7 +199,10 @@ void TableBuilder::fit_columns() {
 void TableBuilder::require_declared_parts() const {
   if (source_.no_records) throw Error(*source_.no_records);
   Diagnostics problems;
-  for (const auto& [column, problem] : source_.absent_columns) problems.push_back(problem);
+  for (const auto& [column, problem] : source_.absent_columns) {
+    // One cause, such as a missing `path:`, may explain them all.
+    if (problems.empty() || problems.back().message != problem.message) problems.push_back(problem);
+  }
   if (!problems.empty()) throw Error(std::move(problems));
 }
 

@@ -1,0 +1,104 @@
+// Matches each step as a header is matched, or as a position in a list.
+#include "runtime/io/json/paths.h"
+
+#include <charconv>
+
+#include "runtime/io/layout/header.h"
+
+namespace tare::io::json {
+namespace {
+
+const Node* item_at(const Node& array, std::string_view step) {
+  size_t position = 0;
+  const char* end = step.data() + step.size();
+  if (std::from_chars(step.data(), end, position).ptr != end) return nullptr;
+  return position >= 1 && position <= array.items.size() ? &array.items[position - 1] : nullptr;
+}
+
+std::string_view after(std::string_view path, std::string_view step) {
+  return path.substr(std::min(step.size() + 1, path.size()));
+}
+
+}  // namespace
+
+const Spot* Spot::parent() const {
+  for (const Spot* spot = above; spot != nullptr; spot = spot->above) {
+    if (spot->is_item) return spot;
+  }
+  const Spot* around = is_item ? above->above : above;
+  while (around != nullptr && !around->node->is_object()) around = around->above;
+  return around;
+}
+
+std::string Spot::path() const {
+  if (above == nullptr) return {};
+  return step_into(above->path(), node->name != nullptr
+                                      ? node->name->first
+                                      : std::to_string(node - above->node->items.data() + 1));
+}
+
+Reached PathFinder::follow(const Spot& from, std::string_view path) {
+  Reached reached;
+  walk(from, path, reached);
+  return reached;
+}
+
+void PathFinder::walk(const Spot& from, std::string_view path, Reached& reached) {
+  if (path.empty()) return reached.spots.push_back(&from);
+  const Node& node = *from.node;
+  const auto go = [&](const Node& next, std::string_view step, bool is_item) {
+    walk(spots_.emplace_back(Spot{&next, &from, is_item}), after(path, step), reached);
+  };
+  const std::string_view step = path.substr(0, path.find('.'));
+  if (step == "*") {
+    for (const Node& item : node.items) go(item, step, true);
+  } else if (node.kind == Node::Array) {
+    if (const Node* item = item_at(node, step)) go(*item, step, false);
+  } else if (node.is_object()) {
+    // A field's own name may have dots in it.
+    for (std::string_view name = path;; name = name.substr(0, name.rfind('.'))) {
+      if (const Node* field = member(node, name, reached)) return go(*field, name, false);
+      if (name.size() == step.size()) return;
+    }
+  }
+}
+
+const Node* PathFinder::member(const Node& object, std::string_view name, Reached& reached) {
+  auto known = wanted_.find(name);
+  if (known == wanted_.end()) known = wanted_.emplace(name, Wanted{loose_name(name)}).first;
+  Wanted& wanted = known->second;
+  const auto is_exact = [&](const Node& field) { return field.name->first == name; };
+  const bool has_exact = std::ranges::any_of(object.items, is_exact);
+  const Node* found = nullptr;
+  for (const Node& field : object.items) {
+    if (field.name->second != wanted.loose) continue;
+    if (has_exact && !is_exact(field)) wanted.others.insert(field.name);
+    if (wanted.others.contains(field.name)) continue;
+    if (found != nullptr) reached.rivals = {found, &field};
+    found = &field;
+  }
+  return found;
+}
+
+std::vector<const Spot*> PathFinder::records_in(const std::vector<const Spot*>& tables) {
+  std::vector<const Spot*> records;
+  for (const Spot* table : tables) {
+    const Node& node = *table->node;
+    if (node.kind == Node::Array ||
+        (node.is_object() && !table->is_item && node.holds_only_objects())) {
+      for (const Node& item : node.items) {
+        if (item.kind != Node::Null)
+          records.push_back(&spots_.emplace_back(Spot{&item, table, true}));
+      }
+    } else if (node.kind != Node::Null) {
+      records.push_back(table);
+    }
+  }
+  return records;
+}
+
+std::string step_into(const std::string& path, std::string_view name) {
+  return path + (path.empty() ? "" : ".") + std::string(name);
+}
+
+}  // namespace tare::io::json

@@ -1,0 +1,144 @@
+// Tables in JSON files and in the files of a glob.
+#include <catch2/catch.hpp>
+
+#include "fixtures.h"
+#include "runtime/io/glob.h"
+#include "runtime/io/survey.h"
+
+namespace tare::test {
+namespace {
+
+// A column's name is its `from:`.
+TableSpec fields(std::string_view columns, const std::string& path = {}) {
+  TableSpec spec = declare(columns);
+  for (ColumnSpec& column : spec.columns) column.header = column.name;
+  if (!path.empty()) spec.options.path = path;
+  return spec;
+}
+
+std::string read_path(const TableSpec& spec, const std::string& path,
+                      const RowFilter& filter = {}) {
+  Workers workers(1);
+  return outcome(spec, [&] { return read_table_file(spec, path, filter, workers); });
+}
+
+struct Case {
+  std::string text;
+  std::string columns;
+  std::string expected;
+  std::string path = {};
+};
+
+void check_cases(const std::string& file, const std::vector<Case>& cases) {
+  const Scratch scratch;
+  for (const Case& one : cases) {
+    INFO(one.text);
+    put_file(file, one.text);
+    CHECK(read_path(fields(one.columns, one.path), file) == one.expected);
+  }
+}
+
+TEST_CASE("JSON records become rows") {
+  check_cases(
+      "t.json",
+      {
+          {R"([{"Hit Points": 1.250}, null, {"hit_points": null}, {}])", "hit_points: number?",
+           "[1.25, null, null]"},
+          {R"({"a": {"hp": 1}, "b": {"hp": 2}})", "key $key, hp: int", R"(["a", "b"] [1, 2])"},
+          {R"({"id": "a", "cost": {"gold": 4}})", "$file, cost.gold: int", R"(["t"] [4])"},
+          {R"([{"a.b": 1, "ac": [{"v": 5}, {"v": 6}]}])",
+           "a.b: int, ac.2.v: int, ac.*.v: list of int", "[1] [6] [[5, 6]]"},
+          {R"({"x": {"w": [{"n": 1, "h": [{"d": 7}]}]}, "y": {}})",
+           "$parent.$parent.$key, $parent.n: int, d: int", R"(["x"] [1] [7])", "*.w.*.h"},
+          {R"([{"v": 1.50}, {"v": 1E5}, {"v": 9007199254740993}])", "v",
+           R"(["1.50", "1E5", "9007199254740993"])"},
+          {R"([{"t": ["a, b", "c"], "n": "inf", "d": "2d6+1"}])",
+           "t: list of text, n: number, d: dice", R"([["a, b", "c"]] ["inf"] ["2d6+1"])"},
+          {R"([{"ab": 1, "a_b": 2}, {"ab": 3}])", "a_b: int?", "[2, null]"},
+          {"\ufeff// units\n[{\"v\": /* low */ 1}]", "v: int", "[1]"},
+          {std::string("\xff\xfe{\0\"\0v\0\"\0:\0001\0}\0", 16), "v: int", "[1]"},
+          {"[]", "v: int", "[]"},
+      });
+  check_cases("t.jsonl", {{"{\"v\": 1}\r\n\r\n{\"v\": 2}", "v: int", "[1, 2]"},
+                          {"{\"v\": 1}\n{\"v\": 2\n", "v: int",
+                           "t.jsonl:2:7: the JSON stops before it is complete"}});
+}
+
+TEST_CASE("mistakes in JSON name their place and cause") {
+  check_cases(
+      "t.json",
+      {
+          {"[{\"v\": 1},\n]", "v", "t.json:2:1: JSON allows no comma before `]`"},
+          {"[{\"v\": NaN}]", "v", "t.json:1:8: this is not valid JSON at `NaN}]`"},
+          {"{\"v\": 1}\n{\"v\": 2}", "v",
+           "t.json:2:1: there is more here, after the JSON has ended"},
+          {std::string(300, '['), "v",
+           "t.json:1:201: lists and records are more than 200 deep here"},
+          {" ", "v", "`t.json` is empty"},
+          {"[{\n\"v\": {}}]", "v",
+           "t.json:2, record 1: `v` is a record in `{ }` here, not a value"},
+          {R"([{"v": [1]}])", "v", "t.json:1, record 1: `v` is a list here, not a single value"},
+          {R"([{"v": 1, "v": 2}])", "v",
+           "t.json:1, record 1: this record has `v` twice, so `v` could be either"},
+          {R"([{"v": 1}, 5])", "v",
+           "t.json:1: `5` is a single value, where a record in `{ }` was expected"},
+          {R"([{"armour": 1}])", "armor: int?", "t.json:1: `t.json` has no column `armor`"},
+          {R"({"units": [{"a": 1, "b": 2}]})", "a, b",
+           "`t` needs a `path:` to say where in `t.json` its records are"},
+          {R"({"units": [{"a": 1}]})", "a", "`t.json` has nothing at `unit`", "unit"},
+      });
+  const Scratch scratch;
+  put_file("t.json", R"([{"v": 9007199254740993}])");
+  CHECK_THAT(read_path(fields("v: int"), "t.json"), Catch::StartsWith("t.json:1, record 1: "));
+}
+
+TEST_CASE("a survey lists the tables of a JSON file") {
+  const Scratch scratch;
+  put_file("t.json", R"({"units": [{"cost": {"gold": 4}, "tags": ["a"], "guns": [{"d": 1}]}]})");
+  std::string seen;
+  for (const io::FoundTable& table : io::survey("t.json", {}, 10)) {
+    seen += table.options.path.value_or("") + (table.hidden ? " (hidden):" : ":");
+    for (const auto& row : table.cells.rows) {
+      for (const io::Cell& cell : row) seen.append(" ").append(cell.text);
+    }
+    seen += '\n';
+  }
+  CHECK(seen == "units: cost.gold tags 4 [\"a\"]\nunits.*.guns (hidden): d 1\n");
+}
+
+TEST_CASE("the files of a glob are one table") {
+  const Scratch scratch;
+  std::filesystem::create_directory("v[1]");
+  put_file("v[1]/b.csv", "hp;id\n2,5;y\n");
+  put_file("v[1]/a.csv", "id,hp\nx,1.5\n");
+  const TableSpec spec = fields("$file, key id, hp: number");
+  CHECK(read_path(spec, "v[1]/*.csv") == R"(["a", "b"] ["x", "y"] [1.5, 2.5])");
+  CHECK(read_path(spec, "v[1]/a.csv") == R"(["a"] ["x"] [1.5])");
+  CHECK(read_path(spec, "*.xyz") == "no file matches `*.xyz`");
+  CHECK(io::matching_files("**/?.csv") == std::vector<std::string>{"v[1]/a.csv", "v[1]/b.csv"});
+
+  put_file("v[1]/c.csv", "id,hp\nx,9\n");
+  CHECK(read_path(spec, "v[1]/*.csv") == "v[1]/c.csv:2: two rows of `t` have the key `x`");
+  const RowFilter strong = [](const TableData& all) {
+    Buffer<uint8_t> keep(all.rows);
+    for (size_t row = 0; row < all.rows; ++row) keep[row] = all.columns[2].numbers[row] > 2 ? 1 : 0;
+    return keep;
+  };
+  CHECK(read_path(spec, "v[1]/*.csv", strong) == R"(["b", "c"] ["y", "x"] [2.5, 9])");
+
+  put_file("v[1]/a.csv", "id\nx\n");
+  put_file("v[1]/b.csv", "id,hp\ny,lots\n");
+  CHECK_THAT(read_path(spec, "v[1]/*.csv"),
+             Catch::StartsWith("v[1]/a.csv:1: ") && Catch::Contains("\nv[1]/b.csv:2: "));
+}
+
+TEST_CASE("a field is absent only if no file of a glob has it") {
+  const Scratch scratch;
+  put_file("a.json", R"({"hp": 1})");
+  put_file("b.json", R"({"hp": 2, "mana": 3})");
+  CHECK(read_path(fields("mana: int?"), "*.json") == "[null, 3]");
+  CHECK(read_path(fields("rage: int?"), "*.json") == "a.json:1: `a.json` has no column `rage`");
+}
+
+}  // namespace
+}  // namespace tare::test
