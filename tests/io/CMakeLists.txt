@@ -1,1 +1,1 @@
-tare_tests(io tare_io)
+tare_tests(io tare_io PkgConfig::Unzip)

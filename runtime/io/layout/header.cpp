@@ -71,12 +71,18 @@ bool reaches_down(const View& view, const Header& header, const std::vector<std:
 
 Header search_by_names(const View& view, const std::vector<std::string>& wanted) {
   Header best;
+  Header first_title;
   for (size_t row = 0; row < std::min(view.height(), kHeaderSearchRows); ++row) {
-    if (!view.next_filled(row) || is_merged_title(view, row)) continue;
+    if (!view.next_filled(row)) continue;
     Header header = header_at(view, row, row + 1, wanted);
+    if (is_merged_title(view, row)) {
+      if (first_title.end_row == 0) first_title = std::move(header);
+      continue;
+    }
     if (best.end_row == 0 || header.matches > best.matches) best = std::move(header);
     if (best.matches == wanted.size()) break;
   }
+  if (best.end_row == 0) return first_title;
   while (reaches_down(view, best, wanted)) ++best.end_row;
   return best;
 }

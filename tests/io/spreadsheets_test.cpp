@@ -1,0 +1,254 @@
+// Workbooks and SYLK files, built here from their parts, and what is read from them.
+#include <fmt/format.h>
+#include <zip.h>
+
+#include <catch2/catch.hpp>
+#include <map>
+
+#include "fixtures.h"
+#include "runtime/io/survey.h"
+
+namespace tare::test {
+namespace {
+
+using Parts = std::map<std::string, std::string>;
+
+std::string zipped(const Parts& parts) {
+  const Scratch scratch;
+  zip_t* zip = zip_open("parts.zip", ZIP_CREATE, nullptr);
+  for (const auto& [name, bytes] : parts) {
+    zip_file_add(zip, name.c_str(), zip_source_buffer(zip, bytes.data(), bytes.size(), 0), 0);
+  }
+  REQUIRE(zip_close(zip) == 0);
+  return file_text("parts.zip");
+}
+
+// A cell's `s` is a position in the list of `xf`s.
+constexpr const char* kStyles = R"(<styleSheet><numFmts>
+  <numFmt numFmtId="164" formatCode="000"/><numFmt numFmtId="165" formatCode="[$-409]d\-mmm"/>
+  <numFmt numFmtId="166" formatCode="[Red]0&quot; days %&quot;"/>
+  <numFmt numFmtId="167" formatCode="[h]"/></numFmts>
+  <cellStyleXfs><xf numFmtId="14"/></cellStyleXfs>
+  <cellXfs><xf/><xf numFmtId="9"/><xf numFmtId="14"/><xf numFmtId="164"/><xf numFmtId="165"/>
+  <xf numFmtId="166"/><xf numFmtId="167"/><xf numFmtId="2"/><xf numFmtId="20"/></cellXfs>
+  <dxfs><dxf><numFmt numFmtId="164" formatCode="yyyy"/></dxf></dxfs></styleSheet>)";
+constexpr const char* kStrings = R"(<x:sst xmlns:x="x"><x:si><x:t> None </x:t></x:si>
+  <x:si><x:r><x:t xml:space="preserve">Iron </x:t></x:r> <x:r><x:t>剣</x:t></x:r>
+  <x:rPh><x:t>けん</x:t></x:rPh></x:si></x:sst>)";
+
+struct TestSheet {
+  std::string name;
+  std::string rows;
+  std::vector<std::string> merges;
+};
+
+std::string link(std::string_view id, std::string_view kind, std::string_view target) {
+  return fmt::format(R"(<Relationship Id="{}" Target="{}"
+    Type="http://purl.oclc.org/ooxml/officeDocument/relationships/{}"/>)",
+                     id, target, kind);
+}
+
+Parts parts_of(const std::vector<TestSheet>& sheets, std::string_view settings = "") {
+  Parts parts = {{"_rels/.rels", "<r>" + link("a", "officeDocument", "xl/book.xml") + "</r>"},
+                 {"xl/styles.xml", kStyles},
+                 {"xl/Strings.xml", kStrings}};
+  std::string links =
+      link("b", "styles", "styles.xml") + link("c", "sharedStrings", "/xl/strings.xml");
+  std::string list;
+  for (const TestSheet& sheet : sheets) {
+    const std::string id = fmt::format("sheet{}.xml", parts.size());
+    links += link(id, "worksheet", id);
+    list += fmt::format(R"(<sheet name="{}" r:id="{}"/>)", sheet.name, id);
+    std::string merges;
+    for (const std::string& range : sheet.merges) merges += "<mergeCell ref='" + range + "'/>";
+    parts["xl/" + id] =
+        fmt::format("<worksheet><sheetData>{}</sheetData>{}</worksheet>", sheet.rows, merges);
+  }
+  parts["xl/_rels/book.xml.rels"] = "<r>" + links + "</r>";
+  parts["xl/book.xml"] = fmt::format("<workbook>{}<sheets>{}</sheets></workbook>", settings, list);
+  return parts;
+}
+
+// Each cell is text, or its own XML.
+std::string row(const std::vector<std::string>& cells) {
+  std::string xml = "<row>";
+  for (const std::string& cell : cells) {
+    xml += cell.starts_with('<') ? cell : "<c t='inlineStr'><is><t>" + cell + "</t></is></c>";
+  }
+  return xml + "</row>";
+}
+
+std::string number(std::string_view stored, int style = 0) {
+  return fmt::format("<c s='{}'><v>{}</v></c>", style, stored);
+}
+
+std::string read_file(const TableSpec& spec, const std::string& name, std::string_view bytes) {
+  const Scratch scratch;
+  put_file(name, bytes);
+  put_file("~$t.xlsx", "the marker of an open workbook");
+  Workers workers(1);
+  return outcome(spec, [&] { return read_table_file(spec, name, {}, workers); });
+}
+
+std::string read_book(const TableSpec& spec, const std::vector<TestSheet>& sheets,
+                      std::string_view settings = "") {
+  return read_file(spec, "t.xlsx", zipped(parts_of(sheets, settings)));
+}
+
+std::string read_cell(const std::string& type, const std::string& cell,
+                      std::string_view settings = "", const FileOptions& options = {}) {
+  return read_book(declare("x: " + type, options), {{"Units", row({"id", "x"}) + row({"a", cell})}},
+                   settings);
+}
+
+std::string refusal(const std::string& rest) { return "t.xlsx, Units!B2: `x` " + rest; }
+std::string as_date(const std::string& shown) {
+  return refusal("has `" + shown + "`, which the spreadsheet turned into a date");
+}
+
+TEST_CASE("a workbook's cell is read as its column's type") {
+  const std::string never = refusal("has the formula `=A1*2`, which was never calculated");
+  const std::vector<std::array<std::string, 3>> cases = {
+      {"text", "<c t='s'><v>0</v></c>", R"(["None"])"},
+      {"text", "<c t='s'><v>1</v></c>", R"(["Iron 剣"])"},
+      {"text", "a_x000D_b_x005F_x0041_ _xD83D__xDE00_", R"(["a\rb_x0041_ 😀"])"},
+      {"text", "007", R"(["007"])"},
+      {"text", number("7", 3), R"(["007"])"},
+      {"text", number("1.1", 7), R"(["1.10"])"},
+      {"text", number("1.2E+20"), R"(["120000000000000000000"])"},
+      {"text", number("-1E-7"), R"(["-0.0000001"])"},
+      {"text", number("0.30000000000000004"), R"(["0.3"])"},
+      {"text", number("9007199254740993"), R"(["9007199254740993"])"},
+      {"text", number("0.07", 1), R"(["7%"])"},
+      {"int", number("9007199254740993"),
+       refusal("has `9007199254740993`, which is too large to be held exactly")},
+      {"int", number("110.00000000000001"), "[110]"},
+      {"number", number("1.125", 7), "[1.125]"},
+      {"number", number("3", 5), "[3]"},
+      {"number", "1.234,5", "[1234.5]"},
+      {"dice", number("1.125"), read_csv(declare("x: dice"), "id,x\na,1.125")},
+      {"percent", number("1.5", 1), "[1.5]"},
+      {"bool", "<c t='b'><v>0</v></c>", "[false]"},
+      {"bool", number("1", 7), "[true]"},
+      {"number", "<c t='b'><v>1</v></c>", refusal("needs a number, not `TRUE`")},
+      {"number", "<c s='1'/>", refusal("needs a number, but this cell is blank")},
+      {"number", "<c><f>A1*2</f><v>4</v></c>", "[4]"},
+      {"number", "<c><f>A1*2</f><v>0</v></c>", "[0]"},
+      {"number?", "<c t='str'><f>A1</f><v></v></c>", "[null]"},
+      {"number?", "<c><f>A1*2</f></c>", never},
+      {"text", "<c><f>A1*2</f><v/></c>", never},
+      {"number?", "<c t='e'><v>#DIV/0!</v></c>", refusal("has the spreadsheet error `#DIV/0!`")},
+      {"number", number("44197", 2), as_date("2021-01-01")},
+      {"text", number("45358.5", 4), as_date("2024-03-07 12:00:00")},
+      {"number", number("0.25", 6), as_date("6:00:00")},
+      {"number", number("0.0625", 8), as_date("1:30:00")},
+      {"text", "<c t='d'><v>2021-03-07</v></c>", as_date("2021-03-07")},
+  };
+  for (const auto& [type, cell, expected] : cases) {
+    CAPTURE(type, cell);
+    CHECK(read_cell(type, cell) == expected);
+  }
+  CHECK(read_cell("number", number("42735", 2), "<workbookPr date1904='1'/>") ==
+        as_date("2021-01-01"));
+  CHECK(read_cell("number", "<c><f>A1*2</f><v>0</v></c>", "<calcPr fullCalcOnLoad='1'/>") == never);
+  CHECK(read_cell("number?", number("-1", 7), "", {.missing = {"-1"}}) == "[null]");
+}
+
+TEST_CASE("merged cells each take the value") {
+  const std::string two_rows = row({"Name", "Damage"}) + row({"", "Min", "Max"}) +
+                               row({"orc", number("1"), number("2")}) +
+                               row({"hidden", number("3"), number("4")});
+  const TestSheet sheet{"Units", two_rows, {"A1:A2", "B1:C1", "A3:A1048576"}};
+  CHECK(read_book(declare("name, damage_max: int", {.header = FileOptions::Rows{1, 2}}), {sheet}) ==
+        R"(["orc", "orc"] [2, 4])");
+  CHECK(read_book(declare("name, min: int"), {sheet}) == R"(["orc", "orc"] [1, 3])");
+  CHECK(read_book(declare("name"), {sheet}) == R"(["orc", "orc"])");
+
+  const TestSheet wide{"Units", row({"id"}) + row({"a"}), {"A1:B1", "A2:B2"}};
+  CHECK(read_book(declare("id"), {wide}) ==
+        "t.xlsx, Units!1:1: `id` could be column 1 (`id`) or column 2 (`id`)");
+
+  const std::string titled = row({"Cost"}) + row({"id", "cost"}) + row({"a", number("5")}) +
+                             "<row r='1048576'><c r='XFD1048576' s='1'/></row>";
+  CHECK(read_book(declare("cost: int"), {{"Units", titled, {"A1:XFD1", "C9:XFD1048576"}}}) ==
+        "[5]");
+}
+
+TEST_CASE("the sheet is found by its columns or by its name") {
+  const std::vector<TestSheet> sheets = {{"Notes", row({"id"})},
+                                         {"Old units ", row({"id", "hp"}) + row({"a", "?"})},
+                                         {"Units", row({"id", "hp", "mp"}) + row({"b", "2", "3"})}};
+  CHECK(read_book(declare("id, mp: int"), sheets) == R"(["b"] [3])");
+  CHECK(read_book(declare("id, hp"), sheets) ==
+        "`t.xlsx` has several sheets with the columns of `t`: `Old units ` and `Units`");
+  CHECK(read_book(declare("hp: int", {.sheet = "old units"}), sheets) ==
+        "t.xlsx, 'Old units '!B2: `hp` needs a whole number, not `?`");
+  CHECK(read_book(declare("id", {.sheet = "Unist"}), sheets) == "`t.xlsx` has no sheet `Unist`");
+  CHECK(read_book(declare("id, mp, xp"), sheets) ==
+        "t.xlsx, Units!1:1: the sheet `Units` of `t.xlsx` has no column `xp`");
+
+  const Scratch scratch;
+  put_file("t.xlsm", zipped(parts_of(sheets)));
+  const std::vector<io::FoundTable> found = io::survey("t.xlsm", {}, 1);
+  REQUIRE(found.size() == 3);
+  CHECK(found[2].options.sheet == "Units");
+  REQUIRE(found[2].cells.rows.size() == 1);
+  CHECK(found[2].cells.rows[0][2].text == "mp");
+}
+
+TEST_CASE("a file that is no readable workbook is refused with the cause") {
+  using namespace std::string_literals;
+  const std::string whole = zipped(parts_of({{"Units", row({"x"})}}));
+  Parts with_entity = parts_of({{"Units", row({"x"})}});
+  with_entity["xl/Strings.xml"] = "<!DOCTYPE s [<!ENTITY a 'b'>]><s><si><t>&a;</t></si></s>";
+  const std::string damaged = "the workbook is damaged";
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {"", "it is empty"},
+      {"x\n1\n", "it is not an Excel workbook"},
+      {"\xD0\xCF\x11\xE0", "it is an Excel 97-2003 workbook (`.xls`)"},
+      {"\xD0\xCF\x11\xE0 E\0n\0c\0r\0y\0p\0t\0e\0d\0P\0a\0c\0k\0a\0g\0e"s,
+       "it is protected by a password"},
+      {zipped({{"content.xml", "<a/>"}}), "it is an OpenDocument file (`.ods`)"},
+      {zipped({{"t.csv", "x"}}), "it is a zip archive with no Excel workbook in it"},
+      {whole.substr(0, whole.size() / 2), damaged},
+      {zipped(with_entity), damaged},
+      {zipped(parts_of({{"Units", "<row>"}})), damaged},
+      {zipped(parts_of({{"Units", row({"<c t='s'><v>2</v></c>"})}})), damaged},
+      {zipped(parts_of({{"Units", row({"<c r='A9999999'><v>2</v></c>"})}})), damaged},
+  };
+  for (const auto& [bytes, cause] : cases) {
+    CHECK(read_file(declare("x"), "t.xlsx", bytes) == "cannot read `t.xlsx`: " + cause);
+  }
+}
+
+TEST_CASE("a sheet too wide to hold is refused") {
+  std::string rows;
+  for (int at = 1; at <= 2'000; ++at) rows += fmt::format("<c r='XFD{}'><v>1</v></c>", at);
+  CHECK(read_book(declare("x"), {{"Units", rows}}) ==
+        "the sheet `Units` of `t.xlsx` has more than 30,000,000 cells");
+}
+
+TEST_CASE("SYLK is read") {
+  const std::string top = "ID;PWXL\r\nP;PGeneral\r\nP;P0%\r\nP;Pd/m\r\nC;X1;Y1;K\"x\"\r\n";
+  const std::vector<std::array<std::string, 3>> cases = {
+      {"text", "C;Y2;K\"a;;b\"\nC;Y3;K\"007\"\nC;X2;K1\nC;X1;Y4;K1E+5",
+       R"(["a;b", "007", "100000"])"},
+      {"text", "C;Y2;K\"\x1bNBep\xe9\x65\x1b :2\"", R"(["épée\n2"])"},
+      {"bool", "C;Y2;KTRUE", "[true]"},
+      {"percent", "F;P1;Y2\nC;K1.5;ER1C1", "[1.5]"},
+      {"number", "F;P2;C1\nC;Y2;K61",
+       "t.slk, A2: `x` has `1900-03-01`, which the spreadsheet turned into a date"},
+      {"number", "C;Y2;K#VALUE!", "t.slk, A2: `x` has the spreadsheet error `#VALUE!`"},
+      {"number?", "C;Y2;E1+1", "t.slk, A2: `x` has the formula `=1+1`, which was never calculated"},
+      {"number", "C;Y0;K1", "t.slk:6: `Y0` is not a row or column of a sheet"},
+  };
+  for (const auto& [type, records, expected] : cases) {
+    CHECK(read_file(declare("x: " + type), "t.slk", top + records + "\nE\n") == expected);
+  }
+  CHECK(read_file(declare("x"), "t.slk", top) ==
+        "cannot read `t.slk`: it stops before the `E` line that ends a SYLK file");
+  CHECK(read_file(declare("x"), "t.slk", "x\n1") == "cannot read `t.slk`: it is not a SYLK file");
+}
+
+}  // namespace
+}  // namespace tare::test
