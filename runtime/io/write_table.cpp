@@ -3,26 +3,24 @@
 
 #include <array>
 
-#include "compiler/model/value_text.h"
 #include "runtime/io/cells/text.h"
 #include "runtime/io/write/writers.h"
 
 namespace tare {
 namespace {
 
-constexpr std::array<std::pair<std::string_view, TableFormat>, 3> kFormats = {
-    {{"csv", TableFormat::Csv}, {"tsv", TableFormat::Tsv}, {"json", TableFormat::Json}}};
+constexpr std::array<std::pair<std::string_view, TableFormat>, 5> kFormats = {
+    {{"csv", TableFormat::Csv},
+     {"tsv", TableFormat::Tsv},
+     {"json", TableFormat::Json},
+     {"xlsx", TableFormat::Xlsx},
+     {"markdown", TableFormat::Markdown}}};
 
 }  // namespace
 
-std::string io::exact_dice(const Dice& dice) {
-  if (dice.count == 0 || dice.sides == 0) return exact_number(dice.bonus);
-  const std::string roll = show_dice({dice.count, dice.sides});
-  return dice.bonus == 0 ? roll : roll + (dice.bonus < 0 ? "" : "+") + exact_number(dice.bonus);
-}
-
 std::optional<TableFormat> table_format_named(std::string_view name) {
   const std::string folded = io::fold_case(name);
+  if (folded == "md") return TableFormat::Markdown;
   for (const auto& [known, format] : kFormats) {
     if (known == folded) return format;
   }
@@ -40,6 +38,10 @@ std::unique_ptr<TableWriter> make_table_writer(const WriteOptions& options,
                                                std::vector<ResultColumn> columns,
                                                OutputFile& file) {
   if (options.format == TableFormat::Json) return io::make_json_writer(columns, file);
+  if (options.format == TableFormat::Xlsx)
+    return io::make_xlsx_writer(options, std::move(columns), file);
+  if (options.format == TableFormat::Markdown)
+    return io::make_markdown_writer(std::move(columns), file);
   return io::make_delimited_writer(options.format == TableFormat::Tsv ? '\t' : ',', options.raw,
                                    std::move(columns), file);
 }

@@ -9,13 +9,14 @@
 #include <vector>
 
 #include "runtime/base/result_table.h"
+#include "runtime/base/row_mark.h"
 #include "runtime/io/output_file.h"
 
 namespace tare {
 
-enum class TableFormat : uint8_t { Csv, Tsv, Json };
+enum class TableFormat : uint8_t { Csv, Tsv, Json, Xlsx, Markdown };
 
-// From "csv" and the like, which is also how a file's name ends. Any letter case.
+// From "csv" and the like, which is also how a file's name ends, or from "md". Any letter case.
 std::optional<TableFormat> table_format_named(std::string_view name);
 std::vector<std::string> table_format_names();
 
@@ -24,6 +25,8 @@ struct WriteOptions {
   std::string table_name;
   // Leaves out the `'` that stops a spreadsheet from taking text for a formula.
   bool raw = false;
+  // For a workbook: one for each check that is about the table's rows.
+  std::vector<RowMark> marks;
 };
 
 class TableWriter {

@@ -144,6 +144,11 @@ TEST_CASE_METHOD(Project, "export takes its format from the file's name, unless 
   CHECK(read_file("out.json") == "id\nrat\nwolf\n");
 }
 
+TEST_CASE_METHOD(Project, "a workbook is not poured onto a terminal") {
+  CHECK_THAT(on_terminal("export a.tare units --format xlsx"),
+             Contains("a workbook cannot be shown on a terminal") && Contains("-o units.xlsx"));
+}
+
 TEST_CASE_METHOD(Project, "export harms no file") {
   CHECK(run_line("export a.tare units -o ./units.csv").status == 2);
   CHECK(run_line("export a.tare units -o a.tare --format csv").status == 2);

@@ -48,7 +48,8 @@ TEST_CASE("each format has its own spelling") {
         R"({"a\n\u0001": "2d6+0.3333333333333333", "won": true})");
   CHECK(table_format_named("TSV") == TableFormat::Tsv);
   CHECK_FALSE(table_format_named("xls"));
-  CHECK(table_format_names() == std::vector<std::string>{"csv", "tsv", "json"});
+  CHECK(table_format_names() == std::vector<std::string>{"csv", "tsv", "json", "xlsx", "markdown"});
+  CHECK(table_format_named("md") == TableFormat::Markdown);
 }
 
 TEST_CASE("what is written reads back the same") {

@@ -5,6 +5,7 @@
 
 #include "compiler/model/value_text.h"
 #include "runtime/io/cells/text.h"
+#include "runtime/io/write/spelling.h"
 #include "runtime/io/write/writers.h"
 
 namespace tare::io {

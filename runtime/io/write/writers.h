@@ -10,9 +10,11 @@ std::unique_ptr<TableWriter> make_delimited_writer(char separator, bool raw,
                                                    OutputFile& file);
 std::unique_ptr<TableWriter> make_json_writer(const std::vector<ResultColumn>& columns,
                                               OutputFile& file);
+std::unique_ptr<TableWriter> make_markdown_writer(std::vector<ResultColumn> columns,
+                                                  OutputFile& file);
+std::unique_ptr<TableWriter> make_xlsx_writer(const WriteOptions& options,
+                                              std::vector<ResultColumn> columns, OutputFile& file);
 
 void append_json(std::string& out, const Value& value);
-// With every digit of the bonus.
-std::string exact_dice(const Dice& dice);
 
 }  // namespace tare::io

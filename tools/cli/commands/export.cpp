@@ -1,5 +1,6 @@
 // `tare export`: writes a table, computed columns included, for other programs.
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <filesystem>
 
@@ -28,12 +29,19 @@ ExitStatus export_table(const Arguments& arguments, Console& console) {
   const std::string& table = arguments.words[1];
   const std::string path = arguments.value("--output").value_or(std::string(kStandardOutput));
   const std::vector<std::string> names = comma_list(arguments, "--columns");
-  const WriteOptions options{
+  WriteOptions options{
       .format = output_format(arguments, path), .table_name = table, .raw = arguments.has("--raw")};
+  const bool is_workbook = options.format == TableFormat::Xlsx;
+  if (is_workbook && path == kStandardOutput && isatty(STDOUT_FILENO) != 0) {
+    throw Error(
+        error("a workbook cannot be shown on a terminal")
+            .suggest(fmt::format("write it to a file with `-o {}.xlsx`", printable(table))));
+  }
 
   return with_evaluation(arguments.words[0], arguments, console, [&](Evaluation& evaluation) {
     std::vector<ResultColumn> columns = evaluation.columns(table, names);
     OutputFile file(path, evaluation.input_files());
+    if (is_workbook) options.marks = evaluation.failing_rows(table);
     const auto writer = make_table_writer(options, std::move(columns), file);
     int64_t written = 0;
     evaluation.read_rows(table, names, [&](std::span<const ResultRow> rows) {
@@ -68,6 +76,7 @@ constexpr auto kOptions = std::to_array<Option>({
 
 constexpr auto kExamples = std::to_array<Example>({
     {"tare export balance.tare units -o prices.csv", "Write a table for a spreadsheet"},
+    {"tare export balance.tare units -o prices.xlsx", "Write a workbook with failing rows marked"},
     {"tare export balance.tare units --columns id,price --format json",
      "Print two columns as JSON"},
 });
@@ -81,7 +90,8 @@ extern constexpr Command kExportCommand = {
     .needs = kNeeds,
     .details =
         "Numbers keep every digit. A file is written whole or not at all, and never over one\n"
-        "that the rules read. No checks are run.",
+        "that the rules read. A workbook marks the rows that fail a check, but no check\n"
+        "changes the exit status.",
     .options = kOptions,
     .common_options = kEvaluationOptions,
     .examples = kExamples,

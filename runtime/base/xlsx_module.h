@@ -1,0 +1,37 @@
+// What `libtare_xlsx.so` offers: it packs one sheet, laid out by its caller, as a workbook.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace tare::xlsx {
+
+// Numbers are finite, and text is as the workbook stores it.
+using Cell = std::variant<std::monostate, double, bool, std::string>;
+
+struct Column {
+  std::string name;
+  std::string number_format;  // empty for the usual one
+  double width = 0;           // in characters
+  bool numeric = false;
+};
+
+struct Row {
+  std::vector<Cell> cells;
+  uint32_t fill = 0;  // 0xRRGGBB, or 0 for none
+};
+
+struct Sheet {
+  std::string name;
+  std::vector<Column> columns;
+  std::vector<Row> rows;
+};
+
+// The module's only symbol. Gives the workbook's bytes, or else `problem` says why not.
+extern "C" [[gnu::visibility("default")]] void tare_xlsx_pack(const Sheet& sheet,
+                                                              std::string& bytes,
+                                                              std::string& problem) noexcept;
+
+}  // namespace tare::xlsx

@@ -1,0 +1,13 @@
+// libxlsxwriter writes 16 digits of a number, and some numbers need 17. This puts them back.
+#pragma once
+
+#include <string>
+
+#include "runtime/base/xlsx_module.h"
+
+namespace tare::xlsx {
+
+// `path` is the workbook that was made of `sheet`. Throws `std::runtime_error`.
+void restore_digits(const std::string& path, const Sheet& sheet);
+
+}  // namespace tare::xlsx

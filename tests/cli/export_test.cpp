@@ -1,0 +1,92 @@
+// Export to workbooks and Markdown. Workbooks are checked by reading them back.
+#include <catch2/catch.hpp>
+
+#include "tests/support/files.h"
+#include "tests/support/run_tare.h"
+
+namespace tare::test {
+namespace {
+
+using Catch::Contains;
+
+// The column `failed checks` of the workbook made of table `t`.
+std::string marks_of(const std::string& rules) {
+  write_file("a.tare", rules);
+  write_file("back.tare", R"(table t from "t.xlsx" { id: text, failed_checks: text })");
+  const Outcome exported = run_line("export a.tare t -o t.xlsx");
+  INFO(exported.err);
+  REQUIRE(exported.status == 0);
+  const Outcome read = run_line(
+      R"(eval back.tare '["{r.id}: {r.failed_checks}" for r in t where r.failed_checks != ""]')");
+  return read.out + read.err;
+}
+
+TEST_CASE("Markdown lines up, names measures and holds no markup") {
+  const ScratchFolder folder;
+  write_file("t.csv",
+             "id,cost,hit_rate\n*a*|<b>,1200,0.125\n\"弓\n_x_\",,-0.005\nwww.a@b,-inf,0\n");
+  write_file("a.tare", R"(measure gold
+table t from "t.csv" { key id, cost: gold?, hit_rate: percent })");
+  CHECK(run_line("export a.tare t -o t.md").status == 0);
+  CHECK(read_file("t.md") == R"(| id           | cost (gold) | hit_rate |
+| ------------ | ----------: | -------: |
+| \*a\*\|\<b\> |        1200 |    12.5% |
+| 弓<br>\_x\_  |             |    -0.5% |
+| www\.a\@b    |        -inf |       0% |
+)");
+}
+
+TEST_CASE("a workbook reads back as the table that it was made of") {
+  const ScratchFolder folder;
+  write_file("t.csv",
+             "id,x,share,flag,roll,tags,sizes\n"
+             "=1+1,33.333333333333336,150%,yes,2d6+3,a;b,1.125;2\n"
+             "007,9007199254740991,0.125,no,d4,\"[\"\"a;b\"\"]\",1.125\n"
+             "_x0041_<&>,-inf,inf,,7,,\n"
+             "\"two\nlines\x01\",,-3%,no,d4,<r>é</r>,3\n"
+             "''=1,1.7976931348623157e308,0,no,d4,TRUE,3\n");
+  write_file("a.tare", R"(table a_name_that_is_too_long_for_any_sheet from "t.csv" {
+  key id, x: number?, share: percent, flag: bool?, roll: dice, tags: list of text
+  sizes: list of number
+})");
+  const std::string table = "a_name_that_is_too_long_for_any_sheet";
+  const std::string command = "export a.tare " + table;
+  REQUIRE(run_line(command + " -o t.xlsx").err == "wrote 5 rows to t.xlsx\n");
+  const Outcome read = run_line(command + " --format json --data " + table + "=t.xlsx");
+  CHECK(read.err.empty());
+  CHECK(read.out == run_line(command + " --format json").out);
+  CHECK(run_line(command + " --format xlsx").out == read_file("t.xlsx"));
+}
+
+TEST_CASE("a workbook marks every failing row that is not excused") {
+  const ScratchFolder folder;
+  CHECK(marks_of(R"(table t for id in 1..5 { hp = id * 10 }
+table other for n in 1..5 { m = n }
+check "weak" for r in t where r.id > 1: r.hp < 30 except "4" because "a boss"
+warn "odd" for r in t: mod(r.id, 2) == 0
+check "elsewhere" for o in other: o.m < 0
+check "no rows": false)") ==
+        R"x(["1: odd (warning)", "3: weak; odd (warning)", "5: weak; odd (warning)"])x"
+        "\n");
+  CHECK(marks_of(R"(table t for id in 1..4 { hp = id }
+check "gap" for a in t for b in t: a.hp - b.hp < 3)") == "[\"1: gap\", \"4: gap\"]\n");
+  CHECK_THAT(marks_of(R"(table t for id in 1..20000 { hp = id }
+check "few" for r in t: r.hp > 25 and r.hp < 20000)"),
+             Contains(R"("25: few", "20000: few"])"));
+}
+
+TEST_CASE("what a sheet cannot hold is an error, and the old file stays") {
+  const ScratchFolder folder;
+  write_file("t.csv", "id\nshort\n" + std::string(32'768, 'a') + "\n");
+  write_file("a.tare", R"(table t from "t.csv" { id: text }
+table many for n in 1..1048576 { m = n })");
+  write_file("t.xlsx", "kept");
+  CHECK_THAT(run_line("export a.tare t -o t.xlsx").err,
+             Contains("`id` in row 2 of `t` is longer than the 32,767 characters"));
+  CHECK_THAT(run_line("export a.tare many --columns n -o t.xlsx").err,
+             Contains("`many` has more rows than the 1,048,575 that a sheet can hold"));
+  CHECK(read_file("t.xlsx") == "kept");
+}
+
+}  // namespace
+}  // namespace tare::test
