@@ -9,13 +9,11 @@ extern const Command kRunCommand;
 extern const Command kCheckCommand;
 extern const Command kEvalCommand;
 extern const Command kExportCommand;
+extern const Command kInitCommand;
 
 std::span<const Command* const> commands() {
   static constexpr std::array kCommands = {
-      &kRunCommand,
-      &kCheckCommand,
-      &kEvalCommand,
-      &kExportCommand,
+      &kRunCommand, &kCheckCommand, &kEvalCommand, &kExportCommand, &kInitCommand,
   };
   return kCommands;
 }

@@ -1,0 +1,172 @@
+// What `tare init` works out from a file, and that its rules run and read the right values.
+#include <fmt/format.h>
+
+#include <catch2/catch.hpp>
+
+#include "runtime/init/names.h"
+#include "runtime/init/starter.h"
+#include "tests/support/files.h"
+#include "tests/support/run_tare.h"
+
+namespace tare::test {
+namespace {
+
+using Catch::Contains;
+
+struct Case {
+  std::string what;
+  std::string data;
+  std::vector<std::string> lines;  // parts of the rule file
+  std::string formula;
+  std::string json;
+  std::string file = "t.csv";
+};
+
+void try_case(const Case& one) {
+  INFO(one.what);
+  const ScratchFolder folder;
+  write_file(one.file, one.data);
+  const Outcome made = run_tare({"init", one.file, "-o", "t.tare"});
+  INFO(made.err);
+  REQUIRE(made.status == 0);
+  for (const std::string& line : one.lines) CHECK_THAT(read_file("t.tare"), Contains(line));
+  CHECK(run_line("run t.tare").status == 0);
+  CHECK(run_tare({"eval", "t.tare", one.formula, "--format", "json"}).out == one.json + '\n');
+}
+
+TEST_CASE("init makes readable names") {
+  const std::vector<std::pair<std::string, std::string>> names = {
+      {"Gold Cost (max)", "gold_cost_max"},
+      {"unitBalanceID", "unit_balance_id"},
+      {"HPRegen", "hp_regen"},
+      {"AoE", "aoe"},
+      {"Цена Карты", "цена_карты"},
+      {"for", "for_column"},
+      {"2nd hit", "column_2nd_hit"},
+      {"!", "column"},
+      {"hp regen", "hp_regen_2"}};
+  std::set<std::string> taken;
+  for (const auto& [header, name] : names) CHECK(init::claim_name(header, "column", taken) == name);
+}
+
+TEST_CASE("init works out layouts, types and keys") {
+  const std::vector<Case> cases = {
+      {"types",
+       "Name,HP,Crit,Flies,Hit,Wait,Tags\na,10,5%,yes,2d6,1.5 s,x;y\nb,,0,no,7,2s,\n",
+       {"key name\n", "hp: number?\n", "crit: percent\n", "flies: bool\n", "hit: dice\n",
+        "wait: s\n", "tags: list of text\n", "median(t.hp)"},
+       "sum(t.wait)",
+       "3.5"},
+      {"codes",
+       "a,b,c,d\n007,1E5,9007199254740993,None\n7,2,1,x\n",
+       {"key a ", "b: text ", "c: text ", "d: text\n"},
+       "t[\"007\"].c",
+       "\"9007199254740993\""},
+      {"few values",
+       "id,side\n1,a\n2,b\n3,a\n4,a\n5,b\n6,a\n7,a\n8,b\n",
+       {"key id: int\n", "side: one of [\"a\", \"b\"]\n"},
+       "t[2].side",
+       "\"b\""},
+      {"placeholders",
+       "id,hp,note\na,-,n/a\nb,4,x\n",
+       {"(missing: [\"-\"])"},
+       "t[\"a\"].note",
+       "\"n/a\""},
+      {"an odd cell",
+       "id,hp\na,1\nb,2\nc,lots\n",
+       {"hp: text  # text, because `lots` is not a number"},
+       "count(t)",
+       "3"},
+      {"titles and totals",
+       "Units,,\n,,\nname,hp,cost\na,1,2\nb,3,4\nTotal,4,6\n",
+       {"where name not in [\"Total\"]"},
+       "sum(t.hp)",
+       "4"},
+      {"the total of one row",
+       "name,hp\na,1\nTotal,1\n",
+       {"row 3 is taken for totals"},
+       "count(t)",
+       "1"},
+      {"totals under numbers",
+       "level,xp\n1,10\n2,20\nSum,30\n",
+       {"cells: \"A1:B3\""},
+       "sum(t.xp)",
+       "30"},
+      {"an average without a key",
+       "no,card,cost,gain\n1,a,2,1\n2,b,4,1\n,Average per turn,3,\n",
+       {"key no: int\n", "where card not in"},
+       "sum(t.cost)",
+       "6"},
+      {"two header rows",
+       "name,Attack,,Guard,\n,min,max,min,max\na,1,2,3,4\nb,5,6,7,8\n",
+       {"header: 1..2", "attack_min: number\n"},
+       "sum(t.guard_max)",
+       "12"},
+      {"a row of types", "name,hp\nstring,int\na,1\nb,2\n", {"skip: 1"}, "sum(t.hp)", "3"},
+      {"comments",
+       "##var,id,hp\n##,the id,health\n,1,5\n,2,6\n",
+       {"comment: \"##\""},
+       "sum(t.hp)",
+       "11"},
+      {"no header",
+       "a,5,2\nb,3,4\nc,5,6\n",
+       {"row 1 seems to hold values", "(from: 2)"},
+       "sum(t.column_b)",
+       "8"},
+      {"awkward headers",
+       "t,in,hp,hp,\"a{\"\"}\"\nx,1,2,3,4\n",
+       {"key t_name", "hp_2: number (from: 4)"},
+       "sum(t.in_column) + sum(t.hp_2) + sum(t.a)",
+       "8"},
+      {"a pair as the key",
+       "unit,level,hp\na,x,1\na,y,2\nb,x,3\n",
+       {"key unit\n", "key level\n"},
+       "t[\"a\", \"y\"].hp",
+       "2"},
+      {"decimal commas", "id;hp\na;1,5\nb;1.000\n", {"\"t.csv\" {"}, "sum(t.hp)", "1001.5"},
+      {"an unsure mark", "id;hp\na;1,250\n", {"`decimal: \",\"` is a guess"}, "sum(t.hp)", "1.25"},
+      {"JSON",
+       R"({"few": [{"a": 1}], "all": [{"id": "a", "cost": {"gold": 2}}, {"id": "b", "cost": {"gold": 3}}]})",
+       {"path: \"all\"", "can read `few` instead"},
+       "sum(t.cost_gold)",
+       "5",
+       "t.json"},
+  };
+  for (const Case& one : cases) try_case(one);
+}
+
+TEST_CASE("init allows for rows beyond those that it surveyed") {
+  std::string data = "id,hp,cost,side,speed\n";
+  for (size_t row = 0; row < init::kSurveyedRows; ++row)
+    data += fmt::format("u{},1,2,s{},3\n", row, row % 2);
+  try_case({"late surprises",
+            data + "u0,,free,other,3\n",
+            {"the table has no key", "hp: number?\n", "cost: text  # text, because", "side: text\n",
+             "speed: number\n"},
+            "count(t)",
+            std::to_string(init::kSurveyedRows + 1)});
+}
+
+TEST_CASE("init names the data from the rule file's folder, and replaces nothing") {
+  const ScratchFolder folder;
+  write_file("data/My Units.csv", "id,hp\na,1\n");
+  write_file("rules/old.tare", "let a = 1\n");
+  CHECK(run_line("init 'data/My Units.csv' -o rules/new.tare").status == 0);
+  CHECK_THAT(read_file("rules/new.tare"), Contains("table my_units from \"../data/My Units.csv\""));
+  write_file("empty.csv", "\n");
+  const std::vector<std::pair<std::string, std::string>> refusals = {
+      {"init 'data/My Units.csv' -o rules/old.tare", "`rules/old.tare` already exists"},
+      {"init 'data/My Units.csv' --name in", "`in` cannot be the name of a table"},
+      {"init empty.csv -o none.tare", "`empty.csv` has no table to read"},
+      {"init -", "`tare init` cannot read standard input"}};
+  for (const auto& [line, message] : refusals) {
+    const Outcome outcome = run_line(line);
+    CHECK(outcome.status == 2);
+    CHECK_THAT(outcome.err, Contains(message));
+  }
+  CHECK(read_file("rules/old.tare") == "let a = 1\n");
+  CHECK_FALSE(fs::exists("none.tare"));
+}
+
+}  // namespace
+}  // namespace tare::test
