@@ -17,6 +17,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr lxw_color_t kHeaderFill = 0xE7E6E6;
+// Without it, LibreOffice shows some bools as 1 and 0.
+constexpr const char* kTruthPattern = R"("TRUE";"TRUE";"FALSE")";
 // The start of 2000, so that the same table always gives the same bytes.
 constexpr time_t kCreated = 946'684'800;
 
@@ -84,6 +86,10 @@ class Packer {
       require(worksheet_write_string(page_, 0, at++, column.name.c_str(), format));
     }
     worksheet_freeze_panes(page_, 1, 0);
+    // On paper, a row stays in one piece and every page has the header.
+    worksheet_set_landscape(page_);
+    worksheet_fit_to_pages(page_, 1, 0);
+    require(worksheet_repeat_rows(page_, 0, 0));
     if (at > 0) require(worksheet_autofilter(page_, 0, 0, sheet_.rows.size(), at - 1));
   }
 
@@ -94,7 +100,8 @@ class Packer {
       if (const auto* number = std::get_if<double>(&cell)) {
         require(worksheet_write_number(page_, at, column, *number, format_for(pattern, row.fill)));
       } else if (const auto* truth = std::get_if<bool>(&cell)) {
-        require(worksheet_write_boolean(page_, at, column, int{*truth}, format_for("", row.fill)));
+        require(worksheet_write_boolean(page_, at, column, int{*truth},
+                                        format_for(kTruthPattern, row.fill)));
       } else if (const auto* text = std::get_if<std::string>(&cell)) {
         // Formatted as text, it stays text when someone edits it.
         require(worksheet_write_string(
