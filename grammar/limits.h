@@ -32,6 +32,14 @@ inline constexpr int kJsonDepth = 200;
 // Dice in one roll, and sides on one die.
 inline constexpr int64_t kDiceCount = 10'000;
 inline constexpr int64_t kDiceSides = 1'000'000;
+// Steps in one run of a sim, unless its `until` gives another limit, and the most that it may give.
+inline constexpr int64_t kSteps = 100'000;
+inline constexpr int64_t kGreatestStepLimit = 1'000'000'000;
+inline constexpr int64_t kTrials = 10'000'000'000;
+// States that `outcomes` follows at once.
+inline constexpr size_t kLiveStates = 1'000'000;
+// Options in one `equilibrium`.
+inline constexpr int64_t kEquilibriumOptions = 2'000;
 // The power of a measure, as in `tile^2`.
 inline constexpr int kMeasurePower = 64;
 

@@ -60,6 +60,22 @@ namespace tare::kernel {
   /* (list xs, list ys, float x) -> float; flat beyond the ends. The points may come in any    */  \
   /* order. NaN if there are none, the lengths differ, or two points have equal xs.            */  \
   X(Interpolate)                                                                                   \
+  /* (list of float weights, float u in 0..1) -> float position from 1 at which the running    */  \
+  /* total passes u times the total. NaN if a weight is negative or the total is 0 or infinite.*/  \
+  X(PickPosition)                                                                                  \
+  /* (list of (float value, float weight), float fraction) -> the least value at which the     */  \
+  /* running weight reaches that fraction of the total, by the tolerant test. NaN as Percentile.*/ \
+  X(WeightedPercentile)                                                                            \
+  /* (list of (float a, float b, float payoff), float n) -> (address of n float weights, bool   */ \
+  /* whether there is no answer). Options count from 1.                                        */  \
+  X(Equilibrium)                                                                                   \
+  /* (address of an explorer, captured word...) -> (list of results, each followed by its float */ \
+  /* probability; int `OutcomesStatus`). See `runtime/routines/outcomes.h`.                    */  \
+  X(Outcomes)                                                                                      \
+  /* (address of a batch, int lane, int place, ...) -> the way that this lane's path takes at  */  \
+  /* that place: (float p) -> bool; (float count, float sides) -> float total; (list of float  */  \
+  /* weights) -> float position from 1, or NaN as PickPosition.                                */  \
+  X(ForkChance) X(ForkRoll) X(ForkPick)                                                            \
   /* (list, int stride, int key words) -> list: the first item with each key, in order. An     */  \
   /* item's key is its first words, compared bit for bit.                                      */  \
   X(Distinct)                                                                                      \

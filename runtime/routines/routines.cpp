@@ -3,13 +3,16 @@
 
 #include "compiler/model/value_text.h"
 #include "runtime/routines/dictionary.h"
+#include "runtime/routines/equilibrium.h"
 #include "runtime/routines/groups.h"
 #include "runtime/routines/lists.h"
 #include "runtime/routines/maths.h"
 #include "runtime/routines/order.h"
+#include "runtime/routines/outcomes.h"
 #include "runtime/routines/sort.h"
 #include "runtime/routines/text.h"
 #include "runtime/routines/unicode.h"
+#include "runtime/routines/weights.h"
 
 namespace tare {
 namespace routines {
@@ -92,6 +95,13 @@ void run(RoutineContext& context, Routine routine, const RoutineBatch& batch) {
     case Routine::CountUpTo:      return each(count_up_to);
     case Routine::CountBelow:     return each(count_below);
     case Routine::Interpolate:    return interpolate(context, batch);
+    case Routine::PickPosition:   return each(pick_position);
+    case Routine::WeightedPercentile: return each(weighted_percentile);
+    case Routine::Outcomes:       return each(outcomes);
+    case Routine::ForkChance:     return each(fork_chance);
+    case Routine::ForkRoll:       return each(fork_roll);
+    case Routine::ForkPick:       return each(fork_pick);
+    case Routine::Equilibrium:    return each(equilibrium);
     case Routine::Distinct:       return each(distinct);
     case Routine::MakeDictionary: return each(make_dictionary);
     case Routine::FindGroup:      return find_groups(context, batch);
