@@ -1,12 +1,19 @@
 """The workloads, and who runs them."""
 
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from importlib.util import find_spec
 from pathlib import Path
 
+import duel_odds
+
 BENCH = Path(__file__).resolve().parent
 THREADS = 2
+# How far a sampled checksum may be from the true one. Tare's rows share their draws, so their
+# errors do not average out.
+PEER_SAMPLING_ERROR = 5e-4
+TARE_SAMPLING_ERROR = 5e-3
 
 
 @dataclass(frozen=True)
@@ -25,6 +32,8 @@ class Workload:
     tolerance: float = 1e-9
     # What Tare must give exactly, where peers break ties by float noise.
     exact: list[float] | None = None
+    # For sampled checksums, which are held to this instead: the true one, from the CSV file.
+    unsampled: Callable[[Path], list[float]] | None = None
     # The time is the whole process's, which starts from the CSV file.
     from_csv: bool = False
     # Contestants that have no version of it.
@@ -55,6 +64,15 @@ WORKLOADS = {
         exact=[2002030734462],
         skip=("polars-streaming", "polars-in-memory"),
     ),
+    "w4": Workload(
+        "duels",
+        32,
+        "[mean_win_rate, weighted_win_rate]",
+        ("duelists.unit_0.hp", "135", "130"),
+        table="duelists",
+        unsampled=duel_odds.exact_checksum,
+        skip=("polars-streaming", "polars-in-memory"),
+    ),
     "w5": replace(FROM_CSV, rows=5_000_000),
     "w5-50": replace(FROM_CSV, rows=50),
 }
@@ -71,6 +89,9 @@ class Contestant:
     def target(self) -> str:
         """The CMake target that it needs, if any."""
         return "tare_bench" if self.engine else self.program
+
+    def sampling_error(self) -> float:
+        return TARE_SAMPLING_ERROR if self.engine else PEER_SAMPLING_ERROR
 
     def installed(self, programs: Path) -> bool:
         if self.package:

@@ -35,8 +35,17 @@ def units(rows: int) -> Columns:
     return table
 
 
+def duelists(rows: int) -> Columns:
+    return {
+        "hp": draw(8, rows, 80, 160),
+        "damage": draw(9, rows, 8, 16),
+        "armor": draw(10, rows, 0, 3),
+        "crit": draw(11, rows, 5, 35) / 100,
+    }
+
+
 # A table of fewer rows is the start of one of more, so one set of raw columns serves every size.
-TABLES = {"units": units}
+TABLES = {"units": units, "duelists": duelists}
 
 
 def cells(column: Column) -> list[str]:

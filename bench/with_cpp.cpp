@@ -2,6 +2,8 @@
 #include <immintrin.h>
 #include <sys/mman.h>
 
+#include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
@@ -26,6 +28,7 @@ constexpr int kLanes = 4;
 using Floats [[gnu::vector_size(8 * kLanes)]] = double;
 // A comparison gives 0 or -1 in each lane.
 using Ints [[gnu::vector_size(8 * kLanes)]] = long long;
+using Bits [[gnu::vector_size(8 * kLanes)]] = uint64_t;
 
 Floats vector_pow(Floats, Floats) asm(LIBMVEC("vv_pow"));
 Floats vector_exp(Floats) asm(LIBMVEC("v_exp"));
@@ -160,6 +163,80 @@ Checksum matchups(const Units& u) {
   return {total};
 }
 
+struct Duelists {
+  explicit Duelists(Folder& folder)
+      : rows(folder.rows()),
+        hp(folder.read("hp")),
+        damage(folder.read("damage")),
+        armor(folder.read("armor")),
+        crit(folder.read("crit")) {}
+
+  int64_t rows;
+  const double *hp, *damage, *armor, *crit;
+};
+
+bool any(Ints mask) {
+#ifdef __AVX512F__
+  return _mm512_test_epi64_mask(mask, mask) != 0;
+#else
+  return _mm256_movemask_pd(Floats(mask)) != 0;
+#endif
+}
+
+// SplitMix64's output, cut to 53 bits.
+Ints draw(Bits counter) {
+  counter = (counter ^ counter >> 30) * 0xBF58476D1CE4E5B9;
+  counter = (counter ^ counter >> 27) * 0x94D049BB133111EB;
+  return Ints((counter ^ counter >> 31) >> 11);
+}
+
+// One trial in each lane, each with its own range of counters.
+double win_rate(const Duelists& d, int64_t a, int64_t b) {
+  constexpr int64_t kTrials = 10'000;
+  constexpr uint64_t kNextDraw = 0x9E3779B97F4A7C15;
+  constexpr uint64_t kNextTrial = 1024 * kNextDraw;
+  const auto striker = [&d](int64_t from, int64_t to) {
+    const Floats plain = splat(std::max(d.damage[from] - d.armor[to], 1.0));
+    const Floats critical = splat(std::max(2 * d.damage[from] - d.armor[to], 1.0));
+    const auto threshold = static_cast<long long>(std::ceil(d.crit[from] * 0x1p53));
+    return [=](Bits counter) { return draw(counter) < threshold ? critical : plain; };
+  };
+  const auto a_strikes = striker(a, b);
+  const auto b_strikes = striker(b, a);
+  Bits first{};
+  for (int lane = 0; lane < kLanes; ++lane) {
+    first[lane] = ((a * d.rows + b) * kTrials + lane) * kNextTrial;
+  }
+  Ints wins{};
+  for (int64_t trial = 0; trial < kTrials; trial += kLanes) {
+    Bits counter = first + trial * kNextTrial;
+    Floats a_hp = splat(d.hp[a]);
+    Floats b_hp = splat(d.hp[b]);
+    for (Ints going = ~Ints{}; any(going); counter += 2 * kNextDraw) {
+      b_hp -= a_strikes(counter);
+      a_hp -= b_strikes(counter + kNextDraw);
+      const Ints won = b_hp <= 0;
+      wins -= going & won;
+      going &= ~(won | (a_hp <= 0));
+    }
+  }
+  return sum(wins) / kTrials;
+}
+
+Checksum duels(const Duelists& d) {
+  double total = 0;
+  double weighted = 0;
+#pragma omp parallel for schedule(dynamic) reduction(+ : total, weighted)
+  for (int64_t pair = 0; pair < d.rows * d.rows; ++pair) {
+    const int64_t a = pair / d.rows;
+    const double rate = win_rate(d, a, pair % d.rows);
+    total += rate;
+    weighted += rate * static_cast<double>(a + 1);
+  }
+  const auto rows = static_cast<double>(d.rows);
+  return {total / (rows * rows), weighted / (rows * rows * (rows + 1) / 2)};
+}
+
 template <class Table, Checksum (*kKernel)(const Table&)>
 void measure(Folder& folder, int calls) {
   const Table table(folder);
@@ -177,6 +254,7 @@ int main(int argc, char** argv) {
         {"price", measure<Units, price>},
         {"curve", measure<Units, curve>},
         {"matchups", measure<Units, matchups>},
+        {"duels", measure<Duelists, duels>},
     };
     Folder folder(argv[2], std::stoll(argv[3]));
     kernels.at(argv[1])(folder, std::stoi(argv[4]));

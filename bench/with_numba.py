@@ -2,14 +2,19 @@
 
 import inspect
 from collections.abc import Callable
+from typing import TypeVar
 
+import duel_odds
 import harness
 import numpy as np
+from duel_odds import TRIALS
 from harness import Checksum, Column, Columns
 from numba import njit, prange
 
+Result = TypeVar("Result")
 
-def compiled(kernel: Callable[..., Checksum]) -> Callable[[Columns], Checksum]:
+
+def compiled(kernel: Callable[..., Result]) -> Callable[[Columns], Result]:
     """Compile a kernel, and hand it the columns that its parameters name."""
     names = [name.rstrip("_") for name in inspect.signature(kernel).parameters]
     native = njit(parallel=True, error_model="numpy")(kernel)
@@ -62,5 +67,28 @@ def matchups(hp: Column, armor: Column, damage: Column, cooldown: Column) -> Che
     return (total,)
 
 
+@compiled
+def win_rates(hp: Column, damage: Column, armor: Column, crit: Column) -> Column:
+    rates = np.empty((len(hp), len(hp)))
+    for a in prange(len(hp)):
+        for b in range(len(hp)):
+            wins = 0
+            for _ in range(TRIALS):
+                a_hp, b_hp = hp[a], hp[b]
+                while a_hp > 0:
+                    b_hp -= max(damage[a] * (1.0 + (np.random.random() < crit[a])) - armor[b], 1.0)
+                    if b_hp <= 0:
+                        wins += 1
+                        break
+                    a_hp -= max(damage[b] * (1.0 + (np.random.random() < crit[b])) - armor[a], 1.0)
+            rates[a, b] = wins / TRIALS
+    return rates
+
+
+def duels(duelists: Columns) -> Checksum:
+    return duel_odds.checksum(win_rates(duelists))
+
+
 if __name__ == "__main__":
-    harness.main({"price": price, "curve": curve, "matchups": matchups}, lambda columns: columns)
+    kernels = {"price": price, "curve": curve, "matchups": matchups, "duels": duels}
+    harness.main(kernels, lambda columns: columns)

@@ -1,7 +1,9 @@
 """The workloads in NumPy: whole-column expressions, on one thread."""
 
+import duel_odds
 import harness
 import numpy as np
+from duel_odds import TRIALS
 from harness import Checksum, Column, Columns
 
 
@@ -41,6 +43,27 @@ def matchups(units: Columns) -> Checksum:
     return [total]
 
 
+def duels(duelists: Columns) -> Checksum:
+    hp, damage, armor, crit = (duelists[name] for name in ("hp", "damage", "armor", "crit"))
+    generator = np.random.default_rng(1)
+
+    def strikes(a: int, b: int) -> Column:
+        return np.maximum(damage[a] * (1.0 + (generator.random(TRIALS) < crit[a])) - armor[b], 1)
+
+    def win_rate(a: int, b: int) -> float:
+        a_hp, b_hp = np.full(TRIALS, hp[a]), np.full(TRIALS, hp[b])
+        going, wins = np.ones(TRIALS, bool), 0
+        while going.any():
+            b_hp -= strikes(a, b)
+            wins += int(np.count_nonzero(going & (b_hp <= 0)))
+            a_hp -= strikes(b, a)
+            going &= (a_hp > 0) & (b_hp > 0)
+        return wins / TRIALS
+
+    rows = range(len(hp))
+    return duel_odds.checksum([win_rate(a, b) for b in rows] for a in rows)
+
+
 def read_csv(path: str) -> Columns:
     names = ["hp", "armor", "damage", "cooldown", "range", "speed", "flying", "cost"]
     types = [(name, "S5" if name == "flying" else float) for name in names]
@@ -49,6 +72,5 @@ def read_csv(path: str) -> Columns:
 
 
 if __name__ == "__main__":
-    harness.main(
-        {"price": price, "curve": curve, "matchups": matchups}, lambda columns: columns, read_csv
-    )
+    kernels = {"price": price, "curve": curve, "matchups": matchups, "duels": duels}
+    harness.main(kernels, lambda columns: columns, read_csv)
