@@ -41,6 +41,7 @@ Type with_decimals(Type type, int decimals) {
 std::optional<FileOptions::Rows> header_rows(Options& options) {
   const syntax::Expr* value = options.find("header");
   if (value == nullptr) return std::nullopt;
+  if (value->kind == syntax::ExprKind::None) return FileOptions::Rows{0, 0};
   if (value->kind != syntax::ExprKind::Range) {
     const auto row = options.whole("header", 1, kLastRow);
     return row ? std::optional(FileOptions::Rows{*row, *row}) : std::nullopt;

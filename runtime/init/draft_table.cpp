@@ -27,9 +27,12 @@ class Drafter {
 
   Draft run(const std::string& name) {
     draft_ = {.table = name, .options = found_.options, .rows = outline_.records.size()};
-    const FileOptions::Rows rows{static_cast<int>(outline_.header + 1),
-                                 static_cast<int>(outline_.header_end)};
-    header_ = io::find_header(view_, {.options = {.header = rows}});
+    const FileOptions::Rows rows = outline_.headerless
+                                       ? io::kNoHeader
+                                       : FileOptions::Rows{static_cast<int>(outline_.header + 1),
+                                                           static_cast<int>(outline_.header_end)};
+    header_ = io::find_header(
+        view_, {.options = {.header = rows, .skip = outline_.skip, .comment = outline_.comment}});
     add_columns();
     if (!found_.has_fields) {
       draft_.header = rows;
@@ -97,16 +100,16 @@ class Drafter {
     TableSpec spec;
     for (const DraftColumn& column : draft_.columns) spec.columns.push_back(column.spec);
     const io::Header unaided = io::find_header(view_, spec);
-    if (unaided.first_row != header_.first_row || unaided.end_row != header_.end_row) {
+    if (outline_.headerless || unaided.first_row != header_.first_row ||
+        unaided.end_row != header_.end_row) {
       draft_.options.header = draft_.header;
     }
     draft_.options.skip = outline_.skip;
     draft_.options.comment = outline_.comment;
     if (outline_.headerless) {
-      draft_.notes.push_back(fmt::format(
-          "row {} seems to hold values, but it is taken as the header and not read; put a row of "
-          "names above it and run `tare init` again",
-          outline_.header + 1));
+      draft_.notes.emplace_back(
+          "no row seems to name the columns, so `header: none` reads them by position; give them "
+          "names of your own");
     }
     if (outline_.skip > 0) {
       draft_.notes.push_back(
@@ -132,8 +135,8 @@ class Drafter {
       draft_.notes.push_back(note + "`where`");
       return;
     }
-    draft_.options.cells =
-        fmt::format("A1:{}{}", io::column_letters(outline_.width - 1), outline_.records.back() + 1);
+    draft_.options.cells = fmt::format("A1:{}{}", io::column_letters(header_.names.size() - 1),
+                                       outline_.records.back() + 1);
     draft_.notes.push_back(note + "`cells:`, which must grow when rows are added");
   }
 

@@ -118,6 +118,20 @@ bool groups_columns(const Row& upper, const Row& lower) {
          words_in(lower, kTypeWords) * 2 <= filled(lower);
 }
 
+// Rows of numbers just above the first wide one are records too; only titles are skipped.
+void take_no_header(const Sheet& sheet, Outline& outline) {
+  size_t titles_end = outline.header;
+  for (; titles_end > 0; --titles_end) {
+    const Row& above = sheet.rows[titles_end - 1];
+    if (filled(above) > 0 && numbers_in(above) == 0) break;
+  }
+  for (size_t row = outline.header_end; row-- > titles_end;) {
+    if (filled(sheet.rows[row]) > 0) outline.records.insert(outline.records.begin(), row);
+  }
+  outline.skip = static_cast<int>(titles_end);
+  outline.header = outline.header_end = 0;
+}
+
 void take_comments(const Sheet& sheet, Outline& outline) {
   for (const size_t row : outline.records) {
     if (!outline.comment) outline.comment = comment_mark(sheet.rows[row]);
@@ -195,12 +209,10 @@ std::optional<Outline> outline_of(const io::FoundTable& table) {
   std::erase_if(outline.records, [&](size_t row) { return row < outline.header_end; });
   if (!table.has_fields) {
     outline.headerless = holds_values(sheet.rows[outline.header]);
+    if (outline.headerless) take_no_header(sheet, outline);
     take_comments(sheet, outline);
     if (!outline.headerless) take_label_rows(sheet, outline);
     take_footer(sheet, outline);
-  }
-  for (size_t row = outline.header; row < outline.header_end; ++row) {
-    outline.width = std::max(outline.width, sheet.rows[row].size());
   }
   return outline;
 }

@@ -14,14 +14,13 @@ struct Outline {
   // The header is the rows [header, header_end).
   size_t header = 0;
   size_t header_end = 1;
-  // The header holds values, so the columns have no names.
+  // The first row holds values, so the header is empty and the columns have no names.
   bool headerless = false;
   int skip = 0;
   std::optional<std::string> comment;
   std::vector<size_t> records;
   // Totals and notes under the records.
   std::vector<size_t> footer;
-  size_t width = 0;
 };
 
 // Nothing if the sheet is empty.

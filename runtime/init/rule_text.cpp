@@ -8,6 +8,7 @@
 #include "grammar/wording.h"
 #include "runtime/init/names.h"
 #include "runtime/init/roles.h"
+#include "runtime/io/layout/header.h"
 
 namespace tare::init {
 namespace {
@@ -61,7 +62,9 @@ std::string options_text(const FileOptions& options) {
   add_text("sheet", options.sheet);
   add_text("path", options.path);
   add_text("cells", options.cells);
-  if (options.header) {
+  if (io::is_headerless(options)) {
+    parts.emplace_back("header: none");
+  } else if (options.header) {
     const auto [first, last] = *options.header;
     parts.push_back(first == last ? fmt::format("header: {}", first)
                                   : fmt::format("header: {}..{}", first, last));

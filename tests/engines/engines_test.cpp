@@ -1,6 +1,7 @@
 // Holds the interpreter and the JIT, at every width, to the reference and to `engine.h`.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <catch2/catch.hpp>
 #include <thread>
 

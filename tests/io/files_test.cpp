@@ -28,6 +28,28 @@ struct FileCase {
   FileOptions options;
 };
 
+TEST_CASE("a table without a header is read by position from its first row") {
+  const auto read = [](const std::string& bytes, FileOptions options = {}) {
+    options.header = Rows{0, 0};
+    TableSpec spec = declare("id, hp: number", std::move(options));
+    spec.columns[0].position = 1;
+    spec.columns[1].position = 2;
+    return read_csv(spec, bytes);
+  };
+  const std::string both = read_csv(declare("id, hp: number"), "id,hp\na,1\nb,2\n");
+  CHECK(read("a,1\nb,2\n") == both);
+  CHECK(read("\ufeffsep=;\n\n# note\na;1\nb;2\n", {.comment = "#"}) == both);
+  CHECK(read("Units\na,1\nb,2\n", {.skip = 1}) == both);
+  CHECK(read("a,b\n1,2\n", {.transpose = true}) == both);
+  CHECK(read("x,y,z\nx,a,1\nx,b,2\n", {.cells = "B2:C3"}) == both);
+  CHECK(read("") == read_csv(declare("id, hp: number"), "id,hp\n"));
+  CHECK_THAT(read("a,1\nb,2,5\n"), Catch::Contains("t.csv:2: this row has more cells"));
+  CHECK_THAT(read("a\nb\n"), Catch::Contains("column 2, but the table has 1 column"));
+  CHECK_THAT(read("a,1\n", {.grid = true}), Catch::Contains("a grid needs its top row"));
+  CHECK_THAT(read_csv(declare("id", {.header = Rows{0, 0}}), "a\n"),
+             Catch::Contains("`id` cannot be found by name"));
+}
+
 TEST_CASE("a file as it is really saved reads as a clean one") {
   const std::vector<FileCase> cases = {
       {"id,hp\nBär,1\nb,2"},

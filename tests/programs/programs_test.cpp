@@ -1,6 +1,7 @@
 // Holds the engines, the planner's rewrites and re-evaluation to each other on whole programs.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <catch2/catch.hpp>
 
 #include "random_program.h"

@@ -1,4 +1,5 @@
 // The arena, and the routines on lists and groups.
+#include <algorithm>
 #include <catch2/catch.hpp>
 #include <map>
 #include <random>

@@ -1,4 +1,5 @@
 // Maths, dice, and numbers as text.
+#include <algorithm>
 #include <catch2/catch.hpp>
 #include <random>
 

@@ -1,4 +1,5 @@
 // The interner and the text routines.
+#include <algorithm>
 #include <catch2/catch.hpp>
 
 #include "caller.h"

@@ -1,6 +1,8 @@
 // The steps from bytes to a table: encoding, separator, header, rows.
 #include "runtime/io/delimited/read_delimited.h"
 
+#include <algorithm>
+
 #include "runtime/io/cells/text.h"
 #include "runtime/io/delimited/encoding.h"
 #include "runtime/io/layout/sheet_rows.h"

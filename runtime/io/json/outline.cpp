@@ -1,6 +1,8 @@
 // Tells collections of records from the objects that only wrap or group things.
 #include "runtime/io/json/outline.h"
 
+#include <algorithm>
+
 #include "runtime/io/cells/text.h"
 #include "runtime/io/write_table.h"
 

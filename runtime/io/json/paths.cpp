@@ -1,6 +1,7 @@
 // Matches each step as a header is matched, or as a position in a list.
 #include "runtime/io/json/paths.h"
 
+#include <algorithm>
 #include <charconv>
 
 #include "runtime/io/layout/header.h"

@@ -3,6 +3,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "grammar/wording.h"
 #include "runtime/io/cells/text.h"
 #include "runtime/io/delimited/delimited_text.h"

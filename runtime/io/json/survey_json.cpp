@@ -1,4 +1,6 @@
 // Lays the records of each table out as rows, under the `from:` names of their fields.
+#include <algorithm>
+
 #include "runtime/io/delimited/delimited_text.h"
 #include "runtime/io/json/outline.h"
 #include "runtime/io/json/read_json.h"

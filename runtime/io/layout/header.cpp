@@ -8,6 +8,8 @@
 #include "grammar/wording.h"
 #include "runtime/io/cells/flaw.h"
 #include "runtime/io/cells/text.h"
+#include "runtime/io/glob.h"
+#include "runtime/io/layout/sheet_rows.h"
 
 namespace tare::io {
 namespace {
@@ -97,6 +99,36 @@ Header search_top_of_grid(const View& view) {
   return {};
 }
 
+// Where cells can shift, the first record sets the width, so that a longer row is still noticed.
+size_t width_of_records(const View& view, const FileOptions& options) {
+  size_t width = 0;
+  for (size_t row = std::max(options.skip, 0); row < view.height(); ++row) {
+    if (!view.next_filled(row) || is_comment(view.at(row, 0).text, options)) continue;
+    width = std::max(width, view.width(row));
+    if (view.sheet().cells_can_shift) break;
+  }
+  return width;
+}
+
+// Checks that every column is read by position, and gives the last of these.
+size_t require_positions(const TableSpec& spec) {
+  if (spec.options.grid) {
+    throw Error(error("a grid needs its top row, so it cannot have `header: none`")
+                    .at(spec.declared)
+                    .suggest("take out `header: none` or `grid: true`"));
+  }
+  int last = 0;
+  for (const ColumnSpec& column : spec.columns) {
+    last = std::max(last, column.position.value_or(0));
+    if (column.position || column.header == kFileColumn) continue;
+    throw Error(error(fmt::format("`{}` cannot be found by name, as the table has `header: none`",
+                                  column.name))
+                    .at(column.declared)
+                    .suggest("give each column its position, as in `(from: 1)` for the first"));
+  }
+  return last;
+}
+
 std::vector<size_t> positions_of(const std::vector<std::string>& names, const std::string& name) {
   std::vector<size_t> positions;
   for (size_t position = 0; position < names.size(); ++position) {
@@ -153,7 +185,7 @@ class Matcher {
   // The help for one mistake that would explain every absent column.
   std::optional<std::string> shared_cause() const {
     if (!std::ranges::all_of(header_.names, is_utf8)) return kEncodingHelp;
-    if (!spec_.options.header || spec_.options.grid) return {};
+    if (!spec_.options.header || spec_.options.grid || is_headerless(spec_.options)) return {};
     const Header better = search_by_names(view_, loose_wanted_names(spec_));
     if (better.matches <= header_.matches) return {};
     return fmt::format("the header seems to be row {}, and must {}",
@@ -171,8 +203,9 @@ class Matcher {
   }
 
   Diagnostic beyond_header(const ColumnSpec& column) const {
-    return error(fmt::format("`{}` is read from column {}, but the header has {}", column.name,
+    return error(fmt::format("`{}` is read from column {}, but the {} has {}", column.name,
                              column.position.value_or(0),
+                             is_headerless(spec_.options) ? "table" : "header",
                              counted(std::ssize(header_.names), "column")));
   }
 
@@ -225,6 +258,9 @@ std::string loose_name(std::string_view name) {
 }
 
 Header find_header(const View& view, const TableSpec& spec) {
+  if (is_headerless(spec.options)) {
+    return {.names = std::vector<std::string>(width_of_records(view, spec.options))};
+  }
   const std::vector<std::string> wanted = loose_wanted_names(spec);
   if (!spec.options.header) {
     return spec.options.grid ? search_top_of_grid(view) : search_by_names(view, wanted);
@@ -239,6 +275,11 @@ Header find_header(const View& view, const TableSpec& spec) {
 
 Header require_header(const View& view, const TableSpec& spec) {
   Header header = find_header(view, spec);
+  if (is_headerless(spec.options)) {
+    const size_t last_position = require_positions(spec);
+    if (header.names.empty()) header.names.resize(last_position);
+    return header;
+  }
   if (header.end_row > 0) return header;
   const std::string& name = view.sheet().name;
   if (spec.options.header) {

@@ -12,6 +12,12 @@ namespace tare::io {
 // How many rows are searched for the header.
 inline constexpr size_t kHeaderSearchRows = 50;
 
+// `header: none`
+inline constexpr FileOptions::Rows kNoHeader{0, 0};
+inline bool is_headerless(const FileOptions& options) {
+  return options.header && options.header->last == kNoHeader.last;
+}
+
 // Without letter case, spaces, `_` and `-`.
 std::string loose_name(std::string_view name);
 
@@ -19,6 +25,7 @@ struct Header {
   // The view's rows [first_row, end_row); none if it has no such rows, or no filled cell.
   size_t first_row = 0;
   size_t end_row = 0;
+  // With `header: none` it has no rows, and an empty name for each column.
   std::vector<std::string> names;
   // How many declared columns it names.
   size_t matches = 0;

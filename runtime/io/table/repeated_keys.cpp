@@ -1,6 +1,7 @@
 // Sorts rows into partitions by the hash of their key, so that each is checked inside the cache.
 #include "runtime/io/table/repeated_keys.h"
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 #include <numeric>

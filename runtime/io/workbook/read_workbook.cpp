@@ -49,7 +49,7 @@ struct Fit {
 
 Fit fit_of(const Sheet& sheet, const TableSpec& spec) {
   const Header header = find_header(View(sheet, spec), spec);
-  if (header.end_row == 0) return {};
+  if (header.end_row == 0 && header.names.empty()) return {};
   return {true, spec.options.grid || has_required_columns(header, spec), header.matches};
 }
 
