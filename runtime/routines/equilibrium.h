@@ -1,0 +1,10 @@
+// The maximum-entropy Nash equilibrium of a symmetric zero-sum game.
+#pragma once
+
+#include "runtime/routines/lane.h"
+
+namespace tare::routines {
+
+void equilibrium(const Lane& lane);
+
+}  // namespace tare::routines
