@@ -1,0 +1,180 @@
+// Weighted choices, and exact outcomes of sims whose kernels are written by hand.
+#include "runtime/routines/outcomes.h"
+
+#include <catch2/catch.hpp>
+#include <functional>
+#include <map>
+
+#include "caller.h"
+
+namespace tare::testing {
+namespace {
+
+// One lane of a sim that captures one number and has one number as its state and result.
+struct Turn {
+  Word fork(Routine routine, Word place, Words operands) const {
+    operands.insert(operands.begin(), {call.segment, lane, place});
+    const uint8_t active = 1;
+    Word result = 0;
+    const RoutineBatch batch{1, 1, std::ssize(operands), 1, &active, operands.data(), &result};
+    call.call_routine(call.context, static_cast<int64_t>(routine), &batch);
+    return result;
+  }
+  double chance(Word place, double p) const {
+    return static_cast<double>(fork(Routine::ForkChance, place, {bits(p)}));
+  }
+  double roll(Word place, double count, double sides) const {
+    return std::bit_cast<double>(fork(Routine::ForkRoll, place, {bits(count), bits(sides)}));
+  }
+  double pick(Word place, const Floats& weights) const {
+    return std::bit_cast<double>(
+        fork(Routine::ForkPick, place, {address(weights), std::ssize(weights)}));
+  }
+
+  const KernelCall& call;
+  Word lane;
+  double captured, x, steps;
+};
+
+using Formula = std::function<double(const Turn&)>;
+
+// Starts at the captured number. A step that gives NaN is a fault.
+struct Sim : Executable {
+  Sim(Formula step, Formula until) : step(std::move(step)), until(std::move(until)) {}
+
+  void run(const KernelCall& call) const override {
+    const double* item = address_in<double>(*address_in(call.segment));
+    for (Word lane = call.begin; lane < call.end; ++lane, item += 3) {
+      const Turn turn{call, lane, item[0], item[1], item[2]};
+      const bool over = turn.steps >= 0 && until(turn) != 0;
+      double next = turn.captured;
+      if (turn.steps >= 0 && !over) next = step(turn);
+      const Words words{std::isnan(next) ? 1 : 0, over ? 1 : 0, bits(next), bits(turn.x)};
+      for (size_t at = 0; at < words.size(); ++at) {
+        static_cast<Word*>(call.outputs[at])[lane] = words[at];
+      }
+    }
+  }
+
+  Formula step, until;
+};
+
+struct Answer {
+  OutcomesStatus status;
+  // Each result's probability, or the `steps` of the state at which it stopped.
+  std::map<double, double> items;
+};
+
+Answer explore(const Sim& sim, double start = 0, Word limit = 100'000) {
+  Caller caller;
+  const Explorer explorer{&sim, {}, {kernel::Kind::Float}, {kernel::Kind::Float}, limit};
+  const Words words = caller.call(Routine::Outcomes, {word_of(&explorer), bits(start)}, 3);
+  caller.throw_failure();
+  Answer answer{static_cast<OutcomesStatus>(words[2]), {}};
+  const Floats list = items_at<double>(words[0], 2 * words[1]);
+  for (size_t at = 0; at < list.size(); at += 2) {
+    REQUIRE(answer.items.emplace(list[at], list[at + 1]).second);
+  }
+  return answer;
+}
+
+Formula after(double steps) {
+  return [steps](const Turn& t) { return t.steps >= steps; };
+}
+
+using Items = std::map<double, double>;
+Items once(const Formula& step) { return explore({step, after(1)}).items; }
+Approx near(double number) { return Approx(number).epsilon(1e-12); }
+
+TEST_CASE("a pick lands where the running weight passes its share") {
+  const auto [weights, share, position] = GENERATE(table<Floats, double, double>({
+      {{0, 1, 3, 0}, 0, 2},
+      {{0, 1, 3, 0}, 0.24, 2},
+      {{0, 1, 3, 0}, 0.25, 3},
+      {{0, 1, 3, 0}, 1, 3},
+      {{}, 0.5, kNan},
+      {{0, 0}, 0.5, kNan},
+      {{2, -1}, 0.5, kNan},
+      {{1, kInf}, 0.5, kNan},
+      {{1, kNan}, 0.5, kNan},
+  }));
+  CHECK(same(
+      Caller().number(Routine::PickPosition, {address(weights), std::ssize(weights), bits(share)}),
+      position));
+}
+
+TEST_CASE("a weighted percentile is the first value that reaches the fraction") {
+  const Floats pairs{30, 0.2, 10, 0.7, 5, 0, 20, 0.1};
+  const auto [count, fraction, value] = GENERATE(table<Word, double, double>({{4, 0, 10},
+                                                                              {4, 0.7, 10},
+                                                                              {4, 0.8, 20},
+                                                                              {4, 0.81, 30},
+                                                                              {4, 1, 30},
+                                                                              {4, 2, kNan},
+                                                                              {0, 1, kNan}}));
+  CHECK(same(Caller().number(Routine::WeightedPercentile, {address(pairs), count, bits(fraction)}),
+             value));
+}
+
+TEST_CASE("each draw falls every way that it can") {
+  CHECK(once([](auto& t) { return t.chance(1, 0.25); }) == Items{{0, 0.75}, {1, 0.25}});
+  CHECK(once([](auto& t) { return t.chance(1, 7) + t.chance(2, -1) + t.chance(3, kNan); }) ==
+        Items{{1, 1}});
+  CHECK(once([](auto& t) { return t.pick(1, {1, 0, 3}); }) == Items{{1, 0.25}, {3, 0.75}});
+  CHECK(once([](auto& t) { return t.roll(1, 2, 2); }) == Items{{2, 0.25}, {3, 0.5}, {4, 0.25}});
+  CHECK(once([](auto& t) { return t.roll(1, 0, 6) + t.roll(2, 3, 1); }) == Items{{3, 1}});
+  CHECK(once([](auto& t) { return t.roll(1, 40, 6); }).at(40) == near(std::pow(6, -40)));
+}
+
+TEST_CASE("a place falls the same way when it is asked again") {
+  CHECK(once([](auto& t) { return t.roll(1, 1, 4) - t.roll(1, 1, 4); }) == Items{{0, 1}});
+}
+
+TEST_CASE("states that agree to 12 digits are merged") {
+  CHECK(once([](auto& t) { return t.chance(1, 0.5) != 0 ? 0.3 : 0.1 + 0.2; }) == Items{{0.3, 1}});
+  const Items stepped =
+      explore({[](auto& t) { return t.x + t.roll(1, 1, 20) + t.roll(2, 1, 20); }, after(15)}).items;
+  const Items rolled = once([](auto& t) { return t.roll(1, 30, 20); });
+  REQUIRE(stepped.size() == 571);
+  for (const auto& [total, probability] : rolled) CHECK(stepped.at(total) == near(probability));
+}
+
+TEST_CASE("a sim with no last step stops when almost nothing is unfinished") {
+  const Answer ruin = explore({[](auto& t) { return t.x + 2 * t.chance(1, 0.5) - 1; },
+                               [](auto& t) { return t.x == 0 || t.x == 50; }},
+                              15);
+  CHECK(ruin.status == OutcomesStatus::Done);
+  CHECK(ruin.items.at(50) == Approx(0.3).epsilon(1e-11));
+}
+
+TEST_CASE("an exploration that cannot finish says why and where") {
+  const Formula count_up = [](auto& t) { return t.x + 1; };
+  CHECK(explore({count_up, after(5)}, 10, 5).items == Items{{15, 1}});
+  const Answer late = explore({count_up, after(6)}, 10, 5);
+  CHECK(late.status == OutcomesStatus::TooManySteps);
+  CHECK(late.items == Items{{15, 5}});
+
+  const Answer endless = explore({[](auto& t) { return t.x + t.roll(1, 1, 6); }, after(kInf)});
+  CHECK(endless.status == OutcomesStatus::TooManySteps);
+  CHECK(endless.items.begin()->second == 100'000);
+
+  const Answer fault = explore({[](auto& t) { return t.x - t.pick(1, {t.x}); }, after(9)}, 3);
+  CHECK(fault.status == OutcomesStatus::Fault);
+  CHECK(fault.items == Items{{0, 3}});
+  CHECK(explore({[](auto& t) { return t.roll(1, -1, kNan); }, after(1)}).status ==
+        OutcomesStatus::Fault);
+}
+
+TEST_CASE("too many states or paths are refused") {
+  const Formula many_states = [](auto& t) { return 200 * t.x + t.roll(1, 1, 200); };
+  const Formula many_paths = [](auto& t) {
+    double heads = 0;
+    for (Word place = 0; place < 100; ++place) heads += t.chance(place, 0.5);
+    return heads;
+  };
+  CHECK(explore({many_states, after(3)}).status == OutcomesStatus::TooManyStates);
+  CHECK(explore({many_paths, after(1)}).status == OutcomesStatus::TooManyStates);
+}
+
+}  // namespace
+}  // namespace tare::testing
