@@ -54,7 +54,7 @@ struct ColumnCells {
   // Empty where the row is too short.
   std::string_view operator[](RowCells row) const {
     if (position >= row.count) [[unlikely]]
-      return {bytes, 0};
+      return {bytes, bytes};
     const uint32_t* start = starts + row.first + position;
     return {bytes + start[0], start[1] - start[0] - 1};
   }

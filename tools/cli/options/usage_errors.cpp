@@ -19,7 +19,7 @@ std::string usage_hint(const Command& command) {
 std::optional<std::string> nearest_option(const Command& command, std::string_view typed) {
   std::vector<std::string> names = {"help", "version"};
   for (const Option* option : options_of(command)) names.emplace_back(option->name.substr(2));
-  const std::string bare(typed.substr(std::min(typed.find_first_not_of('-'), typed.size())));
+  std::string bare(typed.substr(std::min(typed.find_first_not_of('-'), typed.size())));
   if (std::ranges::find(names, bare) != names.end()) return bare;
   return nearest_name(bare, names);
 }
