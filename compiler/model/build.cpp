@@ -102,12 +102,14 @@ ExprPtr field(ExprPtr record, int index, Span span) {
 }
 
 ExprPtr each(std::span<const Clause> clauses, ExprPtr item, Span span) {
-  const Type type = Type::list(item->type);
+  Type type = Type::list(item->type);
   for (size_t index = clauses.size(); index-- > 0;) {
     const Clause& clause = clauses[index];
+    type.runs = std::max(type.runs, clause.source->type.runs);
+    std::vector<ExprPtr> operands{clause.variable, clause.source, clause.filter, std::move(item)};
+    if (clause.position) operands.push_back(clause.position);
     item = make(index + 1 == clauses.size() ? Op::Each : Op::EachOf,
-                type.or_missing(clause.source->type.optional), span,
-                {clause.variable, clause.source, clause.filter, std::move(item)});
+                type.or_missing(clause.source->type.optional), span, std::move(operands));
   }
   return item;
 }
@@ -120,6 +122,11 @@ std::vector<Clause> narrowed(std::vector<Clause> clauses, ExprPtr filter) {
 
 Clause over(ExprPtr list, std::string name) {
   return {variable(std::move(name), list->type.item()), std::move(list), boolean(true)};
+}
+
+Clause clause_of(const Expr& each) {
+  const std::vector<ExprPtr>& operands = each.operands;
+  return {operands[0], operands[1], operands[2], operands.size() > 4 ? operands[4] : nullptr};
 }
 
 ExprPtr count(ExprPtr list) { return spreading(Op::Count, Type::number(), {}, {std::move(list)}); }

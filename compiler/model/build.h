@@ -41,6 +41,8 @@ ExprPtr each(std::span<const Clause> clauses, ExprPtr item, Span span = {});
 // The same clauses, leaving out what does not pass `filter` too.
 std::vector<Clause> narrowed(std::vector<Clause> clauses, ExprPtr filter);
 Clause over(ExprPtr list, std::string name = "item");
+// The `for` of an `Each` or `EachOf`.
+Clause clause_of(const Expr& each);
 ExprPtr count(ExprPtr list);
 ExprPtr first(ExprPtr list, int64_t how_many);
 ExprPtr item(ExprPtr list, ExprPtr position, Span span = {});

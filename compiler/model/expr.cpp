@@ -10,12 +10,18 @@ ExprPtr make(Expr expr) {
   std::vector<const Expr*>& free = node->free_variables;
   free.clear();
   node->height = 0;
+  node->simulates = node->type.runs != Runs::None;
   for (const ExprPtr& operand : node->operands) {
     free.insert(free.end(), operand->free_variables.begin(), operand->free_variables.end());
     node->height = std::max(node->height, operand->height + 1);
+    node->simulates = node->simulates || operand->simulates;
   }
   if (node->op == Op::Variable) free.push_back(node.get());
-  if (node->binds_variable()) std::erase(free, node->operands.front().get());
+  const auto bind = [&](size_t operand) { std::erase(free, node->operands[operand].get()); };
+  if (node->binds_variable() || node->is_sim()) bind(0);
+  if (node->binds_variable() && node->operands.size() > 4) bind(4);
+  if (node->is_sim()) bind(kSteps);
+  if (node->op == Op::Outcomes) bind(kTrial);
   std::ranges::sort(free);
   free.erase(std::unique(free.begin(), free.end()), free.end());
   return node;

@@ -95,6 +95,7 @@ enum class Op : uint8_t {
 
   MakeList,
   Range,
+  // A fifth operand is a variable for the item's position in the list, which draws depend on.
   Each,    // variable, list, filter, item
   EachOf,  // variable, list, filter, a list of items
   First,   // a list cut to `index` items
@@ -126,7 +127,30 @@ enum class Op : uint8_t {
   // An input cell as the table's source or a knob gives it, before `unit`s are filled in.
   SourceCell,  // the row; `table`, `index`
   IsSet,       // whether a knob sets column `index` of the `table`'s unit whose number is `value`
+
+  // Draws. `index` is a hash of the place. After the inputs named here come the trial, the step,
+  // and the position in each comprehension around the draw; all are numbers.
+  Chance,   // p
+  Roll,     // dice
+  Uniform,  // low, high
+  Pick,     // a list of weights -> a position in it, from 1
+
+  // These three have the operands of `SimOperand`, and `index` is the limit on steps.
+  Simulate,  // the result of one run
+  Trace,     // a list of one run's states, each with `steps` as its last field
+  Outcomes,  // a list of every result, of type `Runs::Exact`
+  Trials,    // n -> the numbers of that many trials, from 1; a fault unless n is whole and above 0
+  Margin,    // a list of numbers or bools, of type `Runs::Sampled` or `Runs::Exact`
+  TooClose,  // whether a condition could come out the other way within its sampled values' margins
+
+  // A list of records (position of a, position of b, number), the count of options -> their
+  // weights.
+  Equilibrium,
 };
+
+// A sim's state is a record. `kState` and `kSteps` are variables that `kUntil`, `kNext` and
+// `kResult` see. `kTrial` is what its draws take as the trial; `Outcomes` binds it, as a variable.
+enum SimOperand : uint8_t { kState, kSteps, kStart, kUntil, kNext, kResult, kTrial };
 
 struct Expr;
 using ExprPtr = std::shared_ptr<const Expr>;
@@ -147,9 +171,11 @@ struct Expr {
   // Filled in by `make`.
   std::vector<const Expr*> free_variables;  // sorted by address
   int height = 0;
+  bool simulates = false;  // it or a part of it is a list of runs
 
   const Expr& operator[](size_t operand) const { return *operands[operand]; }
   bool binds_variable() const { return op == Op::Each || op == Op::EachOf; }
+  bool is_sim() const { return op >= Op::Simulate && op <= Op::Outcomes; }
   bool is_closed() const { return free_variables.empty(); }
 };
 

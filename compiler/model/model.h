@@ -17,7 +17,8 @@ namespace tare {
 struct Clause {
   ExprPtr variable;
   ExprPtr source;
-  ExprPtr filter;  // the constant `true` where none is written
+  ExprPtr filter;    // the constant `true` where none is written
+  ExprPtr position;  // a variable for the item's position; only inside a sim
 };
 
 // What a param or a column may be set to, in the measure that it declares.

@@ -91,12 +91,14 @@ Type Type::never_missing() const {
 }
 
 Type Type::derived() const {
+  if (runs != Runs::None) return *this;
   if (is(TypeKind::List)) return list(item().derived()).or_missing(optional);
   if (!is(TypeKind::Number)) return *this;
   return number(measure, flavor == Flavor::Int ? Flavor::Plain : flavor).or_missing(optional);
 }
 
 Type Type::settled() const {
+  if (runs != Runs::None) return *this;
   if (is(TypeKind::List)) return list(item().settled()).or_missing(optional);
   Type type = derived();
   if (type.flavor == Flavor::AnyMeasure) type.flavor = Flavor::Plain;

@@ -32,6 +32,10 @@ enum class Flavor : uint8_t {
   AnyMeasure,  // `0` and `inf`
 };
 
+// A list of a sim's runs, or of something about each. It is never stored: it is gone through anew
+// wherever it is read, even when a column or a `let` names it.
+enum class Runs : uint8_t { None, Sampled, Exact };
+
 struct Type {
   TypeKind kind = TypeKind::Error;
   bool optional = false;
@@ -49,6 +53,7 @@ struct Type {
   int table = -1;
   // List: its item. Record: its fields.
   std::shared_ptr<const std::vector<Type>> parts;
+  Runs runs = Runs::None;
 
   static Type of(TypeKind kind);
   static Type number(Measure measure = {}, Flavor flavor = Flavor::Plain);

@@ -40,7 +40,12 @@ std::string action(const Stage& stage, const Model& model) {
     case Form::Collect:
     case Form::Concatenate:
       return "collect a list from " + over;
+    case Form::Explore:
+      return "take a sim's step for every way that its draws can fall";
     case Form::Reduce:
+      if (stage.count_per_segment)
+        return fmt::format("take {} in one pass over each row's trials",
+                           counted(std::ssize(stage.folds), "total"));
       return fmt::format("take {} in one pass over {}", counted(std::ssize(stage.folds), "total"),
                          over);
     case Form::Cycle:

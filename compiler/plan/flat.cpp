@@ -28,6 +28,10 @@ Term Flats::fault(const Flat& value) {
                        graph_.unless(graph_.apply(Op::IsNan, value.only()), value.missing));
 }
 
+Term Flats::margin(const Flat& value) {
+  return value.margin != nullptr ? value.margin : graph_.constant(value.only()->kind, 0);
+}
+
 Term Flats::usable(const Flat& value) {
   return graph_.negation(graph_.either(value.missing, fault(value)));
 }
@@ -59,6 +63,8 @@ Flat Flats::select(Term condition, const Flat& then, const Flat& otherwise) {
   }
   result.missing = graph_.select(condition, then.missing, otherwise.missing);
   result.fault = graph_.select(condition, then.fault, otherwise.fault);
+  if (then.margin != nullptr || otherwise.margin != nullptr)
+    result.margin = graph_.select(condition, margin(then), margin(otherwise));
   return result;
 }
 
@@ -112,6 +118,17 @@ Flat Flats::load_item(const Type& type, Term address, Term index) {
     words.push_back(kind == Kind::Bool ? graph_.apply(Op::IntLess, graph_.integer(0), word) : word);
   }
   return from_words(type, std::move(words));
+}
+
+std::vector<Flat> Flats::load_fields(const std::vector<Type>& types, Term address, Term index) {
+  const Flat all = load_item(Type::record({}, types), address, index);
+  std::vector<Flat> fields;
+  auto next = all.parts.begin();
+  for (const Type& type : types) {
+    const auto first = std::exchange(next, next + std::ssize(word_kinds(type)));
+    fields.push_back(from_words(type, {first, next}));
+  }
+  return fields;
 }
 
 std::vector<Term> Flats::key_words(const Flat& value) {

@@ -17,6 +17,9 @@ struct Flat {
   Term missing = nullptr;
   Term fault = nullptr;
   bool is_number = false;
+  // Null unless it comes from sampling. For a number, how far off it may be; for a bool, whether
+  // it may be wrong.
+  Term margin = nullptr;
 
   Term only() const { return parts.front(); }
 };
@@ -30,6 +33,8 @@ class Flats {
 
   // Every way of being a fault, NaN included.
   Term fault(const Flat& value);
+  // Zero or false where it is null.
+  Term margin(const Flat& value);
   // Neither missing nor a fault.
   Term usable(const Flat& value);
   // The result of an operation that is missing, or a fault, when any operand is. `keeps_nan` says
@@ -50,6 +55,8 @@ class Flats {
   Term widened(Term term);
   // Item `index` of the list at `address`.
   Flat load_item(const Type& type, Term address, Term index);
+  // The same for a list whose items are one value of each type.
+  std::vector<Flat> load_fields(const std::vector<Type>& types, Term address, Term index);
   // Ints that are the same exactly when two values are the same as keys.
   std::vector<Term> key_words(const Flat& value);
 

@@ -19,11 +19,16 @@ Flattener::Flattener(Translation& translation, int depth, int cycle)
       depth_(depth) {}
 
 Flattener::Checkpoint::Checkpoint(Flattener& owner)
-    : owner_(owner), scope_(owner.scope_), depth_(owner.depth_), guards_(owner.guards_) {}
+    : owner_(owner),
+      scope_(owner.scope_),
+      depth_(owner.depth_),
+      segments_(owner.segments_),
+      guards_(owner.guards_) {}
 
 Flattener::Checkpoint::~Checkpoint() {
   owner_.scope_ = scope_;
   owner_.depth_ = depth_;
+  owner_.segments_ = segments_;
   owner_.guards_ = std::move(guards_);
 }
 
@@ -43,6 +48,7 @@ Flat Flattener::flatten(const Expr& expr) {
   if (expr.is_closed() && cycle_ < 0) {
     // It will be a stage of its own, which knows nothing of the rows around it.
     depth_ = 0;
+    segments_ = nullptr;
     std::erase_if(guards_, [](Term guard) { return !guard->is_closed(); });
   }
   const auto [first, last] = home->remembered.equal_range(&expr);
@@ -126,6 +132,23 @@ Flat Flattener::translate(const Expr& expr) {
       return column(expr);
     case Op::Find:
       return find(expr);
+    case Op::Chance:
+    case Op::Roll:
+    case Op::Uniform:
+    case Op::Pick:
+      return draw(expr);
+    case Op::Simulate:
+    case Op::Trace:
+      return simulate(expr);
+    case Op::Outcomes:
+      return outcomes(expr);
+    case Op::TooClose: {
+      const Flat condition = flatten(expr[0]);
+      return flats_.of(expr.type,
+                       {graph_.both(flats_.margin(condition), flats_.usable(condition))});
+    }
+    case Op::Equilibrium:
+      return equilibrium(expr);
     case Op::Previous:
     case Op::Next:
       return neighbour(expr);
@@ -205,7 +228,8 @@ Flat Flattener::let(int64_t index) {
     for (size_t at = 0; at < cells.size(); ++at) {
       if (!cells[at]->is(Form::Constant)) cells[at] = graph_.result(stored, static_cast<Word>(at));
     }
-    value = flats_.from_cells(definition.type, std::move(cells));
+    value.margin =
+        std::exchange(value, flats_.from_cells(definition.type, std::move(cells))).margin;
   }
   graph_.name_stages(outer_name);
   return translation_.lets[index] = value;
@@ -236,6 +260,10 @@ Flat Flattener::logic(const Expr& expr) {
   result.missing = graph_.both(
       undecided, graph_.either(right.missing, graph_.both(left.missing, oriented(right.only()))));
   result.fault = graph_.either(left.fault, graph_.both(undecided, right.fault));
+  if (left.margin != nullptr || right.margin != nullptr) {
+    result.margin =
+        graph_.either(flats_.margin(left), graph_.both(undecided, flats_.margin(right)));
+  }
   return result;
 }
 

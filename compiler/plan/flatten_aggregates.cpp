@@ -30,52 +30,78 @@ Flat Flattener::aggregate(const Expr& expr) {
   const Items items = present_items(expr[0], expr[0].is_closed());
   const Type item_type = expr[0].type.item().never_missing();
   const Term value = items.item.only();
+  const Term item_margin = items.item.is_number ? items.item.margin : nullptr;
   const auto fold = [&](Fold kind, Term term) { return fold_over(graph_, items.nest, kind, term); };
-  const auto number = [&](Term term) {
+  const auto number = [&](Term term, Term margin = nullptr) {
     Flat result = flats_.of(expr.type, {term});
     result.missing = items.missing;
+    result.margin = margin;
     return result;
   };
-  const auto of_something = [&](Term term) {
+  const auto of_something = [&](Term term, Term margin = nullptr) {
     const Term nothing = graph_.apply(KernelOp::Equal, count_of(items), graph_.number(0));
-    return flats_.found(number(term), nothing, expr.lenient);
+    return flats_.found(number(term, margin), nothing, expr.lenient);
   };
-  const auto mean = [&](Term term) { return math_.divide(fold(Fold::Sum, term), count_of(items)); };
+  const auto mean = [&](Term term) {
+    if (items.weight == nullptr) return math_.divide(fold(Fold::Sum, term), count_of(items));
+    return math_.divide(fold(Fold::Sum, math_.multiply(term, items.weight)),
+                        fold(Fold::Sum, items.weight));
+  };
+  const auto fold_margins = [&](Fold kind) {
+    return item_margin == nullptr ? nullptr : fold(kind, item_margin);
+  };
+  const bool is_sampled = expr[0].type.runs == Runs::Sampled;
 
   switch (expr.op) {
     case Op::Sum:
-      return number(fold(Fold::Sum, value));
+      return number(fold(Fold::Sum, value), fold_margins(Fold::Sum));
     case Op::Product:
       return number(fold(Fold::Product, value));
     case Op::Count:
       return number(count_of(items));
     case Op::Mean:
-      return of_something(mean(value));
+      if (is_sampled) return of_something(mean(value), margin_of_mean(items, value));
+      return of_something(mean(value), item_margin == nullptr ? nullptr : mean(item_margin));
+    case Op::Margin: {
+      const Term score = value->kind == Kind::Bool
+                             ? graph_.select(value, graph_.number(1), graph_.number(0))
+                             : value;
+      return of_something(
+          is_sampled ? margin_of_mean(items, score)
+                     : math_.undefined_if(math_.is_nan(count_of(items)), graph_.number(0)));
+    }
     case Op::Least:
-      return of_something(fold(Fold::Min, value));
+      return of_something(fold(Fold::Min, value), fold_margins(Fold::Max));
     case Op::Greatest:
-      return of_something(fold(Fold::Max, value));
+      return of_something(fold(Fold::Max, value), fold_margins(Fold::Max));
     case Op::Variance: {
       const Term deviation = math_.subtract(value, mean(value));
       return shared_by_group(of_something(mean(math_.multiply(deviation, deviation))), expr.type,
                              items.nest);
     }
-    case Op::Percentile: {
-      const std::vector<Flat> operands{collected(items, item_type, -1), flatten(expr[1])};
-      const std::vector<Term>& list = operands[0].parts;
-      const Flat result = flats_.of(
-          expr.type,
-          {graph_.call(Routine::Percentile, Kind::Float, {list[0], list[1], operands[1].only()})});
-      const Term nothing = graph_.apply(KernelOp::IntEqual, list[1], graph_.integer(0));
-      return shared_by_group(
-          flats_.found(flats_.spread(result, operands, false), nothing, expr.lenient), expr.type,
-          items.nest);
-    }
+    case Op::Percentile:
+      return shared_by_group(percentile(expr, items), expr.type, items.nest);
     case Op::Sort:
       return shared_by_group(sorted(items, item_type), expr.type, items.nest);
     default:
       return shared_by_group(distinct(items, item_type), expr.type, items.nest);
   }
+}
+
+Flat Flattener::percentile(const Expr& expr, Items items) {
+  Type item_type = Type::number();
+  if (items.weight != nullptr) {
+    item_type = Type::record({"value", "weight"}, {item_type, item_type});
+    items.item = {{items.item.only(), items.weight}, items.item.missing, flats_.fault(items.item)};
+  }
+  const std::vector<Flat> operands{collected(items, item_type, -1), flatten(expr[1])};
+  const std::vector<Term>& list = operands[0].parts;
+  const Routine routine =
+      items.weight != nullptr ? Routine::WeightedPercentile : Routine::Percentile;
+  const Flat result = flats_.of(
+      expr.type, {graph_.call(routine, Kind::Float, {list[0], list[1], operands[1].only()})});
+  const Term nothing = graph_.apply(KernelOp::IntEqual, list[1], graph_.integer(0));
+  return flats_.found(flats_.spread(result, operands, false), nothing, expr.lenient);
 }
 
 Flat Flattener::shared_by_group(Flat value, const Type& type, const Nest& nest) {
@@ -87,14 +113,12 @@ Flat Flattener::shared_by_group(Flat value, const Type& type, const Nest& nest) 
 Flat Flattener::quantifier(const Expr& expr) {
   // As a filter, the test can use an index: `any(w.owner == self for w in weapons)`.
   const Expr& list = underlying(expr[0]);
-  const Clause clause = list.op == Op::Each
-                            ? Clause{list.operands[0], list.operands[1], list.operands[2]}
-                            : build::over(expr.operands[0]);
+  Clause clause = list.op == Op::Each ? build::clause_of(list) : build::over(expr.operands[0]);
   ExprPtr test = list.op == Op::Each ? list.operands[3] : clause.variable;
   if (expr.op == Op::All) test = build::negation(test);
-  const Clause witnesses{clause.variable, clause.source, build::both(clause.filter, test)};
-  const Items items = items_of(
-      *made_.emplace_back(build::each({&witnesses, 1}, build::boolean(true))), expr.is_closed());
+  clause.filter = build::both(clause.filter, test);
+  const Items items = items_of(*made_.emplace_back(build::each({&clause, 1}, build::boolean(true))),
+                               expr.is_closed());
   const Term count = count_of(items);
   const Term none = graph_.apply(KernelOp::Equal, count, graph_.number(0));
   return {{expr.op == Op::All ? none : graph_.negation(none)}, items.missing, math_.is_nan(count)};

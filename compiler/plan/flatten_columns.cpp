@@ -70,24 +70,34 @@ Flat Flattener::cell(ColumnId id, Term row) {
     return flatten(*made_.emplace_back(build::field(record, declared.clause)));
   }
   if (declared.cycle >= 0 && declared.cycle == cycle_) return cycle_cell(id, row);
-  if (declared.formula && declared.cycle < 0) {
+  if (declared.formula && declared.cycle < 0 && !declared.formula->simulates) {
     const bool is_streamed = table.is_grid() && table.clauses.size() > 1;
     // Inside a further loop the same cell would be worked out again and again.
     if (is_streamed || (row->innermost_level() <= 0 && is_cheap(id))) return computed_cell(id, row);
   }
-  return load_cells(declared.type, stored_arrays(id), position_of(id.table, row));
+  const Term position = position_of(id.table, row);
+  Flat value = load_cells(declared.type, stored_arrays(id), position);
+  if (const auto margins = translation_.stored_margins.find(id);
+      margins != translation_.stored_margins.end()) {
+    value.margin = graph_.load(value.only()->kind, margins->second, position);
+  }
+  return value;
 }
 
-Flat Flattener::computed_cell(ColumnId id, Term row) {
-  const Checkpoint checkpoint(*this);
-  Scope*& scope = row_scopes_[{id.table, row}];
+void Flattener::enter_row(int table, Term row) {
+  Scope*& scope = row_scopes_[{table, row}];
   if (scope == nullptr) {
     scope_ = &scopes_.front();
-    bind(*model_.tables[id.table].self, flats_.of({}, {row}));
+    bind(*model_.tables[table].self, flats_.of({}, {row}));
     scope = scope_;
   }
   scope_ = scope;
   depth_ = std::max(depth_, row->innermost_level() + 1);
+}
+
+Flat Flattener::computed_cell(ColumnId id, Term row) {
+  const Checkpoint checkpoint(*this);
+  enter_row(id.table, row);
   return flatten(*model_[id].formula);
 }
 
@@ -146,7 +156,11 @@ const std::vector<Term>& Flattener::stored_arrays(ColumnId id) {
   } else if (declared.is_input()) {
     translation_.stored[id] = declared.unit_cells.empty() ? source_arrays(id) : with_units(id);
   } else {
-    std::vector<Term> cells = flats_.cells(every_row(id), declared.type);
+    const Flat value = every_row(id);
+    if (value.margin != nullptr)
+      translation_.stored_margins[id] =
+          graph_.tabulate(row_count(id.table).only(), {value.margin}).front();
+    std::vector<Term> cells = flats_.cells(value, declared.type);
     std::vector<Term> varying = cells;
     std::erase_if(varying, [](Term term) { return term->is(Form::Constant); });
     const std::vector<Term> arrays =
@@ -217,6 +231,7 @@ bool Flattener::is_cheap(ColumnId id) {
 // The column's formula for the row at position variable 0.
 Flat Flattener::every_row(ColumnId id, int cycle) {
   Flattener rows(translation_, 1, cycle);
+  if (cycle < 0) rows.bound_outermost(row_count(id.table).only());
   return rows.computed_cell(id, rows.row_at(id.table, graph_.variable(0)));
 }
 

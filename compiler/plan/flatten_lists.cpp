@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "compiler/model/build.h"
 #include "compiler/plan/flattener.h"
 #include "compiler/plan/layout.h"
 #include "grammar/diagnostic.h"
@@ -26,7 +27,7 @@ bool is_short_list(const Expr& list) {
 Flattener::Items Flattener::items_of(const Expr& list, bool in_blocks) {
   const Checkpoint checkpoint(*this);
   used_guards_ = true;
-  Items items{.nest = {.guards = guards_, .in_blocks = in_blocks}};
+  Items items{.nest = {.guards = guards_, .in_blocks = in_blocks, .segments = segments_}};
   extend(items, list);
   if (translation_.options.rewrites) use_indexes(graph_, items.nest);
   return items;
@@ -36,12 +37,24 @@ Flattener::Items Flattener::items_of(const Expr& list, bool in_blocks) {
 void Flattener::extend(Items& items, const Expr& list_or_name) {
   const Expr& list = underlying(list_or_name);
   if (list.binds_variable()) {
+    const int first_level = depth_;
     extend(items, list[1]);
     add_filter(items, {.holds = graph_.boolean(true), .fault = flats_.fault(items.item)});
     Scope* const outer = scope_;
     Flat variable = items.item;
     variable.fault = graph_.boolean(false);
     bind(list[0], std::move(variable));
+    if (const ExprPtr position = build::clause_of(list).position) {
+      // It need only tell items apart, so it is the same whatever other items there are.
+      constexpr Word kStride = 1 << 20;
+      Term turns = graph_.integer(0);
+      for (int level = first_level; level < depth_; ++level) {
+        turns = graph_.apply(KernelOp::IntAdd,
+                             graph_.apply(KernelOp::IntMultiply, turns, graph_.integer(kStride)),
+                             graph_.variable(level));
+      }
+      bind(*position, flats_.of(position->type, {graph_.apply(KernelOp::ToFloat, turns)}));
+    }
     add_filter(items, list[2]);
     if (list.op == Op::EachOf) {
       extend(items, list[3]);
@@ -61,6 +74,8 @@ void Flattener::extend(Items& items, const Expr& list_or_name) {
     } else {
       items.item = convert(items.item, from, to);
     }
+  } else if (list.type.runs != Runs::None) {
+    extend_runs(items, list);
   } else if (list.op == Op::Rows && model_.tables[list.table].is_grid()) {
     extend_grid(items, list.table);
   } else {
@@ -79,6 +94,7 @@ void Flattener::add_loop(Items& items, const Flat& length, Step loop) {
   }
   if (items.missing == nullptr) items.missing = length.missing;
   add_filter(items, {.holds = flats_.usable(length), .fault = length.fault});
+  if (depth_ == 0) segments_ = length.only()->is_closed() ? length.only() : nullptr;
   loop.level = depth_++;
   loop.count = length.only();
   items.nest.steps.push_back(loop);
@@ -206,8 +222,7 @@ Flat Flattener::collected(const Items& items, const Type& item_type, Word limit)
   CollectedItem item{flats_.words(items.item, item_type), flats_.fault(items.item),
                      holds_lists(item_type)};
   for (Term& word : item.words) word = flats_.widened(word);
-  const Collected list =
-      collect_over(graph_, items.nest, item, limit < 0 ? std::numeric_limits<Word>::max() : limit);
+  const Collected list = collect_over(graph_, items.nest, item, limit < 0 ? kNoLimit : limit);
   return {{list.address, list.length}, items.missing, list.fault};
 }
 

@@ -70,10 +70,9 @@ Flat Flattener::comparison(const Expr& expr) {
   const auto within = [&] {
     const Term value = operands[0].only();
     const Term target = operands[2].only();
-    Term allowed = operands[1].only();
-    if (expr[1].type.flavor == Flavor::Percent)
-      allowed = math_.multiply(allowed, math_.abs(target));
-    const Term near = math_.less_or_equal(math_.abs(math_.subtract(value, target)), allowed);
+
+    const Term near =
+        math_.less_or_equal(math_.abs(math_.subtract(value, target)), allowance(expr, operands));
     return graph_.select(graph_.both(math_.is_finite(value), math_.is_finite(target)), near,
                          graph_.apply(KernelOp::Equal, value, target));
   };
@@ -97,13 +96,22 @@ Flat Flattener::comparison(const Expr& expr) {
         return within();
     }
   };
-  return flats_.spread(flats_.of(expr.type, {outcome()}), operands, false);
+  Flat result = flats_.of(expr.type, {outcome()});
+  result.margin = closeness(expr, operands);
+  return flats_.spread(std::move(result), operands, false);
+}
+
+Term Flattener::allowance(const Expr& within, const std::vector<Flat>& operands) {
+  const bool is_relative = within[1].type.flavor == Flavor::Percent;
+  return is_relative ? math_.multiply(operands[1].only(), math_.abs(operands[2].only()))
+                     : operands[1].only();
 }
 
 Flat Flattener::arithmetic(const Expr& expr) {
   const std::vector<Flat> operands = flatten_operands(expr);
-  return flats_.spread(flats_.of(expr.type, {number_operation(expr.op, parts_of(operands))}),
-                       operands, true);
+  Flat result = flats_.of(expr.type, {number_operation(expr.op, parts_of(operands))});
+  result.margin = margin_of_operation(expr.op, operands, result.only());
+  return flats_.spread(std::move(result), operands, true);
 }
 
 Term Flattener::number_operation(Op op, const std::vector<Term>& x) {

@@ -26,6 +26,7 @@ struct Translation {
   std::map<int64_t, Flat> lets;
   // The arrays of a stored column, as `cycle_kinds` lays them out; a constant stands for itself.
   std::map<ColumnId, std::vector<Term>> stored;
+  std::map<ColumnId, Term> stored_margins;
   std::map<ColumnId, bool> is_cheap;
   // For a grid with a `where`, the list of the rows that pass it.
   std::map<int, Collected> kept_rows;
@@ -38,6 +39,8 @@ class Flattener {
 
   // Binds a variable for all that follows.
   void bind(const Expr& variable, Flat value);
+  // Says that variable 0 is below `count`.
+  void bound_outermost(Term count) { segments_ = count; }
   Flat flatten(const Expr& expr);
 
  private:
@@ -64,6 +67,7 @@ class Flattener {
     Flattener& owner_;
     Scope* scope_;
     int depth_;
+    Term segments_;
     std::vector<Term> guards_;
   };
   // A comprehension's loops, and the item that they arrive at.
@@ -71,6 +75,7 @@ class Flattener {
     Nest nest;
     Flat item;
     Term missing = nullptr;  // the list as a whole is
+    Term weight = nullptr;   // the item's probability, among `outcomes`
   };
 
   // flatten.cpp
@@ -93,6 +98,7 @@ class Flattener {
 
   // flatten_operations.cpp
   Flat comparison(const Expr& expr);
+  Term allowance(const Expr& within, const std::vector<Flat>& operands);
   Flat arithmetic(const Expr& expr);
   Term number_operation(Op op, const std::vector<Term>& x);
   Term rounded(Op op, const std::vector<Term>& x);
@@ -117,6 +123,7 @@ class Flattener {
 
   // flatten_aggregates.cpp
   Flat aggregate(const Expr& expr);
+  Flat percentile(const Expr& expr, Items items);
   Flat quantifier(const Expr& expr);
   Flat list_operation(const Expr& expr);
   Items present_items(const Expr& list, bool in_blocks);
@@ -146,6 +153,7 @@ class Flattener {
   // flatten_columns.cpp
   Flat column(const Expr& expr);
   Flat cell(ColumnId id, Term row);
+  void enter_row(int table, Term row);
   Flat computed_cell(ColumnId id, Term row);
   Flat cycle_cell(ColumnId id, Term row);
   Flat load_cells(const Type& type, const std::vector<Term>& arrays, Term position);
@@ -155,6 +163,27 @@ class Flattener {
   void store_cycle(int cycle);
   bool is_cheap(ColumnId id);
   Flat every_row(ColumnId id, int cycle = -1);
+
+  // flatten_draws.cpp
+  Flat draw(const Expr& expr);
+  Term rolled(Term count, Term sides, Term trial, Term counter);
+  Term fork(kernel::Routine routine, Kind kind, Term place, const std::vector<Term>& inputs);
+
+  // flatten_sims.cpp
+  Flat trial_count(const Expr& trials);
+  void bind_state(const Expr& sim, std::vector<Term> state, Term steps);
+  Term sim_loop(const Expr& sim, const Flat& start);
+  Term traced(Term list, Term length, const std::vector<Term>& state, Term steps);
+  Flat simulate(const Expr& sim);
+  Term explorer(const Expr& sim);
+  Flat outcomes(const Expr& sim);
+  void extend_runs(Items& items, const Expr& list);
+  Flat equilibrium(const Expr& expr);
+
+  // flatten_margins.cpp
+  Term margin_of_mean(const Items& items, Term value);
+  Term margin_of_operation(Op op, const std::vector<Flat>& operands, Term result);
+  Term closeness(const Expr& comparison, const std::vector<Flat>& operands);
 
   Translation& translation_;
   const Model& model_;
@@ -171,6 +200,8 @@ class Flattener {
   // What is known to hold where the formula being flattened is needed.
   std::vector<Term> guards_;
   bool used_guards_ = false;
+  Term segments_ = nullptr;  // see `Nest::segments`
+  bool exploring_ = false;   // draws fork, and are not sampled
   // Formulas made along the way, which scopes know by address.
   std::vector<ExprPtr> made_;
 };

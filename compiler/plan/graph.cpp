@@ -60,6 +60,9 @@ Facts facts_of(const Node& node) {
       if (node.kind != Kind::Float) return {};
       return facts_after(static_cast<Op>(node.value), operands.front()->facts,
                          operands.back()->facts);
+    case Form::Known:
+      if (static_cast<Known>(node.value) == Known::OneToTwo) return {1, 2, false, false};
+      return {.whole = static_cast<Known>(node.value) == Known::Whole, .may_be_nan = false};
     case Form::Select:
       return either_of(operands[1]->facts, operands[2]->facts);
     case Form::Load:
@@ -103,6 +106,7 @@ Term Graph::keep(Node node) {
     node.free |= operand->free;
     node.stage_height = std::max(node.stage_height, operand->stage_height);
     node.loop_height = std::max(node.loop_height, operand->loop_height);
+    if (node.sim == nullptr) node.sim = operand->sim;
   }
   if (node.is_loop()) {
     node.free &= ~level_bit(node.level);
@@ -113,9 +117,11 @@ Term Graph::keep(Node node) {
     ++node.stage_height;
   }
   if (node.is_closed()) node.loop_height = 0;
+  if (node.is_closed()) node.sim = nullptr;
   node.facts = facts_of(node);
 
-  const Term term = &nodes_.emplace_back(std::move(node));
+  Node* const term = &nodes_.emplace_back(std::move(node));
+  if (term->is(Form::Loop) && term->value == kSimLoop && !term->is_closed()) term->sim = term;
   known_.insert(term);
   if (term->is_closed() && term->form >= Form::Call) names_[term] = current_name_;
   return term;

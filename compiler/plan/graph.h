@@ -46,6 +46,9 @@ class Graph {
   Term result(Term several, Word index) {
     return make({Form::Result, several->results[index], index, 0, {several}});
   }
+  Term known(Term term, Known what) {
+    return make({Form::Known, term->kind, static_cast<Word>(what), 0, {term}});
+  }
   Term call_several(kernel::Routine routine, std::vector<Kind> results, std::vector<Term> operands,
                     Term guard = nullptr);
   Term call(kernel::Routine routine, Kind kind, std::vector<Term> operands, Term guard = nullptr) {

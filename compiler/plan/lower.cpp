@@ -19,6 +19,7 @@ using kernel::Routine;
 
 // For estimates alone.
 constexpr double kCallOperations = 20;
+constexpr double kOutcomesOperations = 100'000;
 constexpr Word kUnknownTurns = 16;
 
 bool goes_through_list(Term call) {
@@ -128,6 +129,8 @@ class Lowering {
         return {add(scope, {.op = Op::Constant, .immediate = term->value}, term->kind, true)};
       case Form::Result:
         return {emit(term->operands[0], scope)[term->value]};
+      case Form::Known:
+        return {one(term->operands[0], scope)};
       case Form::Call:
         return emit_call(term, scope);
       case Form::Fold:
@@ -169,7 +172,9 @@ class Lowering {
                      .operands = all(std::span(term->operands).subspan(1), scope)};
     for (const Kind kind : term->results)
       call.results.push_back(fresh(kind, are_uniform(call.operands)));
-    scope.work->operations += kCallOperations;
+    scope.work->operations += static_cast<Routine>(term->value) == Routine::Outcomes
+                                  ? kOutcomesOperations
+                                  : kCallOperations;
     return guarded(term->operands[0], std::move(call), scope);
   }
 
@@ -213,8 +218,8 @@ class Lowering {
     std::vector<Term> folds{term};
     for (const Term other : scope.folds) {
       if (other != term && other->level == term->level && other->loop_height == term->loop_height &&
-          other->operands[0] == term->operands[0] && other->operands[1] == term->operands[1] &&
-          !scope.done.contains(other)) {
+          other->sim == term->sim && other->operands[0] == term->operands[0] &&
+          other->operands[1] == term->operands[1] && !scope.done.contains(other)) {
         folds.push_back(other);
       }
     }
@@ -232,7 +237,17 @@ class Lowering {
     const Term count = term->operands[1];
     Work::Loop work{count->is_closed() ? source_of_(count) : Source{.value = kUnknownTurns}};
     Scope inner = open(loop, work.body, term->level, scope, depends_on_lanes(free, scope));
-    close(loop, graph_.apply(Op::IntLess, graph_.variable(term->level), count), totals, inner);
+    Term goes_on = graph_.apply(Op::IntLess, graph_.variable(term->level), count);
+    if (term->sim != nullptr) {
+      // A fight that never ends would otherwise run to its limit in every trial.
+      Term all_nan = graph_.boolean(true);
+      for (Word at = 0; at < std::ssize(folds); ++at) {
+        all_nan = graph_.both(
+            all_nan, graph_.apply(Op::IsNan, graph_.carried(term->level, at, Kind::Float)));
+      }
+      goes_on = graph_.unless(goes_on, all_nan);
+    }
+    close(loop, goes_on, totals, inner);
     scope.work->loops.push_back(std::move(work));
     const std::vector<Register> results = guarded(term->operands[0], std::move(loop), scope);
     for (size_t at = 1; at < folds.size(); ++at) scope.done[folds[at]] = {results[at]};

@@ -103,6 +103,7 @@ class NestBuilder {
                        {graph_.integer(1), stage_count(at), graph_.rename(item, step.level, 0)}});
       return graph_.load(Kind::Float, totals, graph_.integer(0));
     }
+    if (can_be_segmented(at, item->free)) return segmented_fold(at, kind, item);
     if (step.index) {
       const Term own = at_item(step, item, graph_.variable(step.level));
       if ((own->free & ~level_bit(step.level)) == 0) return fold_groups(step, kind, own);
@@ -114,6 +115,29 @@ class NestBuilder {
                         static_cast<Word>(kind),
                         step.level,
                         {guard_at(at, count->free | item->free), count, item}});
+  }
+
+  bool can_be_segmented(size_t at, uint64_t body_free) const {
+    // With fewer trials than this, rows fill the lanes better.
+    constexpr Word kFewTrials = 64;
+    const Step& step = nest_.steps[at];
+    return step.sampled && nest_.segments != nullptr && is_outermost(at) &&
+           step.pinned == nullptr && !step.index &&
+           !(step.count->is(Form::Constant) && step.count->value < kFewTrials) &&
+           ((body_free | step.count->free) & ~level_bit(step.level)) == level_bit(0);
+  }
+
+  Term segmented_fold(size_t at, Fold kind, Term item) {
+    const Step& step = nest_.steps[at];
+    const Term count = graph_.select(guard_at(at, level_bit(0)), step.count, graph_.integer(0));
+    const Term totals =
+        graph_.make({Form::Reduce,
+                     Kind::Int,
+                     static_cast<Word>(kind),
+                     1,
+                     {nest_.segments, graph_.tabulate(nest_.segments, {count}).front(),
+                      graph_.rename(item, step.level, 1)}});
+    return graph_.load(Kind::Float, totals, graph_.variable(0));
   }
 
   Term unrolled_fold(const Step& step, Fold kind, Term item) {
@@ -172,7 +196,11 @@ class NestBuilder {
                             graph_.carried(step.level, 1, Kind::Int),
                             graph_.carried(step.level, 2, Kind::Bool)};
     const Collected next = append_from(at + 1, carried, graph_.boolean(true));
-    const Term goes_on = graph_.apply(Op::IntLess, graph_.variable(step.level), count);
+    Term goes_on = graph_.apply(Op::IntLess, graph_.variable(step.level), count);
+    if (limit_->value != kNoLimit)
+      goes_on = graph_.both(goes_on, graph_.apply(Op::IntLess, carried.length, limit_));
+    // A fight that never ends would otherwise run to its limit in every trial.
+    if (step.sampled) goes_on = graph_.unless(goes_on, carried.fault);
     Node loop{Form::Loop,
               Kind::Int,
               0,

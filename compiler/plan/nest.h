@@ -40,6 +40,7 @@ struct Step {
   bool unrolled = false;
   // It may be far longer than any table, so it must not run where its result is not needed.
   bool unbounded = false;
+  bool sampled = false;  // its turns are trials
   // Set by `use_indexes`: the loop visits one item, or one group. `assumed` is then true.
   Term pinned = nullptr;
   std::optional<Index> index;
@@ -58,6 +59,9 @@ struct Nest {
   std::vector<Step> steps;
   // The outermost loop may be a stage of its own, whose sums go in blocks.
   bool in_blocks = false;
+  // If set, variable 0 is below this, so trials can be a stage with a segment for each of its
+  // values.
+  Term segments = nullptr;
 };
 
 // Makes each loop that is filtered by an equality with something from outside it visit only the
@@ -81,6 +85,8 @@ struct CollectedItem {
   Term fault = nullptr;
   bool holds_lists = false;
 };
+
+inline constexpr Word kNoLimit = std::numeric_limits<Word>::max();
 
 // The list of the first `limit` items.
 Collected collect_over(Graph& graph, const Nest& nest, const CollectedItem& item, Word limit);

@@ -21,7 +21,7 @@ bool has_loops(Term reduction) { return reduction->operands[2]->loop_height > 0;
 bool can_share_pass(Term a, Term b) {
   return a->level == b->level && a->operands[0] == b->operands[0] &&
          a->operands[1] == b->operands[1] && a->stage_height == b->stage_height &&
-         has_loops(a) == has_loops(b);
+         has_loops(a) == has_loops(b) && a->operands[2]->sim == b->operands[2]->sim;
 }
 
 }  // namespace
@@ -37,13 +37,10 @@ std::vector<Source> Planner::plan(const Query& query) {
     std::vector<Type> types;
     types.reserve(query.variables.size());
     for (const ExprPtr& variable : query.variables) types.push_back(variable->type);
-    const Flat all = flats.load_item(
-        Type::record({}, types), graph.input({.what = Input::What::BoundWords}), graph.variable(0));
-    auto next = all.parts.begin();
-    for (const ExprPtr& variable : query.variables) {
-      const auto first = std::exchange(next, next + std::ssize(word_kinds(variable->type)));
-      flattener.bind(*variable, flats.from_words(variable->type, {first, next}));
-    }
+    const std::vector<Flat> values =
+        flats.load_fields(types, graph.input({.what = Input::What::BoundWords}), graph.variable(0));
+    for (size_t at = 0; at < values.size(); ++at) flattener.bind(*query.variables[at], values[at]);
+    flattener.bound_outermost(graph.input({.what = Input::What::BoundCount}));
   }
   std::vector<Term> words;
   for (const ExprPtr& formula : query.formulas) {
@@ -113,6 +110,9 @@ const Stage& Planner::stage_of(Term term) {
     case Form::Cycle:
       plan_cycle(stage, term);
       break;
+    case Form::Explore:
+      plan_explore(stage, term);
+      break;
     default: {
       std::vector<Term> values = term->is(Form::Scalar) ? term->operands : std::vector{term};
       if (!term->is(Form::Scalar) && !term->results.empty()) {
@@ -144,6 +144,7 @@ void Planner::plan_reductions(Term term) {
   Stage& stage = add_stage(term);
   stage.form = Form::Reduce;
   stage.count_per_segment = term->level == 1;
+  stage.simulates = term->operands[2]->sim != nullptr;
   KernelRequest request{.lane_level = term->level};
   for (const Term member : group) {
     planned_[member] = {.stage = &stage, .value = std::ssize(stage.folds)};
@@ -163,6 +164,19 @@ void Planner::plan_cycle(Stage& stage, Term term) {
     stage.kernels.push_back(lowered({stored(rest.subspan(1, arrays))}, rest.front()));
     rest = rest.subspan(1 + arrays);
   }
+}
+
+void Planner::plan_explore(Stage& stage, Term term) {
+  constexpr size_t kFlags = 2;
+  stage.limit = term->operands[0]->value;
+  const size_t state_end = kFlags + term->operands[1]->value;
+  std::vector<Term> values;
+  for (const Term value : std::span(term->operands).subspan(2)) {
+    if (values.size() >= kFlags)
+      (values.size() < state_end ? stage.state : stage.result).push_back(value->kind);
+    values.push_back(Flats(translation_.graph).widened(value));
+  }
+  stage.kernels.push_back(lowered({stored(values), 1}, translation_.graph.integer(1)));
 }
 
 Stage& Planner::add_stage(Term named_after) {

@@ -38,6 +38,7 @@ class Planner {
   void find_reductions(Term term);
   void plan_reductions(Term term);
   void plan_cycle(Stage& stage, Term term);
+  void plan_explore(Stage& stage, Term term);
   Stage& add_stage(Term named_after);
   StageKernel lowered(const KernelRequest& request, Term count);
 

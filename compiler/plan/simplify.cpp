@@ -80,6 +80,8 @@ Term Graph::simplified_pure(const Node& node) {
     }
     case Op::Not:
       return a->is(Op::Not) ? a->operands[0] : nullptr;
+    case Op::ToInt:
+      return a->is(Op::ToFloat) && a->operands[0]->is(Form::Variable) ? a->operands[0] : nullptr;
     case Op::IsNan:
       return a->facts.may_be_nan ? nullptr : boolean(false);
     case Op::Multiply:

@@ -52,7 +52,11 @@ struct Stage {
   std::vector<kernel::Fold> folds;  // Reduce: one for each output
   Source segments;                  // Reduce
   bool count_per_segment = false;   // Reduce: `count` is the address of the counts
+  bool simulates = false;           // Reduce
   int cycle = -1;
+  // Explore: the kinds of the words of a state and of a result. `limit` is on its steps.
+  std::vector<Kind> state;
+  std::vector<Kind> result;
 };
 
 }  // namespace tare::plan

@@ -18,7 +18,8 @@ using kernel::Word;
 // A word that the runtime supplies.
 struct Input {
   enum class What : uint8_t {
-    Zeros,       // the address of words that stand in for the item of an empty list
+    Zeros,  // the address of words that stand in for the item of an empty list
+    Seed,
     Text,        // the code of `text`
     Param,       // word `part` of param `index`
     RowCount,    // of table `index`
@@ -50,6 +51,7 @@ enum class Form : uint8_t {
   Select,    // condition, then, else
   Load,      // address, index
   Result,    // result `value` of a term that has several
+  Known,     // its operand, of which `value`, a `Known`, says more than its own facts do
 
   // These give zeros where their first operand, the guard, is false.
   Call,  // guard, operands...; `value` is a `kernel::Routine`
@@ -67,7 +69,15 @@ enum class Form : uint8_t {
   Reduce,
   // For each column of cycle `value`: its count, then what its arrays hold -> their addresses.
   Cycle,
+  // step limit, words in the state, fault, whether it is over, state..., result... -> the address
+  // of an `Explorer`. Variable 0 is its batch, and its lanes are variable 1.
+  Explore,
 };
+
+enum class Known : uint8_t { Defined, Whole, OneToTwo };
+
+// The `value` of a `Loop` that is one run of a sim.
+inline constexpr Word kSimLoop = 1;
 
 struct Node;
 using Term = const Node*;
@@ -88,6 +98,8 @@ struct Node {
   // Terms of equal height cannot depend on each other, so they may share a pass.
   int stage_height = 0;
   int loop_height = 0;
+  // The first run of a sim that it makes for each of its lanes or turns, if it makes any.
+  Term sim = nullptr;
 
   bool is(Form other) const { return form == other; }
   bool is(kernel::Op op) const { return form == Form::Pure && value == static_cast<Word>(op); }

@@ -3,6 +3,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "compiler/model/build.h"
 #include "compiler/model/presentation.h"
 #include "compiler/model/value_text.h"
@@ -31,12 +33,21 @@ ExprPtr every_cell(const Model& model, int table) {
   std::vector<ExprPtr> cells;
   const std::vector<Column>& columns = model.tables[table].columns;
   for (int index = 0; index < std::ssize(columns); ++index) {
-    if (columns[index].formula || !columns[index].unit_cells.empty())
+    if (columns[index].type.runs == Runs::None &&
+        (columns[index].formula || !columns[index].unit_cells.empty()))
       cells.push_back(build::column(model, rows.variable, index));
   }
   if (cells.empty()) return build::count(rows.source);
   std::vector<std::string> names(cells.size());
   return build::count(build::each({&rows, 1}, build::record(std::move(names), std::move(cells))));
+}
+
+bool simulates(const Model& model) {
+  const auto has_sim = [](const auto& part) { return part.formula && part.formula->simulates; };
+  return std::ranges::any_of(model.lets, has_sim) ||
+         std::ranges::any_of(model.tables, [&](const Table& table) {
+           return std::ranges::any_of(table.columns, has_sim);
+         });
 }
 
 ExprPtr key_of(const Model& model, const std::vector<Clause>& clauses) {
@@ -94,12 +105,15 @@ Checks::Checks(const Model& model) : model_(model), counts_{"checks"} {
     if (model.tables[table].origin != Origin::Unfiltered)
       counts_.formulas.push_back(every_cell(model, table));
   }
-  for (int let = 0; let < std::ssize(model.lets); ++let)
-    counts_.formulas.push_back(fault_test(build::let(model, let)));
-  for (const Check& check : model.checks) add_check(check);
+  for (int let = 0; let < std::ssize(model.lets); ++let) {
+    if (model.lets[let].type.runs == Runs::None)
+      counts_.formulas.push_back(fault_test(build::let(model, let)));
+  }
+  const bool samples = simulates(model);
+  for (const Check& check : model.checks) add_check(check, samples || check.condition->simulates);
 }
 
-void Checks::add_check(const Check& check) {
+void Checks::add_check(const Check& check, bool samples) {
   std::vector<Clause> clauses = check.clauses;
   if (clauses.empty())
     clauses.push_back(
@@ -129,6 +143,14 @@ void Checks::add_check(const Check& check) {
   for (const Waiver& waiver : check.waivers)
     counts.push_back(count_where(clauses, build::both(broken, waiver.applies)));
 
+  if (samples) {
+    ExprPtr undecided =
+        build::both(known, make(Op::TooClose, Type::boolean(), {}, {check.condition}));
+    for (const Waiver& waiver : check.waivers)
+      undecided = build::both(undecided, build::negation(waiver.applies));
+    questions.too_close = build::narrowed(clauses, undecided);
+  }
+
   plan::Query& details = questions.details;
   details.name = fmt::format("failures of \"{}\"", check.name);
   for (const Clause& clause : clauses) details.variables.push_back(clause.variable);
@@ -155,8 +177,28 @@ std::vector<CheckResult> Checks::run(Evaluator& evaluator, size_t limit) {
     CheckResult& result = results.emplace_back(result_of(check, questions, counts));
     if (result.failed > 0 && limit > 0)
       result.failures = failures_of(evaluator, check, questions, limit);
+    if (!questions.too_close.empty() && limit > 0)
+      warn_if_too_close(evaluator, check, questions, result);
   }
   return results;
+}
+
+void Checks::warn_if_too_close(Evaluator& evaluator, const Check& check, const Questions& questions,
+                               CheckResult& result) const {
+  const ExprPtr keys = build::each(questions.too_close, key_of(model_, check.clauses));
+  const Value found = evaluator.value_of(keys, fmt::format("margins of \"{}\"", check.name));
+  if (!found.is<List>() || found.as<List>().empty()) return;
+  std::vector<std::string> names;
+  for (const Value& key : found.as<List>()) names.push_back(key.as<std::string>());
+  constexpr size_t kKeysListed = 5;
+  const std::string subject =
+      check.clauses.empty() ? "" : " for " + list_names(names, "and", kKeysListed);
+  result.warnings.push_back(warning(fmt::format("\"{}\" is too close to call{}: it passes or fails "
+                                                "by less than the margin of its trials",
+                                                check.name, subject))
+                                .at(check.condition->span)
+                                .suggest("run more trials (four times as many halve the margin), "
+                                         "or use `outcomes` for the exact answer"));
 }
 
 std::vector<RowMark> Checks::marks(Evaluator& evaluator, int table) const {

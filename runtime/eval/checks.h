@@ -26,9 +26,13 @@ class Checks {
     std::vector<std::string> operand_names;
     // The first failures, for the limit that was last asked for.
     ExprPtr failures;
+    // The rows that sampling cannot decide; empty if the model samples nothing.
+    std::vector<Clause> too_close;
   };
 
-  void add_check(const Check& check);
+  void add_check(const Check& check, bool samples);
+  void warn_if_too_close(Evaluator& evaluator, const Check& check, const Questions& questions,
+                         CheckResult& result) const;
   CheckResult result_of(const Check& check, const Questions& questions,
                         const std::vector<Answer>& counts) const;
   std::vector<CheckFailure> failures_of(Evaluator& evaluator, const Check& check,

@@ -46,6 +46,7 @@ std::vector<Shown> summary(Evaluator& evaluator) {
     wanted.emplace_back(model.params[index].name, build::param(model, index));
   for (int index = 0; index < std::ssize(model.lets); ++index) {
     const ExprPtr let = build::let(model, index);
+    if (let->type.runs != Runs::None) continue;
     wanted.emplace_back(model.lets[index].name, let->type.is(TypeKind::List)
                                                     ? build::first(let, kItemsInSummary + 1)
                                                     : let);

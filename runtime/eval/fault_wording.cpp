@@ -42,6 +42,15 @@ class FaultWording {
                    fmt::format("{} dice of {} sides cannot be rolled", operand(0), operand(1)))
             .suggest(fmt::format("both must be whole: up to {} dice, of 1 to {} sides",
                                  with_commas(limits::kDiceCount), with_commas(limits::kDiceSides)));
+      case Op::Trials:
+        return error(fmt::format("cannot run {} trials", operand(0)))
+            .suggest(fmt::format("give a whole number from 1 to {}", with_commas(limits::kTrials)));
+      case Op::Pick:
+        return error("`pick` cannot choose by these weights")
+            .suggest("none may be negative or infinite, and at least one must be above 0");
+      case Op::Equilibrium:
+        return error("`equilibrium` found no mix that nothing beats")
+            .suggest("every value in the table must be finite");
       case Op::Interpolate:
         return error("`interpolate` cannot draw a line through these points")
             .suggest(
@@ -53,7 +62,9 @@ class FaultWording {
                        operand(1), operand(2)))
             .suggest("write the value first, then the lower limit, then the upper one");
       default:
-        return cause_.op >= Op::Sum && cause_.op <= Op::Distinct ? aggregate() : undefined();
+        return (cause_.op >= Op::Sum && cause_.op <= Op::Distinct) || cause_.op == Op::Margin
+                   ? aggregate()
+                   : undefined();
     }
   }
 
@@ -161,6 +172,26 @@ class FaultWording {
 
 Diagnostic word_fault(Evaluator& evaluator, const ExprPtr& cause, const Bindings& bindings) {
   return FaultWording(evaluator, cause, bindings).diagnostic();
+}
+
+Diagnostic word_unfinished(const Expr& sim, OutcomesStatus status) {
+  if (status == OutcomesStatus::TooManyStates) {
+    return error(fmt::format(
+                     "`{}` can be in more than {} states at once, which is the limit of `outcomes`",
+                     sim.name, with_commas(limits::kLiveStates)))
+        .suggest("use `trials`, or round the state so that more of its values agree");
+  }
+  if (status == OutcomesStatus::Fault) {
+    return error(fmt::format("a very rare turn of `{}` has an undefined result", sim.name))
+        .suggest("look for a `0 / 0` or a search that finds nothing, behind a small `chance`");
+  }
+  return error(fmt::format("`{}` has not ended after {}, which is its limit", sim.name,
+                           counted(sim.index, "step")))
+      .at(sim.span)
+      .at(sim[kUntil].span, "this is still false")
+      .suggest(
+          "add `or steps >= 200` to `until` to call it a draw, or raise the limit with `(limit: "
+          "n)`");
 }
 
 std::string shown_value(Evaluator& evaluator, const ExprPtr& formula, const Bindings& bindings) {

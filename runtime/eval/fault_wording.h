@@ -4,10 +4,14 @@
 #include <string>
 
 #include "runtime/eval/evaluator.h"
+#include "runtime/routines/outcomes.h"
 
 namespace tare {
 
 Diagnostic word_fault(Evaluator& evaluator, const ExprPtr& cause, const Bindings& bindings);
+
+// For a sim in which no formula was found to blame.
+Diagnostic word_unfinished(const Expr& sim, OutcomesStatus status);
 
 // As `run` would show it.
 std::string shown_value(Evaluator& evaluator, const ExprPtr& formula, const Bindings& bindings);

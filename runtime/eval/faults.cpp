@@ -8,13 +8,16 @@
 #include "compiler/model/build.h"
 #include "compiler/model/presentation.h"
 #include "compiler/plan/layout.h"
+#include "grammar/wording.h"
 #include "runtime/eval/fault_wording.h"
 #include "runtime/eval/row_names.h"
+#include "runtime/routines/outcomes.h"
 
 namespace tare {
 namespace {
 
 constexpr size_t kCellsListed = 12;
+constexpr double kTrialsSearched = 200'000;
 const char* const kStageName = "tracing a fault";
 
 struct Cell {
@@ -32,7 +35,10 @@ class FaultTracer {
   Diagnostic trace(ExprPtr formula) {
     while (!cycle_start_) {
       ExprPtr next = cause_of(formula);
-      if (!next) return placed(word_fault(evaluator_, formula, bindings_), *formula);
+      if (!next)
+        return placed(formula->is_sim() ? word_unfinished(*formula, status_)
+                                        : word_fault(evaluator_, formula, bindings_),
+                      *formula);
       if (formula->span) last_span_ = formula->span;
       formula = std::move(next);
     }
@@ -76,6 +82,10 @@ class FaultTracer {
       case Op::Each:
       case Op::EachOf:
         return is_fault(operands[1]) ? operands[1] : enter_first_faulty_item(formula);
+      case Op::Simulate:
+      case Op::Trace:
+      case Op::Outcomes:
+        return enter_last_step(*formula);
       case Op::Require:
         if (is_fault(operands[0])) return operands[0];
         return is_fault(operands[1]) ? operands[1] : nullptr;
@@ -97,6 +107,7 @@ class FaultTracer {
     cell_.reset();
     call_ = nullptr;
     bindings_.clear();
+    stopped_at_.clear();
   }
 
   ExprPtr enter_rows(int table) {
@@ -136,19 +147,74 @@ class FaultTracer {
   ExprPtr enter_first_faulty_item(const ExprPtr& each) {
     const ExprPtr& filter = each->operands[2];
     const ExprPtr& item = each->operands[3];
+    std::vector<ExprPtr> variables{each->operands[0]};
+    if (const ExprPtr position = build::clause_of(*each).position) variables.push_back(position);
     const ExprPtr& search = question(searches_, each, [&] {
       const ExprPtr faulty = build::either(
           build::faulted(filter), build::both(build::fallback(filter, build::boolean(false)),
                                               build::faulted(fault_test(item))));
-      const Clause clause{each->operands[0], each->operands[1], faulty};
-      return build::first(build::each({&clause, 1}, clause.variable), 1);
+      Clause clause = build::clause_of(*each);
+      clause.filter = faulty;
+      return build::first(
+          build::each({&clause, 1},
+                      build::record(std::vector<std::string>(variables.size()), variables)),
+          1);
     });
     const std::vector<Word> list = words_of(search);
     if (list[1] == 0) return nullptr;
-    const Word* const words = address_in(list[0]);
-    bindings_.push_back(
-        {each->operands[0], {words, words + plan::word_kinds((*each)[0].type).size()}});
+    bind(variables, address_in(list[0]));
     return is_fault(filter) ? filter : item;
+  }
+
+  void bind(const std::vector<ExprPtr>& variables, const Word* words) {
+    for (Binding& binding : bindings_of(variables, words)) bindings_.push_back(std::move(binding));
+  }
+
+  // Goes to the state at which the run stopped. Null if no formula is to blame.
+  ExprPtr enter_last_step(const Expr& sim) {
+    const std::vector<ExprPtr>& parts = sim.operands;
+    const bool is_exact = sim.op == Op::Outcomes;
+    if (is_fault_in_some_trial(sim, parts[kStart])) return parts[kStart];
+    Expr stopping = sim;
+    stopping.op = is_exact ? Op::Outcomes : Op::Simulate;
+    stopping.lenient = true;
+    stopping.type = Type::record({}, std::vector<Type>{parts[kState]->type, Type::number()});
+    if (is_exact) stopping.type = Type::record({}, {stopping.type, Type::number()});
+    const std::vector<Word> words = words_of(make(std::move(stopping)));
+    status_ = is_exact ? static_cast<OutcomesStatus>(number_in(words.back()))
+                       : OutcomesStatus::TooManySteps;
+    if (status_ == OutcomesStatus::TooManyStates) return nullptr;
+    bind({parts[kState], parts[kSteps]}, words.data());
+    stopped_at_ =
+        fmt::format("after {} of `{}` the state is {}",
+                    counted(static_cast<int64_t>(number_in(bindings_.back().words[0])), "step"),
+                    sim.name, shown_value(evaluator_, parts[kState], bindings_));
+    hidden_ = {parts[kState], parts[kSteps], parts[kTrial]};
+    if (is_exact && status_ != OutcomesStatus::Fault) return nullptr;
+    if (is_fault_in_some_trial(sim, parts[kUntil])) return parts[kUntil];
+    const ExprPtr last_step =
+        build::choose(parts[kUntil], build::faulted(parts[kResult]), build::faulted(parts[kNext]));
+    if (!is_exact && words_of(parts[kUntil])[0] == 0 &&
+        number_in(bindings_.back().words[0]) >= static_cast<double>(sim.index))
+      return nullptr;
+    if (!is_fault_in_some_trial(
+            sim, build::require(build::number(0), build::negation(last_step), build::text(""), {})))
+      return nullptr;
+    return parts[words_of(parts[kUntil])[0] != 0 ? kResult : kNext];
+  }
+
+  // `outcomes` takes every path, so to show its fault some trial must be found that takes that one.
+  bool is_fault_in_some_trial(const Expr& sim, const ExprPtr& part) {
+    if (sim.op != Op::Outcomes) return is_fault(part);
+    const Type numbers = Type::list(Type::number());
+    const Clause trials{
+        sim.operands[kTrial],
+        make(Op::Range, numbers, {}, {build::number(1), build::number(kTrialsSearched)}),
+        build::faulted(part)};
+    const std::vector<Word> list =
+        words_of(build::first(build::each({&trials, 1}, trials.variable), 1));
+    if (list[1] != 0) bind({trials.variable}, address_in(list[0]));
+    return list[1] != 0;
   }
 
   Diagnostic placed(Diagnostic fault, const Expr& cause) {
@@ -168,6 +234,7 @@ class FaultTracer {
       const ExprPtr& variable = binding.variable;
       if (cell_ && variable == model_.tables[cell_->column.table].self) continue;
       const bool is_row = variable->type.is(TypeKind::Row) && !variable->type.optional;
+      if (std::ranges::find(hidden_, variable) != hidden_.end()) continue;
       // A check with no `for` runs over a stand-in item that nobody wrote.
       if (!variable->span && !is_row) continue;
       const std::string value =
@@ -178,6 +245,7 @@ class FaultTracer {
       if (is_row && fault.data_place.empty())
         fault.in_data(place_of_row(evaluator_, variable->type.table, binding.words.front()));
     }
+    if (!stopped_at_.empty()) fault.note(stopped_at_);
     return fault;
   }
 
@@ -217,6 +285,10 @@ class FaultTracer {
   std::string subject_;
   ExprPtr call_;
   Span last_span_;
+  // Inside a sim: its state in words, and the variables that this covers.
+  std::string stopped_at_;
+  std::vector<ExprPtr> hidden_;
+  OutcomesStatus status_ = OutcomesStatus::Fault;
 
   std::vector<Cell> path_;
   std::map<Cell, size_t> visited_;

@@ -49,6 +49,8 @@ Inputs::Inputs(Evaluator& evaluator, Machinery& machinery)
 
 Word Inputs::value(const Input& input) {
   switch (input.what) {
+    case What::Seed:
+      return static_cast<Word>(machinery_.options.seed);
     case What::Text:
       return machinery_.texts.intern(input.text);
     case What::Param:

@@ -8,6 +8,7 @@
 #include "grammar/diagnostic.h"
 #include "runtime/eval/cycle_pass.h"
 #include "runtime/eval/stopwatch.h"
+#include "runtime/routines/outcomes.h"
 
 namespace tare {
 namespace {
@@ -35,6 +36,7 @@ struct Scheduler::State {
   std::vector<std::unique_ptr<Executable>> interpreted;
   std::vector<std::unique_ptr<Executable>> compiled;
   StageTiming* timing = nullptr;
+  Explorer explorer;
 };
 
 class Scheduler::Run final : public StageRun {
@@ -164,6 +166,10 @@ class Scheduler::Run final : public StageRun {
         return run_reduce(*this);
       case Form::Cycle:
         return run_cycle();
+      case Form::Explore:
+        state_.explorer = {executables_.load()->front().get(), arguments_.front(), stage->state,
+                           stage->result, stage->limit};
+        return {word_of(&state_.explorer)};
       default:
         return run_scalar(*this);
     }

@@ -89,7 +89,17 @@ bool reduce_block(StageRun& run, KernelCall call, double* totals, int worker) {
     outputs[output] = partials[output].data();
   }
   call.outputs = outputs.data();
-  run.call(0, call, worker);
+  if (run.stage->simulates && call.begin == 0 && call.end > kPartials) {
+    // A few runs go first, since fights that never end take long and usually all do.
+    const Word end = std::exchange(call.end, kPartials);
+    run.call(0, call, worker);
+    call.begin = kPartials;
+    const auto has_nan = [](const auto& lanes) {
+      return std::ranges::any_of(lanes, [](double total) { return std::isnan(total); });
+    };
+    if (!std::ranges::all_of(partials, has_nan)) call.end = end;
+  }
+  if (call.begin < call.end) run.call(0, call, worker);
   run.context(worker).arena.reset();
 
   bool all_nan = true;

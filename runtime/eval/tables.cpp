@@ -102,8 +102,14 @@ Show whole_table(const Model& model, int table, std::span<const std::string> nam
   Show show{.title = declared.name, .table = table};
   const std::vector<std::string> all = declared.column_names();
   for (const std::string& name : names.empty() ? std::span(all) : names) {
-    show.columns.emplace_back(name,
-                              build::column(model, declared.self, column_named(declared, name)));
+    const ExprPtr cell = build::column(model, declared.self, column_named(declared, name));
+    if (cell->type.runs == Runs::None) {
+      show.columns.emplace_back(name, cell);
+    } else if (!names.empty()) {
+      throw Error(
+          error(fmt::format("`{}` holds the runs of a sim, which cannot be exported", name))
+              .suggest("export a column that sums them up with `share`, `mean` or `percentile`"));
+    }
   }
   return show;
 }

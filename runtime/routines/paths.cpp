@@ -45,6 +45,7 @@ std::vector<Way> ways_to_roll(double count, double sides, RoutineContext& contex
 void Paths::begin(std::span<const double> probabilities, std::mt19937_64* luck) {
   paths_.clear();
   queue_.clear();
+  found_.clear();
   for (uint32_t state = 0; state < probabilities.size(); ++state) {
     paths_.push_back({.probability = probabilities[state], .state = state});
     queue_.push_back(static_cast<int32_t>(state));
@@ -57,6 +58,10 @@ void Paths::begin(std::span<const double> probabilities, std::mt19937_64* luck) 
 }
 
 size_t Paths::fill_lanes(size_t most) {
+  // Engines go through lanes in different orders, and the order of paths decides a sum's last bits.
+  std::ranges::stable_sort(found_, {}, &std::pair<size_t, int32_t>::first);
+  for (const auto& [lane, path] : found_) queue_.push_back(path);
+  found_.clear();
   const auto next = std::span(queue_).subspan(taken_, std::min(most, queue_.size() - taken_));
   lanes_.assign(next.begin(), next.end());
   taken_ += next.size();
@@ -75,7 +80,7 @@ double Paths::take(size_t lane, Word place, std::span<const Way> ways) {
   overflowed_ |= widest_ > limits::kLiveStates || paths_.size() > kMostPaths;
   if (overflowed_) return ways[0].value;
   lanes_[lane] = extend(path, place, ways[0]);
-  for (const Way& way : ways.subspan(1)) queue_.push_back(extend(path, place, way));
+  for (const Way& way : ways.subspan(1)) found_.emplace_back(lane, extend(path, place, way));
   return ways[0].value;
 }
 

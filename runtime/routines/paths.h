@@ -54,6 +54,8 @@ class Paths {
   // First in, first out, so that a step with too many draws overflows soon.
   std::vector<int32_t> queue_;
   size_t taken_ = 0;
+  // What each lane has added since the lanes were filled.
+  std::vector<std::pair<size_t, int32_t>> found_;
   std::vector<int32_t> lanes_;
   std::vector<size_t> counts_;  // of each state's paths
   size_t widest_ = 1;

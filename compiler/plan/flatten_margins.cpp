@@ -1,0 +1,72 @@
+// Follows the margin of a sampled value through the formulas that use it. Margins add up, since
+// rows and columns share their luck. None of these terms is computed unless a check asks.
+#include <algorithm>
+
+#include "compiler/plan/flattener.h"
+
+namespace tare::plan {
+namespace {
+
+using KernelOp = kernel::Op;
+using kernel::Fold;
+
+// 95% of a normal distribution lies within this many standard deviations of its mean.
+constexpr double kStandardErrors = 1.959963984540054;
+
+}  // namespace
+
+Term Flattener::margin_of_mean(const Items& items, Term value) {
+  const Term count = count_of(items);
+  const auto mean_of = [&](Term term) {
+    return math_.divide(fold_over(graph_, items.nest, Fold::Sum, term), count);
+  };
+  const Term mean = mean_of(value);
+  const Term deviation = math_.subtract(value, mean);
+  // For a share the variance follows from the mean, which saves running the trials twice.
+  const bool is_share = value->facts.whole && value->facts.low >= 0 && value->facts.high <= 1;
+  const Term variance = is_share ? math_.multiply(mean, math_.subtract(graph_.number(1), mean))
+                                 : mean_of(math_.multiply(deviation, deviation));
+  return math_.multiply(graph_.number(kStandardErrors),
+                        graph_.apply(KernelOp::Sqrt, math_.divide(variance, count)));
+}
+
+Term Flattener::margin_of_operation(Op op, const std::vector<Flat>& operands, Term result) {
+  Term total = nullptr;
+  for (size_t moved = 0; moved < operands.size(); ++moved) {
+    if (operands[moved].margin == nullptr) continue;
+    const auto change = [&](KernelOp direction) {
+      std::vector<Term> x;
+      x.reserve(operands.size());
+      for (const Flat& operand : operands) x.push_back(operand.only());
+      x[moved] = graph_.apply(direction, x[moved], operands[moved].margin);
+      return math_.abs(graph_.apply(KernelOp::Subtract, number_operation(op, x), result));
+    };
+    const Term most =
+        graph_.apply(KernelOp::Max, change(KernelOp::Subtract), change(KernelOp::Add));
+    total = total == nullptr ? most : math_.add(total, most);
+  }
+  return total;
+}
+
+Term Flattener::closeness(const Expr& comparison, const std::vector<Flat>& operands) {
+  if (!comparison[0].type.is(TypeKind::Number) ||
+      std::ranges::all_of(operands,
+                          [](const Flat& operand) { return operand.margin == nullptr; })) {
+    return nullptr;
+  }
+  const auto are_close = [&](Term distance, size_t first, size_t second) {
+    return graph_.apply(KernelOp::Less, math_.abs(distance),
+                        math_.add(flats_.margin(operands[first]), flats_.margin(operands[second])));
+  };
+  const auto gap_to = [&](size_t other) {
+    return graph_.apply(KernelOp::Subtract, operands[0].only(), operands[other].only());
+  };
+  if (comparison.op == Op::Between)
+    return graph_.either(are_close(gap_to(1), 0, 1), are_close(gap_to(2), 0, 2));
+  if (comparison.op != Op::Within) return are_close(gap_to(1), 0, 1);
+  return are_close(
+      graph_.apply(KernelOp::Subtract, math_.abs(gap_to(2)), allowance(comparison, operands)), 0,
+      2);
+}
+
+}  // namespace tare::plan
