@@ -86,7 +86,7 @@ class CentralPath {
   bool plays(Index option) const { return weight_[option] > loss_[option]; }
 
   void follow_to(double final_gap, Stop stop) {
-    constexpr int kMostSteps = 100;
+    constexpr int kMostSteps = 60;
     for (int step = 0; step < kMostSteps && gap() > final_gap && !stopped(stop); ++step)
       advance(final_gap);
   }
@@ -137,7 +137,9 @@ struct Face {
   Matrix walls;
   Vector point;
 
-  bool is_inside() const { return point.size() > 0 && Vector(walls * point).minCoeff() > 0; }
+  bool holds(const Vector& at) const {
+    return at.size() > 0 && (Vector(walls * at).array() > 0).all();
+  }
 
   // Keeps only the points that `rows` sends to 0.
   void confine(const Matrix& rows) {
@@ -173,20 +175,23 @@ double best_length(const Face& face, const Vector& move, double barrier) {
 // first term is least at a multiple of the mix with the most entropy.
 void settle(Face& face, double barrier, double tolerance, Stop stop) {
   constexpr int kMostSteps = 40;
-  const Matrix weights_across = face.weights.transpose();
-  const Matrix walls_across = face.walls.transpose();
+  const double push = std::sqrt(barrier);
   for (int step = 0; step < kMostSteps && !stopped(stop); ++step) {
     const Vector weights = face.weights * face.point;
-    const Vector nearness = Vector(face.walls * face.point).cwiseInverse();
-    const Vector downhill =
-        walls_across * Vector(barrier * nearness) - weights_across * logs(weights);
-    Matrix curvature = weights_across * Matrix(weights.cwiseInverse().asDiagonal() * face.weights);
-    curvature += walls_across * Matrix((barrier * nearness.cwiseAbs2()).asDiagonal() * face.walls);
-    const Vector move = Eigen::PartialPivLU<Matrix>(curvature).solve(downhill);
-    if (!(move.dot(downhill) > tolerance)) return;
+    const Vector roots = weights.cwiseSqrt();
+    const Vector nearness = push * Vector(face.walls * face.point).cwiseInverse();
+    // As least squares, since the curvature itself is too uneven to factor when walls are close.
+    Matrix rows(weights.size() + nearness.size(), face.point.size());
+    rows << roots.cwiseInverse().asDiagonal() * face.weights, nearness.asDiagonal() * face.walls;
+    Vector targets = Vector::Constant(rows.rows(), push);
+    targets.head(weights.size()) = -roots.cwiseProduct(logs(weights));
+    const Vector move = Eigen::HouseholderQR<Matrix>(rows).solve(targets);
+    if (!(Vector(rows * move).squaredNorm() > tolerance)) return;
     const double length = best_length(face, move, barrier);
-    if (length == 0) return;
-    face.point += length * move;
+    const Vector next = face.point + length * move;
+    // Rounding can carry a step through a wall that is very near.
+    if (length == 0 || !face.holds(next)) return;
+    face.point = next;
   }
 }
 
@@ -202,7 +207,7 @@ void maximise_entropy(Face& face, Stop stop) {
   for (int stage = 0; stage < kStages; ++stage) {
     earlier = face.walls * face.point;
     barrier *= kShrink;
-    settle(face, barrier, barrier / 1000, stop);
+    settle(face, barrier, barrier / 100, stop);
   }
   const Vector gaps = face.walls * face.point;
   Indices touched;
@@ -214,14 +219,22 @@ void maximise_entropy(Face& face, Stop stop) {
   Face along{face.weights, face.walls(clear, Eigen::all), face.point};
   if (!touched.empty())
     along.confine(Matrix(face.walls(touched, Eigen::all)).rowwise().normalized());
-  if (!along.is_inside()) return;
-  settle(along, 0, 1e-28, stop);
+  if (!along.holds(along.point)) return;
+  settle(along, 0, 1e-26, stop);
   face = std::move(along);
 }
 
+std::optional<Vector> best_mix(Face face, const Indices& played, Index option_count, Stop stop) {
+  if (!face.holds(face.point)) return std::nullopt;
+  Vector mix = Vector::Zero(option_count);
+  maximise_entropy(face, stop);
+  mix(played) = Vector(face.weights * face.point);
+  return mix / mix.sum();
+}
+
 // The best mix over the options that `path` has come to play, if they have an equilibrium.
-std::optional<Vector> best_mix(const Matrix& balanced, const Vector& scales,
-                               const CentralPath& path, Stop stop) {
+std::optional<Vector> exact_mix(const Matrix& balanced, const Vector& scales,
+                                const CentralPath& path, Stop stop) {
   Indices played;
   Indices unplayed;
   for (Index option = 0; option < balanced.rows(); ++option)
@@ -233,11 +246,29 @@ std::optional<Vector> best_mix(const Matrix& balanced, const Vector& scales,
   face.walls.topRows(count).setIdentity();
   face.walls.bottomRows(std::ssize(unplayed)) = -balanced(unplayed, played);
   face.confine(balanced(played, played));
-  if (!face.is_inside()) return std::nullopt;
-  maximise_entropy(face, stop);
-  Vector mix = Vector::Zero(balanced.rows());
-  mix(played) = Vector(face.weights * face.point);
-  return mix / mix.sum();
+  return best_mix(std::move(face), played, balanced.rows(), stop);
+}
+
+// The most that each option may gain against a mix that is still called unexploitable.
+Vector allowances(const Matrix& game) { return kNegligible * game.cwiseAbs().rowwise().maxCoeff(); }
+
+// For games in which the payoffs' last digits decide what is played: the best of all the mixes that
+// give away next to nothing, of which `start` is one.
+std::optional<Vector> tolerant_mix(const Matrix& game, const Vector& start, Stop stop) {
+  const double least_weight = start.sum() * kNegligible / 1000;
+  const Vector allowed = allowances(game) / 2;
+  Indices played;
+  Indices rivals;
+  for (Index option = 0; option < game.rows(); ++option) {
+    if (start[option] > least_weight) played.push_back(option);
+    if (allowed[option] > 0) rivals.push_back(option);
+  }
+  const Index count = std::ssize(played);
+  Face face{Matrix::Identity(count, count), Matrix(count + std::ssize(rivals), count),
+            start(played)};
+  face.walls.topRows(count).setIdentity();
+  face.walls.bottomRows(std::ssize(rivals)) = Matrix((-game).colwise() + allowed)(rivals, played);
+  return best_mix(std::move(face), played, game.rows(), stop);
 }
 
 // Options with the same payoffs get the same weight, to the last bit.
@@ -251,24 +282,28 @@ void level_clones(const Matrix& game, Vector& mix) {
   }
 }
 
-bool is_unexploitable(const Matrix& game, const Vector& mix) {
-  const Vector gains = game * mix;
-  const Vector sizes = game.cwiseAbs().rowwise().maxCoeff();
-  return (mix.array() >= 0).all() && (gains.array() <= kNegligible * sizes.array()).all();
+std::optional<Vector> verified(const Matrix& game, std::optional<Vector> mix) {
+  if (!mix) return std::nullopt;
+  level_clones(game, *mix);
+  const Vector gains = game * *mix;
+  const bool holds = (mix->array() >= 0).all() && (gains.array() <= allowances(game).array()).all();
+  return holds ? mix : std::nullopt;
 }
 
 std::optional<Vector> solve(const Matrix& game, Stop stop) {
   const Vector scales = balancing_scales(game);
   const Matrix balanced = scales.asDiagonal() * game * scales.asDiagonal();
   CentralPath path(balanced);
+  std::vector<Vector> starts;
   // Stopping early overlooks rounding in the payoffs; going on finds weights that are very small.
-  for (const double gap : {1e-11, 1e-13, 1e-16, 1e-20, 1e-25, 1e-32}) {
+  for (const double gap : {1e-11, 1e-13, 1e-15, 1e-20}) {
     path.follow_to(gap, stop);
-    if (stopped(stop)) break;
-    std::optional<Vector> mix = best_mix(balanced, scales, path, stop);
-    if (!mix) continue;
-    level_clones(game, *mix);
-    if (is_unexploitable(game, *mix)) return mix;
+    if (stopped(stop)) return std::nullopt;
+    if (auto mix = verified(game, exact_mix(balanced, scales, path, stop))) return mix;
+    starts.emplace(starts.begin(), scales.cwiseProduct(path.weight()));
+  }
+  for (const Vector& start : starts) {
+    if (auto mix = verified(game, tolerant_mix(game, start, stop))) return mix;
   }
   return std::nullopt;
 }

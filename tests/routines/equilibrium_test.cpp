@@ -141,5 +141,22 @@ TEST_CASE("random games get an unexploitable mix that does not depend on the opt
   }
 }
 
+TEST_CASE("games that turn on their payoffs' last digits still get an unexploitable mix") {
+  for (uint64_t seed = 0; seed < 40; ++seed) {
+    INFO("seed " << seed);
+    std::mt19937_64 random(seed);
+    const bool smooth = seed < 2;
+    Game game = smooth ? random_game(Shape::LowRank, 100, random)
+                       : random_game(Shape::Clones, seed, random);
+    for (Floats& row : game) {
+      for (double& payoff : row)
+        payoff = smooth ? std::tanh(payoff) : payoff + static_cast<double>(random() % 1000) * 1e-12;
+    }
+    const Floats mix = solved(game);
+    REQUIRE(mix.size() == game.size());
+    CHECK(best_gain(game, mix) < 1e-9);
+  }
+}
+
 }  // namespace
 }  // namespace tare::testing
