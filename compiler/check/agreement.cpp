@@ -159,6 +159,12 @@ std::string label_of(const Type& type) {
 }
 
 bool suggest_measure(Diagnostic& problem, const Operand& bare, const Type& wanted) {
+  // Only a sim's state that starts as a bare `0` is a field with a name.
+  if (bare.value->op == Op::Field && !bare.value->name.empty() && !wanted.measure.is_plain()) {
+    problem.suggest(fmt::format("declare its measure in `start`: `{}: {} = 0`", bare.value->name,
+                                wanted.format().measure));
+    return true;
+  }
   const std::string text = bare.quoted();
   const bool written_here = bare.value->op == Op::Constant && bare.value->span == bare.span;
   const bool is_bare = written_here && !text.empty() && bare.type().measure.is_plain() &&

@@ -35,19 +35,10 @@ constexpr auto kOthers = std::to_array<Builtin>({
     {"split", "text, separator", 2, 2, text_pieces, Op::Split},
     {"numbers", "text", 1, 1, text_pieces, Op::Numbers},
     {"present", "x", 1, 1, presence},
-    {"chance"},
-    {"roll"},
-    {"uniform"},
-    {"pick"},
-    {"trials"},
-    {"outcomes"},
-    {"trace"},
-    {"margin"},
-    {"equilibrium"},
 });
 
-std::array<std::span<const Builtin>, 4> groups() {
-  return {number_builtins(), list_builtins(), row_builtins(), kOthers};
+std::array<std::span<const Builtin>, 5> groups() {
+  return {number_builtins(), list_builtins(), row_builtins(), sim_builtins(), kOthers};
 }
 
 }  // namespace
@@ -95,9 +86,7 @@ const Builtin* find_builtin(std::string_view name) {
 std::vector<std::string> builtin_names() {
   std::vector<std::string> names;
   for (const std::span<const Builtin> group : groups()) {
-    for (const Builtin& builtin : group) {
-      if (builtin.check != nullptr) names.emplace_back(builtin.name);
-    }
+    for (const Builtin& builtin : group) names.emplace_back(builtin.name);
   }
   return names;
 }

@@ -40,17 +40,30 @@ struct Builtin {
   std::string_view inputs;  // as a help shows them
   size_t least = 0;
   size_t most = 0;
-  ExprPtr (*check)(Call&) = nullptr;  // null where this version lacks the function
+  ExprPtr (*check)(Call&) = nullptr;  // null where the first input is a sim, and so no value
   Op op = Op::Error;
 };
 
 std::span<const Builtin> number_builtins();
 std::span<const Builtin> list_builtins();
 std::span<const Builtin> row_builtins();
+std::span<const Builtin> sim_builtins();
 
 // Null if there is none.
 const Builtin* find_builtin(std::string_view name);
 std::vector<std::string> builtin_names();
+
+// Reports a call with too few or too many inputs.
+bool has_right_count(Context& context, const Builtin& builtin, const syntax::Expr& call);
+
+struct Comprehension {
+  std::vector<Clause> clauses;
+  ExprPtr item;
+};
+
+// The `for`s behind the first input, which is a column or a comprehension of things with an order.
+std::optional<Comprehension> comprehension_of(Call& call, std::string_view example);
+ExprPtr equilibrium(Call& call);
 
 // `min` or `max` of one list, or of dice.
 ExprPtr extreme_of_one(Call& call);

@@ -140,8 +140,10 @@ ExprPtr extreme_of_one(Call& call) {
   if (input.is(TypeKind::Dice)) return of_dice(call, least ? Op::DiceMin : Op::DiceMax);
   call.op = least ? Op::Least : Op::Greatest;
   if (!input.is(TypeKind::List) || !item_of(call).is(TypeKind::Choice)) return summary(call);
-  const Type places = Type::list(Type::number().or_missing(item_of(call).optional));
-  return retyped(call.node(call.op, Type::number(), {retyped(input.value, places)}), item_of(call));
+  const Clause clause = build::over(input.value);
+  const ExprPtr places =
+      build::each({&clause, 1}, retyped(clause.variable, Type::number()), input.span);
+  return retyped(call.node(call.op, Type::number(), {places}), item_of(call));
 }
 
 }  // namespace tare::check

@@ -9,34 +9,6 @@
 namespace tare::check {
 namespace {
 
-struct Comprehension {
-  std::vector<Clause> clauses;
-  ExprPtr item;
-};
-
-// The `for`s behind the first input, which is a column or a comprehension of things with an order.
-std::optional<Comprehension> comprehension_of(Call& call, std::string_view example) {
-  const Operand& list = call.inputs[0];
-  const bool of_choices = list.is(TypeKind::List) && list.type().item().is(TypeKind::Choice);
-  if (!of_choices && !call.takes_list_of(0, TypeKind::Number)) return std::nullopt;
-  ExprPtr level = looked_through(call.context, list);
-  if (level->type.is_error()) return std::nullopt;
-  if (!level->binds_variable()) {
-    call.context.fail(
-        error(fmt::format("{} needs a column or a `for`, to have something to pick", call.user()))
-            .at(list.span, "this is only a list of values")
-            .suggest(fmt::format("write it like `{}({})`", call.name, example)));
-    return std::nullopt;
-  }
-  Comprehension found;
-  for (bool last = false; !last; level = level->operands[3]) {
-    found.clauses.push_back({level->operands[0], level->operands[1], level->operands[2]});
-    last = level->op == Op::Each;
-  }
-  found.item = level->type.is(TypeKind::Number) ? level : retyped(level, list.type().item());
-  return found;
-}
-
 ExprPtr as_number(const ExprPtr& value) {
   return value->type.is(TypeKind::Choice) ? retyped(value, Type::number()) : value;
 }
@@ -137,9 +109,32 @@ constexpr auto kBuiltins = std::to_array<Builtin>({
     {"previous", "row", 1, 1, neighbour, Op::Previous},
     {"next", "row", 1, 1, neighbour, Op::Next},
     {"dominates", "a, b", 2, 2, dominates},
+    {"equilibrium", "matchups.win_rate, row", 2, 2, equilibrium},
 });
 
 }  // namespace
+
+std::optional<Comprehension> comprehension_of(Call& call, std::string_view example) {
+  const Operand& list = call.inputs[0];
+  const bool of_choices = list.is(TypeKind::List) && list.type().item().is(TypeKind::Choice);
+  if (!of_choices && !call.takes_list_of(0, TypeKind::Number)) return std::nullopt;
+  ExprPtr level = looked_through(call.context, list);
+  if (level->type.is_error()) return std::nullopt;
+  if (!level->binds_variable()) {
+    call.context.fail(
+        error(fmt::format("{} needs a column or a `for`, to have something to pick", call.user()))
+            .at(list.span, "this is only a list of values")
+            .suggest(fmt::format("write it like `{}({})`", call.name, example)));
+    return std::nullopt;
+  }
+  Comprehension found;
+  for (bool last = false; !last; level = level->operands[3]) {
+    found.clauses.push_back(build::clause_of(*level));
+    last = level->op == Op::Each;
+  }
+  found.item = level->type.is(TypeKind::Number) ? level : retyped(level, list.type().item());
+  return found;
+}
 
 std::span<const Builtin> row_builtins() { return kBuiltins; }
 

@@ -8,6 +8,8 @@
 #include "compiler/check/builtins.h"
 #include "compiler/check/declared.h"
 #include "compiler/check/formula.h"
+#include "compiler/check/runs.h"
+#include "compiler/check/sims.h"
 #include "grammar/wording.h"
 
 namespace tare::check {
@@ -117,93 +119,127 @@ Diagnostic wrong_count(const syntax::Expr& expr, size_t least, size_t most) {
 
 ExprPtr call_builtin(Context& context, const Builtin& builtin, const syntax::Expr& expr,
                      Operands inputs, bool lenient) {
-  if (builtin.check == nullptr) return context.fail(unavailable(expr.text, expr.mark));
-  if (inputs.size() < builtin.least || inputs.size() > builtin.most) {
-    Diagnostic problem = wrong_count(expr, builtin.least, builtin.most);
-    const bool wants_list = builtin.inputs == "list" && inputs.size() > 1;
-    return context.fail(problem.suggest(
-        wants_list ? fmt::format("put the values in square brackets: `{}([a, b])`", expr.text)
-                   : fmt::format("write `{}({})`", expr.text, builtin.inputs)));
-  }
-  if (any_failed(inputs)) return failure();
+  if (!has_right_count(context, builtin, expr) || any_failed(inputs)) return failure();
   Call call{context, builtin.op, expr.text, expr.span, std::move(inputs), lenient};
-  return builtin.check(call);
+  return accepts_any_runs(call) ? builtin.check(call) : failure();
 }
 
-ExprPtr named(std::string name, ExprPtr value, Span span) {
-  if (value->type.is_error()) return value;
-  const Type type = value->type;
-  return make({.op = Op::Named,
-               .type = type,
-               .span = span,
-               .operands = {std::move(value)},
-               .name = std::move(name)});
+// A body that draws is written out anew for each call, since each has its own luck.
+ExprPtr write_out(Context& context, int index, const syntax::Expr& call, const Operands& inputs,
+                  std::vector<ExprPtr> as_given) {
+  auto key = std::pair(index, std::move(as_given));
+  const auto earlier = context.written_out.find(key);
+  if (earlier != context.written_out.end()) return earlier->second;
+  const auto draws = [&] { return context.luck != nullptr ? context.luck->draws : 0; };
+  const int64_t draws_before = draws();
+  const WithinPlace place(context, call.text);
+  context.calls.push_back(call.span);
+  ExprPtr body = check_body(context, context.names.functions[index], values_of(inputs));
+  context.calls.pop_back();
+  if (draws() == draws_before) context.written_out.emplace(std::move(key), body);
+  return body;
 }
 
 ExprPtr call_function(Context& context, int index, const syntax::Expr& expr, Operands inputs) {
-  const Function& function = context.names.functions[index];
-  if (function.syntax == nullptr) return failure();
-  if (!context.fixed.empty()) {
-    return context.fail(error(fmt::format("{} cannot use `{}`", context.fixed, expr.text))
-                            .at(expr.mark)
-                            .suggest("only built-in functions can be used here"));
+  if (context.names.functions[index].sim != nullptr) {
+    return context.fail(
+        error(fmt::format("`{}` is a `sim`, so it has no single value", expr.text))
+            .at(expr.span)
+            .suggest(
+                fmt::format("run it with `trials({0}, 10_000)`, `outcomes({0})` or `trace({0})`",
+                            Operand{nullptr, expr.span}.quoted())));
   }
-  const std::vector<syntax::Binding>& parameters = function.syntax->parameters;
-  if (inputs.size() != parameters.size()) {
-    return context.fail(wrong_count(expr, parameters.size(), parameters.size())
-                            .at(function.syntax->name.span, "declared here"));
-  }
-  auto key = std::pair(index, values_of(inputs));
-  for (size_t at = 0; at < inputs.size(); ++at) {
-    const std::optional<Type>& type = function.parameters[at];
-    if (!type) continue;
-    const std::string what = fmt::format("`{}` of `{}`", parameters[at].name.text, expr.text);
-    inputs[at].value = fit_to(context, inputs[at], {*type, what});
-  }
-  // Recursion is found here: the function is needed while it is being checked.
-  const bool sound = context.need({Part::Kind::Function, index}, expr.mark) && function.sound;
-  if (!sound || context.rehearsal || any_failed(inputs)) return failure();
-  auto body = context.written_out.find(key);
-  if (body == context.written_out.end()) {
-    context.calls.push_back(expr.span);
-    ExprPtr written = check_body(context, function, values_of(inputs));
-    context.calls.pop_back();
-    body = context.written_out.emplace(std::move(key), std::move(written)).first;
-  }
-  return named(expr.text, body->second, expr.span);
+  std::vector<ExprPtr> as_given = values_of(inputs);
+  if (!prepare_call(context, index, expr, inputs)) return failure();
+  return named(expr.text, write_out(context, index, expr, inputs, std::move(as_given)), expr.span);
 }
 
 }  // namespace
 
-ExprPtr check_body(Context& context, const Function& function, std::span<const ExprPtr> inputs) {
-  const syntax::Function& written = *function.syntax;
+bool has_right_count(Context& context, const Builtin& builtin, const syntax::Expr& call) {
+  const size_t count = call.operands.size();
+  if (count >= builtin.least && count <= builtin.most) return true;
+  const bool wants_list = builtin.inputs == "list" && count > 1;
+  context.fail(
+      wrong_count(call, builtin.least, builtin.most)
+          .suggest(wants_list
+                       ? fmt::format("put the values in square brackets: `{}([a, b])`", call.text)
+                       : fmt::format("write `{}({})`", call.text, builtin.inputs)));
+  return false;
+}
+
+bool prepare_call(Context& context, int index, const syntax::Expr& call, Operands& inputs) {
+  const Function& function = context.names.functions[index];
+  if (!function.is_readable()) return false;
+  if (!context.fixed.empty()) {
+    context.fail(error(fmt::format("{} cannot use `{}`", context.fixed, call.text))
+                     .at(call.mark)
+                     .suggest("only built-in functions can be used here"));
+    return false;
+  }
+  const std::vector<syntax::Binding>& parameters = function.inputs();
+  if (inputs.size() != parameters.size()) {
+    context.fail(wrong_count(call, parameters.size(), parameters.size())
+                     .at(function.name.span, "declared here"));
+    return false;
+  }
+  for (size_t at = 0; at < inputs.size(); ++at) {
+    const std::optional<Type>& type = function.parameters[at];
+    if (!type) continue;
+    const std::string what = fmt::format("`{}` of `{}`", parameters[at].name.text, call.text);
+    inputs[at].value = fit_to(context, inputs[at], {*type, what});
+  }
+  // Recursion is found here: the function is needed while it is being checked.
+  const bool sound = context.need({Part::Kind::Function, index}, call.mark) && function.sound;
+  return sound && !context.rehearsal && !any_failed(inputs);
+}
+
+Scope scope_of_inputs(const Function& function, std::span<const ExprPtr> inputs) {
   Scope scope;
   for (size_t at = 0; at < inputs.size(); ++at) {
-    scope.locals[written.parameters[at].name.text] = inputs[at];
+    scope.locals[function.inputs()[at].name.text] = inputs[at];
   }
-  for (size_t at = 0; at < written.lets.size(); ++at) {
-    const syntax::Binding& let = written.lets[at];
-    const Operand value = let.value ? check_expr(context, scope, *let.value) : Operand{failure()};
-    const std::optional<Type>& type = function.lets[at];
-    const ExprPtr fitted = type
-                               ? fit_to(context, value, {*type, fmt::format("`{}`", let.name.text)})
-                               : exactly(value.value, value.type().settled());
-    scope.locals[let.name.text] = named(let.name.text, fitted, let.name.span);
-  }
-  const Operand body = check_expr(context, scope, written.body);
+  return scope;
+}
+
+ExprPtr check_local(Context& context, Scope& scope, const Function& function,
+                    const syntax::Binding& local) {
+  const std::string& name = local.name.text;
+  const WithinPlace place(context, name + "=");
+  const Operand value =
+      local.value ? check_maybe_runs(context, scope, *local.value) : Operand{failure()};
+  const auto declared = function.locals.find(name);
+  const ExprPtr fitted = declared != function.locals.end()
+                             ? fit_to(context, value, {declared->second, fmt::format("`{}`", name)})
+                             : exactly(value.value, value.type().settled());
+  return scope.locals[name] = named(name, fitted, local.name.span);
+}
+
+ExprPtr check_body(Context& context, const Function& function, std::span<const ExprPtr> inputs) {
+  const syntax::Function& written = *function.syntax;
+  Scope scope = scope_of_inputs(function, inputs);
+  for (const syntax::Binding& let : written.lets) check_local(context, scope, function, let);
+  const Operand body = check_maybe_runs(context, scope, written.body);
   if (!function.result) return body.value;
   return fit_to(context, body,
                 {*function.result, fmt::format("the result of `{}`", written.name.text)});
 }
 
 ExprPtr check_call(Context& context, const Scope& scope, const syntax::Expr& expr, bool lenient) {
-  Operands inputs = check_operands(context, scope, expr);
-  if (!expr.module.text.empty()) return unknown_module(context, expr);
   const auto own = context.names.function_names.find(expr.text);
-  if (own != context.names.function_names.end()) {
-    return call_function(context, own->second.index, expr, std::move(inputs));
+  const bool is_own = own != context.names.function_names.end();
+  const Builtin* builtin = is_own ? nullptr : find_builtin(expr.text);
+  if (builtin != nullptr && builtin->check == nullptr && expr.module.text.empty()) {
+    if (!has_right_count(context, *builtin, expr)) return failure();
+    return check_run(context, scope, expr, builtin->op);
   }
-  const Builtin* builtin = find_builtin(expr.text);
+  Operands inputs;
+  inputs.reserve(expr.operands.size());
+  for (const syntax::Expr& input : expr.operands) {
+    inputs.push_back(check_maybe_runs(context, scope, input));
+  }
+  if (!expr.module.text.empty()) return unknown_module(context, expr);
+  if (is_own) return call_function(context, own->second.index, expr, std::move(inputs));
   if (builtin == nullptr) return unknown_function(context, scope, expr);
   return call_builtin(context, *builtin, expr, std::move(inputs), lenient);
 }

@@ -65,6 +65,8 @@ std::shared_ptr<const Model> check_program(std::shared_ptr<const Source> source,
   for (const auto& one : program.checks) {
     check::check_check(program, *one.syntax, one.declaration->span);
   }
+  for (const auto& one : program.fits)
+    check::check_fit(program, *one.syntax, one.declaration->span);
   for (const auto& one : program.shows) check::check_show(program, *one.syntax);
   check::check_dependencies(program);
   put_in_source_order(program.model, std::span(diagnostics).subspan(earlier));

@@ -9,15 +9,6 @@
 namespace tare::check {
 namespace {
 
-ExprPtr joined_key(const Model& model, std::span<const Clause> clauses) {
-  std::vector<ExprPtr> pieces;
-  for (const Clause& clause : clauses) {
-    if (!pieces.empty()) pieces.push_back(build::text(","));
-    pieces.push_back(build::key_text(model, clause.variable));
-  }
-  return build::concatenate(std::move(pieces));
-}
-
 // Part by part where it can, so that no text is built for each row.
 ExprPtr has_key(const Model& model, std::span<const Clause> clauses, const syntax::Name& key) {
   std::vector<ExprPtr> parts;
@@ -29,7 +20,8 @@ ExprPtr has_key(const Model& model, std::span<const Clause> clauses, const synta
   const bool plain =
       std::ranges::all_of(parts, [](const ExprPtr& part) { return may_be_key(part->type); });
   if (!plain || pieces.size() != parts.size()) {
-    return build::test(Op::Equal, {joined_key(model, clauses), build::text(key.text)}, key.span);
+    return build::test(Op::Equal, {build::joined_key(model, clauses), build::text(key.text)},
+                       key.span);
   }
   ExprPtr all = build::boolean(true);
   for (size_t at = 0; at < parts.size(); ++at) {

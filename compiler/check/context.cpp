@@ -43,6 +43,36 @@ ExprPtr located(const ExprPtr& value, Span span, std::string name) {
   return make(std::move(copy));
 }
 
+ExprPtr named(std::string name, ExprPtr value, Span span) {
+  if (value->type.is_error()) return value;
+  const Type type = value->type;
+  return make({.op = Op::Named,
+               .type = type,
+               .span = span,
+               .operands = {std::move(value)},
+               .name = std::move(name)});
+}
+
+// FNV-1a.
+Place Place::next(const std::string& name) {
+  Place inner;
+  inner.hash_ = hash_;
+  for (const char letter : fmt::format("{} {};", name, seen_[name]++)) {
+    inner.hash_ = (inner.hash_ ^ static_cast<unsigned char>(letter)) * 0x100000001B3;
+  }
+  return inner;
+}
+
+WithinPlace::WithinPlace(Context& context, const std::string& name) : luck_(context.luck) {
+  if (luck_ == nullptr) return;
+  outer_ = luck_->place.next(name);
+  std::swap(outer_, luck_->place);
+}
+
+WithinPlace::~WithinPlace() {
+  if (luck_ != nullptr) luck_->place = std::move(outer_);
+}
+
 ExprPtr Scope::local(const std::string& name) const {
   if (const auto found = locals.find(name); found != locals.end()) return found->second;
   return outer != nullptr ? outer->local(name) : nullptr;

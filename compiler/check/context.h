@@ -37,6 +37,9 @@ std::vector<ExprPtr> values_of(std::span<const Operand> operands);
 // A copy that faults will quote as `span`. Not for a variable, which is known by its address.
 ExprPtr located(const ExprPtr& value, Span span, std::string name = {});
 
+// The value, shown in faults under a name.
+ExprPtr named(std::string name, ExprPtr value, Span span);
+
 // Something that is checked when it is first needed, since order in a file means nothing.
 struct Part {
   enum class Kind : uint8_t { Measure, Function, Let, Column, Rows };
@@ -68,6 +71,28 @@ struct Scope {
 
   ExprPtr local(const std::string& name) const;
   const Scope& outermost() const { return outer != nullptr ? outer->outermost() : *this; }
+};
+
+// What leads to a draw, as a hash that no edit elsewhere in the file changes.
+class Place {
+ public:
+  // The place of the next call, draw or assignment of that name within this one.
+  Place next(const std::string& name);
+  uint64_t hash() const { return hash_; }
+
+ private:
+  uint64_t hash_ = 0xCBF29CE484222325;
+  ByName<int> seen_;
+};
+
+// What a draw depends on, while a sim is being checked.
+struct Luck {
+  ExprPtr trial;
+  ExprPtr step;
+  std::vector<ExprPtr> positions;
+  Place place;
+  bool exact = false;
+  int64_t draws = 0;
 };
 
 struct Context {
@@ -102,6 +127,20 @@ struct Context {
   std::map<std::pair<int, std::vector<ExprPtr>>, ExprPtr> written_out;
   size_t written_size = 0;
   int loops = 0;
+  Luck* luck = nullptr;  // null outside a sim
+};
+
+// While it lives, draws lie within the next call or assignment of that name.
+class WithinPlace {
+ public:
+  WithinPlace(Context& context, const std::string& name);
+  ~WithinPlace();
+  WithinPlace(const WithinPlace&) = delete;
+  WithinPlace& operator=(const WithinPlace&) = delete;
+
+ private:
+  Luck* luck_;
+  Place outer_;
 };
 
 Diagnostic unavailable(std::string_view what, Span span);

@@ -83,14 +83,15 @@ class Declarer {
     program_.params.push_back({&param, &declaration});
   }
 
-  void add_function(const syntax::Name& name, const syntax::Function* function) {
+  void add_function(Function function) {
     Namespace& names = program_.names;
-    if (!enter(names.function_names, name, NameKind::Function, names.functions.size())) return;
-    names.functions.push_back({.syntax = function});
+    if (!enter(names.function_names, function.name, NameKind::Function, names.functions.size()))
+      return;
+    names.functions.push_back(std::move(function));
   }
 
   void add(const syntax::Function& function, const syntax::Declaration& declaration) {
-    add_function(function.name, declaration.broken ? nullptr : &function);
+    add_function({.name = function.name, .syntax = declaration.broken ? nullptr : &function});
   }
 
   void add(const syntax::Table& table, const syntax::Declaration& declaration) {
@@ -119,13 +120,12 @@ class Declarer {
     if (!declaration.broken) program_.shows.push_back({&show, &declaration});
   }
 
-  void add(const syntax::Fit& /*fit*/, const syntax::Declaration& declaration) {
-    refuse("fit", declaration);
+  void add(const syntax::Fit& fit, const syntax::Declaration& declaration) {
+    program_.fits.push_back({&fit, &declaration});
   }
 
   void add(const syntax::Sim& sim, const syntax::Declaration& declaration) {
-    refuse("sim", declaration);
-    add_function(sim.name, nullptr);
+    add_function({.name = sim.name, .sim = declaration.broken ? nullptr : &sim});
   }
 
   void refuse(std::string_view keyword, const syntax::Declaration& declaration) {

@@ -8,6 +8,7 @@
 #include "compiler/check/agreement.h"
 #include "compiler/check/constants.h"
 #include "compiler/check/keys.h"
+#include "compiler/check/runs.h"
 #include "compiler/check/types.h"
 #include "compiler/model/presentation.h"
 #include "compiler/model/tolerance.h"
@@ -180,6 +181,10 @@ bool converts(const Type& from, const Type& to) {
 ExprPtr fit_to(Context& context, const Operand& operand, const Target& target) {
   const Type& type = target.type;
   if (operand.failed() || type.is_error()) return failure();
+  if (operand.type().runs != Runs::None) {
+    return context.fail(misplaced_runs(operand).note(
+        fmt::format("{} declares a type, and only a name without one can hold runs", target.what)));
+  }
   if (const auto bare = bare_value(operand, target)) {
     const ExprPtr measured = literal(to_base(*bare, type), type.derived(), operand.span);
     return fit_to(context, {measured, operand.span}, target);

@@ -1,4 +1,6 @@
 // Finds what depends on what: cycles, and the params that decide which rows are loaded.
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <deque>
 
@@ -48,9 +50,22 @@ class Graph {
     Node loading;
     if (table.filter) loading.needs.push_back(rows_[index]);
     for (const Column& column : table.columns) need_target(loading, column);
-    std::set<int> params;
+    return params_needed(std::move(loading));
+  }
+
+  std::vector<int> params_read(const std::vector<ExprPtr>& formulas) const {
+    Node reader;
+    std::unordered_set<const Expr*> seen;
+    for (const ExprPtr& formula : formulas)
+      walk(*formula, seen, [&](const Expr& expr) { need_operation(reader, expr); });
+    return params_needed(std::move(reader));
+  }
+
+ private:
+  std::vector<int> params_needed(Node start) const {
+    std::set<int> params(start.params.begin(), start.params.end());
     std::unordered_set<int> seen;
-    for (std::vector<int>& left = loading.needs; !left.empty();) {
+    for (std::vector<int>& left = start.needs; !left.empty();) {
       const int next = left.back();
       left.pop_back();
       if (!seen.insert(next).second) continue;
@@ -60,7 +75,6 @@ class Graph {
     return {params.begin(), params.end()};
   }
 
- private:
   int column_node(int table, int64_t column) const {
     return rows_[table] + 1 + static_cast<int>(column);
   }
@@ -154,7 +168,9 @@ class Graph {
   void judge_cycle(const std::vector<int>& members) {
     const auto culprit = std::ranges::find_if(members, [&](int member) {
       const Part part = nodes_[member].part;
-      return part.kind != Part::Kind::Column || !model_[{part.index, part.column}].formula;
+      if (part.kind != Part::Kind::Column) return true;
+      const Column& column = model_[{part.index, part.column}];
+      return !column.formula || column.type.runs != Runs::None;
     });
     if (culprit != members.end()) return program_.report_cycle(way_back(*culprit));
     std::vector<ColumnId> columns;
@@ -192,6 +208,55 @@ class Graph {
   int visited_ = 0;
 };
 
+// Whether the fit `from` builds on `target`, directly or through other fits.
+bool builds_on(const Model& model, int from, int target, std::set<int>& seen) {
+  return std::ranges::any_of(model.fits[from].reads, [&](int param) {
+    const int next = model.params[param].fit;
+    return next >= 0 && next != from &&
+           (next == target || (seen.insert(next).second && builds_on(model, next, target, seen)));
+  });
+}
+
+void check_fit_order(Program& program, const Graph& graph) {
+  Model& model = program.model;
+  for (int index = 0; index < std::ssize(model.fits); ++index) {
+    Fit& fit = model.fits[index];
+    std::vector<ExprPtr> formulas;
+    for (const Clause& clause : fit.clauses)
+      formulas.insert(formulas.end(), {clause.source, clause.filter});
+    for (const int param : graph.params_read(formulas)) {
+      if (model.params[param].fit != index) continue;
+      program.report(error(fmt::format("the rows of this fit depend on `{}`, which it is to find",
+                                       model.params[param].name))
+                         .at(fit.span)
+                         .suggest("pick the rows by something that the fit does not change"));
+    }
+    for (const Equation& equation : fit.equations)
+      formulas.insert(formulas.end(), {equation.left, equation.right});
+    fit.reads = graph.params_read(formulas);
+  }
+  for (int index = 0; index < std::ssize(model.fits); ++index) {
+    if (std::set<int> seen; !builds_on(model, index, index, seen)) continue;
+    program.report(
+        error("this fit needs the result of another, which needs the result of this one")
+            .at(model.fits[index].span)
+            .suggest(
+                "make them one `fit`, with all the params, and the equations joined by `and`"));
+    break;
+  }
+  for (const Table& table : model.tables) {
+    for (const int param : table.loading_params) {
+      if (model.params[param].fit < 0 || table.origin == Origin::Unfiltered) continue;
+      program.report(
+          error(fmt::format("reading `{}` depends on `{}`, which is not known until it is fitted",
+                            table.name, model.params[param].name))
+              .at(table.span)
+              .suggest("read every row, and use `where` in the checks and formulas that need only "
+                       "some"));
+    }
+  }
+}
+
 }  // namespace
 
 void check_dependencies(Program& program) {
@@ -200,6 +265,7 @@ void check_dependencies(Program& program) {
   for (int table = 0; table < std::ssize(program.model.tables); ++table) {
     program.model.tables[table].loading_params = graph.loading_params(table);
   }
+  check_fit_order(program, graph);
 }
 
 }  // namespace tare::check

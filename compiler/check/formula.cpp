@@ -7,6 +7,7 @@
 
 #include "compiler/check/agreement.h"
 #include "compiler/check/keys.h"
+#include "compiler/check/runs.h"
 #include "compiler/check/types.h"
 #include "grammar/limits.h"
 #include "grammar/wording.h"
@@ -58,9 +59,12 @@ ExprPtr check_list(Context& context, const Scope& scope, const syntax::Expr& exp
 ExprPtr check_comprehension(Context& context, const Scope& scope, const syntax::Expr& expr) {
   Scope inner{.outer = &scope};
   const int loops = context.loops;
-  const std::vector<Clause> clauses = check_clauses(context, inner, expr.clauses);
+  const std::vector<Clause> clauses = check_clauses(context, inner, expr.clauses, true);
   const Operand item = check_expr(context, inner, expr.operands.front());
   context.loops = loops;
+  if (context.luck != nullptr) {
+    context.luck->positions.resize(context.luck->positions.size() - clauses.size());
+  }
   if (item.failed() || clauses_failed(clauses)) return failure();
   return build::each(clauses, item.value, expr.span);
 }
@@ -143,10 +147,12 @@ bool may_write_out(Context& context) {
   return false;
 }
 
-Clause check_clause(Context& context, Scope& scope, const syntax::Clause& written) {
+Clause check_clause(Context& context, Scope& scope, const syntax::Clause& written,
+                    bool may_be_runs) {
   const syntax::Name& name = written.variable;
-  Operand source =
-      expect(context, check_expr(context, scope, written.source), TypeKind::List, "`for`");
+  Operand source = check_maybe_runs(context, scope, written.source);
+  if (!may_be_runs) source = without_runs(context, source);
+  source = expect(context, source, TypeKind::List, "`for`");
   if (const auto earlier = scope.locals.find(name.text); earlier != scope.locals.end()) {
     source.value = context.fail(repeated(name, earlier->second->span));
   }
@@ -161,9 +167,15 @@ Clause check_clause(Context& context, Scope& scope, const syntax::Clause& writte
   const ExprPtr variable =
       build::variable(name.text, source.failed() ? Type{} : source.type().item(), name.span);
   scope.locals[name.text] = variable;
+  ExprPtr position;
+  if (context.luck != nullptr) {
+    position = build::variable("position", Type::number(), name.span);
+    context.luck->positions.push_back(position);
+  }
   return {variable, source.value,
           written.filter ? check_condition(context, scope, *written.filter, "`where`")
-                         : build::boolean(true)};
+                         : build::boolean(true),
+          position};
 }
 
 }  // namespace
@@ -177,6 +189,11 @@ ExprPtr within_height(Context& context, ExprPtr formula, Span span) {
 }
 
 Operand check_expr(Context& context, const Scope& scope, const syntax::Expr& expr, bool lenient) {
+  return without_runs(context, check_maybe_runs(context, scope, expr, lenient));
+}
+
+Operand check_maybe_runs(Context& context, const Scope& scope, const syntax::Expr& expr,
+                         bool lenient) {
   if (!may_write_out(context)) return {failure(), expr.span};
   if (context.session.depth >= kDeepestCheck) {
     if (context.failed) return {failure(), expr.span};
@@ -185,6 +202,9 @@ Operand check_expr(Context& context, const Scope& scope, const syntax::Expr& exp
   ++context.session.depth;
   ExprPtr value = dispatch(context, scope, expr, lenient);
   --context.session.depth;
+  if (context.luck != nullptr && value->type.runs != Runs::None) {
+    value = context.fail(runs_inside_sim(expr.span));
+  }
   return {within_height(context, std::move(value), expr.span), expr.span};
 }
 
@@ -203,10 +223,13 @@ ExprPtr check_condition(Context& context, const Scope& scope, const syntax::Expr
 }
 
 std::vector<Clause> check_clauses(Context& context, Scope& scope,
-                                  const std::vector<syntax::Clause>& written) {
+                                  const std::vector<syntax::Clause>& written,
+                                  bool first_may_be_runs) {
   std::vector<Clause> clauses;
   clauses.reserve(written.size());
-  for (const syntax::Clause& one : written) clauses.push_back(check_clause(context, scope, one));
+  for (const syntax::Clause& one : written) {
+    clauses.push_back(check_clause(context, scope, one, first_may_be_runs && clauses.empty()));
+  }
   return clauses;
 }
 

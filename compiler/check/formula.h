@@ -8,12 +8,16 @@ namespace tare::check {
 // `lenient`: it stands directly left of `??`, where to find nothing is not a fault.
 Operand check_expr(Context& context, const Scope& scope, const syntax::Expr& expr,
                    bool lenient = false);
+// The same, where a list of a sim's runs may stand too.
+Operand check_maybe_runs(Context& context, const Scope& scope, const syntax::Expr& expr,
+                         bool lenient = false);
 Operands check_operands(Context& context, const Scope& scope, const syntax::Expr& expr);
 ExprPtr check_condition(Context& context, const Scope& scope, const syntax::Expr& expr,
                         std::string_view user);
 // Adds the variables to `scope`. A clause with a mistake has a variable whose type is an error.
 std::vector<Clause> check_clauses(Context& context, Scope& scope,
-                                  const std::vector<syntax::Clause>& written);
+                                  const std::vector<syntax::Clause>& written,
+                                  bool first_may_be_runs = false);
 bool clauses_failed(std::span<const Clause> clauses);
 // Reports a formula that is too tall for the passes that follow.
 ExprPtr within_height(Context& context, ExprPtr formula, Span span);
@@ -50,6 +54,12 @@ ExprPtr check_fallback(Context& context, const Scope& scope, const syntax::Expr&
 
 // calls.cpp
 ExprPtr check_call(Context& context, const Scope& scope, const syntax::Expr& expr, bool lenient);
+// Fits the inputs to a function or a sim. False if its body is not to be written out.
+bool prepare_call(Context& context, int index, const syntax::Expr& call, Operands& inputs);
+Scope scope_of_inputs(const Function& function, std::span<const ExprPtr> inputs);
+// Checks a name that is given a value inside a function or a sim, and adds it to `scope`.
+ExprPtr check_local(Context& context, Scope& scope, const Function& function,
+                    const syntax::Binding& local);
 ExprPtr check_body(Context& context, const Function& function, std::span<const ExprPtr> inputs);
 
 }  // namespace tare::check

@@ -28,13 +28,23 @@ struct SizedMeasure {
   Ratio size;
 };
 
+// A `fn` or a `sim`.
 struct Function {
-  const syntax::Function* syntax = nullptr;  // null if it could not be read
+  syntax::Name name;
+  // Both are null if it could not be read.
+  const syntax::Function* syntax = nullptr;
+  const syntax::Sim* sim = nullptr;
   std::vector<std::optional<Type>> parameters;
-  std::vector<std::optional<Type>> lets;
+  ByName<Type> locals;  // the names inside it that declare a type
   std::optional<Type> result;
+  int64_t step_limit = 0;
   // Its body has no mistake of its own, so it can be written out.
   bool sound = false;
+
+  bool is_readable() const { return syntax != nullptr || sim != nullptr; }
+  const std::vector<syntax::Binding>& inputs() const {
+    return sim != nullptr ? sim->parameters : syntax->parameters;
+  }
 };
 
 struct TableNames {

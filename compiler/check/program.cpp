@@ -26,6 +26,9 @@ std::string cycle_help(const Program& program, std::span<const Part> cycle) {
   for (const Part part : cycle) {
     if (part.kind != Part::Kind::Column) continue;
     const Column& column = program.model[{part.index, part.column}];
+    if (column.type.runs != Runs::None) {
+      return "a column of runs cannot read what is worked out from it, even in another row";
+    }
     if (!column.unit_cells.empty()) {
       return "a `unit` cannot read the column that it fills; start it from another row with "
              "`like`, and read that as `base`";
@@ -55,7 +58,7 @@ syntax::Name Program::describe(Part part) const {
     case Part::Kind::Measure:
       return quoted(measures[part.index]->name.text, measures[part.index]->name.span);
     case Part::Kind::Function: {
-      const syntax::Name& name = names.functions[part.index].syntax->name;
+      const syntax::Name& name = names.functions[part.index].name;
       return quoted(name.text, name.span);
     }
     case Part::Kind::Let:

@@ -41,6 +41,7 @@ class Program {
   std::vector<std::vector<const syntax::Binding*>> columns;  // null for a `for`'s variable
   std::vector<Written<syntax::Unit>> units;
   std::vector<Written<syntax::Check>> checks;
+  std::vector<Written<syntax::Fit>> fits;
   std::vector<Written<syntax::Show>> shows;
 
  private:
@@ -80,6 +81,7 @@ void check_filter(Program& program, int index);
 
 void check_units(Program& program);
 void check_check(Program& program, const syntax::Check& written, Span span);
+void check_fit(Program& program, const syntax::Fit& written, Span span);
 void check_show(Program& program, const syntax::Show& written);
 void check_dependencies(Program& program);
 

@@ -1,6 +1,7 @@
 // Checks names, `row.column` and `table[key]`.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <limits>
 #include <numbers>
 
@@ -9,6 +10,7 @@
 #include "compiler/check/declared.h"
 #include "compiler/check/formula.h"
 #include "compiler/check/keys.h"
+#include "compiler/check/runs.h"
 #include "grammar/wording.h"
 
 namespace tare::check {
@@ -106,6 +108,15 @@ ExprPtr no_columns(Context& context, const Operand& object, const syntax::Expr& 
     problem.suggest(fmt::format("write `{}({})`", expr.text, object.quoted()));
   }
   return context.fail(problem);
+}
+
+ExprPtr read_member(Context& context, const ExprPtr& run, const syntax::Name& name, Span span) {
+  const std::vector<std::string>& names = *run->type.names;
+  const auto found = std::ranges::find(names, name.text);
+  if (found != names.end()) return build::field(run, static_cast<int>(found - names.begin()), span);
+  return context.fail(context.with_nearest(
+      error(fmt::format("this run of a `sim` has nothing called `{}`", name.text)).at(name.span),
+      name, [&] { return names; }, "it has " + list_names(names)));
 }
 
 ExprPtr list_item(Context& context, const syntax::Expr& expr, const Operands& operands) {
@@ -214,18 +225,20 @@ ExprPtr check_field(Context& context, const Scope& scope, const syntax::Expr& ex
     if (base && written.text == "base") return base(name, expr.span);
     if (context.names.modules.contains(written.text)) return failure();
   }
-  const Operand object = check_expr(context, scope, written);
+  const Operand object = check_maybe_runs(context, scope, written);
   if (object.failed()) return failure();
-  const auto read = [&](const ExprPtr& row) {
-    return read_column(context, row, resolve_column(context, row->type.table, name), expr.span);
+  const auto read = [&](const ExprPtr& from) {
+    if (from->type.is(TypeKind::Record)) return read_member(context, from, name, expr.span);
+    return read_column(context, from, resolve_column(context, from->type.table, name), expr.span);
   };
-  if (object.is(TypeKind::Row)) return read(object.value);
-  if (!object.is(TypeKind::List) || !object.type().item().is(TypeKind::Row)) {
+  const Type& holder = object.is(TypeKind::List) ? object.type().item() : object.type();
+  if (!holder.is(TypeKind::Row) && !holder.is(TypeKind::Record)) {
     return no_columns(context, object, expr);
   }
+  if (!object.is(TypeKind::List)) return read(object.value);
   const Clause clause = build::over(object.value, "row");
-  const ExprPtr cell = read(clause.variable);
-  return cell->type.is_error() ? cell : build::each({&clause, 1}, cell, expr.span);
+  const Operand cell = without_runs(context, {read(clause.variable), expr.span});
+  return cell.failed() ? cell.value : build::each({&clause, 1}, cell.value, expr.span);
 }
 
 ExprPtr check_index(Context& context, const Scope& scope, const syntax::Expr& expr, bool lenient) {

@@ -6,6 +6,7 @@
 #include "compiler/check/keys.h"
 #include "compiler/check/options.h"
 #include "compiler/check/program.h"
+#include "compiler/check/runs.h"
 #include "compiler/model/presentation.h"
 
 namespace tare::check {
@@ -26,7 +27,7 @@ Operand column_or_formula(Context& context, const Scope& scope, const syntax::Ex
                                               !context.names.value_names.contains(expr.text));
   if (!is_column) return check_expr(context, scope, expr);
   const int column = resolve_column(context, table, {expr.text, expr.mark});
-  return {read_column(context, scope.self, column, expr.span), expr.span};
+  return without_runs(context, {read_column(context, scope.self, column, expr.span), expr.span});
 }
 
 void add_columns(Context& context, const Scope& scope, const syntax::Expr* wanted, Show& show) {
@@ -41,12 +42,13 @@ void add_columns(Context& context, const Scope& scope, const syntax::Expr* wante
   };
   std::ranges::for_each(table.keys, add_own);
   for (int column = 0; wanted == nullptr && column < std::ssize(table.columns); ++column) {
-    add_own(column);
+    if (table.columns[column].type.runs == Runs::None) add_own(column);
   }
   for (const syntax::Expr& item : items_of(wanted)) {
     if (item.kind == syntax::ExprKind::Text) {
       const int column = resolve_column(context, show.table, {item.text, item.span});
-      if (column >= 0) add_own(column);
+      const Operand cell = {read_column(context, table.self, column, item.span), item.span};
+      if (!without_runs(context, cell).failed()) add_own(column);
     } else {
       add(item.span.one_line(), column_or_formula(context, scope, item).value);
     }

@@ -1,12 +1,16 @@
 // Checks `param`s, `let`s and functions.
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "compiler/check/agreement.h"
 #include "compiler/check/declared.h"
 #include "compiler/check/formula.h"
 #include "compiler/check/options.h"
 #include "compiler/check/program.h"
+#include "compiler/check/sims.h"
 #include "compiler/check/types.h"
+#include "grammar/limits.h"
 
 namespace tare::check {
 namespace {
@@ -17,16 +21,45 @@ void read_let_options(Program& program, const syntax::Binding& binding, Definiti
   let.type = options.shown(let.type);
 }
 
-std::vector<std::optional<Type>> local_types(Context& context, ByName<Span>& seen,
-                                             const std::vector<syntax::Binding>& locals) {
-  std::vector<std::optional<Type>> types;
-  for (const syntax::Binding& local : locals) {
-    const auto [first, fresh] = seen.emplace(local.name.text, local.name.span);
-    if (!fresh) context.fail(repeated(local.name, first->second));
-    const Options none(context.session, local.options, "a name inside a function", {});
-    types.push_back(local.type ? std::optional(resolve_type(context, *local.type)) : std::nullopt);
+std::optional<Type> declare_local(Context& context, ByName<Span>& seen, const Function& function,
+                                  const syntax::Binding& local) {
+  const auto [first, fresh] = seen.emplace(local.name.text, local.name.span);
+  if (!fresh) context.fail(repeated(local.name, first->second));
+  const Options none(context.session, local.options,
+                     function.sim != nullptr ? "a name inside a `sim`" : "a name inside a function",
+                     {});
+  return local.type ? std::optional(resolve_type(context, *local.type)) : std::nullopt;
+}
+
+void declare_function(Context& context, Function& function) {
+  ByName<Span> seen;
+  for (const syntax::Binding& input : function.inputs()) {
+    function.parameters.push_back(declare_local(context, seen, function, input));
   }
-  return types;
+  const auto declare = [&](const syntax::Binding& local) {
+    if (const auto type = declare_local(context, seen, function, local)) {
+      function.locals[local.name.text] = *type;
+    }
+  };
+  if (function.sim == nullptr) {
+    std::ranges::for_each(function.syntax->lets, declare);
+    if (function.syntax->result) function.result = resolve_type(context, *function.syntax->result);
+    return;
+  }
+  std::ranges::for_each(function.sim->start, declare);
+  for (const syntax::Statement& statement : function.sim->step) {
+    if (statement.let) declare(statement.binding);
+  }
+  std::ranges::for_each(function.sim->end, declare);
+  Options options(context.session, function.sim->until_options, "`until`", {"limit"});
+  function.step_limit =
+      options.whole("limit", 1, limits::kGreatestStepLimit).value_or(limits::kSteps);
+  if (const auto steps = seen.find("steps"); steps != seen.end()) {
+    context.fail(error("`steps` is already the number of steps that a `sim` has finished")
+                     .at(steps->second)
+                     .suggest("choose another name"));
+    function.sim = nullptr;
+  }
 }
 
 // With no type declared, `= 30 frame` is set and shown in frames.
@@ -59,11 +92,7 @@ void declare_types(Program& program) {
     read_let_options(program, binding, program.model.lets[index]);
   }
   for (Function& function : program.names.functions) {
-    if (function.syntax == nullptr) continue;
-    ByName<Span> seen;
-    function.parameters = local_types(context, seen, function.syntax->parameters);
-    function.lets = local_types(context, seen, function.syntax->lets);
-    if (function.syntax->result) function.result = resolve_type(context, *function.syntax->result);
+    if (function.is_readable()) declare_function(context, function);
   }
 }
 
@@ -100,9 +129,13 @@ ExprPtr check_definition(Context& context, const Scope& scope, const syntax::Bin
   if (is_sum && type.is(TypeKind::Number) && !type.measure.is_plain()) {
     context.goal = {binding.name.text, type.measure, written.span};
   }
-  const Operand value = check_expr(context, scope, written);
+  const Operand value = check_maybe_runs(context, scope, written);
   if (!binding.type) {
     type = value.type().settled();
+    if (type.runs != Runs::None) {
+      const Options none(context.session, binding.options, "a list of runs", {});
+      return value.value;
+    }
     read_options();
   }
   return fit_to(context, value, {type, fmt::format("`{}`", binding.name.text), knob.range});
@@ -121,17 +154,21 @@ void check_let(Program& program, int index) {
 // is found here.
 void check_function(Program& program, int index) {
   Function& function = program.names.functions[index];
-  if (function.syntax == nullptr) return;
+  if (!function.is_readable()) return;
   std::vector<ExprPtr> inputs;
   inputs.reserve(function.parameters.size());
   for (size_t at = 0; at < function.parameters.size(); ++at) {
-    const syntax::Name& name = function.syntax->parameters[at].name;
+    const syntax::Name& name = function.inputs()[at].name;
     inputs.push_back(
         build::variable(name.text, function.parameters[at].value_or(Type{}), name.span));
   }
   Context context(program.session);
   context.rehearsal = true;
-  check_body(context, function, inputs);
+  if (function.sim != nullptr) {
+    check_sim(context, function, inputs, {.op = Op::Simulate}, build::number(1));
+  } else {
+    check_body(context, function, inputs);
+  }
   function.sound = !context.failed;
 }
 

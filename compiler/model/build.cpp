@@ -120,6 +120,17 @@ std::vector<Clause> narrowed(std::vector<Clause> clauses, ExprPtr filter) {
   return clauses;
 }
 
+Clause once() { return over(make(Op::MakeList, Type::list(Type::number()), {}, {number(0)})); }
+
+ExprPtr keep_unknown_rows(std::vector<Clause>& clauses) {
+  ExprPtr known = boolean(true);
+  for (Clause& clause : clauses) {
+    if (clause.filter->type.optional) known = both(known, present(clause.filter));
+    clause.filter = fallback(clause.filter, boolean(true));
+  }
+  return known;
+}
+
 Clause over(ExprPtr list, std::string name) {
   return {variable(std::move(name), list->type.item()), std::move(list), boolean(true)};
 }

@@ -40,6 +40,10 @@ ExprPtr field(ExprPtr record, int index, Span span = {});
 ExprPtr each(std::span<const Clause> clauses, ExprPtr item, Span span = {});
 // The same clauses, leaving out what does not pass `filter` too.
 std::vector<Clause> narrowed(std::vector<Clause> clauses, ExprPtr filter);
+// One turn, for what has no `for`.
+Clause once();
+// Lets a row whose `where` is missing through, and gives the test that it is not such a row.
+ExprPtr keep_unknown_rows(std::vector<Clause>& clauses);
 Clause over(ExprPtr list, std::string name = "item");
 // The `for` of an `Each` or `EachOf`.
 Clause clause_of(const Expr& each);

@@ -35,6 +35,7 @@ struct Definition {
   Type type;
   ExprPtr formula;  // null for a param that has no value yet
   KnobOptions knob;
+  int fit = -1;  // the one that names this param
 };
 
 enum class Better : uint8_t { Neither, Higher, Lower };
@@ -136,6 +137,22 @@ struct Check {
   std::vector<Waiver> waivers;
 };
 
+struct Equation {
+  ExprPtr left;
+  ExprPtr right;
+  Span span;
+};
+
+struct Fit {
+  Span span;  // up to its last param
+  std::vector<int> params;
+  std::string loss;
+  std::vector<Clause> clauses;
+  std::vector<Equation> equations;
+  // Every param that its rows and equations depend on, in order.
+  std::vector<int> reads;
+};
+
 struct Show {
   std::string title;
   // Null for a table. The rest is for a table, over its `self`.
@@ -161,6 +178,7 @@ struct Model {
   std::vector<Table> tables;
   std::vector<std::vector<ColumnId>> cycles;
   std::vector<Check> checks;
+  std::vector<Fit> fits;
   std::vector<Show> shows;
   std::shared_ptr<const Namespace> names;
 

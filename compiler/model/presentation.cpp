@@ -93,6 +93,15 @@ ExprPtr key_text(const Model& model, const ExprPtr& value) {
   return pieces.size() == 1 ? pieces.front() : concatenate(std::move(pieces));
 }
 
+ExprPtr joined_key(const Model& model, std::span<const Clause> clauses) {
+  std::vector<ExprPtr> pieces{text("")};
+  for (const Clause& clause : clauses) {
+    if (pieces.size() > 1) pieces.push_back(text(","));
+    pieces.push_back(fallback(key_text(model, clause.variable), text("none")));
+  }
+  return concatenate(std::move(pieces));
+}
+
 ExprPtr without_rows(const Model& model, const ExprPtr& value) {
   if (!holds_rows(value->type)) return value;
   if (value->type.is(TypeKind::Record)) return record_without_rows(model, value);

@@ -1,6 +1,7 @@
 // Formulas that turn a value into what a person or a file is given: rows as keys, anything as text.
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "compiler/model/model.h"
@@ -13,6 +14,9 @@ std::vector<ExprPtr> key_parts(const Model& model, const ExprPtr& value);
 
 // "footman,grunt", with numbers in their declared measure.
 ExprPtr key_text(const Model& model, const ExprPtr& value);
+
+// The keys of the clauses' variables, joined by commas. Never missing.
+ExprPtr joined_key(const Model& model, std::span<const Clause> clauses);
 
 // The same value with each row in it replaced by its key.
 ExprPtr without_rows(const Model& model, const ExprPtr& value);

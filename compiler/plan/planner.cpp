@@ -26,6 +26,24 @@ bool can_share_pass(Term a, Term b) {
 
 }  // namespace
 
+std::set<int> params_read(const std::vector<Source>& sources) {
+  std::set<int> params;
+  std::unordered_set<const Stage*> seen;
+  for (std::vector<Source> left = sources; !left.empty();) {
+    const Source source = left.back();
+    left.pop_back();
+    if (source.input != nullptr && source.input->what == Input::What::Param)
+      params.insert(source.input->index);
+    if (source.stage == nullptr || !seen.insert(source.stage).second) continue;
+    left.push_back(source.stage->segments);
+    for (const StageKernel& part : source.stage->kernels) {
+      left.push_back(part.count);
+      left.insert(left.end(), part.arguments.begin(), part.arguments.end());
+    }
+  }
+  return params;
+}
+
 std::vector<Source> Planner::plan(const Query& query) {
   Graph& graph = translation_.graph;
   Flats flats(graph);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <deque>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <unordered_set>
@@ -48,6 +49,9 @@ class Planner {
   std::unordered_set<Term> searched_;
   std::vector<Term> reductions_;  // found, and not planned yet
 };
+
+// The params that the sources are worked out from.
+std::set<int> params_read(const std::vector<Source>& sources);
 
 // The stage in words, for `--dump plan`.
 std::string to_text(const Stage& stage, const Model& model);

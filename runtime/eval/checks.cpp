@@ -10,6 +10,7 @@
 #include "compiler/model/value_text.h"
 #include "compiler/plan/layout.h"
 #include "grammar/wording.h"
+#include "runtime/eval/check_nearest.h"
 #include "runtime/eval/check_operands.h"
 #include "runtime/eval/faults.h"
 #include "runtime/eval/row_names.h"
@@ -48,15 +49,6 @@ bool simulates(const Model& model) {
          std::ranges::any_of(model.tables, [&](const Table& table) {
            return std::ranges::any_of(table.columns, has_sim);
          });
-}
-
-ExprPtr key_of(const Model& model, const std::vector<Clause>& clauses) {
-  std::vector<ExprPtr> pieces{build::text("")};
-  for (const Clause& clause : clauses) {
-    if (pieces.size() > 1) pieces.push_back(build::text(","));
-    pieces.push_back(build::fallback(build::key_text(model, clause.variable), build::text("none")));
-  }
-  return build::concatenate(std::move(pieces));
 }
 
 // The one row that a check's failure is about, if there is one.
@@ -115,15 +107,9 @@ Checks::Checks(const Model& model) : model_(model), counts_{"checks"} {
 
 void Checks::add_check(const Check& check, bool samples) {
   std::vector<Clause> clauses = check.clauses;
-  if (clauses.empty())
-    clauses.push_back(
-        build::over(make(Op::MakeList, Type::list(Type::number()), {}, {build::number(0)})));
+  if (clauses.empty()) clauses.push_back(build::once());
   // A row whose `where` is missing is not left out: it is counted as skipped.
-  ExprPtr known = build::boolean(true);
-  for (Clause& clause : clauses) {
-    if (clause.filter->type.optional) known = build::both(known, build::present(clause.filter));
-    clause.filter = build::fallback(clause.filter, build::boolean(true));
-  }
+  const ExprPtr known = build::keep_unknown_rows(clauses);
   const ExprPtr broken =
       build::both(known, build::negation(build::fallback(check.condition, build::boolean(true))));
   ExprPtr failed = broken;
@@ -156,16 +142,20 @@ void Checks::add_check(const Check& check, bool samples) {
   for (const Clause& clause : clauses) details.variables.push_back(clause.variable);
   const ExprPtr name =
       subject_row(check) != nullptr ? name_column(model_, clauses.front().variable) : nullptr;
-  details.formulas = {key_of(model_, check.clauses), name ? name : build::text(""),
+  details.formulas = {build::joined_key(model_, check.clauses), name ? name : build::text(""),
                       check.message ? check.message : build::text("")};
   for (const CheckOperand& operand : operands_of(check.condition)) {
     details.formulas.push_back(build::without_rows(model_, operand.value));
     questions.operand_names.push_back(operand.name);
   }
+  questions.range_test = range_test_of(check.condition);
+  if (questions.range_test)
+    std::ranges::copy(questions.range_test->operands, std::back_inserter(details.formulas));
 }
 
 std::vector<CheckResult> Checks::run(Evaluator& evaluator, size_t limit) {
   evaluator.inputs().load_all_tables();
+  evaluator.run_fits();
   for (int param = 0; param < std::ssize(model_.params); ++param) evaluator.inputs().param(param);
   const std::vector<Answer> counts = evaluator.ask(counts_);
   for (size_t at = 0; at < counts.size(); ++at) {
@@ -185,7 +175,7 @@ std::vector<CheckResult> Checks::run(Evaluator& evaluator, size_t limit) {
 
 void Checks::warn_if_too_close(Evaluator& evaluator, const Check& check, const Questions& questions,
                                CheckResult& result) const {
-  const ExprPtr keys = build::each(questions.too_close, key_of(model_, check.clauses));
+  const ExprPtr keys = build::each(questions.too_close, build::joined_key(model_, check.clauses));
   const Value found = evaluator.value_of(keys, fmt::format("margins of \"{}\"", check.name));
   if (!found.is<List>() || found.as<List>().empty()) return;
   std::vector<std::string> names;
@@ -281,7 +271,10 @@ std::vector<CheckFailure> Checks::failures_of(Evaluator& evaluator, const Check&
     failure = {.key = text(kKey), .row_name = text(kRowName), .else_text = text(kElseText)};
     if (const Expr* row = subject_row(check))
       failure.place = place_of_row(evaluator, row->type.table, values[at * stride]);
-    for (size_t detail = kFirstOperand; detail < details.formulas.size(); ++detail) {
+    const size_t operands_end = kFirstOperand + questions.operand_names.size();
+    if (questions.range_test)
+      failure.nearest = nearest_passing(model_, *questions.range_test, own.subspan(operands_end));
+    for (size_t detail = kFirstOperand; detail < operands_end; ++detail) {
       // It may lie in a branch that this row did not take.
       if (own[detail].fault) continue;
       failure.operands.push_back(

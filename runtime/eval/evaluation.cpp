@@ -157,6 +157,12 @@ std::vector<RowMark> Evaluation::failing_rows(std::string_view table) {
   return marks;
 }
 
+std::vector<FitResult> Evaluation::fits() {
+  std::vector<FitResult> results;
+  work([&](Evaluator& evaluator) { results = evaluator.run_fits(); });
+  return results;
+}
+
 std::vector<Shown> Evaluation::show() {
   std::vector<Shown> shown;
   work([&](Evaluator& evaluator) {

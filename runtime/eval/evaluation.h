@@ -11,6 +11,7 @@
 #include "runtime/base/result_table.h"
 #include "runtime/base/row_mark.h"
 #include "runtime/eval/check_result.h"
+#include "runtime/eval/fit_result.h"
 #include "runtime/eval/options.h"
 
 namespace tare {
@@ -58,6 +59,8 @@ class Evaluation {
   std::vector<CheckResult> check(size_t limit = 20);
   // Every row of the table that fails, and is not excused, for each check that goes over its rows.
   std::vector<RowMark> failing_rows(std::string_view table);
+
+  std::vector<FitResult> fits();
 
   // The file's `show`s; without any, every value and the first rows of every table.
   std::vector<Shown> show();

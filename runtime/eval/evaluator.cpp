@@ -21,7 +21,10 @@ Bindings bindings_of(const std::vector<ExprPtr>& variables, const Word* words) {
 }
 
 Evaluator::Evaluator(std::shared_ptr<const Model> model, EvaluationOptions options)
-    : model_(std::move(model)), machinery_(std::move(options)), inputs_(*this, machinery_) {
+    : model_(std::move(model)),
+      machinery_(std::move(options)),
+      inputs_(*this, machinery_),
+      fits_(*model_) {
   replan();
 }
 
@@ -40,7 +43,10 @@ void Evaluator::refresh() {
     rows_by_key_.clear();
     replan();
     try {
-      for (const auto& [cell, value] : set_cells_) write_cell(cell.first, cell.second, value);
+      for (auto& [cell, value] : set_cells_) {
+        value.stored.clear();
+        write_cell(cell.first, cell.second, value);
+      }
     } catch (...) {
       must_reload_ = true;
       throw;
@@ -57,13 +63,61 @@ const Evaluator::Planned& Evaluator::planned(const plan::Query& query) {
   for (const ExprPtr& variable : query.variables) key.push_back(variable.get());
   if (const auto known = planned_.find(key); known != planned_.end()) return known->second;
   Planned made{query, planner_->plan(query)};
+  for (const int param : model_->fits.empty() ? std::set<int>() : plan::params_read(made.sources)) {
+    if (model_->params[param].fit >= 0) made.fits.insert(model_->params[param].fit);
+  }
   for (const ExprPtr& formula : query.formulas)
     made.sizes.push_back(plan::word_kinds(formula->type).size());
   return planned_.emplace(std::move(key), std::move(made)).first->second;
 }
 
-std::vector<Answer> Evaluator::ask(const plan::Query& query) {
+const Evaluator::Planned& Evaluator::ready(const plan::Query& query) {
   const Planned& plan = planned(query);
+  if (is_fitting_ || std::ranges::all_of(plan.fits, [&](int fit) { return fits_.is_current(fit); }))
+    return plan;
+  run_fits(std::set(plan.fits));
+  return planned(query);
+}
+
+// A cell that was set is a what-if, so fits see it as it is stored.
+void Evaluator::run_fits(const std::set<int>& fits) {
+  const auto set_cells_again = [&] {
+    is_fitting_ = false;
+    for (auto& [cell, value] : set_cells_) write_cell(cell.first, cell.second, value);
+    refresh();
+  };
+  is_fitting_ = true;
+  try {
+    for (const auto& [cell, value] : set_cells_) restore_cell(cell.first, cell.second, value);
+    refresh();
+    for (const int fit : fits) fits_.result(*this, fit);
+  } catch (...) {
+    set_cells_again();
+    throw;
+  }
+  set_cells_again();
+}
+
+std::vector<FitResult> Evaluator::run_fits() {
+  std::set<int> stale;
+  for (int fit = 0; fit < std::ssize(model_->fits); ++fit) {
+    if (!fits_.is_current(fit)) stale.insert(fit);
+  }
+  if (!stale.empty()) run_fits(stale);
+  std::vector<FitResult> results;
+  results.reserve(model_->fits.size());
+  for (int fit = 0; fit < std::ssize(model_->fits); ++fit)
+    results.push_back(fits_.result(*this, fit));
+  return results;
+}
+
+void Evaluator::hold_fits() {
+  run_fits();
+  fits_.hold();
+}
+
+std::vector<Answer> Evaluator::ask(const plan::Query& query) {
+  const Planned& plan = ready(query);
   std::vector<Answer> answers(plan.sizes.size());
   auto source = plan.sources.begin();
   for (size_t at = 0; at < answers.size(); ++at) {
@@ -77,7 +131,7 @@ std::vector<Answer> Evaluator::ask(const plan::Query& query) {
 std::vector<Answer> Evaluator::ask_each(const plan::Query& query, std::vector<Word> values,
                                         size_t count) {
   if (count == 0 || query.formulas.empty()) return {};
-  const Planned& plan = planned(query);
+  const Planned& plan = ready(query);
   inputs_.bind(std::move(values), count);
   std::vector<const Word*> arrays;
   arrays.reserve(plan.sources.size());
@@ -145,6 +199,7 @@ Word Evaluator::row_with_key(int table, const std::string& key) {
 void Evaluator::set_param(int index, const Value& value, const std::string& place) {
   const uint64_t before = inputs_.now();
   inputs_.set_param(index, inputs_.encode(value, model_->params[index].type, place));
+  fits_.note_set(index, inputs_.now() != before);
   if (inputs_.now() == before) return;
   for (const Table& table : model_->tables) {
     if (std::ranges::find(table.loading_params, index) != table.loading_params.end())
@@ -155,14 +210,40 @@ void Evaluator::set_param(int index, const Value& value, const std::string& plac
 
 void Evaluator::set_cell(ColumnId column, const std::string& key, const Value& value,
                          const std::string& place) {
+  unset_cell(column, key);
   SetCell cell{value, place};
   write_cell(column, key, cell);
   set_cells_[{column, key}] = std::move(cell);
   refresh();
 }
 
-void Evaluator::write_cell(ColumnId column, const std::string& key, const SetCell& cell) {
+void Evaluator::unset_cell(ColumnId column, const std::string& key) {
+  const auto found = set_cells_.find({column, key});
+  if (found == set_cells_.end()) return;
+  restore_cell(column, key, found->second);
+  set_cells_.erase(found);
+  refresh();
+}
+
+void Evaluator::restore_cell(ColumnId column, const std::string& key, const SetCell& cell) {
+  inputs_.restore_cell(column, row_with_key(column.table, key), cell.stored);
+}
+
+Value Evaluator::knob_value(const Knob& knob) {
+  const ColumnId id = knob.cell.column;
+  ExprPtr& formula = knob_formulas_[knob.param >= 0 ? ColumnId{-1, knob.param} : id];
+  if (knob.param >= 0) {
+    if (!formula) formula = build::param(*model_, knob.param);
+    return value_of(formula, model_->params[knob.param].name);
+  }
+  const ExprPtr& self = model_->tables[id.table].self;
+  if (!formula) formula = build::column(*model_, self, id.column);
+  return value_of(formula, (*model_)[id].name, {{self, {row_with_key(id.table, knob.cell.key)}}});
+}
+
+void Evaluator::write_cell(ColumnId column, const std::string& key, SetCell& cell) {
   const Word row = row_with_key(column.table, key);
+  if (cell.stored.empty()) cell.stored = inputs_.table(column.table).cell(column.column, row);
   inputs_.set_cell(column, row, inputs_.encode(cell.value, (*model_)[column].type, cell.place));
 }
 

@@ -9,7 +9,9 @@
 #include <vector>
 
 #include "compiler/plan/planner.h"
+#include "runtime/eval/fits.h"
 #include "runtime/eval/inputs.h"
+#include "runtime/eval/knobs.h"
 
 namespace tare {
 
@@ -60,6 +62,16 @@ class Evaluator {
   void set_cell(ColumnId column, const std::string& key, const Value& value,
                 const std::string& place = {});
 
+  // Puts the cell back as it is stored.
+  void unset_cell(ColumnId column, const std::string& key);
+  // In its declared measure.
+  Value knob_value(const Knob& knob);
+
+  // Brings every fit up to date.
+  std::vector<FitResult> run_fits();
+  // Runs the fits, and from then on keeps their params still, whatever else is set.
+  void hold_fits();
+
   // After a table failed half way through loading, nothing that was made of it may be used.
   void reload_later() { must_reload_ = true; }
   // Call before each piece of work, never during one.
@@ -70,19 +82,27 @@ class Evaluator {
     plan::Query query;
     std::vector<plan::Source> sources;
     std::vector<size_t> sizes;  // of each answer's words
+    std::set<int> fits;         // those whose params it reads
   };
   struct SetCell {
     Value value;
     std::string place;
+    std::vector<Word> stored;
   };
 
   const Planned& planned(const plan::Query& query);
-  void write_cell(ColumnId column, const std::string& key, const SetCell& cell);
+  void write_cell(ColumnId column, const std::string& key, SetCell& cell);
+  void restore_cell(ColumnId column, const std::string& key, const SetCell& cell);
+  // The plan, once the fits that it reads are up to date.
+  const Planned& ready(const plan::Query& query);
+  void run_fits(const std::set<int>& fits);
   void replan();
 
   std::shared_ptr<const Model> model_;
   Machinery machinery_;
   Inputs inputs_;
+  Fits fits_;
+  bool is_fitting_ = false;
   std::unique_ptr<plan::Planner> planner_;
   std::unique_ptr<Scheduler> scheduler_;
   std::map<std::vector<const Expr*>, Planned> planned_;
@@ -91,6 +111,7 @@ class Evaluator {
   std::map<int, std::pair<ExprPtr, ExprPtr>> searches_;
   std::map<std::pair<int, std::string>, Word> rows_by_key_;
   std::map<std::pair<ColumnId, std::string>, SetCell> set_cells_;
+  std::map<ColumnId, ExprPtr> knob_formulas_;  // a param is a column of table -1
   bool must_reload_ = false;
 };
 

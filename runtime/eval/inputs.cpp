@@ -247,6 +247,13 @@ void Inputs::set_cell(ColumnId column, size_t row, const std::vector<Word>& word
   columns_changed_at_[column] = ++now_;
 }
 
+void Inputs::restore_cell(ColumnId column, size_t row, const std::vector<Word>& stored) {
+  LoadedTable& loaded = table(column.table);
+  if (row < loaded.source_rows()) return set_cell(column, row, stored);
+  loaded.set_flags(column.column)[row - loaded.source_rows()] = 0;
+  columns_changed_at_[column] = ++now_;
+}
+
 void Inputs::bind(std::vector<Word> words, size_t count) {
   bound_ = std::move(words);
   bound_count_ = count;

@@ -36,6 +36,8 @@ class Inputs final : public InputSupply {
   const std::vector<Word>& param(int index);
   void set_param(int index, std::vector<Word> words);
   void set_cell(ColumnId column, size_t row, const std::vector<Word>& words);
+  // `stored` is what it held before it was set.
+  void restore_cell(ColumnId column, size_t row, const std::vector<Word>& stored);
   void bind(std::vector<Word> words, size_t count);
 
   std::vector<Word> encode(const Value& value, const Type& type, const std::string& place) {

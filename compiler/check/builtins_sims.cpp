@@ -1,0 +1,97 @@
+// The built-in functions that draw, and those that run a sim or judge its runs.
+#include "compiler/check/agreement.h"
+#include "compiler/check/builtins.h"
+
+namespace tare::check {
+namespace {
+
+// A function that is checked by itself may draw: its calls show whether a sim leads to it.
+ExprPtr draw(Call& call, const Type& type, std::vector<ExprPtr> operands) {
+  Luck* const luck = call.context.luck;
+  if (luck == nullptr && call.context.rehearsal)
+    return call.node(call.op, type, std::move(operands));
+  if (luck == nullptr) {
+    return call.context.fail(
+        error(fmt::format("{} is random, so it works only inside a `sim`", call.user()))
+            .at(call.span)
+            .suggest(call.op == Op::Roll
+                         ? fmt::format("`mean({})` is the average roll", call.inputs[0].quoted())
+                         : "put it in a `sim`, and run that with `trials` or `outcomes`"));
+  }
+  if (luck->exact && call.op == Op::Uniform) {
+    return call.context.fail(error("`outcomes` cannot list every value that `uniform` may give")
+                                 .at(call.span)
+                                 .suggest("use `trials`, or draw with `roll`, `chance` or `pick`"));
+  }
+  ++luck->draws;
+  operands.insert(operands.end(), {luck->trial, luck->step});
+  operands.insert(operands.end(), luck->positions.begin(), luck->positions.end());
+  Expr node = *call.node(call.op, type, std::move(operands));
+  node.index = static_cast<int64_t>(luck->place.next(call.name).hash());
+  return make(std::move(node));
+}
+
+ExprPtr chance(Call& call) {
+  return call.takes_plain(0) ? draw(call, Type::boolean(), values_of(call.inputs)) : failure();
+}
+
+ExprPtr roll(Call& call) {
+  Operand& dice = call.inputs[0];
+  if (dice.is(TypeKind::Number)) {
+    // A number is dice that always roll it, as it is in a column of dice.
+    Type type = Type::of(TypeKind::Dice);
+    type.measure = dice.type().measure;
+    dice.value = retyped(dice.value, type);
+  }
+  if (!call.takes(0, TypeKind::Dice)) return failure();
+  return draw(call, Type::number(dice.type().measure), {dice.value});
+}
+
+ExprPtr uniform(Call& call) {
+  if (!call.takes_all(TypeKind::Number)) return failure();
+  const Type type = call.unified(call.inputs);
+  return type.is_error() ? failure() : draw(call, type.derived(), values_of(call.inputs));
+}
+
+ExprPtr pick(Call& call) {
+  if (!call.takes_list_of(0, TypeKind::Number)) return failure();
+  const auto from = comprehension_of(call, "d.weight for d in drops");
+  if (!from) return failure();
+  const Span span = call.inputs[0].span;
+  const ExprPtr weight =
+      build::fallback(from->item, build::constant(0.0, from->item->type.never_missing()));
+  ExprPtr position = draw(call, Type::number(), {build::each(from->clauses, weight, span)});
+  if (position->type.is_error()) return position;
+  const ExprPtr items = build::each(from->clauses, from->clauses.front().variable, span);
+  return located(build::item(items, position), call.span, call.name);
+}
+
+ExprPtr margin(Call& call) {
+  const Operand& list = call.inputs[0];
+  if (list.type().runs == Runs::None) {
+    return call.context.fail(
+        error("`margin` needs the runs of a `sim`")
+            .at(list.span, label_of(list.type()))
+            .suggest("write it like `margin(trials(duel(a, b), 10_000).won)`"));
+  }
+  if (list.type().item().is(TypeKind::Bool)) return call.result(Type::number({}, Flavor::Percent));
+  if (!call.takes_list_of(0, TypeKind::Number)) return failure();
+  return call.result(list.type().item().derived());
+}
+
+constexpr auto kBuiltins = std::to_array<Builtin>({
+    {"chance", "30%", 1, 1, chance, Op::Chance},
+    {"roll", "2d6", 1, 1, roll, Op::Roll},
+    {"uniform", "low, high", 2, 2, uniform, Op::Uniform},
+    {"pick", "d.weight for d in drops", 1, 1, pick, Op::Pick},
+    {"trials", "duel(a, b), 10_000", 2, 2, nullptr, Op::Simulate},
+    {"outcomes", "duel(a, b)", 1, 1, nullptr, Op::Outcomes},
+    {"trace", "duel(a, b)", 1, 1, nullptr, Op::Trace},
+    {"margin", "fights.won", 1, 1, margin, Op::Margin},
+});
+
+}  // namespace
+
+std::span<const Builtin> sim_builtins() { return kBuiltins; }
+
+}  // namespace tare::check
