@@ -1,0 +1,72 @@
+// Runs the search, judges what it found, and tries other starts if that is no answer.
+#include "runtime/fit/fit.h"
+
+#include "runtime/fit/search.h"
+#include "runtime/fit/statistics.h"
+
+namespace tare::fit {
+namespace {
+
+// A bound settles a param only by holding it back, and an exact fit pushes against none.
+std::vector<size_t> undetermined_params(const Problem& problem, const Search& search) {
+  const std::vector<size_t> free = search.free_params();
+  const bool exact = search.exact();
+  std::vector<size_t> open;
+  for (size_t j = 0; j < problem.start.size(); ++j) {
+    if (problem.bounds[j].low == problem.bounds[j].high) continue;
+    if (exact || search.model().effect(j) == 0 || std::ranges::binary_search(free, j))
+      open.push_back(j);
+  }
+  return search.model().undetermined(open);
+}
+
+Solution solve_from_start(const Problem& problem, Workers& workers) {
+  Search search(problem, workers);
+  const bool rested = search.run();
+  Solution solution;
+  solution.params = search.point().params;
+  solution.errors.resize(problem.start.size());
+  solution.blamed = undetermined_params(problem, search);
+  if (!rested) {
+    solution.status = Status::NotConverged;
+    solution.blamed = search.restless_params();
+  } else if (!solution.blamed.empty()) {
+    solution.status = Status::Undetermined;
+  }
+  solution.residuals = std::move(search.point().residuals);
+  if (solution.status == Status::Found) add_statistics(solution, problem, search, workers);
+  return solution;
+}
+
+double cost(const Problem& problem, const Solution& solution, Workers& workers) {
+  if (!problem.absolute) return length(workers, solution.residuals);
+  return sum_blocks(workers, solution.residuals.size(),
+                    [&](size_t i) { return std::abs(solution.residuals[i]); });
+}
+
+}  // namespace
+
+Solution solve(const Problem& problem, Workers& workers) {
+  Solution first = solve_from_start(problem, workers);
+  if (first.status == Status::Found || problem.targets.size() < problem.start.size()) return first;
+  // A start may lie where the model is flat, or where two params play the same part. The shifts
+  // differ from param to param to part such twins.
+  Problem other = problem;
+  Column residuals(problem.targets.size());
+  for (const double factor : {0.5, 0.01, -0.1}) {
+    for (const size_t j : first.blamed) {
+      const double from = problem.start[j] == 0 ? 1 : problem.start[j];
+      other.start[j] = std::clamp(from * factor / static_cast<double>(j + 1), problem.bounds[j].low,
+                                  problem.bounds[j].high);
+    }
+    if (!problem.residuals(other.start, residuals)) continue;
+    Solution next = solve_from_start(other, workers);
+    if (next.status == Status::Found &&
+        cost(problem, next, workers) < 0.999 * cost(problem, first, workers)) {
+      return next;
+    }
+  }
+  return first;
+}
+
+}  // namespace tare::fit

@@ -1,0 +1,1 @@
+tare_tests(fit tare_fit)
