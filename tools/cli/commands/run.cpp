@@ -1,9 +1,10 @@
-// `tare run`: prints what a rule file shows, then its checks.
+// `tare run`: prints what a rule file shows, then its fits and checks.
 #include <fmt/format.h>
 
 #include "compiler/model/value_text.h"
 #include "grammar/wording.h"
 #include "tools/cli/commands/evaluating.h"
+#include "tools/cli/output/fit_report.h"
 #include "tools/cli/output/table_text.h"
 
 namespace tare::cli {
@@ -36,9 +37,13 @@ ExitStatus run(const Arguments& arguments, Console& console) {
     // This reads every cell, so a fault is found before any result is printed.
     const std::vector<CheckResult> checks = evaluation.check();
     const std::vector<Shown> shown = evaluation.show();
+    const std::vector<FitResult> fits = evaluation.fits();
     print_shown(shown, console);
-    if (!checks.empty() && !shown.empty()) console.print("\n");
-    if (!checks.empty() || shown.empty()) console.print(checks_text(checks, console.style()));
+    if (!fits.empty() && !shown.empty()) console.print("\n");
+    console.print(fits_summary(fits, console.style()));
+    const bool printed = !shown.empty() || !fits.empty();
+    if (!checks.empty() && printed) console.print("\n");
+    if (!checks.empty() || !printed) console.print(checks_text(checks, console.style()));
     return conclude_checks(checks, console);
   });
 }
