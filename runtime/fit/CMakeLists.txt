@@ -2,6 +2,8 @@ find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 
 tare_layer(tare_fit runtime/fit LINKS tare_base)
 target_link_libraries(tare_fit PRIVATE Eigen3::Eigen)
+set_source_files_properties(triangle.cpp slopes.cpp PROPERTIES
+  COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
 # Eigen must add in the same order whatever the machine's vectors and caches are.
 set_source_files_properties(linear_model.cpp PROPERTIES
   COMPILE_DEFINITIONS "EIGEN_MPL2_ONLY;EIGEN_DONT_VECTORIZE;EIGEN_NO_CPUID"

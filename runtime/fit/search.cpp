@@ -1,6 +1,8 @@
 // A trust region around each point decides how far its linear model is followed.
 #include "runtime/fit/search.h"
 
+#include <utility>
+
 #include "runtime/fit/triangle.h"
 
 namespace tare::fit {
@@ -90,13 +92,14 @@ double Search::negligible_gain() const {
   return std::max(cost_ * (central_ ? 1e-24 : 1e-13), square(kEpsilon * slopes_.magnitude()) / 8);
 }
 
+bool Search::wants_last_digits() const {
+  return point_.residuals.size() < kManyEquations ||
+         !model_.undetermined(free_params(), 100).empty();
+}
+
 // Turns to central differences, if they are not yet in use and are worth their calls.
 bool Search::sharpen() {
-  if (central_) return false;
-  if (point_.residuals.size() >= kManyEquations &&
-      model_.undetermined(free_params(), 100).empty()) {
-    return false;
-  }
+  if (central_ || !wants_last_digits()) return false;
   central_ = true;
   measured_ = false;
   radius_ = 0;
@@ -106,6 +109,7 @@ bool Search::sharpen() {
 bool Search::descend() {
   cost_ = loss_.cost(workers_, point_.residuals);
   radius_ = 0;
+  recent_costs_ = {};
   double last_gain = kInfinite;
   for (int steps = 0; steps < kMostSteps && std::isfinite(cost_); ++steps) {
     linearise();
@@ -113,8 +117,14 @@ bool Search::descend() {
     // Where the cost cannot show a gain, steps go on for as long as they shrink.
     const bool settled =
         gain <= negligible_gain() || (gain <= cost_noise() && gain > last_gain / 2);
+    const bool closing = loss_.squared() && gain < 1e-6 * cost_ && gain < 1e-3 * last_gain;
     last_gain = gain;
-    if (!settled && advance()) continue;
+    if (!settled && advance()) {
+      if (!closing || wants_last_digits()) continue;
+      // So short a step leaves the slopes as they were.
+      measured_ = true;
+      return true;
+    }
     if (!sharpen()) return settled || gain <= 1e-6 * cost_ || exact() || stands_in_a_dip();
     last_gain = kInfinite;
   }
@@ -166,6 +176,14 @@ double Search::try_step(const Column& step) {
   return loss_.cost(workers_, trial_.residuals);
 }
 
+// A step may climb, if it stays well below a recent cost: that cuts across curved valleys.
+double Search::kept_share(double promised, double cost) const {
+  const double lead = std::max(std::ranges::max(recent_costs_) - cost_, 0.0);
+  const double share = (cost_ - cost) / promised;
+  if (!loss_.squared() || promised < cost_ / 100) return share;
+  return std::max(share, (lead + cost_ - cost) / (lead + promised));
+}
+
 bool Search::advance() {
   if (radius_ == 0) {
     radius_ = std::max(scaled_length(point_.params, scales_), std::sqrt(2 * cost_));
@@ -178,13 +196,14 @@ bool Search::advance() {
     const double reach = scaled_length(step, scales_);
     const bool too_fine = promised <= cost_noise();
     if (too_fine && (rejections > 0 || cost > cost_ + cost_noise())) return false;
-    const double kept = too_fine ? 1 : (cost_ - cost) / promised;
+    const double kept = too_fine ? 1 : kept_share(promised, cost);
     if (kept < 0.25) radius_ = reach / (kept < 0 ? 4 : 2);
     if (kept > 0.75) radius_ = std::max(radius_, reach * (std::abs(kept - 1) < 0.01 ? 10 : 2));
     if (kept < 1e-4) continue;
     loss_.follow(workers_, point_.residuals, trial_.residuals);
     std::swap(point_, trial_);
-    cost_ = cost;
+    std::shift_left(recent_costs_.begin(), recent_costs_.end(), 1);
+    recent_costs_.back() = std::exchange(cost_, cost);
     measured_ = false;
     return true;
   }

@@ -30,6 +30,8 @@ class Search {
   bool advance();
   double try_step(const Column& step);
   bool stands_in_a_dip();
+  double kept_share(double promised, double cost) const;
+  bool wants_last_digits() const;
   bool sharpen();
   Column best_step(double radius) const;
   double cost_noise() const;
@@ -44,6 +46,7 @@ class Search {
   LinearModel model_;
   Column scales_;
   double cost_ = 0;
+  std::array<double, 2> recent_costs_{};
   double radius_ = 0;
   bool central_ = false;
   bool measured_ = false;  // the slopes are those of this point
