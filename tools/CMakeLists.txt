@@ -1,6 +1,6 @@
 find_package(CLI11 2.1 REQUIRED)
 
-tare_layer(tare_cli tools/cli LINKS tare_eval tare_init)
+tare_layer(tare_cli tools/cli LINKS tare_eval tare_search tare_explain tare_init tare_sweep)
 target_link_libraries(tare_cli PRIVATE CLI11::CLI11)
 set_source_files_properties(cli/cli.cpp PROPERTIES
   COMPILE_DEFINITIONS TARE_VERSION="${PROJECT_VERSION}")

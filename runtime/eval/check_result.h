@@ -1,6 +1,7 @@
 // What came of running one `check` or `warn`.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,12 +14,19 @@ struct Operand {
   std::string value;    // "135 gold"
 };
 
+// The nearest value of the left side of a `within` or `between` that would pass.
+struct Nearest {
+  Operand shown;
+  double value = 0;  // in the measure that is shown
+};
+
 struct CheckFailure {
   std::string key;        // empty for a check without `for`
   std::string row_name;   // the row's `name` column, if it has one that is not its key
   std::string place;      // "units.csv:2"; empty for a generated row
   std::string else_text;  // empty without `else`
   std::vector<Operand> operands;
+  std::optional<Nearest> nearest;
 
   // The `else` text, or without one the operands: "u.cost = 100 gold, u.price = 135 gold".
   std::string message() const;
@@ -42,5 +50,9 @@ struct CheckResult {
   // That it saw no row, or that an `except` excuses nothing.
   Diagnostics warnings;
 };
+
+inline bool fails_the_run(const CheckResult& check) {
+  return check.status == CheckStatus::Failed && !check.warn;
+}
 
 }  // namespace tare

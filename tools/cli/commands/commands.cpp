@@ -8,12 +8,18 @@ namespace tare::cli {
 extern const Command kRunCommand;
 extern const Command kCheckCommand;
 extern const Command kEvalCommand;
+extern const Command kExplainCommand;
 extern const Command kExportCommand;
 extern const Command kInitCommand;
+extern const Command kFitCommand;
+extern const Command kSolveCommand;
+extern const Command kTuneCommand;
+extern const Command kSweepCommand;
 
 std::span<const Command* const> commands() {
   static constexpr std::array kCommands = {
-      &kRunCommand, &kCheckCommand, &kEvalCommand, &kExportCommand, &kInitCommand,
+      &kRunCommand,  &kCheckCommand, &kEvalCommand,  &kExplainCommand, &kExportCommand,
+      &kInitCommand, &kFitCommand,   &kSolveCommand, &kTuneCommand,    &kSweepCommand,
   };
   return kCommands;
 }

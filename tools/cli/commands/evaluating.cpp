@@ -138,16 +138,21 @@ ResultTable timings_table(std::span<const StageTiming> timings) {
 Choices engine_names() { return names_of(kEngines); }
 Choices dump_names() { return names_of(kDumps); }
 
+void set_knobs(Evaluation& evaluation, const Arguments& arguments) {
+  for (const auto& [knob, value] : assignments(arguments, "--set", "units.footman.armor=3")) {
+    evaluation.set(knob, value);
+  }
+}
+
 ExitStatus with_evaluation(const std::optional<std::string>& file, const Arguments& arguments,
                            Console& console, const std::function<ExitStatus(Evaluation&)>& work) {
   EvaluationOptions options = evaluation_options(arguments, console);
-  const auto knobs = assignments(arguments, "--set", "units.footman.armor=3");
   if (file) refuse_data_file(*file);
   if (file && arguments.value("--dump") == "ast") dump_syntax(*file, console);
 
   Evaluation evaluation(file ? load_model(*file) : compile_model("no file", ""),
                         std::move(options));
-  for (const auto& [knob, value] : knobs) evaluation.set(knob, value);
+  set_knobs(evaluation, arguments);
   const ExitStatus status = work(evaluation);
   if (arguments.has("--timings")) {
     console.note('\n' + table_text(timings_table(evaluation.timings()), Style{}));

@@ -37,6 +37,9 @@ inline constexpr auto kEvaluationOptions = std::to_array<Option>({
 
 inline constexpr auto kNeedsRuleFile = std::to_array<std::string_view>({"a rule file"});
 
+// Applies every `--set`.
+void set_knobs(Evaluation& evaluation, const Arguments& arguments);
+
 // Loads `file`, or an empty model without one, applies the common options, and calls `work`.
 ExitStatus with_evaluation(const std::optional<std::string>& file, const Arguments& arguments,
                            Console& console, const std::function<ExitStatus(Evaluation&)>& work);

@@ -22,8 +22,4 @@ std::string row_counts(const CheckResult& check);
 // The rule and its failures, a line or two each, with no control characters but line ends.
 std::string failures_text(const CheckResult& check, std::string_view indent, Style style);
 
-inline bool fails_the_run(const CheckResult& check) {
-  return check.status == CheckStatus::Failed && !check.warn;
-}
-
 }  // namespace tare::cli

@@ -1,0 +1,25 @@
+// One knob of a sweep, and the values that it takes.
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+#include <vector>
+
+#include "runtime/eval/evaluation.h"
+#include "runtime/eval/knobs.h"
+
+namespace tare {
+
+// Every row of a sweep is held in memory until the last is known.
+inline constexpr size_t kMostCombinations = 1'000'000;
+
+struct Axis {
+  Knob knob;
+  ResultColumn column;        // named as the knob was typed
+  std::vector<Value> values;  // in the knob's declared measure; never empty
+};
+
+// `text` is `KNOB=VALUES`, or `KNOB` alone for values around today's. Throws `Error`.
+Axis read_axis(Evaluation& evaluation, std::string_view text);
+
+}  // namespace tare
