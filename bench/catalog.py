@@ -75,6 +75,14 @@ WORKLOADS = {
     ),
     "w5": replace(FROM_CSV, rows=5_000_000),
     "w5-50": replace(FROM_CSV, rows=50),
+    "fit": Workload(
+        "fit",
+        1_000_000,
+        "[dps_value, dps_exponent, ehp_value, ehp_exponent, base_cost]",
+        ("armor_factor", "0.06", "0.05"),
+        tolerance=1e-5,
+        skip=("c++", "numpy", "numba", "polars-streaming", "polars-in-memory"),
+    ),
 }
 
 
@@ -85,6 +93,11 @@ class Contestant:
     package: str = ""
     engine: str = ""
     environment: dict[str, str] = field(default_factory=dict)
+    # For a tool that does one job.
+    only_kernel: str = ""
+
+    def runs(self, workload: Workload) -> bool:
+        return self.only_kernel in ("", workload.kernel)
 
     def target(self) -> str:
         """The CMake target that it needs, if any."""
@@ -138,6 +151,9 @@ CONTESTANTS = {
     "numba": Contestant(package="numba", environment={"NUMBA_NUM_THREADS": str(THREADS)}),
     "polars-streaming": polars("streaming"),
     "polars-in-memory": polars("in-memory"),
+    "scipy": Contestant(
+        package="scipy", environment={"OPENBLAS_NUM_THREADS": str(THREADS)}, only_kernel="fit"
+    ),
     "jit": Contestant(engine="jit"),
     "interp": Contestant(engine="interp"),
     "auto": Contestant(engine="auto"),

@@ -63,7 +63,7 @@ def matchups(hp: Column, armor: Column, damage: Column, cooldown: Column) -> Che
             a_needs = np.ceil(hp[b] / max(damage[a] - armor[b], 1.0)) * cooldown[a]
             b_needs = np.ceil(hp[a] / max(damage[b] - armor[a], 1.0)) * cooldown[b]
             wins += a_needs < b_needs
-        total += wins * np.int64(a)
+        total += wins * int(np.int64(a))
     return (total,)
 
 
