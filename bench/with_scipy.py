@@ -15,7 +15,8 @@ def fit(units: Columns) -> Checksum:
         price = dps_value * offence**dps_exponent + ehp_value * defence**ehp_exponent + base_cost
         return price - cost
 
-    return list(least_squares(residuals, np.ones(5)).x)
+    found = least_squares(residuals, np.ones(5)).x
+    return [*found[:4], found[0] + found[2] + found[4]]
 
 
 if __name__ == "__main__":
