@@ -1,0 +1,110 @@
+// Reads a knob's declaration and today's value.
+#include "runtime/search/dial.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "compiler/model/build.h"
+#include "compiler/model/presentation.h"
+#include "compiler/model/tolerance.h"
+
+namespace tare::search {
+namespace {
+
+constexpr Interval kAnyValue{-kLargestWhole, kLargestWhole};
+
+// `declared` is a param or a column.
+Dial as_declared(const auto& declared) {
+  if (!declared.type.is(TypeKind::Number)) {
+    throw Error(error(fmt::format("`{}` is not a number, so it cannot be varied", declared.name))
+                    .at(declared.span)
+                    .suggest("to try other values for it, use `--set` or `tare sweep`"));
+  }
+  return {.name = declared.name,
+          .format = declared.type.format(),
+          .range = declared.knob.range.value_or(kAnyValue),
+          .step = declared.knob.step.value_or(declared.type.flavor == Flavor::Int ? 1 : 0)};
+}
+
+Dial as_declared(const Model& model, const Knob& knob) {
+  Dial dial = knob.param >= 0 ? as_declared(model.params[knob.param])
+                              : as_declared(model[knob.cell.column]);
+  dial.knob = knob;
+  if (knob.param < 0) {
+    dial.name = fmt::format("{}.{}.{}", model.tables[knob.cell.column.table].name, knob.cell.key,
+                            dial.name);
+  }
+  return dial;
+}
+
+bool is_finite(const Value& value) {
+  return value.is<double>() && std::isfinite(value.as<double>());
+}
+
+}  // namespace
+
+double tidy(double value) {
+  const std::string digits = fmt::format("{:.15g}", value);
+  std::from_chars(digits.data(), digits.data() + digits.size(), value);
+  return value + 0.0;  // never -0
+}
+
+double Dial::scale() const {
+  if (today != 0) return std::fabs(today);
+  return step > 0 ? step : 1;
+}
+
+double Dial::relative_change(double value) const { return std::fabs(value - today) / scale(); }
+
+double Dial::allowed(double value) const {
+  if (step == 0) return std::clamp(tidy(value), range.low, range.high);
+  value = tidy(std::round(std::clamp(value, range.low, range.high) / step) * step);
+  if (value < range.low) value = tidy(value + step);
+  if (value > range.high) value = tidy(value - step);
+  return value >= range.low && value <= range.high ? value : today;
+}
+
+Dial dial_named(Evaluator& evaluator, std::string_view name) {
+  Dial dial = as_declared(evaluator.model(), parse_knob(evaluator.model(), name));
+  const Value today = evaluator.knob_value(dial.knob);
+  if (!is_finite(today)) {
+    throw Error(error(fmt::format("`{}` has no number to start from", name))
+                    .suggest(fmt::format("give it one with `--set {}=...`", name)));
+  }
+  dial.today = today.as<double>();
+  return dial;
+}
+
+std::vector<Dial> dials_named(Evaluator& evaluator, std::string_view name) {
+  const Model& model = evaluator.model();
+  Knob knob = parse_knob(model, name);
+  if (knob.cell.key != "*") return {dial_named(evaluator, name)};
+  const Clause rows = build::over_rows(model, knob.cell.column.table);
+  const ExprPtr cell = build::record(
+      {"key", "value"}, {build::key_text(model, rows.variable),
+                         build::column(model, rows.variable, knob.cell.column.column)});
+  const Value cells = evaluator.value_of(build::each({&rows, 1}, cell), std::string(name));
+  std::vector<Dial> dials;
+  for (const Value& one : cells.as<List>()) {
+    const auto& fields = one.as<Record>();
+    knob.cell.key = fields[0].value.as<std::string>();
+    Dial dial = as_declared(model, knob);
+    if (!is_finite(fields[1].value)) continue;
+    dial.today = fields[1].value.as<double>();
+    dials.push_back(std::move(dial));
+  }
+  return dials;
+}
+
+void turn(Evaluator& evaluator, const Dial& dial, double value) {
+  if (dial.knob.param >= 0) {
+    evaluator.set_param(dial.knob.param, value, dial.name);
+  } else {
+    evaluator.set_cell(dial.knob.cell.column, dial.knob.cell.key, value, dial.name);
+  }
+}
+
+}  // namespace tare::search

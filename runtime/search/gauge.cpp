@@ -1,0 +1,128 @@
+// Measures a condition through its comparisons, `and`s, `or`s and `not`s.
+#include "runtime/search/gauge.h"
+
+#include <cmath>
+#include <numbers>
+
+#include "compiler/model/build.h"
+
+namespace tare::search {
+namespace {
+
+constexpr int kDeepest = 12;
+// Far enough to lose to any real gap, and small enough to be squared and summed.
+constexpr double kFar = 1e100;
+
+struct Distance {
+  ExprPtr gap;
+  ExprPtr side;
+};
+
+ExprPtr apply(Op op, std::vector<ExprPtr> operands) {
+  return build::spreading(op, Type::number(), {}, std::move(operands));
+}
+
+ExprPtr minus(const ExprPtr& left, const ExprPtr& right) {
+  return apply(Op::Subtract, {left, right});
+}
+
+ExprPtr or_else(const ExprPtr& value, double otherwise) {
+  const ExprPtr number = build::number(otherwise);
+  return build::choose(build::faulted(value), number, build::fallback(value, number));
+}
+
+// `excess` is above 0 where the comparison is false.
+Distance from_excess(const ExprPtr& excess, const ExprPtr& difference, bool wanted) {
+  const ExprPtr gap = wanted ? excess : apply(Op::Negate, {excess});
+  return {or_else(apply(Op::Max, {gap, build::number(0)}), kFar),
+          or_else(apply(Op::Sign, {difference}), 2)};
+}
+
+Distance of_comparison(const Expr& test, bool wanted) {
+  const std::vector<ExprPtr>& parts = test.operands;
+  const ExprPtr difference = minus(parts.front(), parts.back());
+  switch (test.op) {
+    case Op::Equal:
+    case Op::NotEqual:
+      return from_excess(apply(Op::Abs, {difference}), difference,
+                         wanted == (test.op == Op::Equal));
+    case Op::Less:
+    case Op::LessEqual:
+      return from_excess(difference, difference, wanted);
+    case Op::Between:
+      return from_excess(apply(Op::Max, {minus(parts[1], parts[0]), difference}), difference,
+                         wanted);
+    case Op::Within: {
+      const ExprPtr leeway = parts[1]->type.flavor == Flavor::Percent
+                                 ? apply(Op::Multiply, {parts[1], apply(Op::Abs, {parts[2]})})
+                                 : parts[1];
+      return from_excess(minus(apply(Op::Abs, {difference}), leeway), difference, wanted);
+    }
+    default:
+      return from_excess(difference, difference, !wanted);
+  }
+}
+
+Distance distance(const Model& model, const ExprPtr& condition, bool wanted, int depth) {
+  const Expr& test = unnamed(model, condition);
+  if (test.op >= Op::Equal && test.op <= Op::Within && test[0].type.is(TypeKind::Number))
+    return of_comparison(test, wanted);
+  if (test.op == Op::Not) return distance(model, test.operands[0], !wanted, depth);
+  if ((test.op == Op::And || test.op == Op::Or) && depth < kDeepest) {
+    const Distance left = distance(model, test.operands[0], wanted, depth + 1);
+    const Distance right = distance(model, test.operands[1], wanted, depth + 1);
+    // An irrational weight keeps one side's change from cancelling the other's.
+    const ExprPtr weighted = apply(Op::Multiply, {left.side, build::number(std::numbers::pi)});
+    return {apply((test.op == Op::And) == wanted ? Op::Add : Op::Min, {left.gap, right.gap}),
+            apply(Op::Add, {weighted, right.side})};
+  }
+  const ExprPtr holds = build::fallback(condition, build::boolean(!wanted));
+  const ExprPtr gap = or_else(
+      build::choose(holds, build::number(wanted ? 0 : 1), build::number(wanted ? 1 : 0)), 1);
+  return {gap, gap};
+}
+
+}  // namespace
+
+void Reading::add(const Reading& other) {
+  failing += other.failing;
+  gap += other.gap;
+  // Scrambled, so that the order of the sides counts.
+  side = std::fmod((side * std::numbers::sqrt2) + other.side, 1024.0);
+}
+
+const Expr& unnamed(const Model& model, const ExprPtr& condition) {
+  if (condition->op == Op::Let) return unnamed(model, model.lets[condition->index].formula);
+  if (condition->op == Op::Named || condition->op == Op::Convert)
+    return unnamed(model, condition->operands[0]);
+  return *condition;
+}
+
+ExprPtr gauge(const Model& model, std::vector<Clause> clauses, const ExprPtr& condition,
+              const ExprPtr& fails) {
+  if (clauses.empty()) {
+    clauses.push_back(
+        build::over(make(Op::MakeList, Type::list(Type::number()), {}, {build::number(0)})));
+  }
+  const Distance away = distance(model, condition, true, 0);
+  // 0 if it holds, 1 if it fails, 2 for a fault.
+  const ExprPtr state = or_else(build::choose(fails, build::number(1), build::number(0)), 2);
+  return build::each(clauses,
+                     build::record({"state", "gap", "side"}, {state, away.gap, away.side}));
+}
+
+std::vector<Reading> read_gauge(Evaluator& evaluator, const ExprPtr& gauge) {
+  const std::vector<Word> list = evaluator.words_of(gauge, "distance from holding");
+  std::vector<Reading> readings(list[1]);
+  const Word* words = address_in(list[0]);
+  for (Reading& reading : readings) {
+    const double state = number_in(*words++);
+    const double gap = std::min(number_in(*words++), kFar);
+    const double side = number_in(*words++);
+    if (state == 1) reading = {1, gap * gap, side + std::numbers::e};
+    if (state == 2) reading = {1, kFar * kFar, kUnreadable.side};
+  }
+  return readings;
+}
+
+}  // namespace tare::search

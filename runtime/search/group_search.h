@@ -1,0 +1,44 @@
+// Searches dials that bear on the same checks for the smallest change that passes them.
+#pragma once
+
+#include <vector>
+
+#include "runtime/search/line_search.h"
+#include "runtime/search/steps.h"
+
+namespace tare::search {
+
+class GroupSearch {
+ public:
+  // The search starts from each setting's value, and moves it to what it wants tried.
+  explicit GroupSearch(std::vector<Setting*> settings) : settings_(std::move(settings)) {}
+
+  // At each pause the caller tries the settings and fills in `reading`. They end at the point where
+  // the fewest conditions fail, and among those the one that changes least.
+  Steps run();
+  Reading reading;
+
+ private:
+  struct Point {
+    std::vector<double> values;
+    double failing = 0;
+    double change = 0;
+  };
+
+  Steps measure();
+  Steps move_along(Setting* setting, double may_fail);
+  Steps descend();
+  Steps pull_back();
+  Steps trade();
+
+  std::vector<double> values() const;
+  void go_to(const std::vector<double>& values);
+  double change() const;
+  bool may_go_on() const;
+
+  std::vector<Setting*> settings_;
+  Point best_;
+  size_t trials_ = 0;
+};
+
+}  // namespace tare::search

@@ -1,0 +1,149 @@
+// Steps outwards on both sides, and halves every stretch in which a comparison changes sides or
+// the gap dips.
+#include "runtime/search/line_search.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace tare::search {
+namespace {
+
+// All of these are relative to the dial's scale, or to the value.
+constexpr double kFirstMove = 1.0 / 64;
+constexpr double kNearby = 16;
+constexpr double kFarthest = 1e15;
+constexpr double kEdgePrecision = 2e-7;
+constexpr double kNoise = 1e-9;
+constexpr double kTiny = 1e-18;
+
+// The number with the fewest digits that is within `leeway` of `value`.
+double shortest_near(double value, double leeway) {
+  if (leeway <= 0 || !std::isfinite(value)) return value;
+  const double fine = std::pow(10.0, std::floor(std::log10(leeway)));
+  for (const double unit : {fine * 100, fine * 10}) {
+    const double rounded = std::round(value / unit) * unit;
+    if (std::fabs(rounded - value) <= leeway) return rounded;
+  }
+  return std::round(value / fine) * fine;
+}
+
+std::vector<double> ladder_of(const Dial& dial, const Effort& effort) {
+  std::vector<double> values{dial.today, dial.allowed(0)};
+  const auto add = [&](double value, double leeway) {
+    values.push_back(dial.allowed(shortest_near(value, leeway)));
+  };
+  for (int steps = 0; dial.step > 0 && steps <= effort.single_steps; ++steps) {
+    add(dial.today + (steps * dial.step), 0);
+    add(dial.today - (steps * dial.step), 0);
+  }
+  const double reach = std::max(dial.today - dial.range.low, dial.range.high - dial.today);
+  const double scale = std::min(dial.scale(), reach);
+  for (double move = kFirstMove; move < kFarthest;) {
+    const double stride = move < kNearby ? effort.stride : std::pow(effort.stride, 6);
+    const double leeway = scale * move * (effort.stride - 1) / 4;
+    add(dial.today + (scale * move), leeway);
+    add(dial.today - (scale * move), leeway);
+    if (scale * move >= reach) break;
+    move *= stride;
+  }
+  for (const double fraction : {1e-1, 1e-2, 1e-4}) add(dial.today * fraction, scale * fraction / 4);
+  return values;
+}
+
+}  // namespace
+
+LineSearch::LineSearch(const Dial& dial, double start, double may_fail, const Effort& effort)
+    : dial_(&dial),
+      may_fail_(may_fail),
+      most_trials_(effort.trials),
+      ladder_(ladder_of(dial, effort)) {
+  std::ranges::sort(ladder_, std::greater{},
+                    [&](double value) { return std::pair(away(value), value); });
+  ladder_.erase(std::unique(ladder_.begin(), ladder_.end()), ladder_.end());
+  ladder_.push_back(start);
+}
+
+double LineSearch::away(double value) const { return std::fabs(value - dial_->today); }
+
+void LineSearch::record(double value, const Reading& reading) {
+  const Sample sample{value, reading};
+  const auto rank = [&](const Sample& one) {
+    if (passes(one)) return std::tuple(false, 0.0, away(one.value));
+    // Among equal misses on a continuous dial, the first that was tried has the fewest digits.
+    return std::tuple(true, one.reading.gap, dial_->step > 0 ? away(one.value) : 0.0);
+  };
+  if (samples_.empty() || rank(sample) < rank(best_)) best_ = sample;
+  found_ = passes(best_);
+  const auto place = std::ranges::lower_bound(samples_, value, {}, &Sample::value);
+  if (place != samples_.begin()) std::prev(place)->settled = false;
+  samples_.insert(place, sample);
+}
+
+bool LineSearch::is_valley(size_t at) const {
+  if (at == 0 || at + 1 == samples_.size()) return false;
+  const double gap = samples_[at].reading.gap * (1 + kNoise);
+  const bool below_left = gap < samples_[at - 1].reading.gap;
+  const bool below_right = gap < samples_[at + 1].reading.gap;
+  // The edge of a flat stretch is worth finding only when nothing else is left.
+  const bool is_last_hope = ladder_.empty() && !found_ && samples_[at].value == best_.value;
+  return (below_left && below_right) || (is_last_hope && (below_left || below_right));
+}
+
+bool LineSearch::is_promising(size_t left) const {
+  const Sample& low = samples_[left];
+  const Sample& high = samples_[left + 1];
+  if (low.settled) return false;
+  return passes(low) != passes(high) || low.reading.side != high.reading.side || is_valley(left) ||
+         is_valley(left + 1);
+}
+
+std::optional<double> LineSearch::between(const Sample& left, const Sample& right) const {
+  const double width = right.value - left.value;
+  const double size = std::max(std::fabs(left.value), std::fabs(right.value));
+  if (width < kTiny * dial_->scale()) return {};
+  const bool is_edge = passes(left) || passes(right);
+  if (is_edge && dial_->step == 0 && width <= kEdgePrecision * std::max(size, dial_->scale() / 64))
+    return {};
+  const double middle = left.value + (width / 2);
+  for (const double guess : {shortest_near(middle, width * 0.4), middle}) {
+    const double value = dial_->allowed(guess);
+    if (value > left.value && value < right.value) return value;
+  }
+  return {};
+}
+
+// A value in the promising stretch nearest to today, if that begins within `reach`.
+std::optional<double> LineSearch::look_closer(double reach) {
+  while (true) {
+    std::optional<size_t> nearest;
+    double least = reach;
+    for (size_t left = 0; left + 1 < samples_.size(); ++left) {
+      const double begins = std::min(away(samples_[left].value), away(samples_[left + 1].value));
+      if (begins >= least || !is_promising(left)) continue;
+      nearest = left;
+      least = begins;
+    }
+    if (!nearest) return {};
+    if (const auto value = between(samples_[*nearest], samples_[*nearest + 1])) return value;
+    samples_[*nearest].settled = true;
+  }
+}
+
+std::optional<double> LineSearch::next() {
+  const double reach = found_ ? away(best_.value) : std::numeric_limits<double>::infinity();
+  // Those beyond the answer still close the last stretch on their side.
+  const auto is_wanted = [&](double value) {
+    if (std::ranges::binary_search(samples_, value, {}, &Sample::value)) return false;
+    if (away(value) < reach) return true;
+    return value > dial_->today ? samples_.back().value < dial_->today + reach
+                                : samples_.front().value > dial_->today - reach;
+  };
+  while (!ladder_.empty()) {
+    const double value = ladder_.back();
+    ladder_.pop_back();
+    if (is_wanted(value)) return value;
+  }
+  return samples_.size() < most_trials_ ? look_closer(reach) : std::nullopt;
+}
+
+}  // namespace tare::search

@@ -1,0 +1,56 @@
+// Looks along one dial for the passing value that is nearest to today's. The caller tries each
+// value, so that many searches can share one evaluation.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "runtime/search/dial.h"
+#include "runtime/search/gauge.h"
+
+namespace tare::search {
+
+struct Effort {
+  int single_steps;  // how many steps on each side of today are tried one by one
+  double stride;     // beyond those, how much farther out each value is than the last
+  size_t trials;
+};
+
+class LineSearch {
+ public:
+  // A value passes if no more than `may_fail` conditions fail. `start` is tried first.
+  LineSearch(const Dial& dial, double start, double may_fail, const Effort& effort);
+
+  // Nothing once the search is over.
+  std::optional<double> next();
+  void record(double value, const Reading& reading);
+
+  bool found() const { return found_; }
+  // The answer, or without one the value that came nearest to passing.
+  double best() const { return best_.value; }
+  const Reading& best_reading() const { return best_.reading; }
+
+ private:
+  struct Sample {
+    double value = 0;
+    Reading reading;
+    bool settled = false;  // nothing is left to try between it and the next
+  };
+
+  double away(double value) const;
+  bool passes(const Sample& sample) const { return sample.reading.failing <= may_fail_; }
+  bool is_valley(size_t at) const;
+  bool is_promising(size_t left) const;
+  std::optional<double> between(const Sample& left, const Sample& right) const;
+  std::optional<double> look_closer(double reach);
+
+  const Dial* dial_;
+  double may_fail_;
+  size_t most_trials_;
+  std::vector<double> ladder_;   // values still to try, the farthest from today first
+  std::vector<Sample> samples_;  // in order of value
+  Sample best_;
+  bool found_ = false;
+};
+
+}  // namespace tare::search

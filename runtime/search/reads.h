@@ -1,0 +1,19 @@
+// Finds which params and cells a check depends on, and whether only in the row that it is about.
+#pragma once
+
+#include <set>
+
+#include "compiler/model/model.h"
+
+namespace tare::search {
+
+struct Reads {
+  std::set<int> params;
+  std::set<ColumnId> own_row;
+  std::set<ColumnId> any_row;
+};
+
+// `replaced` are the formulas of `unit`s' cells that a knob stands in for.
+Reads reads_of(const Model& model, const Check& check, const std::set<const Expr*>& replaced);
+
+}  // namespace tare::search

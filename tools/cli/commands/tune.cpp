@@ -1,0 +1,66 @@
+// `tare tune`: finds the smallest change to some knobs that passes every check.
+#include "runtime/search/tune.h"
+
+#include "tools/cli/commands/evaluating.h"
+#include "tools/cli/output/settings_text.h"
+
+namespace tare::cli {
+namespace {
+
+ExitStatus tune(const Arguments& arguments, Console& console) {
+  if (!arguments.has("--vary")) {
+    throw Error(error("`tare tune` needs a knob to vary")
+                    .suggest("name each with `--vary`, as in `--vary 'units.*.cost'`"));
+  }
+  // `--vary a b` names two.
+  std::vector<std::string> knobs(arguments.all("--vary").begin(), arguments.all("--vary").end());
+  knobs.insert(knobs.end(), arguments.words.begin() + 1, arguments.words.end());
+  const bool json = arguments.value("--format") == "json";
+  return with_evaluation(arguments.words[0], arguments, console, [&](Evaluation& evaluation) {
+    const search::Tuning tuning = search::tune(evaluation, knobs);
+    console.print(settings_report(tuning.changes, json));
+    if (!tuning.unsatisfied.empty()) {
+      console.note("found no change to these knobs that passes every check; still failing:\n" +
+                   checks_text(tuning.unsatisfied, Style{}));
+      return ExitStatus::Failed;
+    }
+    if (tuning.changes.empty() && !json)
+      console.note("every check passes already, so nothing needs to change\n");
+    return ExitStatus::Fine;
+  });
+}
+
+Choices formats() { return {"text", "json"}; }
+
+constexpr auto kOptions = std::to_array<Option>({
+    {.name = "--vary",
+     .value = "KNOB",
+     .help = "A param or a cell TABLE.KEY.COLUMN that may move; `*` is every key"},
+    {.name = "--format",
+     .value = "FORMAT",
+     .help = "As `--set` arguments, or for a script (default: text)",
+     .choices = formats},
+});
+
+constexpr auto kExamples = std::to_array<Example>({
+    {"tare tune balance.tare --vary 'units.*.cost'", "Reprice the units that break a rule"},
+});
+
+}  // namespace
+
+extern constexpr Command kTuneCommand = {
+    .name = "tune",
+    .summary = "Find the smallest change to some knobs that passes every check",
+    .usage = "FILE --vary KNOB...",
+    .needs = kNeedsRuleFile,
+    .takes_more = true,
+    .details =
+        "Keeps each knob within its `range:` and on its `step:`, and changes no file.\n"
+        "If some checks still fail, it names them and exits with 1.",
+    .options = kOptions,
+    .common_options = kEvaluationOptions,
+    .examples = kExamples,
+    .run = tune,
+};
+
+}  // namespace tare::cli

@@ -1,0 +1,45 @@
+// Writes each value with every digit, so that it holds when it is typed back in.
+#include "tools/cli/output/settings_text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "compiler/model/value_text.h"
+#include "runtime/io/write_table.h"
+
+namespace tare::cli {
+namespace {
+
+std::string shell_word(const std::string& text) {
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 ||
+           std::string_view("_.,=%+-").find(static_cast<char>(letter)) != std::string_view::npos;
+  };
+  if (std::ranges::all_of(text, is_plain)) return text;
+  std::string quoted = "'";
+  for (const char letter : text) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
+  return quoted + "'";
+}
+
+}  // namespace
+
+std::string set_argument(const search::Setting& setting) {
+  const std::string value = setting.dial.format.percent
+                                ? exact_number(search::tidy(setting.value * 100)) + "%"
+                                : exact_number(setting.value);
+  return "--set " + shell_word(fmt::format("{}={}", setting.dial.name, value));
+}
+
+std::string settings_report(std::span<const search::Setting> settings, bool json) {
+  std::string text;
+  Record fields;
+  for (const search::Setting& setting : settings) {
+    text += set_argument(setting) + '\n';
+    fields.push_back({setting.dial.name, setting.value});
+  }
+  return json ? to_json(Record{{"set", std::move(fields)}}) + '\n' : text;
+}
+
+}  // namespace tare::cli
