@@ -24,6 +24,8 @@ class Checks {
     size_t first_count = 0;
     plan::Query details;
     std::vector<std::string> operand_names;
+    // If there is one, its three operands are the last details.
+    ExprPtr range_test;
     // The first failures, for the limit that was last asked for.
     ExprPtr failures;
     // The rows that sampling cannot decide; empty if the model samples nothing.

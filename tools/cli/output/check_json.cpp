@@ -13,7 +13,9 @@ std::string status_name(CheckStatus status) {
 Record check_record(const CheckResult& check) {
   List failures;
   for (const CheckFailure& failure : check.failures) {
-    failures.emplace_back(Record{{"key", failure.key}, {"message", failure.message()}});
+    Record record{{"key", failure.key}, {"message", failure.message()}};
+    if (failure.nearest) record.push_back({"nearest", failure.nearest->value});
+    failures.emplace_back(std::move(record));
   }
   return {{"name", check.name},
           {"level", std::string(check.warn ? "warn" : "check")},
