@@ -1,4 +1,6 @@
 // The built-in functions that draw, and those that run a sim or judge its runs.
+#include <fmt/format.h>
+
 #include "compiler/check/agreement.h"
 #include "compiler/check/builtins.h"
 

@@ -1,4 +1,6 @@
 // Checks `equilibrium`, and guards it against a game with gaps or too many options.
+#include <fmt/format.h>
+
 #include "compiler/check/agreement.h"
 #include "compiler/check/builtins.h"
 #include "compiler/check/formula.h"

@@ -1,6 +1,8 @@
 // Says which functions take a list of runs, and words the message for every other use.
 #include "compiler/check/runs.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "compiler/check/agreement.h"

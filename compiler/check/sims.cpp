@@ -1,6 +1,8 @@
 // Writes out a sim for one call, as formulas for its start, its step, its stop and its result.
 #include "compiler/check/sims.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -156,7 +158,7 @@ class SimChecker {
 
   ExprPtr check_until() {
     const WithinPlace place(context_, "until");
-    const ExprPtr until = noted(check_condition(context_, scope_, sim_.until, "`until`"));
+    ExprPtr until = noted(check_condition(context_, scope_, sim_.until, "`until`"));
     if (!until->type.optional) return until;
     return noted(context_.fail(error("`until` must be true or false, but this may be missing")
                                    .at(sim_.until.span, "may be missing")

@@ -1,4 +1,5 @@
 // `Equilibrium`, on games with known answers and on seeded random ones.
+#include <algorithm>
 #include <catch2/catch.hpp>
 #include <numeric>
 #include <random>
