@@ -37,3 +37,17 @@ function(tare_module target)
   target_link_options(${target} PRIVATE LINKER:--no-undefined)
   add_dependencies(tare_base ${target})
 endfunction()
+
+# tare_embed(TARGET FUNCTION HEADER FOLDER PATTERN) builds the files that match into TARGET, in name order.
+function(tare_embed target function header folder pattern)
+  set(root ${PROJECT_SOURCE_DIR}/${folder})
+  file(GLOB files CONFIGURE_DEPENDS RELATIVE ${root} ${root}/${pattern})
+  list(TRANSFORM files PREPEND ${root}/ OUTPUT_VARIABLE paths)
+  list(JOIN files "|" joined)
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp)
+  set(script ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+  add_custom_command(OUTPUT ${output} DEPENDS ${paths} ${script} VERBATIM
+    COMMAND ${CMAKE_COMMAND} -DOUTPUT=${output} -DFUNCTION=${function} -DHEADER=${header}
+            -DROOT=${root} -DFILES=${joined} -P ${script})
+  target_sources(${target} PRIVATE ${output})
+endfunction()

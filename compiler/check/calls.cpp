@@ -8,6 +8,7 @@
 #include "compiler/check/builtins.h"
 #include "compiler/check/declared.h"
 #include "compiler/check/formula.h"
+#include "compiler/check/library.h"
 #include "compiler/check/runs.h"
 #include "compiler/check/sims.h"
 #include "grammar/wording.h"
@@ -84,6 +85,12 @@ ExprPtr unknown_function(Context& context, const Scope& scope, const syntax::Exp
                               : "`{0}` is a value; to multiply by it, write `{0} * (...)`"),
         expr.text)));
   }
+  for (const EmbeddedFile& file : library_files()) {
+    const std::string whole = module_name(file) + "." + expr.text;
+    if (!context.names.function_names.contains(whole)) continue;
+    return context.fail(
+        problem.suggest(fmt::format("write `{}`", whole)).replace(expr.mark, whole));
+  }
   if (const std::string_view name = habit_for(kOtherNames, expr.text); !name.empty()) {
     return context.fail(problem.suggest(fmt::format("here it is called `{}`", name))
                             .replace(expr.mark, std::string(name)));
@@ -98,8 +105,32 @@ ExprPtr unknown_function(Context& context, const Scope& scope, const syntax::Exp
   }));
 }
 
+std::string declared_name(const Context& context, const syntax::Expr& call) {
+  if (!call.module.text.empty()) return call.module.text + "." + call.text;
+  const auto module = context.names.module_sources.find(call.span.source);
+  return module == context.names.module_sources.end() ? call.text
+                                                      : module->second + "." + call.text;
+}
+
 ExprPtr unknown_module(Context& context, const syntax::Expr& expr) {
-  if (context.names.modules.contains(expr.module.text)) return failure();
+  const std::string& module = expr.module.text;
+  if (context.names.modules.contains(module)) {
+    std::vector<std::string> own;
+    for (const auto& [name, declared] : context.names.function_names) {
+      if (name.starts_with(module + ".")) own.push_back(name.substr(module.size() + 1));
+    }
+    std::ranges::sort(own);
+    return context.fail(context.with_nearest(
+        error(fmt::format("`std.{}` has no function `{}`", module, expr.text)).at(expr.mark),
+        {expr.text, expr.mark}, [&] { return own; },
+        "it has " + list_names(own, "and", own.size())));
+  }
+  if (context.names.incomplete) return failure();
+  if (std::ranges::count(library_files(), module, module_name) > 0) {
+    return context.fail(error(fmt::format("`{}` has not been imported", module))
+                            .at(expr.module.span)
+                            .suggest(fmt::format("add the line `import std.{}`", module)));
+  }
   return context.fail(error(fmt::format("`{}` has no functions", expr.module.text))
                           .at(expr.module.span.through(expr.mark))
                           .suggest(fmt::format("a function's name comes first: `{}({})`", expr.text,
@@ -226,7 +257,7 @@ ExprPtr check_body(Context& context, const Function& function, std::span<const E
 }
 
 ExprPtr check_call(Context& context, const Scope& scope, const syntax::Expr& expr, bool lenient) {
-  const auto own = context.names.function_names.find(expr.text);
+  const auto own = context.names.function_names.find(declared_name(context, expr));
   const bool is_own = own != context.names.function_names.end();
   const Builtin* builtin = is_own ? nullptr : find_builtin(expr.text);
   if (builtin != nullptr && builtin->check == nullptr && expr.module.text.empty()) {
@@ -238,8 +269,8 @@ ExprPtr check_call(Context& context, const Scope& scope, const syntax::Expr& exp
   for (const syntax::Expr& input : expr.operands) {
     inputs.push_back(check_maybe_runs(context, scope, input));
   }
-  if (!expr.module.text.empty()) return unknown_module(context, expr);
   if (is_own) return call_function(context, own->second.index, expr, std::move(inputs));
+  if (!expr.module.text.empty()) return unknown_module(context, expr);
   if (builtin == nullptr) return unknown_function(context, scope, expr);
   return call_builtin(context, *builtin, expr, std::move(inputs), lenient);
 }

@@ -1,8 +1,12 @@
 // Reads a rule file with its imports, and enters each declaration under its name.
+#include <fmt/format.h>
+
 #include <filesystem>
 
+#include "compiler/check/library.h"
 #include "compiler/check/program.h"
 #include "grammar/parse.h"
+#include "grammar/wording.h"
 
 namespace tare::check {
 namespace {
@@ -13,6 +17,11 @@ class Declarer {
 
   void add_file(std::shared_ptr<const Source> source) {
     if (files_.identify) read_.insert(files_.identify(source->name()));
+    add_declarations(std::move(source));
+  }
+
+ private:
+  void add_declarations(std::shared_ptr<const Source> source) {
     const auto file = std::make_shared<const syntax::File>(
         parse_file(std::move(source), program_.session.diagnostics));
     program_.model.files.push_back(file);
@@ -21,7 +30,6 @@ class Declarer {
     }
   }
 
- private:
   bool enter(ByName<Declared>& names, const syntax::Name& name, NameKind kind, size_t index) {
     if (name.text.empty()) return false;
     const auto [first, fresh] =
@@ -32,13 +40,31 @@ class Declarer {
 
   void add(const syntax::Import& import, const syntax::Declaration& declaration) {
     if (!import.module.empty()) {
-      program_.names.modules.insert(import.module.back().text);
-      if (declaration.broken) return;
-      const Span span = import.module.front().span.through(import.module.back().span);
-      program_.report(unavailable("import " + span.one_line(), span));
+      if (declaration.broken || !add_module(import.module)) program_.names.incomplete = true;
     } else if (!import.path || declaration.broken || !add_import(*import.path)) {
       program_.names.incomplete = true;
     }
+  }
+
+  bool add_module(const std::vector<syntax::Name>& written) {
+    std::vector<std::string> known;
+    for (const EmbeddedFile& file : library_files()) {
+      const std::string name = module_name(file);
+      known.push_back("std." + name);
+      if (written.size() != 2 || written[0].text != "std" || written[1].text != name) continue;
+      if (!program_.names.modules.insert(name).second) return true;
+      const std::shared_ptr<const Source> source = Source::make(known.back(), file.text);
+      program_.names.module_sources[source.get()] = name;
+      add_declarations(source);
+      return true;
+    }
+    const Span span = written.front().span.through(written.back().span);
+    program_.report(
+        error(fmt::format("there is no module `{}`", span.one_line()))
+            .at(span)
+            .suggest(fmt::format("the modules are {}; a file of your own is named in quotes",
+                                 list_names(known))));
+    return false;
   }
 
   bool add_import(const syntax::Name& written) {
@@ -85,6 +111,10 @@ class Declarer {
 
   void add_function(Function function) {
     Namespace& names = program_.names;
+    if (const auto module = names.module_sources.find(function.name.span.source);
+        module != names.module_sources.end()) {
+      function.name.text = module->second + "." + function.name.text;
+    }
     if (!enter(names.function_names, function.name, NameKind::Function, names.functions.size()))
       return;
     names.functions.push_back(std::move(function));

@@ -65,7 +65,10 @@ struct Namespace {
   check::ByName<check::Declared> measure_names;
   check::ByName<check::Declared> function_names;
   check::ByName<check::Declared> value_names;
+  // Their functions are declared as "combat.dps".
   std::unordered_set<std::string> modules;
+  // A module's own formulas see its functions and the built-in names, and none of a rule file's.
+  std::unordered_map<const Source*, std::string> module_sources;
 
   std::vector<std::optional<check::SizedMeasure>> measures;  // nothing after a mistake
   std::vector<check::Function> functions;

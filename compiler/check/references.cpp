@@ -186,7 +186,8 @@ ExprPtr looked_through(Context& context, const Operand& operand) {
 ExprPtr check_name(Context& context, const Scope& scope, const syntax::Expr& expr) {
   if (ExprPtr local = scope.local(expr.text)) return local;
   const auto value = context.names.value_names.find(expr.text);
-  const bool is_value = value != context.names.value_names.end();
+  const bool is_value = value != context.names.value_names.end() &&
+                        !context.names.module_sources.contains(expr.span.source);
   const ExprPtr& self = scope.outermost().self;
   const int column = self ? context.names.tables[self->type.table].column(expr.text) : -1;
   if (column >= 0) {

@@ -173,5 +173,22 @@ TEST_CASE("init names the data from the rule file's folder, and replaces nothing
   CHECK_FALSE(fs::exists("none.tare"));
 }
 
+TEST_CASE("`init --example` copies out an example that runs, and replaces nothing") {
+  const ScratchFolder folder;
+  CHECK(run_line("init --example warcraft").status == 0);
+  CHECK(read_file("warcraft/units.csv") ==
+        read_file(project_root() / "examples/warcraft/units.csv"));
+  CHECK(run_line("run warcraft/balance.tare").status == 0);
+
+  write_file("mine/units.csv", "my own");
+  CHECK_THAT(run_line("init --example warcraft -o mine").err,
+             Contains("`mine/units.csv` already exists"));
+  CHECK(read_file("mine/units.csv") == "my own");
+  CHECK(!fs::exists("mine/balance.tare"));
+
+  CHECK_THAT(run_line("init --example warcaft").err, Contains("did you mean `warcraft`?"));
+  CHECK(run_line("init units.csv --example warcraft").status == 2);
+}
+
 }  // namespace
 }  // namespace tare::test

@@ -6,6 +6,7 @@
 #include "grammar/wording.h"
 #include "runtime/init/starter.h"
 #include "runtime/io/output_file.h"
+#include "tools/cli/commands/example_files.h"
 #include "tools/cli/options/command.h"
 
 namespace tare::cli {
@@ -18,7 +19,50 @@ void refuse_existing(const std::string& path) {
                   .suggest("`tare init` never replaces a file; give `-o` another name"));
 }
 
+ExitStatus copy_example(const std::string& name, const std::filesystem::path& folder,
+                        Console& console) {
+  std::vector<std::string> names;
+  std::vector<std::pair<std::string, std::string_view>> copies;
+  for (const EmbeddedFile& file : example_files()) {
+    const size_t slash = file.path.find('/');
+    const std::string_view example = file.path.substr(0, slash);
+    if (names.empty() || names.back() != example) names.emplace_back(example);
+    if (example == name) copies.emplace_back(folder / file.path.substr(slash + 1), file.text);
+  }
+  if (copies.empty()) {
+    throw Error(error(fmt::format("there is no example called `{}`", name))
+                    .suggest(name_help(name, names, "the examples")));
+  }
+  if (folder == "-")
+    throw Error(error("an example is several files, so it cannot be printed")
+                    .suggest("give `-o` the name of a folder"));
+  for (const auto& [path, text] : copies) refuse_existing(path);
+  std::error_code problem;
+  std::filesystem::create_directories(folder, problem);
+  if (problem)
+    throw Error(
+        error(fmt::format("cannot make the folder `{}`: {}", folder.string(), problem.message())));
+  for (const auto& [path, text] : copies) {
+    OutputFile file(path, {});
+    file.write(text);
+    file.commit();
+  }
+  console.note(fmt::format("wrote {}; try `tare run {}`\n", counted(std::ssize(copies), "file"),
+                           printable((folder / "balance.tare").string())));
+  return ExitStatus::Fine;
+}
+
 ExitStatus write_starter(const Arguments& arguments, Console& console) {
+  const std::optional<std::string> example = arguments.value("--example");
+  if (arguments.words.size() != (example ? 0 : 1)) {
+    throw Error(error(arguments.words.empty()
+                          ? "`tare init` needs a data file"
+                          : "`tare init` takes one data file, or else `--example`")
+                    .suggest("write `tare init units.csv`, or `tare init --example warcraft`; put "
+                             "quotes around a pattern such as `\"units/*.json\"`"));
+  }
+  if (example)
+    return copy_example(*example, arguments.value("--output").value_or(*example), console);
   const std::string path = arguments.value("--output").value_or("-");
   init::Request request{.data_path = arguments.words[0], .table_name = arguments.value("--name")};
   request.options.sheet = arguments.value("--sheet");
@@ -41,13 +85,14 @@ ExitStatus write_starter(const Arguments& arguments, Console& console) {
   return ExitStatus::Fine;
 }
 
-constexpr auto kNeeds = std::to_array<std::string_view>({"a data file"});
-
 constexpr auto kOptions = std::to_array<Option>({
     {.name = "--output",
      .brief = "-o",
      .value = "PATH",
      .help = "The rule file to write (default: `-`, standard output)"},
+    {.name = "--example",
+     .value = "NAME",
+     .help = "Copy out a worked example instead, into the folder `-o` or NAME"},
     {.name = "--name", .value = "NAME", .help = "The table's name (default: the file's)"},
     {.name = "--sheet", .value = "SHEET", .help = "The sheet of a workbook to read"},
     {.name = "--path", .value = "PATH", .help = "Where the records are in a JSON file"},
@@ -63,8 +108,8 @@ constexpr auto kExamples = std::to_array<Example>({
 extern constexpr Command kInitCommand = {
     .name = "init",
     .summary = "Write a first rule file for a data file",
-    .usage = "DATA",
-    .needs = kNeeds,
+    .usage = "[DATA]",
+    .takes_more = true,
     .details =
         "Works out the header, the columns' types and the key, and adds a first warning.\n"
         "A file that exists is never replaced.",
