@@ -38,10 +38,11 @@ function(tare_module target)
   add_dependencies(tare_base ${target})
 endfunction()
 
-# tare_embed(TARGET FUNCTION HEADER FOLDER PATTERN) builds the files that match into TARGET, in name order.
+# tare_embed(TARGET FUNCTION HEADER FOLDER PATTERN) builds the files that match, at any depth, into
+# TARGET, in name order.
 function(tare_embed target function header folder pattern)
   set(root ${PROJECT_SOURCE_DIR}/${folder})
-  file(GLOB files CONFIGURE_DEPENDS RELATIVE ${root} ${root}/${pattern})
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${root} ${root}/${pattern})
   list(TRANSFORM files PREPEND ${root}/ OUTPUT_VARIABLE paths)
   list(JOIN files "|" joined)
   set(output ${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp)

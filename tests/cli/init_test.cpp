@@ -179,6 +179,7 @@ TEST_CASE("`init --example` copies out an example that runs, and replaces nothin
   CHECK(read_file("warcraft/units.csv") ==
         read_file(project_root() / "examples/warcraft/units.csv"));
   CHECK(run_line("run warcraft/balance.tare").status == 0);
+  CHECK(run_line("run warcraft/game_files.tare").status == 0);
 
   write_file("mine/units.csv", "my own");
   CHECK_THAT(run_line("init --example warcraft -o mine").err,

@@ -37,12 +37,12 @@ ExitStatus copy_example(const std::string& name, const std::filesystem::path& fo
     throw Error(error("an example is several files, so it cannot be printed")
                     .suggest("give `-o` the name of a folder"));
   for (const auto& [path, text] : copies) refuse_existing(path);
-  std::error_code problem;
-  std::filesystem::create_directories(folder, problem);
-  if (problem)
-    throw Error(
-        error(fmt::format("cannot make the folder `{}`: {}", folder.string(), problem.message())));
   for (const auto& [path, text] : copies) {
+    std::error_code problem;
+    std::filesystem::create_directories(std::filesystem::path(path).parent_path(), problem);
+    if (problem)
+      throw Error(error(
+          fmt::format("cannot make the folder `{}`: {}", folder.string(), problem.message())));
     OutputFile file(path, {});
     file.write(text);
     file.commit();

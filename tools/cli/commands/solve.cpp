@@ -53,7 +53,8 @@ constexpr auto kOptions = std::to_array<Option>({
 });
 
 constexpr auto kExamples = std::to_array<Example>({
-    {"tare solve balance.tare 'hits <= 5' --vary damage", "Find the damage that kills in five"},
+    {R"(tare solve balance.tare 'units["footman"].price == 150 gold' --vary units.footman.hp)",
+     "Find the health that is worth 150 gold"},
 });
 
 }  // namespace
