@@ -6,7 +6,31 @@
 
 namespace tare::plan {
 
+namespace {
+
 using KernelOp = kernel::Op;
+
+// The nearest parts of a formula that are worked out whenever it is. Lists are left out, since one
+// that is only gone through must not be put in memory.
+std::vector<const Expr*> surely_needed(const Expr& formula) {
+  constexpr size_t kMostParts = 64;
+  std::vector<const Expr*> parts{&formula};
+  for (size_t next = 0; next < parts.size() && parts.size() < kMostParts; ++next) {
+    const Expr& part = *parts[next];
+    if (part.is_sim() || part.type.is(TypeKind::List)) continue;
+    const bool is_lazy = part.op == Op::If || part.op == Op::And || part.op == Op::Or ||
+                         part.op == Op::Fallback || part.op == Op::Require;
+    for (const ExprPtr& operand :
+         std::span(part.operands).first(is_lazy ? 1 : part.operands.size()))
+      parts.push_back(operand.get());
+  }
+  std::erase_if(parts, [](const Expr* part) {
+    return part->operands.empty() || part->type.is(TypeKind::List);
+  });
+  return parts;
+}
+
+}  // namespace
 
 Flattener::Flattener(Translation& translation, int depth, int cycle)
     : translation_(translation),
@@ -237,9 +261,18 @@ Flat Flattener::let(int64_t index) {
 
 Flat Flattener::choice(const Expr& expr) {
   const Flat condition = flatten(expr[0]);
-  const Flat then = flatten_under(holds(condition), expr[1]);
-  const Flat otherwise =
-      flatten_under(graph_.unless(flats_.usable(condition), condition.only()), expr[2]);
+  // What both branches need would otherwise be made once for each, doubling at every `if` inside
+  // it.
+  const std::vector<const Expr*> needed_by_then = surely_needed(expr[1]);
+  for (const Expr* part : surely_needed(expr[2])) {
+    if (std::ranges::find(needed_by_then, part) != needed_by_then.end())
+      flatten_under(flats_.usable(condition), *part);
+  }
+  const Checkpoint checkpoint(*this);
+  if (const Term is_known = flats_.usable(condition); !is_known->is_true())
+    guards_.push_back(is_known);
+  const Flat then = flatten_under(condition.only(), expr[1]);
+  const Flat otherwise = flatten_under(graph_.negation(condition.only()), expr[2]);
   Flat result = flats_.select(condition.only(), then, otherwise);
   result.fault = graph_.either(condition.fault, graph_.unless(result.fault, condition.missing));
   result.missing = graph_.either(result.missing, condition.missing);
