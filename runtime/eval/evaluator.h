@@ -62,6 +62,7 @@ class Evaluator {
   void set_cell(ColumnId column, const std::string& key, const Value& value,
                 const std::string& place = {});
 
+  bool is_set(const CellName& cell) const { return set_cells_.contains({cell.column, cell.key}); }
   // Puts the cell back as it is stored.
   void unset_cell(ColumnId column, const std::string& key);
   // In its declared measure.

@@ -126,6 +126,7 @@ Value stepped(const Value& value, double step) {
 // Missing if the subject cannot be worked out with that value. The knob is put back either way.
 Value value_with(Evaluator& evaluator, const Subject& subject, const Knob& knob, const Value& today,
                  const Value& tried) {
+  const bool was_set = knob.param >= 0 || evaluator.is_set(knob.cell);
   Value result;
   try {
     set_knob(evaluator, knob, tried);
@@ -134,8 +135,11 @@ Value value_with(Evaluator& evaluator, const Subject& subject, const Knob& knob,
     result = Missing{};
   }
   // A `unit`'s cell must follow its formula again, unless it was set before.
-  if (knob.param < 0) evaluator.unset_cell(knob.cell.column, knob.cell.key);
-  if (knob.param >= 0 || evaluator.knob_value(knob) != today) set_knob(evaluator, knob, today);
+  if (was_set) {
+    set_knob(evaluator, knob, today);
+  } else {
+    evaluator.unset_cell(knob.cell.column, knob.cell.key);
+  }
   return result;
 }
 
