@@ -33,7 +33,7 @@ ExprPtr make(Op op, Type type, Span span, std::vector<ExprPtr> operands) {
 
 bool may_find_nothing(Op op) {
   return op == Op::Item || op == Op::Find || op == Op::Mean || op == Op::Least ||
-         op == Op::Greatest || op == Op::Variance || op == Op::Percentile;
+         op == Op::Greatest || op == Op::Variance || op == Op::Percentile || op == Op::Margin;
 }
 
 }  // namespace tare

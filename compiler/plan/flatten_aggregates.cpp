@@ -166,7 +166,9 @@ Flat Flattener::list_operation(const Expr& expr) {
   Term nothing = graph_.boolean(false);
   const auto numbers_in = [&](const Expr& list) { return present_items(list, list.is_closed()); };
   if (expr.op == Op::Rank) {
-    operands = {flatten(expr[0]), sorted(numbers_in(expr[1]), Type::number())};
+    const Items items = numbers_in(expr[1]);
+    operands = {flatten(expr[0]),
+                shared_by_group(sorted(items, Type::number()), expr[1].type, items.nest)};
     const std::vector<Term>& list = operands[1].parts;
     const Term up_to =
         graph_.call(Routine::CountUpTo, Kind::Int, {list[0], list[1], operands[0].only()});

@@ -1,12 +1,37 @@
 // Flattens a sim: as a loop that each lane leaves when its run is over, or as the kernel that the
 // runtime explores for `outcomes`.
+#include <fmt/format.h>
+
+#include <unordered_set>
+
 #include "compiler/plan/flattener.h"
 #include "compiler/plan/layout.h"
+#include "grammar/diagnostic.h"
 #include "grammar/limits.h"
 
 namespace tare::plan {
 
+namespace {
+
 using KernelOp = kernel::Op;
+
+// The explored kernel runs apart from the cell that asks, so it cannot wait for an unfinished one.
+void refuse_reading_cycle(const Model& model, const Expr& outcomes, int cycle) {
+  std::unordered_set<const Expr*> seen;
+  walk(outcomes, seen, [&](const Expr& part) {
+    if (part.op != Op::Column) return;
+    const Column& column = model[{part.table, static_cast<int>(part.index)}];
+    if (column.cycle != cycle) return;
+    throw Error(
+        error(fmt::format(
+                  "`outcomes` cannot read `{}`, which depends on these outcomes in other rows",
+                  column.name))
+            .at(part.span)
+            .suggest("use `trials` here instead"));
+  });
+}
+
+}  // namespace
 
 Flat Flattener::trial_count(const Expr& trials) {
   const Flat wanted = flatten(trials[0]);
@@ -160,6 +185,7 @@ Term Flattener::explorer(const Expr& sim) {
 // Each item is followed by its probability. A lenient one gives a record of the state and the steps
 // at which it stopped, and the `OutcomesStatus` that says why.
 Flat Flattener::outcomes(const Expr& sim) {
+  if (cycle_ >= 0) refuse_reading_cycle(model_, sim, cycle_);
   std::vector<Term> operands{explorer(sim)};
   uint64_t free = 0;
   for (const Expr* variable : sim.free_variables) {

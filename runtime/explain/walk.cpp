@@ -94,7 +94,7 @@ void FormulaWalk::add_cell(const Part& part, Parts& parts) {
     parts.found.push_back({.formula = table.clauses[column.clause].source, .filter = true});
   } else if (!column.unit_cells.empty()) {
     const size_t source_rows = evaluator_.inputs().table(cell->column.table).source_rows();
-    if (cell->row < source_rows) return;
+    if (static_cast<size_t>(cell->row) < source_rows) return;
     // The formula does not explain a cell that was set to something else.
     const ExprPtr& written = column.unit_cells[cell->row - source_rows];
     if (plan::holds_lists(column.type) ||
