@@ -67,6 +67,15 @@ class Declarer {
     return false;
   }
 
+  // Without detours such as `a/../b`, unless a symbolic link makes that another folder.
+  std::string tidied(const std::filesystem::path& path) const {
+    const std::filesystem::path tidy = path.lexically_normal();
+    const auto folder_of = [&](const std::filesystem::path& file) {
+      return files_.identify((file.parent_path() / ".").string());
+    };
+    return (folder_of(tidy) == folder_of(path) ? tidy : path).string();
+  }
+
   bool add_import(const syntax::Name& written) {
     const std::string path = path_from(written);
     std::string text;
@@ -79,7 +88,7 @@ class Declarer {
       }
       return false;
     }
-    add_file(Source::make(path, text));
+    add_file(Source::make(tidied(path), text));
     return true;
   }
 

@@ -1,7 +1,11 @@
 // Rounds the nearer end of what passes inwards, so that the value as shown passes too.
 #include "runtime/eval/check_nearest.h"
 
+#include <algorithm>
 #include <cmath>
+#include <string>
+#include <utility>
+#include <vector>
 
 #include "compiler/model/tolerance.h"
 #include "compiler/model/value_text.h"
@@ -24,14 +28,20 @@ Interval passing(const Expr& test, double second, double third) {
   return {third - allowance, third + allowance};
 }
 
-// The spacings to try, the most wanted first.
-std::vector<double> spacings(const Model& model, const Expr& left, double edge) {
+// What the value is a multiple of: its `step:`, and 1 for a whole number.
+std::vector<double> steps_of(const Model& model, const Expr& left) {
   std::vector<double> found;
   std::optional<double> step;
   if (left.op == Op::Column) step = model.tables[left.table].columns[left.index].knob.step;
   if (left.op == Op::Param) step = model.params[left.index].knob.step;
   if (step) found.push_back(*step);
   if (left.type.flavor == Flavor::Int) found.push_back(1);
+  return found;
+}
+
+// The spacings to try, the most wanted first.
+std::vector<double> spacings(const Model& model, const Expr& left, double edge) {
+  std::vector<double> found = steps_of(model, left);
   if (edge == 0) return found;
   const double first_digit = std::floor(std::log10(std::fabs(edge)));
   for (int digits = kDigitsShown; digits <= kMostDigits; ++digits)
@@ -69,9 +79,15 @@ std::optional<Nearest> nearest_passing(const Model& model, const Expr& test,
   const Interval base = passing(test, number(1), number(2));
   if (!(base.low <= base.high)) return {};
   const Ratio size = left.type.size;
-  const double value = rounded_inwards(
-      model, left, {size.from_base(base.low), size.from_base(base.high)}, number(0) < base.low);
+  const Interval range{size.from_base(base.low), size.from_base(base.high)};
+  const bool is_too_low = number(0) < base.low;
+  const double value = rounded_inwards(model, left, range, is_too_low);
   if (!std::isfinite(value)) return {};
+  const bool has_fixed_ends = test.op == Op::Between && test[1].is_closed() && test[2].is_closed();
+  const bool is_the_end =
+      steps_of(model, left).empty() || nearly_equal(value, is_too_low ? range.low : range.high);
+  // Words would only repeat the condition.
+  if (has_fixed_ends && is_the_end) return Nearest{{}, value};
   const Format format = left.type.format();
   std::string shown = format.percent ? exact_number(value * kPercent) + "%" : exact_number(value);
   if (!format.measure.empty()) shown += " " + format.measure;

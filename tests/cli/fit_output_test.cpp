@@ -38,6 +38,17 @@ TEST_CASE("a fit is printed in full, or in short among other results") {
             "    grunt at units.csv:3: 190 gold against 200 gold, 10 gold too low\n");
 }
 
+TEST_CASE("a standard error has two digits, and a remark when it exceeds the value") {
+  std::vector<FitResult> fits = one_fit();
+  fits[0].params = {{.name = "a", .value = -2, .error = 0.00673975, .format = {.decimals = 1}},
+                    {.name = "b", .value = 900, .error = 1234},
+                    {.name = "c", .value = 0.5, .error = 0.01234, .format = {.percent = true}}};
+  CHECK_THAT(fits_summary(fits, {}),
+             Catch::Contains("  a = -2.0 ± 0.0067\n"
+                             "  b = 900 ± 1200 (the rows cannot tell this from 0)\n"
+                             "  c = 50% ± 1.2%\n"));
+}
+
 TEST_CASE("a figure that a fit cannot give is null in JSON") {
   std::string json = fits_json(one_fit());
   std::erase(json, ' ');

@@ -166,7 +166,7 @@ TEST_CASE("merged cells each take the value") {
 
   const TestSheet wide{"Units", row({"id"}) + row({"a"}), {"A1:B1", "A2:B2"}};
   CHECK(read_book(declare("id"), {wide}) ==
-        "t.xlsx, Units!1:1: `id` could be column 1 (`id`) or column 2 (`id`)");
+        "t.xlsx, Units, row 1: `id` could be column 1 (`id`) or column 2 (`id`)");
 
   const std::string titled = row({"Cost"}) + row({"id", "cost"}) + row({"a", number("5")}) +
                              "<row r='1048576'><c r='XFD1048576' s='1'/></row>";
@@ -185,7 +185,7 @@ TEST_CASE("the sheet is found by its columns or by its name") {
         "t.xlsx, 'Old units '!B2: `hp` needs a whole number, not `?`");
   CHECK(read_book(declare("id", {.sheet = "Unist"}), sheets) == "`t.xlsx` has no sheet `Unist`");
   CHECK(read_book(declare("id, mp, xp"), sheets) ==
-        "t.xlsx, Units!1:1: the sheet `Units` of `t.xlsx` has no column `xp`");
+        "t.xlsx, Units, row 1: the sheet `Units` of `t.xlsx` has no column `xp`");
 
   const Scratch scratch;
   put_file("t.xlsm", zipped(parts_of(sheets)));

@@ -28,10 +28,13 @@ std::vector<size_t> lines_between(size_t begin, size_t end, const std::vector<si
   return lines;
 }
 
-std::string address_text(std::optional<size_t> row, std::optional<size_t> column) {
-  const std::string text =
-      (column ? column_letters(*column) : "") + (row ? std::to_string(*row + 1) : "");
-  return row && column ? text : text + ':' + text;
+// "t.xlsx, Units!C14" for a cell, and "t.xlsx, Units, row 14" for a whole row.
+std::string place_text(std::string prefix, std::optional<size_t> row,
+                       std::optional<size_t> column) {
+  if (row && column) return fmt::format("{}{}{}", prefix, column_letters(*column), *row + 1);
+  if (prefix.ends_with('!')) prefix.replace(prefix.size() - 1, 1, ", ");
+  if (row) return fmt::format("{}row {}", prefix, *row + 1);
+  return fmt::format("{}column {}", prefix, column_letters(column.value_or(0)));
 }
 
 }  // namespace
@@ -40,7 +43,7 @@ SheetBuilder::SheetBuilder(std::string name, std::string place_prefix) {
   sheet_.name = std::move(name);
   sheet_.place = [prefix = std::move(place_prefix)](std::optional<size_t> row,
                                                     std::optional<size_t> column) {
-    return Place{prefix + address_text(row, column)};
+    return Place{place_text(prefix, row, column)};
   };
 }
 

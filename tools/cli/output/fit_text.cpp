@@ -1,6 +1,10 @@
 // The results of fits as a person reads them.
 #include <fmt/format.h>
 
+#include <charconv>
+#include <cmath>
+#include <string>
+
 #include "compiler/model/value_text.h"
 #include "grammar/wording.h"
 #include "tools/cli/output/fit_report.h"
@@ -21,12 +25,22 @@ std::string heading(const FitResult& fit, Style style) {
                      printable(fit.span.place()), about);
 }
 
+// Two significant digits, whatever `decimals:` the param has.
+std::string error_text(double error, const Format& format) {
+  const std::string digits = fmt::format("{:.1e}", error);
+  std::from_chars(digits.data(), digits.data() + digits.size(), error);
+  return amount(error, {.percent = format.percent});
+}
+
 std::string param_text(const FittedParam& param, bool exact, Style style) {
   std::string text = fmt::format("  {} = {}", style.paint(Tone::Strong, printable(param.name)),
                                  amount(param.value, param.format));
   if (param.pinned) return text + " (set, not fitted)\n";
   if (param.at_bound) return text + style.paint(Tone::Caution, " (at the end of its range)") + '\n';
-  if (param.error && !exact) text += " ± " + amount(*param.error, param.format, false);
+  if (!param.error || exact) return text + '\n';
+  text += " ± " + error_text(*param.error, param.format);
+  if (*param.error > std::abs(param.value))
+    text += style.paint(Tone::Caution, " (the rows cannot tell this from 0)");
   return text + '\n';
 }
 
