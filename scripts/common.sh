@@ -9,8 +9,10 @@ jobs=$((jobs < 2 ? 2 : jobs))
 
 say() { echo "$*" >&2; }
 
-# packages_for build|lint
-packages_for() { awk -v use="$1" '$1 == use { print $2 }' "$root/scripts/packages.txt"; }
+# packages_for build|test|lint...
+packages_for() {
+  awk -v uses=" $* " 'index(uses, " " $1 " ") { print $2 }' "$root/scripts/packages.txt"
+}
 
 on_debian_12() {
   grep -qsx 'ID=debian' /etc/os-release && grep -qsx 'VERSION_ID="12"' /etc/os-release
@@ -21,7 +23,7 @@ install_packages() {
   on_debian_12 || return 0
   local package installed missing=() as_root=()
   installed=$(dpkg-query -W -f '${db:Status-Status} ${Package}\n')
-  for package in $(packages_for "$1"); do
+  for package in $(packages_for "$@"); do
     grep -qxF "installed $package" <<<"$installed" || missing+=("$package")
   done
   ((${#missing[@]} > 0)) || return 0
