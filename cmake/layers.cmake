@@ -1,13 +1,18 @@
 # Defines a layer: a library that can include only itself and the layers it links.
 
 # Makes `#include "FOLDER/..."` work for TARGET and its users. The include root holds a link to that
-# one folder, so an include against the direction of the layers does not build.
+# one folder, so an include against the direction of the layers does not build. A third argument,
+# PRIVATE, keeps it from the users.
 function(tare_expose_folder target folder)
   set(root ${PROJECT_BINARY_DIR}/layers/${target})
   cmake_path(GET folder PARENT_PATH parent)
   file(MAKE_DIRECTORY ${root}/${parent})
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${root}/${folder} SYMBOLIC)
-  target_include_directories(${target} PUBLIC ${root})
+  set(scope PUBLIC)
+  if(ARGN)
+    set(scope ${ARGN})
+  endif()
+  target_include_directories(${target} ${scope} ${root})
 endfunction()
 
 # Parsing the standard headers is most of a small file's build time, so they are parsed once.
@@ -51,4 +56,5 @@ function(tare_embed target function header folder pattern)
     COMMAND ${CMAKE_COMMAND} -DOUTPUT=${output} -DFUNCTION=${function} -DHEADER=${header}
             -DROOT=${root} -DFILES=${joined} -P ${script})
   target_sources(${target} PRIVATE ${output})
+  set_source_files_properties(${output} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()

@@ -111,7 +111,7 @@ ExprPtr interpolate(Call& call) {
   return call.result(measure_only(item_of(call, 1)));
 }
 
-constexpr auto kBuiltins = std::to_array<Builtin>({
+constexpr auto kListBuiltins = std::to_array<Builtin>({
     {"sum", "list", 1, 1, summary, Op::Sum},
     {"mean", "list", 1, 1, summary, Op::Mean},
     {"product", "list", 1, 1, product, Op::Product},
@@ -132,7 +132,7 @@ constexpr auto kBuiltins = std::to_array<Builtin>({
 
 }  // namespace
 
-std::span<const Builtin> list_builtins() { return kBuiltins; }
+std::span<const Builtin> list_builtins() { return kListBuiltins; }
 
 ExprPtr extreme_of_one(Call& call) {
   const bool least = call.op == Op::Min;

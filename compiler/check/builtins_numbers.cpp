@@ -89,7 +89,7 @@ ExprPtr at_least(Call& call) {
   return call.result(Type::number());
 }
 
-constexpr auto kBuiltins = std::to_array<Builtin>({
+constexpr auto kNumberBuiltins = std::to_array<Builtin>({
     {"abs", "x", 1, 1, keeping_measure, Op::Abs},
     {"sign", "x", 1, 1, losing_measure, Op::Sign},
     {"min", "a, b", 1, kAnyNumber, choosing, Op::Min},
@@ -118,6 +118,6 @@ constexpr auto kBuiltins = std::to_array<Builtin>({
 
 }  // namespace
 
-std::span<const Builtin> number_builtins() { return kBuiltins; }
+std::span<const Builtin> number_builtins() { return kNumberBuiltins; }
 
 }  // namespace tare::check

@@ -100,7 +100,7 @@ ExprPtr dominates(Call& call) {
   return verdict;
 }
 
-constexpr auto kBuiltins = std::to_array<Builtin>({
+constexpr auto kRowBuiltins = std::to_array<Builtin>({
     {"argmin", "u.hp for u in units", 1, 1, best_item, Op::Least},
     {"argmax", "u.hp for u in units", 1, 1, best_item, Op::Greatest},
     {"lookup", "table.column, x", 2, 2, lookup, Op::Greatest},
@@ -136,6 +136,6 @@ std::optional<Comprehension> comprehension_of(Call& call, std::string_view examp
   return found;
 }
 
-std::span<const Builtin> row_builtins() { return kBuiltins; }
+std::span<const Builtin> row_builtins() { return kRowBuiltins; }
 
 }  // namespace tare::check

@@ -81,7 +81,7 @@ ExprPtr margin(Call& call) {
   return call.result(list.type().item().derived());
 }
 
-constexpr auto kBuiltins = std::to_array<Builtin>({
+constexpr auto kSimBuiltins = std::to_array<Builtin>({
     {"chance", "30%", 1, 1, chance, Op::Chance},
     {"roll", "2d6", 1, 1, roll, Op::Roll},
     {"uniform", "low, high", 2, 2, uniform, Op::Uniform},
@@ -94,6 +94,6 @@ constexpr auto kBuiltins = std::to_array<Builtin>({
 
 }  // namespace
 
-std::span<const Builtin> sim_builtins() { return kBuiltins; }
+std::span<const Builtin> sim_builtins() { return kSimBuiltins; }
 
 }  // namespace tare::check

@@ -75,7 +75,8 @@ std::shared_ptr<const Model> check_program(std::shared_ptr<const Source> source,
 }
 
 Formula check_formula(const Model& model, std::shared_ptr<const Source> source,
-                      Diagnostics& diagnostics) {
+                      Diagnostics& diagnostics,
+                      const std::unordered_map<std::string, ExprPtr>& locals) {
   Diagnostics mistakes;
   const syntax::Expr written = parse_expression(*source, mistakes);
   diagnostics.insert(diagnostics.end(), mistakes.begin(), mistakes.end());
@@ -83,7 +84,7 @@ Formula check_formula(const Model& model, std::shared_ptr<const Source> source,
   const Namespace no_names;
   check::Session session{model, model.names ? *model.names : no_names, diagnostics};
   check::Context context(session);
-  return {std::move(source), check::check_expr(context, {}, written).value};
+  return {std::move(source), check::check_expr(context, {.locals = locals}, written).value};
 }
 
 }  // namespace tare

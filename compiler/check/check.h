@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <unordered_map>
 
 #include "compiler/model/model.h"
 #include "grammar/diagnostic.h"
@@ -23,8 +24,9 @@ struct RuleFiles {
 std::shared_ptr<const Model> check_program(std::shared_ptr<const Source> source,
                                            const RuleFiles& files, Diagnostics& diagnostics);
 
-// One more expression, which sees the model's names and leaves the model as it is.
+// One more expression, which sees the model's names and `locals`, and leaves the model as it is.
 Formula check_formula(const Model& model, std::shared_ptr<const Source> source,
-                      Diagnostics& diagnostics);
+                      Diagnostics& diagnostics,
+                      const std::unordered_map<std::string, ExprPtr>& locals = {});
 
 }  // namespace tare

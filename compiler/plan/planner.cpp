@@ -2,6 +2,7 @@
 #include "compiler/plan/planner.h"
 
 #include <algorithm>
+#include <limits>
 
 #include "compiler/plan/layout.h"
 
@@ -85,6 +86,21 @@ std::vector<Source> Planner::plan(const Query& query) {
   for (const Term word : words)
     sources.push_back(source_of(needs_kernel(word) ? graph.result(answer, next++) : word));
   return sources;
+}
+
+StageKernel Planner::plan_function(const Query& query) {
+  Graph& graph = translation_.graph;
+  Flats flats(graph);
+  Flattener flattener(translation_, 1);
+  for (size_t at = 0; at < query.variables.size(); ++at) {
+    flattener.bind(*query.variables[at], flats.load_item(Type::number(), graph.variable(0),
+                                                         graph.integer(static_cast<Word>(at))));
+  }
+  const Flat value = flattener.flatten(*query.formulas.front());
+  const Term result = graph.select(
+      value.fault, graph.number(std::numeric_limits<double>::quiet_NaN()), value.only());
+  find_reductions(result);
+  return lowered({.outputs = {{result}}}, graph.integer(1));
 }
 
 Source Planner::source_of(Term term) {

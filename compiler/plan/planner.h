@@ -32,6 +32,9 @@ class Planner {
   // A source for each word of the answer: the word itself, or with variables the address of an
   // array of that word.
   std::vector<Source> plan(const Query& query);
+  // For one number, with plain numbers as its variables: a kernel without lanes, whose segment is
+  // the address of their values. It stores NaN for a fault.
+  StageKernel plan_function(const Query& query);
 
  private:
   Source source_of(Term term);

@@ -24,19 +24,28 @@ class Buffer {
   explicit Buffer(std::span<const T> items) : Buffer(items.size()) {
     std::copy(items.begin(), items.end(), items_);
   }
+  // Over someone else's items, which must outlive it, and which its holder must never write to.
+  static Buffer borrowing(std::span<const T> items) {
+    if (items.empty()) return Buffer(0);
+    Buffer buffer;
+    buffer.size_ = items.size();
+    buffer.items_ = const_cast<T*>(items.data());
+    return buffer;
+  }
   Buffer(Buffer&& other) noexcept { swap(other); }
   Buffer& operator=(Buffer&& other) noexcept {
     swap(other);
     return *this;
   }
   ~Buffer() {
-    if (items_ != nullptr) release_zeroed(items_, bytes_);
+    if (bytes_ != 0) release_zeroed(items_, bytes_);
   }
 
   T* data() { return items_; }
   const T* data() const { return items_; }
   size_t size() const { return size_; }
   bool allocated() const { return items_ != nullptr; }
+  bool borrowed() const { return items_ != nullptr && bytes_ == 0; }
   T& operator[](size_t index) { return items_[index]; }
   const T& operator[](size_t index) const { return items_[index]; }
   std::span<T> span() { return {items_, size_}; }
@@ -51,7 +60,7 @@ class Buffer {
   }
 
   size_t size_ = 0;
-  size_t bytes_ = 0;
+  size_t bytes_ = 0;  // owned
   T* items_ = nullptr;
 };
 

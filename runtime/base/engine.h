@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 
 #include "compiler/kernel/kernel.h"
@@ -49,6 +50,21 @@ class Executable {
   virtual void run(const KernelCall& call) const = 0;
 };
 
+// What a kernel without lanes needs to become a plain function. It may call only routines that
+// leave their context alone.
+struct FixedCall {
+  std::span<const Word> arguments;
+  RoutineCaller call_routine = nullptr;
+  RoutineContext* context = nullptr;
+};
+
+class NativeFunction {
+ public:
+  virtual ~NativeFunction() = default;
+  // Of a `double(const void* unused, const double* segment)` that returns what the kernel stores.
+  virtual void* address() const = 0;
+};
+
 enum class Listing : uint8_t { Llvm, Assembly };
 
 // Safe to use from several threads. It must outlive what it has prepared.
@@ -61,6 +77,8 @@ class Engine {
 class JitEngine : public Engine {
  public:
   virtual std::string listing(const kernel::Kernel& kernel, Listing kind) = 0;
+  virtual std::unique_ptr<NativeFunction> prepare_function(const kernel::Kernel& kernel,
+                                                           const FixedCall& call) = 0;
   virtual int lanes() const = 0;
 };
 

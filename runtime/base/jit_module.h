@@ -16,6 +16,9 @@ class JitModule {
                                               std::string& problem) noexcept = 0;
   virtual std::string listing(const kernel::Kernel& kernel, Listing kind,
                               std::string& problem) noexcept = 0;
+  virtual std::unique_ptr<NativeFunction> prepare_function(const kernel::Kernel& kernel,
+                                                           const FixedCall& call,
+                                                           std::string& problem) noexcept = 0;
   virtual int lanes() const noexcept = 0;
 };
 

@@ -33,6 +33,14 @@ class LoadedJit final : public JitEngine {
     return text;
   }
 
+  std::unique_ptr<NativeFunction> prepare_function(const kernel::Kernel& kernel,
+                                                   const FixedCall& call) override {
+    std::string problem;
+    std::unique_ptr<NativeFunction> function = module_->prepare_function(kernel, call, problem);
+    check(problem);
+    return function;
+  }
+
   int lanes() const override { return module_->lanes(); }
 
  private:

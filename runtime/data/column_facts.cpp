@@ -7,7 +7,7 @@
 namespace tare {
 namespace {
 
-constexpr size_t kItemsPerTask = size_t{1} << 16;
+constexpr size_t kNumbersPerTask = size_t{1} << 16;
 constexpr double kModerate = 1e30;
 
 // Each lane keeps its own bounds, so that none waits on another.
@@ -52,11 +52,11 @@ plan::Facts exact_facts(std::span<const double> numbers, const uint8_t* missing)
 
 plan::Facts facts_of_cells(std::span<const double> numbers, const uint8_t* missing,
                            Workers& workers) {
-  std::vector<plan::Facts> parts((numbers.size() + kItemsPerTask - 1) / kItemsPerTask);
+  std::vector<plan::Facts> parts((numbers.size() + kNumbersPerTask - 1) / kNumbersPerTask);
   workers.run(parts.size(), [&](size_t task, int /*worker*/) {
-    const size_t begin = task * kItemsPerTask;
+    const size_t begin = task * kNumbersPerTask;
     parts[task] =
-        exact_facts(numbers.subspan(begin, std::min(kItemsPerTask, numbers.size() - begin)),
+        exact_facts(numbers.subspan(begin, std::min(kNumbersPerTask, numbers.size() - begin)),
                     missing == nullptr ? nullptr : missing + begin);
   });
   plan::Facts exact{1, 1, true, false};

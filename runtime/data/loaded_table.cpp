@@ -93,17 +93,19 @@ LoadedTable::Arrays LoadedTable::make_arrays(int column) {
   read.resize(kinds.size());
 
   Arrays made{.set_flags = reinterpret_cast<uint8_t*>(allocate(table_.units.size()))};
+  made.are_own = !table_.units.empty();
   for (size_t part = 0; part < kinds.size(); ++part) {
-    if (read[part] != nullptr && table_.units.empty()) {
-      made.parts.push_back(const_cast<void*>(read[part]));
-      continue;
-    }
-    made.parts.push_back(allocate((rows() * bytes_of(kinds[part]) / sizeof(Word)) + 1));
-    if (read[part] != nullptr)
-      std::memcpy(made.parts.back(), read[part], data_.rows * bytes_of(kinds[part]));
+    made.parts.push_back(made.are_own || read[part] == nullptr ? copy_of(read[part], kinds[part])
+                                                               : const_cast<void*>(read[part]));
   }
   if (table_.columns[column].key) write_unit_keys(column, made);
   return made;
+}
+
+void* LoadedTable::copy_of(const void* read, Kind kind) {
+  void* const copy = allocate((rows() * bytes_of(kind) / sizeof(Word)) + 1);
+  if (read != nullptr) std::memcpy(copy, read, data_.rows * bytes_of(kind));
+  return copy;
 }
 
 // `row_of` gives the row count for an item that is missing.
@@ -202,7 +204,15 @@ void LoadedTable::write(const Arrays& to, const Type& type, size_t row,
 }
 
 void LoadedTable::set_cell(int column, size_t row, const std::vector<Word>& words) {
-  write(arrays(column), table_.columns[column].type, row, words);
+  const Type& type = table_.columns[column].type;
+  Arrays& to = arrays(column);
+  if (!to.are_own) {
+    const std::vector<Kind> kinds = plan::word_kinds(type);
+    for (size_t part = 0; part < kinds.size(); ++part)
+      to.parts[part] = copy_of(to.parts[part], kinds[part]);
+    to.are_own = true;
+  }
+  write(to, type, row, words);
   if (row >= data_.rows) set_flags(column)[row - data_.rows] = 1;
 }
 

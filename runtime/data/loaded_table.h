@@ -25,7 +25,7 @@ struct LoadContext {
 
 class LoadedTable {
  public:
-  // `data` must outlive this, and its cells change with `set_cell`.
+  // `data` must outlive this. It never changes: a column is copied when a cell of it is first set.
   LoadedTable(const LoadContext& context, int table, const TableData& data);
 
   size_t rows() const { return data_.rows + table_.units.size(); }
@@ -45,10 +45,12 @@ class LoadedTable {
   struct Arrays {
     std::vector<void*> parts;
     uint8_t* set_flags = nullptr;
+    bool are_own = false;
   };
 
   Arrays& arrays(int column);
   Arrays make_arrays(int column);
+  void* copy_of(const void* read, kernel::Kind kind);
   std::vector<const void*> item_arrays(const ColumnData& data, const Type& type, size_t count,
                                        const std::function<size_t(size_t item)>& row_of);
   const void* resolved(const ColumnData& data, int target, size_t count,

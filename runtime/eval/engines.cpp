@@ -12,6 +12,7 @@ constexpr double kSecondsPerKernel = 0.006;
 constexpr double kSecondsPerInstruction = 0.000'05;
 // Compiled code saves about this much of the interpreter's time.
 constexpr double kSavedShare = 0.65;
+constexpr size_t kKernelsBetweenSweeps = 256;
 
 }  // namespace
 
@@ -23,6 +24,18 @@ Engines::Engines(const EvaluationOptions& options)
 JitEngine& Engines::jit() {
   if (!jit_) jit_ = load_jit(options_.jit_lanes);
   return *jit_;
+}
+
+std::shared_ptr<const Executable> Engines::compile(const kernel::Kernel& kernel) {
+  std::string text = kernel::to_text(kernel);
+  if (const auto known = compiled_.find(text); known != compiled_.end()) return known->second;
+  if (compiled_.size() % kKernelsBetweenSweeps == kKernelsBetweenSweeps - 1)
+    std::erase_if(compiled_, [](const auto& entry) { return entry.second.use_count() == 1; });
+  return compiled_.emplace(std::move(text), jit().prepare(kernel)).first->second;
+}
+
+bool Engines::has_compiled(const kernel::Kernel& kernel) const {
+  return !compiled_.empty() && compiled_.contains(kernel::to_text(kernel));
 }
 
 bool Engines::prefers_jit(double seconds, size_t instructions) {

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <memory>
+#include <string>
+#include <unordered_map>
 
 #include "runtime/base/engine.h"
 #include "runtime/eval/options.h"
@@ -19,10 +21,15 @@ class Engines {
   // Whether to compile a kernel that has taken `seconds` to interpret, or is about to.
   bool prefers_jit(double seconds, size_t instructions);
 
+  // Compiled kernels outlive their plans for a while, since new rows mostly give the same ones.
+  std::shared_ptr<const Executable> compile(const kernel::Kernel& kernel);
+  bool has_compiled(const kernel::Kernel& kernel) const;
+
  private:
   const EvaluationOptions& options_;
   std::unique_ptr<Engine> interpreter_;
   std::unique_ptr<JitEngine> jit_;
+  std::unordered_map<std::string, std::shared_ptr<const Executable>> compiled_;
   bool jit_is_absent_ = false;
 };
 

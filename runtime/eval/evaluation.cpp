@@ -82,19 +82,19 @@ std::vector<Shown> shows(Evaluator& evaluator) {
   return shown;
 }
 
+int table_with_inputs(const Model& model, std::string_view name, std::string_view source) {
+  const int index = table_named(model, name);
+  if (model.tables[index].origin != Origin::Generated) return index;
+  throw Error(
+      error(fmt::format("the rows of `{}` are made by its `for`, so they cannot come from {}", name,
+                        source))
+          .at(model.tables[index].span));
+}
+
 }  // namespace
 
 Evaluation::Evaluation(std::shared_ptr<const Model> model, EvaluationOptions options) {
-  for (const auto& [name, path] : options.data) {
-    const Table& table = model->tables[table_named(*model, name)];
-    if (table.origin == Origin::Generated) {
-      throw Error(
-          error(
-              fmt::format("the rows of `{}` are made by its `for`, so they cannot come from a file",
-                          name))
-              .at(table.span));
-    }
-  }
+  for (const auto& [name, path] : options.data) table_with_inputs(*model, name, "a file");
   evaluator_ = std::make_unique<Evaluator>(std::move(model), std::move(options));
 }
 
@@ -102,24 +102,100 @@ Evaluation::~Evaluation() = default;
 
 const Model& Evaluation::model() const { return evaluator_->model(); }
 
+const EvaluationOptions& Evaluation::options() const { return evaluator_->machinery().options; }
+
+std::unique_ptr<Evaluation> Evaluation::copy() const { return copy(options()); }
+
+std::unique_ptr<Evaluation> Evaluation::copy(EvaluationOptions options) const {
+  auto made = std::make_unique<Evaluation>(evaluator_->shared_model(), std::move(options));
+  made->work([&](Evaluator& evaluator) { evaluator.copy_from(*evaluator_); });
+  made->settings_ = settings_;
+  return made;
+}
+
+void Evaluation::carry_over(const Evaluation& earlier) {
+  const auto put_knobs = [&](bool cells) {
+    for (const auto& [knob, value] : earlier.settings_) {
+      if ((knob.find('.') != std::string::npos) == cells) put(knob, value);
+    }
+  };
+  // Params first, since they may decide which rows there are.
+  put_knobs(false);
+  const std::vector<Table>& tables = earlier.model().tables;
+  for (int index = 0; index < std::ssize(tables); ++index) {
+    if (const auto& rows = earlier.evaluator_->inputs().bound_table(index))
+      bind(tables[index].name, rows);
+  }
+  put_knobs(true);
+}
+
 void Evaluation::work(const std::function<void(Evaluator&)>& task) {
-  on_large_stack([&] {
-    evaluator_->refresh();
-    task(*evaluator_);
-  });
+  const bool is_outermost = !std::exchange(is_working_, true);
+  try {
+    on_large_stack([&] {
+      if (is_outermost) evaluator_->trim();
+      evaluator_->refresh();
+      task(*evaluator_);
+    });
+  } catch (...) {
+    is_working_ = !is_outermost;
+    throw;
+  }
+  is_working_ = !is_outermost;
 }
 
 void Evaluation::set(std::string_view knob, std::string_view value) {
+  put(knob, std::string(value));
+}
+void Evaluation::set(std::string_view knob, double value) { put(knob, value); }
+
+void Evaluation::put(std::string_view knob, std::variant<std::string, double> value) {
   work([&](Evaluator& evaluator) {
     const Knob found = parse_knob(model(), knob);
     const std::string place = fmt::format("--set {}", knob);
-    const Value read = read_knob_value(model(), found, value, place);
+    const Value read = std::visit(
+        [&](const auto& given) { return read_knob_value(model(), found, given, place); }, value);
     if (found.param >= 0) {
       evaluator.set_param(found.param, read, place);
     } else {
       evaluator.set_cell(found.cell.column, found.cell.key, read, place);
     }
   });
+  settings_[std::string(knob)] = std::move(value);
+}
+
+void Evaluation::unset(std::string_view knob) {
+  work([&](Evaluator& evaluator) {
+    const Knob found = parse_knob(model(), knob);
+    if (found.param >= 0) return evaluator.unset_param(found.param);
+    evaluator.row_with_key(found.cell.column.table, found.cell.key);
+    evaluator.unset_cell(found.cell.column, found.cell.key);
+  });
+  settings_.erase(std::string(knob));
+}
+
+void Evaluation::unset_all() {
+  work([&](Evaluator& evaluator) { evaluator.unset_all(); });
+  settings_.clear();
+}
+
+NamedValue Evaluation::get(std::string_view knob) {
+  NamedValue result{std::string(knob)};
+  work([&](Evaluator& evaluator) {
+    const Knob found = parse_knob(model(), knob);
+    result.value = evaluator.knob_value(found);
+    result.format = type_of(model(), found).format();
+  });
+  return result;
+}
+
+void Evaluation::bind(std::string_view table, std::shared_ptr<const HostTable> rows) {
+  const int index = table_with_inputs(model(), table, "the host");
+  on_large_stack([&] { evaluator_->bind_table(index, std::move(rows)); });
+}
+
+void Evaluation::load() {
+  work([&](Evaluator& evaluator) { evaluator.inputs().load_all_tables(); });
 }
 
 std::shared_ptr<const Formula> Evaluation::compile(std::string_view text) {
@@ -185,7 +261,8 @@ void Evaluation::read_rows(std::string_view table, std::span<const std::string> 
 }
 
 std::vector<std::string> Evaluation::input_files() {
-  std::vector<std::string> files = evaluator_->inputs().files_read();
+  const std::set<std::string>& read = evaluator_->inputs().files_read();
+  std::vector<std::string> files(read.begin(), read.end());
   for (const auto& file : model().files) files.push_back(file->source->name());
   const auto add_matches = [&](const std::string& path) {
     std::ranges::move(io::matching_files(path), std::back_inserter(files));

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <span>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include "runtime/base/result_table.h"
@@ -20,10 +22,12 @@ struct Model;
 struct Formula;
 class Checks;
 class Evaluator;
+class HostTable;
 
 // Both throw `Error` with every mistake. Neither opens a data file.
-std::shared_ptr<const Model> load_model(const std::string& path);
-std::shared_ptr<const Model> compile_model(const std::string& name, std::string_view text);
+std::shared_ptr<const Model> load_model(const std::string& path, const FileAccess& files = {});
+std::shared_ptr<const Model> compile_model(const std::string& name, std::string_view text,
+                                           const FileAccess& files = {});
 
 // A value with what it is called: a `let`, a `param`, or a formula as it was typed.
 struct NamedValue {
@@ -43,11 +47,27 @@ class Evaluation {
   ~Evaluation();
 
   const Model& model() const;
+  // Another with the same knobs, which shares the data that this one has read.
+  std::unique_ptr<Evaluation> copy() const;
+  std::unique_ptr<Evaluation> copy(EvaluationOptions options) const;
+  const EvaluationOptions& options() const;
+  // Gives this one the knobs and bound tables of one for another version of the rules, by name.
+  void carry_over(const Evaluation& earlier);
+
   // For the layers above that ask their own questions.
   void work(const std::function<void(Evaluator&)>& task);
 
   // `knob` is a param or `TABLE.KEY.COLUMN`; `value` is read as a cell would be.
   void set(std::string_view knob, std::string_view value);
+  void set(std::string_view knob, double value);
+  void unset(std::string_view knob);
+  void unset_all();
+  NamedValue get(std::string_view knob);
+
+  // Reads and checks the host's rows at once. Null gives the table its own rows back.
+  void bind(std::string_view table, std::shared_ptr<const HostTable> rows);
+  // Reads every table now.
+  void load();
 
   // Compiles a formula once, to be evaluated any number of times.
   std::shared_ptr<const Formula> compile(std::string_view text);
@@ -77,8 +97,13 @@ class Evaluation {
   std::vector<StageTiming> timings() const;
 
  private:
+  void put(std::string_view knob, std::variant<std::string, double> value);
+
   std::unique_ptr<Evaluator> evaluator_;
   std::unique_ptr<Checks> checks_;
+  // As they were given, so that they can be read again under other rules.
+  std::map<std::string, std::variant<std::string, double>, std::less<>> settings_;
+  bool is_working_ = false;
 };
 
 }  // namespace tare

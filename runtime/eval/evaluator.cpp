@@ -28,6 +28,32 @@ Evaluator::Evaluator(std::shared_ptr<const Model> model, EvaluationOptions optio
   replan();
 }
 
+void Evaluator::copy_from(const Evaluator& other) {
+  inputs_.share_rows(other.inputs_, false);
+  for (const auto& [index, value] : other.set_params_) set_param(index, value);
+  for (const Fit& fit : model_->fits) {
+    for (const int param : fit.params) inputs_.copy_param(other.inputs_, param);
+  }
+  fits_.copy_from(other.fits_);
+  inputs_.share_rows(other.inputs_, !other.must_reload_);
+  for (const auto& [cell, set] : other.set_cells_)
+    set_cell(cell.first, cell.second, set.value, set.place);
+}
+
+void Evaluator::trim() {
+  constexpr size_t kMostPlans = 2048;
+  if (planned_.size() <= kMostPlans) return;
+  without_rows_.clear();
+  replan();
+  machinery_.timings.clear();
+}
+
+void Evaluator::forget_tables() {
+  inputs_.forget_tables();
+  rows_by_key_.clear();
+  replan();
+}
+
 void Evaluator::replan() {
   planned_.clear();
   scheduler_ = std::make_unique<Scheduler>(*model_, machinery_, inputs_);
@@ -39,9 +65,7 @@ void Evaluator::replan() {
 
 void Evaluator::refresh() {
   if (std::exchange(must_reload_, false)) {
-    inputs_.forget_tables();
-    rows_by_key_.clear();
-    replan();
+    forget_tables();
     try {
       for (auto& [cell, value] : set_cells_) {
         value.stored.clear();
@@ -165,6 +189,15 @@ Answer Evaluator::ask(const ExprPtr& formula, const std::string& name, const Bin
       (formula->is_closed() ? ask(query) : ask_each(query, std::move(values), 1)).front());
 }
 
+std::pair<kernel::Kernel, std::vector<Word>> Evaluator::function_kernel(const plan::Query& query) {
+  ready(query);
+  plan::StageKernel planned = planner_->plan_function(query);
+  std::vector<Word> words;
+  words.reserve(planned.arguments.size());
+  for (const plan::Source& source : planned.arguments) words.push_back(scheduler_->value(source));
+  return {std::move(planned.kernel), std::move(words)};
+}
+
 std::vector<Word> Evaluator::words_of(const ExprPtr& formula, const std::string& name,
                                       const Bindings& bindings) {
   Answer answer = ask(formula, name, bindings);
@@ -197,10 +230,61 @@ Word Evaluator::row_with_key(int table, const std::string& key) {
 }
 
 void Evaluator::set_param(int index, const Value& value, const std::string& place) {
+  const auto known = set_params_.find(index);
+  const std::optional earlier =
+      known == set_params_.end() ? std::nullopt : std::optional(known->second);
   const uint64_t before = inputs_.now();
   inputs_.set_param(index, inputs_.encode(value, model_->params[index].type, place));
+  set_params_[index] = value;
   fits_.note_set(index, inputs_.now() != before);
-  if (inputs_.now() == before) return;
+  try {
+    if (inputs_.now() != before) follow_param(index);
+  } catch (const Error&) {
+    // A cell that is set has lost its row.
+    if (earlier) {
+      set_param(index, *earlier);
+    } else {
+      unset_param(index);
+    }
+    throw;
+  }
+}
+
+void Evaluator::unset_param(int index) {
+  if (set_params_.erase(index) == 0) return;
+  inputs_.unset_param(index);
+  fits_.note_unset(index);
+  follow_param(index);
+}
+
+void Evaluator::unset_all() {
+  while (!set_cells_.empty()) {
+    const auto [column, key] = set_cells_.begin()->first;
+    unset_cell(column, key);
+  }
+  while (!set_params_.empty()) unset_param(set_params_.begin()->first);
+}
+
+void Evaluator::bind_table(int table, std::shared_ptr<const HostTable> rows) {
+  const auto bind = [&](std::shared_ptr<const HostTable> chosen) {
+    must_reload_ = true;
+    forget_tables();
+    machinery_.timings.clear();
+    inputs_.bind_table(table, std::move(chosen));
+    fits_.forget_all();
+  };
+  std::shared_ptr<const HostTable> earlier = inputs_.bound_table(table);
+  bind(std::move(rows));
+  try {
+    refresh();
+  } catch (const Error&) {
+    // A cell that is set has lost its row.
+    bind(std::move(earlier));
+    throw;
+  }
+}
+
+void Evaluator::follow_param(int index) {
   for (const Table& table : model_->tables) {
     if (std::ranges::find(table.loading_params, index) != table.loading_params.end())
       must_reload_ = true;
@@ -210,6 +294,7 @@ void Evaluator::set_param(int index, const Value& value, const std::string& plac
 
 void Evaluator::set_cell(ColumnId column, const std::string& key, const Value& value,
                          const std::string& place) {
+  inputs_.encode(value, (*model_)[column].type, place);  // a bad key must leave it as it is
   unset_cell(column, key);
   SetCell cell{value, place};
   write_cell(column, key, cell);

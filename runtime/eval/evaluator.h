@@ -34,7 +34,11 @@ class Evaluator {
  public:
   Evaluator(std::shared_ptr<const Model> model, EvaluationOptions options);
 
+  // Takes the knobs, rows and fits of another for the same model, which it only reads.
+  void copy_from(const Evaluator& other);
+
   const Model& model() const { return *model_; }
+  const std::shared_ptr<const Model>& shared_model() const { return model_; }
   Inputs& inputs() { return inputs_; }
   Machinery& machinery() { return machinery_; }
 
@@ -44,6 +48,10 @@ class Evaluator {
   // The same for `count` values of the query's variables: answers for the first, then the second...
   std::vector<Answer> ask_each(const plan::Query& query, std::vector<Word> values, size_t count);
   Answer ask(const ExprPtr& formula, const std::string& name, const Bindings& bindings = {});
+
+  // One formula of plain numbers as a kernel without lanes, whose segment is the address of those
+  // numbers, and the words of its arguments. They last until a knob is set.
+  std::pair<kernel::Kernel, std::vector<Word>> function_kernel(const plan::Query& query);
 
   // These two throw `Error` for a fault, having traced it to its cause.
   std::vector<Word> words_of(const ExprPtr& formula, const std::string& name,
@@ -62,11 +70,17 @@ class Evaluator {
   void set_cell(ColumnId column, const std::string& key, const Value& value,
                 const std::string& place = {});
 
+  void unset_param(int index);
+  void unset_all();
+
   bool is_set(const CellName& cell) const { return set_cells_.contains({cell.column, cell.key}); }
   // Puts the cell back as it is stored.
   void unset_cell(ColumnId column, const std::string& key);
   // In its declared measure.
   Value knob_value(const Knob& knob);
+
+  // Changes nothing if it throws.
+  void bind_table(int table, std::shared_ptr<const HostTable> rows);
 
   // Brings every fit up to date.
   std::vector<FitResult> run_fits();
@@ -77,6 +91,8 @@ class Evaluator {
   void reload_later() { must_reload_ = true; }
   // Call before each piece of work, never during one.
   void refresh();
+  // Forgets the plans if there are very many. No answer may be in use.
+  void trim();
 
  private:
   struct Planned {
@@ -98,6 +114,8 @@ class Evaluator {
   const Planned& ready(const plan::Query& query);
   void run_fits(const std::set<int>& fits);
   void replan();
+  void forget_tables();
+  void follow_param(int index);
 
   std::shared_ptr<const Model> model_;
   Machinery machinery_;
@@ -111,6 +129,7 @@ class Evaluator {
   // For each table, a variable for a key and the formula that finds its row.
   std::map<int, std::pair<ExprPtr, ExprPtr>> searches_;
   std::map<std::pair<int, std::string>, Word> rows_by_key_;
+  std::map<int, Value> set_params_;
   std::map<std::pair<ColumnId, std::string>, SetCell> set_cells_;
   std::map<ColumnId, ExprPtr> knob_formulas_;  // a param is a column of table -1
   bool must_reload_ = false;

@@ -15,7 +15,7 @@
 namespace tare {
 namespace {
 
-const char* const kStageName = "a message";
+const char* const kWordingStage = "a message";
 
 class FaultWording {
  public:
@@ -73,10 +73,10 @@ class FaultWording {
     return shown_value(evaluator_, cause_.operands[index], bindings_);
   }
   std::string text_of(const ExprPtr& text) {
-    return show_value(evaluator_.value_of(text, kStageName, bindings_), {});
+    return show_value(evaluator_.value_of(text, kWordingStage, bindings_), {});
   }
   double number_of(const ExprPtr& number) {
-    return evaluator_.value_of(number, kStageName, bindings_).as<double>();
+    return evaluator_.value_of(number, kWordingStage, bindings_).as<double>();
   }
   std::string called(std::string_view otherwise) const {
     return cause_.name.empty() ? std::string(otherwise) : "`" + cause_.name + "`";
@@ -196,16 +196,16 @@ Diagnostic word_unfinished(const Expr& sim, OutcomesStatus status) {
 
 std::string shown_value(Evaluator& evaluator, const ExprPtr& formula, const Bindings& bindings) {
   const ExprPtr shown = build::without_rows(evaluator.model(), formula);
-  return show_value(evaluator.value_of(shown, kStageName, bindings), shown->type.format());
+  return show_value(evaluator.value_of(shown, kWordingStage, bindings), shown->type.format());
 }
 
 bool has_too_many_rows(Evaluator& evaluator, int table) {
   double rows = 1;
   for (const Clause& clause : evaluator.model().tables[table].clauses) {
-    rows *=
-        evaluator
-            .value_of(build::spreading(Op::Length, Type::number(), {}, {clause.source}), kStageName)
-            .as<double>();
+    rows *= evaluator
+                .value_of(build::spreading(Op::Length, Type::number(), {}, {clause.source}),
+                          kWordingStage)
+                .as<double>();
   }
   return rows > limits::kRows;
 }

@@ -18,7 +18,7 @@ namespace {
 
 constexpr size_t kCellsListed = 12;
 constexpr double kTrialsSearched = 200'000;
-const char* const kStageName = "tracing a fault";
+const char* const kTracingStage = "tracing a fault";
 
 struct Cell {
   ColumnId column;
@@ -47,7 +47,7 @@ class FaultTracer {
 
  private:
   std::vector<Word> words_of(const ExprPtr& formula) {
-    return evaluator_.ask(formula, kStageName, bindings_).words;
+    return evaluator_.ask(formula, kTracingStage, bindings_).words;
   }
 
   // Made once for each part, so that a chain of cells asks the same questions and plans nothing
@@ -62,7 +62,7 @@ class FaultTracer {
   bool is_fault(const ExprPtr& part) {
     if (part->op == Op::Constant || part->op == Op::Variable) return false;
     return evaluator_
-        .ask(question(tests_, part, [&] { return fault_test(part); }), kStageName, bindings_)
+        .ask(question(tests_, part, [&] { return fault_test(part); }), kTracingStage, bindings_)
         .fault;
   }
 

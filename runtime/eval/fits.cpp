@@ -64,6 +64,21 @@ void Fits::note_set(int param, bool changed) {
   if (changed) forget_readers(param);
 }
 
+void Fits::note_unset(int param) {
+  pinned_.erase(param);
+  if (!held_) forget_readers(param);
+}
+
+void Fits::forget_all() {
+  for (State& state : states_) state.result.reset();
+}
+
+void Fits::copy_from(const Fits& other) {
+  states_ = other.states_;
+  pinned_ = other.pinned_;
+  held_ = other.held_;
+}
+
 void Fits::forget_readers(int param) {
   for (size_t at = 0; at < states_.size(); ++at) {
     const Fit& fit = model_.fits[at];

@@ -22,6 +22,11 @@ class Fits {
   const FitResult& result(Evaluator& evaluator, int fit);
   // A knob was set. If it is a fitted param, that pins it.
   void note_set(int param, bool changed);
+  void note_unset(int param);
+  // The rows have changed.
+  void forget_all();
+  // Takes the results and pins of another for the same model.
+  void copy_from(const Fits& other);
   // From now on no fit runs again.
   void hold() { held_ = true; }
 

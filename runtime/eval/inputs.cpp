@@ -120,7 +120,7 @@ void Inputs::note_number(const Input& input, Word word) {
 LoadedTable& Inputs::table(int index) {
   TableState& state = tables_[index];
   if (state.loaded) return *state.loaded;
-  state.data = std::make_unique<TableData>(read(index));
+  if (!state.data) state.data = std::make_shared<TableData>(read(index, state.bound));
   state.loaded = std::make_unique<LoadedTable>(context_, index, *state.data);
   try {
     state.loaded->verify();
@@ -150,33 +150,55 @@ void Inputs::load_all_tables() {
 }
 
 void Inputs::forget_tables() {
-  for (TableState& state : tables_) {
+  for (size_t index = 0; index < tables_.size(); ++index) {
+    TableState& state = tables_[index];
+    state.keys.reset();
     state.loaded.reset();
-    state = {};
+    if (model_.tables[index].filter) state.data.reset();
   }
   columns_changed_at_.clear();
   std::erase_if(facts_, [](const auto& fact) { return fact.first.what == What::Cells; });
 }
 
-TableData Inputs::read(int index) {
+void Inputs::share_rows(const Inputs& other, bool same_params) {
+  for (size_t index = 0; index < tables_.size(); ++index) {
+    TableState& state = tables_[index];
+    state.bound = other.tables_[index].bound;
+    if (!state.data && (same_params || !model_.tables[index].filter))
+      state.data = other.tables_[index].data;
+  }
+  files_read_ = other.files_read_;
+}
+
+void Inputs::bind_table(int index, std::shared_ptr<const HostTable> rows) {
+  std::shared_ptr<const TableData> data;
+  if (rows) data = std::make_shared<TableData>(read(index, rows));
+  tables_[index].loaded.reset();
+  tables_[index].data = std::move(data);
+  tables_[index].bound = std::move(rows);
+}
+
+TableData Inputs::read(int index, const std::shared_ptr<const HostTable>& bound) {
   const Table& declared = model_.tables[index];
   const std::map<std::string, std::string>& other_files = machinery_.options.data;
   const auto other_file = other_files.find(declared.name);
-  if (other_file == other_files.end() && declared.origin == Origin::Units) return {};
+  const bool has_own_rows = !bound && other_file == other_files.end();
+  if (has_own_rows && declared.origin == Origin::Units) return {};
   const Stopwatch clock;
   const TableSpec spec = spec_of(model_, declared);
   TableData data;
-  if (other_file == other_files.end() && declared.origin == Origin::Written) {
+  RowFilter filter;
+  if (declared.filter)
+    filter = [&](const TableData& all_rows) { return rows_to_keep(declared, all_rows); };
+  if (bound) {
+    data = read_host_table(spec, bound, filter, machinery_.workers);
+  } else if (has_own_rows && declared.origin == Origin::Written) {
     data = read_written_rows(spec, *declared.written);
   } else {
-    RowFilter filter;
-    if (declared.filter)
-      filter = [&](const TableData& all_rows) { return rows_to_keep(declared, all_rows); };
-    data =
-        read_table_file(spec, other_file == other_files.end() ? declared.path : other_file->second,
-                        filter, machinery_.workers);
+    data = read_table_file(spec, has_own_rows ? declared.path : other_file->second, filter,
+                           machinery_.workers, machinery_.options.files);
   }
-  files_read_.insert(files_read_.end(), data.files.begin(), data.files.end());
+  files_read_.insert(data.files.begin(), data.files.end());
   machinery_.timings.push_back(
       {declared.name, "read", static_cast<int64_t>(data.rows), 1, 0, clock.seconds()});
   return data;
@@ -230,6 +252,8 @@ const std::vector<Word>& Inputs::param(int index) {
   }
   words = evaluator_.words_of(declared.formula, declared.name);
   keep_lists(words.data(), declared.type, lists_);
+  for (int part = 0; part < std::ssize(words); ++part)
+    note_number({What::Param, index, 0, part}, words[part]);
   return words;
 }
 
@@ -238,6 +262,15 @@ void Inputs::set_param(int index, std::vector<Word> words) {
   for (int part = 0; part < std::ssize(words); ++part)
     note_number({What::Param, index, 0, part}, words[part]);
   params_[index] = {std::move(words), ++now_};
+}
+
+void Inputs::unset_param(int index) {
+  params_[index] = {{}, ++now_};
+  if (model_.params[index].formula) param(index);
+}
+
+void Inputs::copy_param(const Inputs& other, int index) {
+  set_param(index, other.params_[index].words);
 }
 
 void Inputs::set_cell(ColumnId column, size_t row, const std::vector<Word>& words) {

@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "runtime/data/loaded_table.h"
@@ -30,11 +31,24 @@ class Inputs final : public InputSupply {
   LoadedTable& table(int index);
   // Throws `Error` with what is wrong in all of them.
   void load_all_tables();
+  // Keeps only the rows as they were read, and not those that a `where` chose.
   void forget_tables();
-  const std::vector<std::string>& files_read() const { return files_read_; }
+  // Takes every table's rows that `other` has read and this has not, but those that a `where` chose
+  // only if `same_params`.
+  void share_rows(const Inputs& other, bool same_params);
+  // Reads and checks them at once, and changes nothing if that fails. Tables must be forgotten
+  // before and after.
+  void bind_table(int index, std::shared_ptr<const HostTable> rows);
+  const std::shared_ptr<const HostTable>& bound_table(int index) const {
+    return tables_[index].bound;
+  }
+  const std::set<std::string>& files_read() const { return files_read_; }
 
   const std::vector<Word>& param(int index);
   void set_param(int index, std::vector<Word> words);
+  void unset_param(int index);
+  // Its words must point to nothing.
+  void copy_param(const Inputs& other, int index);
   void set_cell(ColumnId column, size_t row, const std::vector<Word>& words);
   // `stored` is what it held before it was set.
   void restore_cell(ColumnId column, size_t row, const std::vector<Word>& stored);
@@ -46,7 +60,8 @@ class Inputs final : public InputSupply {
 
  private:
   struct TableState {
-    std::unique_ptr<TableData> data;
+    std::shared_ptr<const HostTable> bound;
+    std::shared_ptr<const TableData> data;
     std::unique_ptr<LoadedTable> loaded;
     std::unique_ptr<KeyIndex> keys;
   };
@@ -55,7 +70,7 @@ class Inputs final : public InputSupply {
     uint64_t changed_at = 0;
   };
 
-  TableData read(int index);
+  TableData read(int index, const std::shared_ptr<const HostTable>& bound);
   Buffer<uint8_t> rows_to_keep(const Table& table, const TableData& all_rows);
   const KeyIndex& keys_of(int index);
   void note_number(const plan::Input& input, Word word);
@@ -68,7 +83,7 @@ class Inputs final : public InputSupply {
   std::vector<ParamState> params_;
   std::map<ColumnId, uint64_t> columns_changed_at_;
   std::map<plan::Input, plan::Facts> facts_;
-  std::vector<std::string> files_read_;
+  std::set<std::string> files_read_;
   Arena lists_;
   Buffer<Word> zeros_;
   std::vector<Word> bound_;

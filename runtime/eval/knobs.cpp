@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "grammar/wording.h"
 #include "runtime/data/specs.h"
@@ -57,6 +58,29 @@ Value read_knob_value(const Model& model, const Knob& knob, std::string_view tex
   return read_value(knob.param >= 0 ? spec_of(model, model.params[knob.param])
                                     : spec_of(model, model[knob.cell.column]),
                     text, place);
+}
+
+Value read_knob_value(const Model& model, const Knob& knob, double number,
+                      const std::string& place) {
+  constexpr double kLargestWhole = 0x1p53;
+  const Type& type = type_of(model, knob);
+  const std::optional<Interval>& range =
+      (knob.param >= 0 ? model.params[knob.param].knob : model[knob.cell.column].knob).range;
+  if (std::isnan(number) && type.optional) return Missing{};
+  const bool is_whole = number == std::trunc(number) && std::abs(number) < kLargestWhole;
+  if (type.is(TypeKind::Number) && std::isfinite(number) &&
+      (type.flavor != Flavor::Int || is_whole) &&
+      (!range || (number >= range->low && number <= range->high)))
+    return number + 0.0;
+  // The cell reader words what is wrong, and knows the other kinds.
+  return read_knob_value(
+      model, knob,
+      type.flavor == Flavor::Percent ? fmt::format("{}%", number * 100) : fmt::format("{}", number),
+      place);
+}
+
+const Type& type_of(const Model& model, const Knob& knob) {
+  return knob.param >= 0 ? model.params[knob.param].type : model[knob.cell.column].type;
 }
 
 }  // namespace tare

@@ -24,8 +24,13 @@ struct Knob {
 CellName parse_cell(const Model& model, std::string_view text);
 Knob parse_knob(const Model& model, std::string_view text);
 
+const Type& type_of(const Model& model, const Knob& knob);
+
 // `text` read as a cell of the knob's type would be.
 Value read_knob_value(const Model& model, const Knob& knob, std::string_view text,
+                      const std::string& place);
+// `number` is in the knob's declared measure, and a percent is its fraction.
+Value read_knob_value(const Model& model, const Knob& knob, double number,
                       const std::string& place);
 
 }  // namespace tare

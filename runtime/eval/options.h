@@ -7,6 +7,9 @@
 #include <string>
 #include <string_view>
 
+#include "grammar/diagnostic.h"
+#include "runtime/base/file_access.h"
+
 namespace tare {
 
 enum class EngineChoice : uint8_t { Auto, Interpreter, Jit };
@@ -21,12 +24,25 @@ struct EvaluationOptions {
   bool rewrites = true;
   // Another file for a table, by the table's name; "-" is standard input.
   std::map<std::string, std::string> data;
+  FileAccess files;
 
   // Each stage is written out in this form before it first runs.
   Dump dump = Dump::None;
   std::function<void(std::string_view text)> write_dump;
   // Called often during long stages, on the caller's thread. Returning false cancels the work.
   std::function<bool(std::string_view stage, double fraction)> progress;
+};
+
+// Thrown when `progress` says to stop.
+class Cancelled : public Error {
+ public:
+  Cancelled() : Error(error("the work was cancelled")) {}
+};
+
+// One of `count` shares of some rows, which end to end are all of them.
+struct Share {
+  size_t index = 0;
+  size_t count = 1;
 };
 
 struct StageTiming {

@@ -15,6 +15,7 @@ namespace {
 
 using plan::Form;
 using plan::Input;
+using Executables = std::vector<std::shared_ptr<const Executable>>;
 
 // Rough, and corrected by the clock while a stage runs.
 constexpr double kSecondsPerInterpretedOperation = 0.1e-9;
@@ -33,8 +34,8 @@ struct Scheduler::State {
   StageMemory memory;
   uint64_t checked_at = 0;
   uint64_t computed_at = 0;  // 0 if the results cannot be used
-  std::vector<std::unique_ptr<Executable>> interpreted;
-  std::vector<std::unique_ptr<Executable>> compiled;
+  Executables interpreted;
+  Executables compiled;
   StageTiming* timing = nullptr;
   Explorer explorer;
 };
@@ -117,7 +118,7 @@ class Scheduler::Run final : public StageRun {
     const auto& progress = owner_.machinery_.options.progress;
     if (progress && !progress(stage->name, fraction)) {
       owner_.stop_ = true;
-      throw Error(error("the work was cancelled"));
+      throw Cancelled();
     }
     if (!state_.compiled.empty()) return;
     // The engines give the same bits, so one can take over from the other half way.
@@ -137,17 +138,19 @@ class Scheduler::Run final : public StageRun {
   void choose_engine(double seconds_ahead) {
     Engines& engines = owner_.machinery_.engines;
     StageTiming& timing = *state_.timing;
-    const bool compiles = !state_.compiled.empty() ||
-                          engines.prefers_jit(timing.run_seconds + seconds_ahead, instructions_);
-    std::vector<std::unique_ptr<Executable>>& chosen =
-        compiles ? state_.compiled : state_.interpreted;
+    const bool compiles =
+        !state_.compiled.empty() ||
+        (state_.interpreted.empty() && engines.has_compiled(stage->kernels[0].kernel)) ||
+        engines.prefers_jit(timing.run_seconds + seconds_ahead, instructions_);
+    Executables& chosen = compiles ? state_.compiled : state_.interpreted;
     if (chosen.empty()) {
       const Stopwatch clock;
-      Engine& engine = compiles ? engines.jit() : engines.interpreter();
-      std::vector<std::unique_ptr<Executable>> prepared;
+      Executables prepared;
       prepared.reserve(stage->kernels.size());
-      for (const plan::StageKernel& part : stage->kernels)
-        prepared.push_back(engine.prepare(part.kernel));
+      for (const plan::StageKernel& part : stage->kernels) {
+        prepared.push_back(compiles ? engines.compile(part.kernel)
+                                    : engines.interpreter().prepare(part.kernel));
+      }
       chosen = std::move(prepared);
       timing.compile_seconds += clock.seconds();
       timing.engine = compiles ? "jit" : "interp";
@@ -190,7 +193,7 @@ class Scheduler::Run final : public StageRun {
   Scheduler& owner_;
   State& state_;
   std::vector<std::vector<Word>> arguments_;
-  std::atomic<const std::vector<std::unique_ptr<Executable>>*> executables_ = nullptr;
+  std::atomic<const Executables*> executables_ = nullptr;
   size_t instructions_ = 0;
   Word positions_ = 0;
   Stopwatch clock_;

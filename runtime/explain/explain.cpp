@@ -131,6 +131,8 @@ Value value_with(Evaluator& evaluator, const Subject& subject, const Knob& knob,
   try {
     set_knob(evaluator, knob, tried);
     result = subject.value();
+  } catch (const Cancelled&) {
+    throw;
   } catch (const Error&) {
     result = Missing{};
   }

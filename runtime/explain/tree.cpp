@@ -17,7 +17,7 @@ constexpr int64_t kItemsOpened = 3;
 constexpr int64_t kItemsListed = 20;
 constexpr int kDeepest = 14;
 constexpr int kMostLines = 200;
-constexpr int kMostVisits = 5000;
+constexpr int kMostTreeVisits = 5000;
 // Parts this near the top have their line however long the tree has grown.
 constexpr int kAlwaysShown = 1;
 
@@ -62,7 +62,7 @@ class TreeBuilder {
     if (is_opened_once && depth < kDeepest) opened_.insert(identity);
     for (Part& inner : parts.found) {
       if (inner.filter) continue;
-      if (++visits_ > kMostVisits) {
+      if (++visits_ > kMostTreeVisits) {
         line.cut_short = true;
         return;
       }

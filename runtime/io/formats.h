@@ -1,6 +1,7 @@
 // The formats that tables are read from, and which one a file is in.
 #pragma once
 
+#include "runtime/io/data_file.h"
 #include "runtime/io/survey.h"
 #include "runtime/io/table/table_builder.h"
 
@@ -9,7 +10,7 @@ namespace tare::io {
 // One file of a table. All of these outlive what is read.
 struct FileToRead {
   const TableSpec& spec;
-  const std::string& path;
+  const DataFile& file;
   const RowFilter& filter;
   Workers& workers;
 };

@@ -95,12 +95,13 @@ std::vector<std::string> matching_files(const std::string& path) {
   return files_found(Search(path), path);
 }
 
-std::vector<std::string> require_matching_files(const std::string& path, Span declared) {
+std::vector<std::string> require_matching_files(const std::string& path, Span declared,
+                                                const std::string& name) {
   Search search(path);
   if (search.fault) throw Error(search.fault->at(declared));
   std::vector<std::string> files = files_found(std::move(search), path);
   if (files.empty()) {
-    throw Error(error(fmt::format("no file matches `{}`", printable(path)))
+    throw Error(error(fmt::format("no file matches `{}`", printable(name)))
                     .at(declared)
                     .suggest("check the folder, the ending and the letter case; `*` stands for "
                              "any part of one name"));

@@ -11,8 +11,9 @@ namespace tare::io {
 // In name order. A part of the path that names a real file or folder is never a pattern, and a
 // path with no pattern in it is given back whether or not the file exists.
 std::vector<std::string> matching_files(const std::string& path);
-// The same, but throws `Error` if there are none.
-std::vector<std::string> require_matching_files(const std::string& path, Span declared);
+// The same, but throws `Error` if there are none, calling the pattern `name`.
+std::vector<std::string> require_matching_files(const std::string& path, Span declared,
+                                                const std::string& name);
 
 // The column that holds `file_label` of each row's file.
 inline constexpr std::string_view kFileColumn = "$file";

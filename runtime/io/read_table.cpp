@@ -26,7 +26,7 @@ TableSpec spec_for_file(TableSpec spec, const std::string& path) {
 }
 
 // A file that cannot be read does not hide the mistakes in the others.
-TableData read_files(const TableSpec& spec, std::span<const std::string> paths,
+TableData read_files(const TableSpec& spec, std::span<const DataFile> files,
                      const RowFilter& filter, Workers& workers) {
   std::deque<TableSpec> specs;
   std::vector<std::unique_ptr<TableBuilder>> parts;
@@ -34,11 +34,11 @@ TableData read_files(const TableSpec& spec, std::span<const std::string> paths,
   const auto note = [&](const Error& failure) {
     problems.insert(problems.end(), failure.diagnostics().begin(), failure.diagnostics().end());
   };
-  for (const std::string& path : paths) {
-    const FileFormat& format = format_of(path, spec.options, spec.declared);
+  for (const DataFile& file : files) {
+    const FileFormat& format = format_of(file.path, spec.options, spec.declared);
     try {
       parts.push_back(
-          format.read({specs.emplace_back(spec_for_file(spec, path)), path, filter, workers}));
+          format.read({specs.emplace_back(spec_for_file(spec, file.path)), file, filter, workers}));
     } catch (const Error& failure) {
       note(failure);
       if (problems.size() >= kListedMistakes) break;
@@ -76,10 +76,11 @@ TableData read_without_file(const TableSpec& spec, const RowSource& source) {
 }  // namespace
 
 TableData read_table_file(const TableSpec& spec, const std::string& path, const RowFilter& filter,
-                          Workers& workers) {
-  std::vector<std::string> paths = require_matching_files(path, spec.declared);
-  TableData data = read_files(spec, paths, filter, workers);
-  if (path != "-") data.files = std::move(paths);
+                          Workers& workers, const FileAccess& files) {
+  const std::vector<DataFile> found = data_files(path, files, spec.declared);
+  TableData data = read_files(spec, found, filter, workers);
+  if (path == "-") return data;
+  for (const DataFile& file : found) data.files.push_back(file.path);
   return data;
 }
 

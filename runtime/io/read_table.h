@@ -3,16 +3,20 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
 
 #include "grammar/syntax.h"
+#include "runtime/base/file_access.h"
 #include "runtime/base/workers.h"
 #include "runtime/io/table_data.h"
 #include "runtime/io/table_spec.h"
 
 namespace tare {
+
+class HostTable;
 
 // A table's `where`: given all rows, in which only the columns that have `filters` can be trusted,
 // it answers 1 for each row to keep.
@@ -21,7 +25,11 @@ using RowFilter = std::function<Buffer<uint8_t>(const TableData& all_rows)>;
 // `path` is opened and named in messages as it is given; "-" is standard input. The rows of
 // the files that a glob matches are joined in name order.
 TableData read_table_file(const TableSpec& spec, const std::string& path, const RowFilter& filter,
-                          Workers& workers);
+                          Workers& workers, const FileAccess& files = {});
+
+// The result may borrow the host's columns, and keeps `host` alive.
+TableData read_host_table(const TableSpec& spec, std::shared_ptr<const HostTable> host,
+                          const RowFilter& filter, Workers& workers);
 
 // The first row is the header.
 TableData read_written_rows(const TableSpec& spec, std::span<const syntax::WrittenRow> rows);

@@ -57,7 +57,7 @@ void join_rows(Sheet& all, const Sheet& more, size_t most_rows) {
 std::vector<FoundTable> survey(const std::string& path, const FileOptions& options,
                                size_t most_rows) {
   std::vector<FoundTable> tables;
-  for (const std::string& file : require_matching_files(path, {})) {
+  for (const std::string& file : require_matching_files(path, {}, path)) {
     for (FoundTable& found : format_of(file, options, {}).survey(file, options, most_rows)) {
       if (found.has_fields && file != path) add_file_column(found.cells, file);
       const auto known = std::ranges::find_if(tables, [&](const FoundTable& table) {

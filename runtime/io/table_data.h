@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -44,6 +45,8 @@ struct TableData {
   std::function<std::string(size_t row)> place_of;
   // Every file that was read.
   std::vector<std::string> files;
+  // Keeps alive the memory of columns that are borrowed.
+  std::shared_ptr<const void> lender;
 };
 
 }  // namespace tare

@@ -18,15 +18,25 @@ static_assert(sizeof(std::atomic<bool>) == 1);
 
 }  // namespace
 
-CallFrame::CallFrame(llvm::Function& function, LaneBuilder& builder)
+CallFrame::CallFrame(llvm::Function& function, LaneBuilder& builder, const FixedCall* fixed)
     : builder_(builder),
       entry_(llvm::BasicBlock::Create(function.getContext(), "entry", &function)),
-      call_(function.getArg(0)) {
+      fixed_(fixed),
+      call_(function.getArg(fixed != nullptr ? 1 : 0)) {
   builder_.SetInsertPoint(llvm::BasicBlock::Create(function.getContext(), "setup", &function));
   entry_.SetInsertPoint(entry_.CreateBr(builder_.GetInsertBlock()));
 }
 
+Value* CallFrame::fixed_field(size_t offset, llvm::Type* type) {
+  if (offset == offsetof(KernelCall, segment)) return entry_.CreatePtrToInt(call_, type);
+  const auto address = offset == offsetof(KernelCall, context)
+                           ? reinterpret_cast<uintptr_t>(fixed_->context)
+                           : reinterpret_cast<uintptr_t>(fixed_->call_routine);
+  return entry_.CreateIntToPtr(entry_.getInt64(address), type);
+}
+
 Value* CallFrame::field(size_t offset, llvm::Type* type) {
+  if (fixed_ != nullptr) return fixed_field(offset, type);
   return entry_.CreateLoad(type, entry_.CreateConstGEP1_64(entry_.getInt8Ty(), call_, offset));
 }
 
@@ -39,6 +49,7 @@ Value* CallFrame::table_item(size_t table_offset, Word index) {
 }
 
 Value* CallFrame::argument(Word index) {
+  if (fixed_ != nullptr) return entry_.getInt64(fixed_->arguments[index]);
   return table_item(offsetof(KernelCall, arguments), index);
 }
 Value* CallFrame::output(Word index) { return table_item(offsetof(KernelCall, outputs), index); }
@@ -60,6 +71,7 @@ Value* CallFrame::partials(Word index) {
 }
 
 void CallFrame::poll_stop() {
+  if (fixed_ != nullptr) return;
   if (stopped_ == nullptr) {
     stopped_ = builder_.new_block("stopped");
     llvm::ReturnInst::Create(builder_.getContext(), stopped_);

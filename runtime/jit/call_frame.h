@@ -12,8 +12,8 @@ namespace tare::jit {
 // Whatever is fixed for the call is read in the function's first block, wherever it is asked for.
 class CallFrame {
  public:
-  // Leaves `builder` in the block that follows the first.
-  CallFrame(llvm::Function& function, LaneBuilder& builder);
+  // Leaves `builder` in the block that follows the first. With `fixed` there is no call to read.
+  CallFrame(llvm::Function& function, LaneBuilder& builder, const FixedCall* fixed);
 
   Value* pointer() const { return call_; }
   Value* word(size_t offset);
@@ -31,12 +31,14 @@ class CallFrame {
 
  private:
   Value* field(size_t offset, llvm::Type* type);
+  Value* fixed_field(size_t offset, llvm::Type* type);
   Value* table_item(size_t table_offset, Word index);
   llvm::AllocaInst* reserve(size_t bytes);
   Value* at(Value* base, size_t offset);
 
   LaneBuilder& builder_;
   llvm::IRBuilder<> entry_;
+  const FixedCall* fixed_;
   Value* call_;
   llvm::BasicBlock* stopped_ = nullptr;
   std::map<Word, Value*> partials_;

@@ -35,16 +35,21 @@ unsigned choose_width(const kernel::Kernel& kernel, int lanes) {
 
 class Emitter {
  public:
-  Emitter(const kernel::Kernel& kernel, llvm::Function& function, int lanes)
+  Emitter(const kernel::Kernel& kernel, llvm::Function& function, int lanes, const FixedCall* fixed)
       : kernel_(kernel),
         builder_(function.getContext(), choose_width(kernel, lanes), lanes),
-        frame_(function, builder_),
+        frame_(function, builder_, fixed),
         values_(kernel.registers.size()) {}
 
   void emit() {
     emit(kernel_.setup);
     emit_positions();
     frame_.finish();
+  }
+
+  void emit_function() {
+    emit(kernel_.setup);
+    builder_.CreateRet(get(kernel_.body.front().operands.front()));
   }
 
  private:
@@ -273,10 +278,13 @@ class Emitter {
 }  // namespace
 
 void emit_kernel(const kernel::Kernel& kernel, const std::string& name, int lanes,
-                 llvm::Module& module) {
+                 const FixedCall* fixed, llvm::Module& module) {
   llvm::LLVMContext& context = module.getContext();
-  auto* const type = llvm::FunctionType::get(llvm::Type::getVoidTy(context),
-                                             {llvm::PointerType::getUnqual(context)}, false);
+  llvm::Type* const pointer = llvm::PointerType::getUnqual(context);
+  auto* const type =
+      fixed != nullptr
+          ? llvm::FunctionType::get(llvm::Type::getDoubleTy(context), {pointer, pointer}, false)
+          : llvm::FunctionType::get(llvm::Type::getVoidTy(context), {pointer}, false);
   auto* const function =
       llvm::Function::Create(type, llvm::Function::ExternalLinkage, name, module);
   const std::string bits = std::to_string(64 * lanes);
@@ -285,7 +293,9 @@ void emit_kernel(const kernel::Kernel& kernel, const std::string& name, int lane
   // A large frame must meet the stack's guard page, not step over it.
   function->addFnAttr("probe-stack", "inline-asm");
   function->setDoesNotThrow();
-  Emitter(kernel, *function, lanes).emit();
+  Emitter emitter(kernel, *function, lanes, fixed);
+  if (fixed != nullptr) return emitter.emit_function();
+  emitter.emit();
 }
 
 }  // namespace tare::jit

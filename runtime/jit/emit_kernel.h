@@ -11,8 +11,8 @@ namespace tare::jit {
 
 using KernelFunction = void (*)(const KernelCall* call);
 
-// One of the processor's vectors holds `lanes` floats.
+// One of the processor's vectors holds `lanes` floats. With `fixed`, it writes a `NativeFunction`.
 void emit_kernel(const kernel::Kernel& kernel, const std::string& name, int lanes,
-                 llvm::Module& module);
+                 const FixedCall* fixed, llvm::Module& module);
 
 }  // namespace tare::jit

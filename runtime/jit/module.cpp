@@ -51,7 +51,7 @@ struct Code {
   bool huge = false;
 };
 
-class Compiled final : public Executable {
+class Compiled final : public Executable, public NativeFunction {
  public:
   explicit Compiled(llvm::orc::LLJIT& jit)
       : jit_(jit), tracker_(jit.getMainJITDylib().createResourceTracker()) {}
@@ -73,6 +73,8 @@ class Compiled final : public Executable {
     if (!huge_ || !run_on_large_stack([&] { function_(&call); })) function_(&call);
   }
 
+  void* address() const override { return reinterpret_cast<void*>(function_); }
+
  private:
   llvm::orc::LLJIT& jit_;
   llvm::orc::ResourceTrackerSP tracker_;
@@ -91,15 +93,13 @@ class Module final : public JitModule {
 
   std::unique_ptr<Executable> prepare(const kernel::Kernel& kernel,
                                       std::string& problem) noexcept override {
-    std::unique_ptr<Executable> result;
-    problem = attempt([&] {
-      const std::lock_guard lock(mutex_);
-      const std::string name = "kernel_" + std::to_string(++kernels_);
-      auto compiled = std::make_unique<Compiled>(*jit_);
-      compiled->link(compile(kernel, name, Product::Object), name);
-      result = std::move(compiled);
-    });
-    return result;
+    return linked(kernel, nullptr, problem);
+  }
+
+  std::unique_ptr<NativeFunction> prepare_function(const kernel::Kernel& kernel,
+                                                   const FixedCall& call,
+                                                   std::string& problem) noexcept override {
+    return linked(kernel, &call, problem);
   }
 
   std::string listing(const kernel::Kernel& kernel, Listing kind,
@@ -116,10 +116,24 @@ class Module final : public JitModule {
   int lanes() const noexcept override { return target_.lanes(); }
 
  private:
-  Code compile(const kernel::Kernel& kernel, const std::string& name, Product product) {
+  std::unique_ptr<Compiled> linked(const kernel::Kernel& kernel, const FixedCall* fixed,
+                                   std::string& problem) {
+    std::unique_ptr<Compiled> result;
+    problem = attempt([&] {
+      const std::lock_guard lock(mutex_);
+      const std::string name = "kernel_" + std::to_string(++kernels_);
+      auto compiled = std::make_unique<Compiled>(*jit_);
+      compiled->link(compile(kernel, name, Product::Object, fixed), name);
+      result = std::move(compiled);
+    });
+    return result;
+  }
+
+  Code compile(const kernel::Kernel& kernel, const std::string& name, Product product,
+               const FixedCall* fixed = nullptr) {
     llvm::LLVMContext context;
     const std::unique_ptr<llvm::Module> module = target_.new_module(context);
-    emit_kernel(kernel, name, target_.lanes(), *module);
+    emit_kernel(kernel, name, target_.lanes(), fixed, *module);
     const bool huge = is_huge(*module);
     return {target_.compile(*module, product), huge};
   }

@@ -10,7 +10,7 @@
 namespace tare::routines {
 namespace {
 
-constexpr double kUndefined = std::numeric_limits<double>::quiet_NaN();
+constexpr double kNoPosition = std::numeric_limits<double>::quiet_NaN();
 
 struct Weighted {
   double value;
@@ -19,7 +19,7 @@ struct Weighted {
 
 double position_at(std::span<const double> weights, double share) {
   const std::optional<double> total = total_weight(weights);
-  if (!total || std::isnan(share)) return kUndefined;
+  if (!total || std::isnan(share)) return kNoPosition;
   double running = 0;
   size_t position = 0;
   for (size_t at = 0; at < weights.size(); ++at) {
@@ -33,14 +33,14 @@ double position_at(std::span<const double> weights, double share) {
 
 double percentile_of(std::span<const Weighted> items, double fraction) {
   if (std::isnan(fraction) || clearly_less(fraction, 0) || clearly_less(1, fraction)) {
-    return kUndefined;
+    return kNoPosition;
   }
   std::vector<Weighted> sorted;
   for (const Weighted& item : items) {
-    if (std::isnan(item.value) || std::isnan(item.weight)) return kUndefined;
+    if (std::isnan(item.value) || std::isnan(item.weight)) return kNoPosition;
     if (item.weight > 0) sorted.push_back(item);
   }
-  if (sorted.empty()) return kUndefined;
+  if (sorted.empty()) return kNoPosition;
   std::ranges::stable_sort(sorted, {}, &Weighted::value);
   double total = 0;
   for (const Weighted& item : sorted) total += item.weight;

@@ -16,6 +16,8 @@ Reading try_value(Evaluator& evaluator, const Dial& dial, double value, const Ex
   try {
     turn(evaluator, dial, value);
     return read_gauge(evaluator, gauge).front();
+  } catch (const Cancelled&) {
+    throw;
   } catch (const Error&) {
     return kUnreadable;
   }

@@ -151,6 +151,8 @@ class Tuner {
     try {
       apply();
       for (const Goal& goal : goals) read(goal, readings);
+    } catch (const Cancelled&) {
+      throw;
     } catch (const Error&) {
       for (Reading* reading : readings) *reading = kUnreadable;
     }

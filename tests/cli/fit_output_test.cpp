@@ -2,6 +2,7 @@
 #include <catch2/catch.hpp>
 
 #include "tools/cli/output/fit_report.h"
+#include "tools/cli/output/json_line.h"
 
 namespace tare::cli {
 namespace {
@@ -50,7 +51,7 @@ TEST_CASE("a standard error has two digits, and a remark when it exceeds the val
 }
 
 TEST_CASE("a figure that a fit cannot give is null in JSON") {
-  std::string json = fits_json(one_fit());
+  std::string json = json_line(records::fits_record(one_fit()));
   std::erase(json, ' ');
   CHECK_THAT(json, Catch::Contains(R"("rate":{"value":0.6,"error":0.25,)") &&
                        Catch::Contains(R"("base":{"value":2,"error":null,)") &&

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "tools/cli/output/check_report.h"
+#include "tools/cli/output/json_line.h"
 #include "tools/cli/output/table_text.h"
 
 namespace tare::cli {
@@ -121,7 +122,7 @@ income = 3, cost = 4
 }
 
 TEST_CASE("checks as JSON") {
-  std::string json = checks_json(results());
+  std::string json = json_line(records::checks_record(results()));
   std::erase(json, ' ');
   CHECK_THAT(json,
              Catch::StartsWith(R"({"checks":[{"name":"a&b","level":"check","status":"failed",)"

@@ -11,13 +11,13 @@ namespace {
 // In the file, a case is lines of source and then lines of what it gives, each after this mark.
 constexpr std::string_view kResultMark = "=> ";
 
-struct Case {
+struct Mistake {
   std::string source;
   std::string result;
 };
 
-std::vector<Case> read_cases() {
-  std::vector<Case> cases(1);
+std::vector<Mistake> read_cases() {
+  std::vector<Mistake> cases(1);
   std::ifstream in(MISTAKES_FILE);
   for (std::string line; std::getline(in, line);) {
     if (line.empty()) {
@@ -45,10 +45,10 @@ std::string result_of(const Parsed& parsed) {
 
 TEST_CASE("each mistake is reported once, and the rest is read") {
   const bool updating = std::getenv("TARE_UPDATE") != nullptr;
-  const std::vector<Case> cases = read_cases();
+  const std::vector<Mistake> cases = read_cases();
   REQUIRE(cases.size() > 1);
   std::string updated;
-  for (const Case& c : cases) {
+  for (const Mistake& c : cases) {
     CAPTURE(c.source);
     const Parsed parsed = file(c.source);
     const std::string result = result_of(parsed);

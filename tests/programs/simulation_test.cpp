@@ -13,7 +13,7 @@ namespace {
 
 using Numbers = std::vector<double>;
 
-EvaluationOptions interpreted(uint64_t seed) {
+EvaluationOptions seeded(uint64_t seed) {
   return {.engine = EngineChoice::Interpreter, .threads = 1, .seed = seed};
 }
 
@@ -71,7 +71,7 @@ TEST_CASE("trials fall within their margin of the exact answer about 95% of the 
         numbers_of(text,
                    "[(share(runs.tripped) - share(exact.tripped)) / margin(runs.tripped), "
                    "(mean(runs.score) - mean(exact.score)) / margin(runs.score)]",
-                   interpreted(seed));
+                   seeded(seed));
     shares_within += std::abs(errors[0]) <= 1 ? 1 : 0;
     means_within += std::abs(errors[1]) <= 1 ? 1 : 0;
   }
@@ -94,7 +94,7 @@ table walks for i in 1..37 { far = mean(trials(walk(i), 101).at) }
         "[mean(trials(race(), 20_011).score), stddev(trials(walk(1), 70_001).at), sum(walks.far), "
         "mean(outcomes(race()).score)]";
     INFO(text);
-    const Numbers expected = numbers_of(text, formula, interpreted(seed));
+    const Numbers expected = numbers_of(text, formula, seeded(seed));
     CHECK(numbers_of(text, formula,
                      {.engine = EngineChoice::Interpreter, .threads = 3, .seed = seed}) ==
           expected);
@@ -106,7 +106,7 @@ table walks for i in 1..37 { far = mean(trials(walk(i), 101).at) }
                         .jit_lanes = lanes,
                         .seed = seed}) == expected);
     }
-    const Numbers other = numbers_of(text, formula, interpreted(seed + 1));
+    const Numbers other = numbers_of(text, formula, seeded(seed + 1));
     for (size_t at = 0; at < 3; ++at) CHECK(other[at] != expected[at]);
     CHECK(other[3] == expected[3]);
   }
@@ -191,9 +191,9 @@ sim hit(power) {
 table hits for power in 1..9 { dealt = mean(trials(hit(power), 100).dealt) }
 )";
   const std::string formula = "[h.dealt for h in hits where h.power == 5 or h.power == 6]";
-  const Numbers expected = numbers_of(before, formula, interpreted(7));
+  const Numbers expected = numbers_of(before, formula, seeded(7));
   REQUIRE(expected.size() == 2);
-  CHECK(numbers_of(after, formula, interpreted(7)) == expected);
+  CHECK(numbers_of(after, formula, seeded(7)) == expected);
 }
 
 }  // namespace

@@ -74,6 +74,18 @@ Flaw ColumnReader::read(const Cell& cell) {
   return flaw;
 }
 
+Flaw ColumnReader::read_cells(std::span<const Cell> cells) {
+  Flaw flaw = Flaw::None;
+  for (const Cell& cell : cells) {
+    culprit_ = cell.text;
+    flaw = is_utf8(cell.text) ? read_item(cell) : Flaw::NotUtf8;
+    if (flaw != Flaw::None) break;
+  }
+  items.list_ends.push(items.item_count());
+  if (spec_.optional) items.missing.push(0);
+  return flaw;
+}
+
 Flaw ColumnReader::read_blank(bool& missing) {
   if (spec_.fallback && !spec_.fallback->is<Missing>()) {
     const bool blank =

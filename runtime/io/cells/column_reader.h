@@ -22,6 +22,8 @@ class ColumnReader {
 
   // Adds one row, which holds zero or "" if the cell has a flaw.
   Flaw read(const Cell& cell);
+  // Adds one row of a list, whose items the format keeps apart.
+  Flaw read_cells(std::span<const Cell> cells);
   // The cell that was just refused, or the item of it that was.
   std::string_view culprit() const { return culprit_; }
   void clear();

@@ -43,7 +43,7 @@ enum class Flaw : uint8_t {
 };
 
 // Where cells were typed, which decides the options that a message can offer.
-enum class Setting : uint8_t { File, WrittenRows, SingleValue };
+enum class Setting : uint8_t { File, WrittenRows, SingleValue, Host };
 
 // `text` is an excerpt of what is wrong, and `mark` is the decimal mark that was used.
 Diagnostic describe_cell(Flaw flaw, const std::string& text, const ColumnSpec& column,

@@ -24,7 +24,15 @@ Diagnostic cannot_read(const std::string& title, std::string_view cause) {
   return error(fmt::format("cannot read {}: {}", title, cause));
 }
 
-std::optional<std::string> nearest_file(const std::filesystem::path& path) {
+// To the host, a look around the folder is the pattern `*`, of which only one match is used.
+std::optional<std::string> nearest_file(const DataFile& file) {
+  const std::filesystem::path path = file.path;
+  const auto ask = [&](const std::string& name) {
+    return DataFile((path.parent_path() / name).string(), file.access).answer;
+  };
+  if (file.answer.other_path) return {};
+  const FileAnswer folder = ask("*");
+  if (folder.refusal || folder.other_path || folder.contents) return {};
   std::vector<std::string> names;
   std::error_code failure;
   std::filesystem::directory_iterator entry(path.has_parent_path() ? path.parent_path() : ".",
@@ -34,13 +42,15 @@ std::optional<std::string> nearest_file(const std::filesystem::path& path) {
     if (entry->path().filename() != path.filename()) names.push_back(entry->path().filename());
   }
   std::ranges::sort(names);
-  return nearest_name(path.filename().string(), names);
+  std::optional<std::string> nearest = nearest_name(path.filename().string(), names);
+  if (nearest && ask(*nearest).refusal) return {};
+  return nearest;
 }
 
-Diagnostic cannot_open(const std::string& path, const std::string& title, int code) {
+Diagnostic cannot_open(const DataFile& file, const std::string& title, int code) {
   if (code != ENOENT) return cannot_read(title, system_cause(code));
   Diagnostic problem = error(fmt::format("there is no file {}", title));
-  if (const auto nearest = nearest_file(path)) {
+  if (const auto nearest = nearest_file(file)) {
     problem.suggest(fmt::format("did you mean `{}`?", printable(*nearest)));
   }
   return problem;
@@ -48,6 +58,7 @@ Diagnostic cannot_open(const std::string& path, const std::string& title, int co
 
 Diagnostic not_a_file(const std::string& title, mode_t mode) {
   if (S_ISDIR(mode)) return cannot_read(title, "it is a folder").suggest("name a file inside it");
+  if (S_ISSOCK(mode)) return cannot_read(title, "it is a socket, not a file");
   return cannot_read(title,
                      S_ISFIFO(mode) ? "it is a pipe, not a file" : "it is a device, not a file")
       .suggest("to read what another program prints, pipe it in and use `--data TABLE=-`");
@@ -55,19 +66,27 @@ Diagnostic not_a_file(const std::string& title, mode_t mode) {
 
 }  // namespace
 
-FileBytes::FileBytes(const std::string& path, Span declared)
-    : name_(path == "-" ? "standard input" : path),
-      title_(path == "-" ? name_ : fmt::format("`{}`", printable(path))) {
-  if (path == "-") {
+FileBytes::FileBytes(const DataFile& file, Span declared)
+    : name_(file.path == "-" ? "standard input" : file.path),
+      title_(file.path == "-" ? name_ : fmt::format("`{}`", printable(file.path))) {
+  if (file.answer.refusal) {
+    throw Error(cannot_read(title_, refusal_cause(*file.answer.refusal)).at(declared));
+  }
+  if (file.answer.contents) {
+    replace(*file.answer.contents);
+    return;
+  }
+  const std::string& path = file.location();
+  if (path == "-" && !file.answer.other_path) {
     read_standard_input();
     return;
   }
   // Merely opening a pipe or a device can wait for ever, so it is looked at first.
   struct stat status{};
-  if (stat(path.c_str(), &status) != 0) throw Error(cannot_open(path, title_, errno).at(declared));
+  if (stat(path.c_str(), &status) != 0) throw Error(cannot_open(file, title_, errno).at(declared));
   if (!S_ISREG(status.st_mode)) throw Error(not_a_file(title_, status.st_mode).at(declared));
   descriptor_ = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  if (descriptor_ < 0) throw Error(cannot_open(path, title_, errno).at(declared));
+  if (descriptor_ < 0) throw Error(cannot_open(file, title_, errno).at(declared));
   size_ = status.st_size;
   modified_ = status.st_mtim;
 }

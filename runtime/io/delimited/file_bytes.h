@@ -7,6 +7,7 @@
 #include <string>
 
 #include "grammar/source.h"
+#include "runtime/io/data_file.h"
 
 namespace tare::io {
 
@@ -14,7 +15,7 @@ namespace tare::io {
 class FileBytes {
  public:
   // "-" is standard input, which is held in memory. `declared` is shown if it cannot be opened.
-  FileBytes(const std::string& path, Span declared);
+  FileBytes(const DataFile& file, Span declared);
   ~FileBytes();
   FileBytes(const FileBytes&) = delete;
   FileBytes& operator=(const FileBytes&) = delete;

@@ -39,7 +39,7 @@ class DelimitedReading {
         from_(from),
         filter_(filter),
         workers_(workers),
-        file_(from.path, spec.declared) {}
+        file_(from.file, spec.declared) {}
 
   std::unique_ptr<TableBuilder> run() {
     const Encoding encoding = decode(file_, spec_);
@@ -114,7 +114,7 @@ std::unique_ptr<TableBuilder> read_delimited(const TableSpec& spec, const Delimi
 std::vector<FoundTable> survey_delimited(const DelimitedFile& from, const FileOptions& options,
                                          size_t most_rows) {
   const TableSpec spec{.options = options};
-  FileBytes file(from.path, {});
+  FileBytes file(from.file, {});
   const auto first_rows = [&] {
     return DelimitedText(file, spec, from.usual_separator).first_rows(most_rows);
   };

@@ -7,7 +7,7 @@
 namespace tare::io {
 
 struct DelimitedFile {
-  std::string path;
+  DataFile file;
   // Taken where the file shows no separator.
   char usual_separator = ',';
   // The result does not depend on it.
@@ -22,7 +22,7 @@ std::vector<FoundTable> survey_delimited(const DelimitedFile& from, const FileOp
 // The two functions of a `FileFormat`.
 template <char kUsualSeparator>
 std::unique_ptr<TableBuilder> read_separated(const FileToRead& from) {
-  return read_delimited(from.spec, {from.path, kUsualSeparator}, from.filter, from.workers);
+  return read_delimited(from.spec, {from.file, kUsualSeparator}, from.filter, from.workers);
 }
 template <char kUsualSeparator>
 std::vector<FoundTable> survey_separated(const std::string& path, const FileOptions& options,

@@ -189,8 +189,8 @@ void parse_lines(std::string_view text, Builder& builder, Node& into) {
 
 }  // namespace
 
-Document::Document(const std::string& path, const TableSpec& spec, Dialect dialect) {
-  FileBytes file(path, spec.declared);
+Document::Document(const DataFile& from, const TableSpec& spec, Dialect dialect) {
+  FileBytes file(from, spec.declared);
   name = file.name();
   title = file.title();
   const Encoding encoding = decode(file, spec);

@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "runtime/io/data_file.h"
 #include "runtime/io/table_spec.h"
 
 namespace tare::io::json {
@@ -31,7 +32,7 @@ struct Node {
 
 struct Document {
   // The values of JSON Lines become one array. Throws `Error` if the file is not JSON.
-  Document(const std::string& path, const TableSpec& spec, Dialect dialect);
+  Document(const DataFile& from, const TableSpec& spec, Dialect dialect);
   Document(const Document&) = delete;
   Document& operator=(const Document&) = delete;
 

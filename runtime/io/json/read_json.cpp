@@ -49,7 +49,7 @@ class JsonReading {
  public:
   JsonReading(const FileToRead& from, Dialect dialect)
       : spec_(from.spec),
-        document_(from.path, spec_, dialect),
+        document_(from.file, spec_, dialect),
         set_(document_, spec_.options.path.value_or("")),
         mark_(spec_.options.decimal.value_or('.')) {
     for (const ColumnSpec& column : spec_.columns) sources_.push_back(source_of(column));

@@ -133,8 +133,8 @@ class SylkReader {
   bool from_1904_ = false;
 };
 
-Sheet sheet_of(const std::string& path, const TableSpec& spec) {
-  FileBytes file(path, spec.declared);
+Sheet sheet_of(const DataFile& from, const TableSpec& spec) {
+  FileBytes file(from, spec.declared);
   const Encoding encoding = decode(file, spec);
   std::string text = file.text(0, file.size());
   if (encoding == Encoding::AssumedUtf8 && !is_utf8(text) && decode_as_windows_1252(file)) {
@@ -147,7 +147,7 @@ Sheet sheet_of(const std::string& path, const TableSpec& spec) {
 }  // namespace
 
 std::unique_ptr<TableBuilder> read_sylk(const FileToRead& from) {
-  return read_sheet(sheet_of(from.path, from.spec), from);
+  return read_sheet(sheet_of(from.file, from.spec), from);
 }
 
 std::vector<FoundTable> survey_sylk(const std::string& path, const FileOptions& options,

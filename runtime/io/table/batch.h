@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -54,6 +55,10 @@ class Batch {
   void add_rows(uint64_t first_origin, size_t count) { origins_.add(first_origin, count); }
   void read(size_t column, size_t row, const Cell& cell) {
     const Flaw flaw = columns_[column].read(cell);
+    if (flaw != Flaw::None) refuse_cell(column, row, flaw, columns_[column].culprit());
+  }
+  void read_items(size_t column, size_t row, std::span<const Cell> items) {
+    const Flaw flaw = columns_[column].read_cells(items);
     if (flaw != Flaw::None) refuse_cell(column, row, flaw, columns_[column].culprit());
   }
   // In place of `read`, for a cell whose flaw the format itself has found.

@@ -2,6 +2,7 @@
 #include "runtime/io/table/keep_rows.h"
 
 #include <type_traits>
+#include <utility>
 
 #include "runtime/io/cells/column_items.h"
 
@@ -12,6 +13,7 @@ using Flags = std::span<const uint8_t>;
 
 template <class T>
 void keep_values(Flags keep, Buffer<T>& values) {
+  if (values.borrowed()) values = Buffer<T>(std::as_const(values).span());
   size_t kept = 0;
   for (size_t index = 0; index < values.size(); ++index) {
     values[kept] = values[index];

@@ -48,6 +48,13 @@ void copy_column(const ColumnSpec& spec, const Column& from, ColumnData& into,
 
 }  // namespace
 
+void require_room_for(size_t rows, const TableSpec& spec) {
+  if (rows <= static_cast<size_t>(limits::kStoredItems)) return;
+  throw Error(
+      error(fmt::format("`{}` has more than {}", spec.name, counted(limits::kStoredItems, "row")))
+          .at(spec.declared));
+}
+
 std::unique_ptr<TableBuilder> TableBuilder::read(const TableSpec& spec, const RowSource& source,
                                                  const RowFilter& filter) {
   auto table = std::make_unique<TableBuilder>(spec, source, filter);
@@ -74,11 +81,12 @@ void TableBuilder::add_rows(Mistakes& mistakes, const Origins& origins, uint64_t
   origins.for_each_run(
       [&](uint64_t origin, size_t count) { origins_->add(first_origin + origin, count); });
   data_.rows = origins_->rows();
-  if (data_.rows > static_cast<size_t>(limits::kStoredItems)) {
-    throw Error(error(fmt::format("`{}` has more than {}", spec_.name,
-                                  counted(limits::kStoredItems, "row")))
-                    .at(spec_.declared));
-  }
+  require_room_for(data_.rows, spec_);
+}
+
+void TableBuilder::take_whole(size_t column, ColumnData data) {
+  data_.columns[column] = std::move(data);
+  whole_columns_.insert(column);
 }
 
 TableBuilder::Slot TableBuilder::reserve(Batch& batch, uint64_t first_origin, double progress) {
@@ -88,7 +96,8 @@ TableBuilder::Slot TableBuilder::reserve(Batch& batch, uint64_t first_origin, do
     const ColumnReader& reader = batch.column(column);
     evidence_.add(reader.evidence);
     count_of(extents_[column], Per::Row) = data_.rows;
-    count_of(extents_[column], Per::Item) += reader.items.item_count();
+    count_of(extents_[column], Per::Item) +=
+        whole_columns_.contains(column) ? batch.origins().rows() : reader.items.item_count();
     count_of(extents_[column], Per::Byte) += reader.items.texts.bytes.size();
     make_room(column, progress);
   }
@@ -113,6 +122,7 @@ void TableBuilder::take_mistakes(Mistakes& more, uint64_t first_origin) {
 }
 
 void TableBuilder::make_room(size_t column, double progress) {
+  if (whole_columns_.contains(column)) return;
   const auto grow = [&]<class T>(Per per, Buffer<T>& buffer) {
     const size_t needed = count_of(extents_[column], per);
     if (buffer.allocated() && needed <= buffer.size()) return;

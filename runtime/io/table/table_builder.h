@@ -33,6 +33,9 @@ struct RowSource {
   std::map<size_t, Diagnostic> absent_columns;
 };
 
+// Throws `Error` if no table can have so many rows.
+void require_room_for(size_t rows, const TableSpec& spec);
+
 class TableBuilder {
  public:
   // How many rows, items and bytes a column has.
@@ -52,6 +55,8 @@ class TableBuilder {
   TableBuilder(const TableSpec& spec, RowSource source, const RowFilter& filter);
 
   Batch make_batch() const { return {spec_, source_.decimal, filter_ != nullptr}; }
+  // A column that already has all its rows, and that the batches leave out.
+  void take_whole(size_t column, ColumnData data);
   // One call at a time, in the order of the rows. The batch's origins count from `first_origin`,
   // and `progress` is the share of all rows that there are with it.
   Slot reserve(Batch& batch, uint64_t first_origin, double progress);
@@ -77,6 +82,7 @@ class TableBuilder {
   const RowFilter& filter_;
   TableData data_;
   std::vector<Extent> extents_;
+  std::set<size_t> whole_columns_;
   std::shared_mutex growing_;
   std::shared_ptr<Origins> origins_ = std::make_shared<Origins>();
   Mistakes mistakes_;

@@ -29,8 +29,7 @@ std::string linked_part(const std::filesystem::path& from, std::string target) {
 
 }  // namespace
 
-Package::Package(const std::string& path, Span declared)
-    : file_(path, declared), declared_(declared) {
+Package::Package(const DataFile& from, Span declared) : file_(from, declared), declared_(declared) {
   if (file_.size() > limits::kWorkbookBytes) {
     fail(fmt::format("it is larger than {} MB", limits::kWorkbookBytes >> 20),
          "save the table as CSV");

@@ -19,7 +19,7 @@ struct PartLink {
 // Every failure is an `Error` that names the file and the cause.
 class Package {
  public:
-  Package(const std::string& path, Span declared);
+  Package(const DataFile& from, Span declared);
 
   const FileBytes& file() const { return file_; }
   // The part that lists the sheets.

@@ -88,7 +88,7 @@ Sheet find_sheet(Workbook& book, const TableSpec& spec) {
 
 std::unique_ptr<TableBuilder> read_workbook(const FileToRead& from) {
   const TableSpec& spec = from.spec;
-  Workbook book(from.path, spec.declared);
+  Workbook book(from.file, spec.declared);
   const std::optional<std::string>& name = spec.options.sheet;
   return read_sheet(
       name ? read_worksheet(book, sheet_named(book, *name, spec.declared)) : find_sheet(book, spec),

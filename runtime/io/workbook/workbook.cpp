@@ -75,7 +75,7 @@ void add_sheet(Workbook& book, const XmlAttributes& sheet, const std::vector<Par
 
 }  // namespace
 
-Workbook::Workbook(const std::string& path, Span declared) : package(path, declared) {
+Workbook::Workbook(const DataFile& from, Span declared) : package(from, declared) {
   const std::string part = package.workbook_part();
   const std::vector<PartLink> links = package.links_of(part);
   bool from_1904 = false;

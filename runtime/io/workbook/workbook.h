@@ -18,7 +18,7 @@ struct SheetEntry {
 
 struct Workbook {
   // Throws `Error` if the file is no workbook.
-  Workbook(const std::string& path, Span declared);
+  Workbook(const DataFile& from, Span declared);
 
   Package package;
   // Without those that are only a chart.

@@ -1,6 +1,7 @@
 // `tare check`: evaluates everything and prints only the checks.
 #include "grammar/limits.h"
 #include "tools/cli/commands/evaluating.h"
+#include "tools/cli/output/json_line.h"
 
 namespace tare::cli {
 namespace {
@@ -9,7 +10,7 @@ constexpr uint64_t kUsualLimit = 20;
 
 std::string report(CheckResults checks, const Arguments& arguments, Style style) {
   const auto format = arguments.value("--format");
-  if (format == "json") return checks_json(checks);
+  if (format == "json") return json_line(records::checks_record(checks));
   if (format == "junit") return checks_junit(checks, arguments.words[0]);
   return checks_text(checks, style);
 }
@@ -23,17 +24,17 @@ ExitStatus check(const Arguments& arguments, Console& console) {
   });
 }
 
-Choices formats() { return {"text", "json", "junit"}; }
+Choices check_formats() { return {"text", "json", "junit"}; }
 
-constexpr auto kOptions = std::to_array<Option>({
+constexpr auto kCheckOptions = std::to_array<Option>({
     {.name = "--format",
      .value = "FORMAT",
      .help = "For a person, a script or a build server (default: text)",
-     .choices = formats},
+     .choices = check_formats},
     {.name = "--limit", .value = "N", .help = "How many failures to list per check (default: 20)"},
 });
 
-constexpr auto kExamples = std::to_array<Example>({
+constexpr auto kCheckExamples = std::to_array<Example>({
     {"tare check balance.tare", "See whether the rules still hold"},
     {"tare check balance.tare --set units.grunt.cost=210", "See whether a change would break one"},
     {"tare check balance.tare --format junit", "Report to a build server"},
@@ -49,9 +50,9 @@ extern constexpr Command kCheckCommand = {
     .details =
         "Works out every cell and value, so a mistake anywhere is found.\n"
         "Exits with 0 if all is well, 1 if a check failed, and 2 for an error.",
-    .options = kOptions,
+    .options = kCheckOptions,
     .common_options = kEvaluationOptions,
-    .examples = kExamples,
+    .examples = kCheckExamples,
     .run = check,
 };
 

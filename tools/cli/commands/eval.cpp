@@ -7,9 +7,9 @@
 #include "compiler/model/value_text.h"
 #include "grammar/parse.h"
 #include "grammar/wording.h"
-#include "runtime/io/write_table.h"
 #include "tools/cli/commands/evaluating.h"
 #include "tools/cli/options/usage_errors.h"
+#include "tools/cli/output/json_line.h"
 #include "tools/cli/output/table_text.h"
 
 namespace tare::cli {
@@ -90,24 +90,24 @@ ExitStatus eval(const Arguments& arguments, Console& console) {
     if (arguments.value("--dump") == "ast") dump_syntax(formulas, console);
     for (const auto& formula : compile_all(evaluation, formulas)) {
       const NamedValue result = evaluation.evaluate(formula);
-      console.print(json ? to_json(result.value) + '\n' : result_text(result, console.style()));
+      console.print(json ? json_line(result.value) : result_text(result, console.style()));
     }
     return ExitStatus::Fine;
   });
 }
 
-Choices formats() { return {"text", "json"}; }
+Choices eval_formats() { return {"text", "json"}; }
 
-constexpr auto kNeeds = std::to_array<std::string_view>({"a formula"});
+constexpr auto kEvalNeeds = std::to_array<std::string_view>({"a formula"});
 
-constexpr auto kOptions = std::to_array<Option>({
+constexpr auto kEvalOptions = std::to_array<Option>({
     {.name = "--format",
      .value = "FORMAT",
      .help = "With measures, or as bare JSON values (default: text)",
-     .choices = formats},
+     .choices = eval_formats},
 });
 
-constexpr auto kExamples = std::to_array<Example>({
+constexpr auto kEvalExamples = std::to_array<Example>({
     {"tare eval balance.tare 'mean(units.cost)'", "Ask a question about a table"},
     {"tare eval balance.tare 'units[\"footman\"].price' --set units.footman.armor=3",
      "See what a change would be worth"},
@@ -120,15 +120,15 @@ constexpr Command kEvalCommand = {
     .name = "eval",
     .summary = "Print the value of each formula",
     .usage = "[FILE.tare] FORMULA...",
-    .needs = kNeeds,
+    .needs = kEvalNeeds,
     .takes_more = true,
     .takes_formulas = true,
     .details =
         "Works out only what the formulas need, and runs no checks. Put each formula in single\n"
         "quotes. Whatever follows `--` is a formula, even if it looks like an option.",
-    .options = kOptions,
+    .options = kEvalOptions,
     .common_options = kEvaluationOptions,
-    .examples = kExamples,
+    .examples = kEvalExamples,
     .run = eval,
 };
 

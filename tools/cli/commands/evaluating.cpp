@@ -12,6 +12,7 @@
 
 #include "grammar/limits.h"
 #include "grammar/parse.h"
+#include "runtime/records/reports.h"
 #include "tools/cli/output/table_text.h"
 
 namespace tare::cli {
@@ -161,11 +162,7 @@ ExitStatus with_evaluation(const std::optional<std::string>& file, const Argumen
 }
 
 ExitStatus conclude_checks(CheckResults checks, Console& console) {
-  Diagnostics warnings;
-  for (const CheckResult& check : checks) {
-    warnings.insert(warnings.end(), check.warnings.begin(), check.warnings.end());
-  }
-  console.report(warnings);
+  console.report(records::warnings_of(checks));
   return std::ranges::any_of(checks, fails_the_run) ? ExitStatus::Failed : ExitStatus::Fine;
 }
 

@@ -5,8 +5,8 @@
 
 #include "compiler/model/value_text.h"
 #include "grammar/wording.h"
-#include "runtime/io/write_table.h"
 #include "tools/cli/commands/evaluating.h"
+#include "tools/cli/output/json_line.h"
 #include "tools/cli/output/table_text.h"
 
 namespace tare::cli {
@@ -61,50 +61,30 @@ std::string marginals_text(const Explanation& explanation, Style style) {
   return text;
 }
 
-Record tree_record(const ExplainedPart& tree) {
-  List parts;
-  for (const ExplainedPart& part : tree.parts) parts.emplace_back(tree_record(part));
-  return {{"formula", tree.formula},
-          {"value", tree.value},
-          {"measure", tree.format.measure},
-          {"parts", std::move(parts)},
-          {"complete", !tree.cut_short}};
-}
-
-std::string explanation_json(const Explanation& explanation) {
-  Record marginals;
-  for (const Marginal& marginal : explanation.marginals)
-    marginals.push_back({marginal.knob, marginal.change ? Value(*marginal.change) : Value()});
-  return to_json(Record{{"value", explanation.tree.value},
-                        {"tree", tree_record(explanation.tree)},
-                        {"marginals", std::move(marginals)},
-                        {"complete", !explanation.has_untried_inputs}}) +
-         '\n';
-}
-
 ExitStatus run_explain(const Arguments& arguments, Console& console) {
   return with_evaluation(arguments.words[0], arguments, console, [&](Evaluation& evaluation) {
     const Explanation explanation = explain(evaluation, arguments.words[1]);
     const Style style = console.style();
-    console.print(arguments.value("--format") == "json" ? explanation_json(explanation)
-                                                        : tree_text(explanation.tree, "", style) +
-                                                              marginals_text(explanation, style));
+    console.print(arguments.value("--format") == "json"
+                      ? json_line(records::explanation_record(explanation))
+                      : tree_text(explanation.tree, "", style) +
+                            marginals_text(explanation, style));
     return ExitStatus::Fine;
   });
 }
 
-Choices formats() { return {"text", "json"}; }
+Choices explain_formats() { return {"text", "json"}; }
 
-constexpr auto kNeeds = std::to_array<std::string_view>({"a rule file", "a cell"});
+constexpr auto kExplainNeeds = std::to_array<std::string_view>({"a rule file", "a cell"});
 
-constexpr auto kOptions = std::to_array<Option>({
+constexpr auto kExplainOptions = std::to_array<Option>({
     {.name = "--format",
      .value = "FORMAT",
      .help = "As a tree and a table, or as JSON (default: text)",
-     .choices = formats},
+     .choices = explain_formats},
 });
 
-constexpr auto kExamples = std::to_array<Example>({
+constexpr auto kExplainExamples = std::to_array<Example>({
     {"tare explain balance.tare units.footman.price", "See what a point of each stat is worth"},
 });
 
@@ -114,13 +94,13 @@ constexpr Command kExplainCommand = {
     .name = "explain",
     .summary = "Show how a value is worked out, and what each input is worth",
     .usage = "FILE CELL",
-    .needs = kNeeds,
+    .needs = kExplainNeeds,
     .details =
         "CELL is TABLE.KEY.COLUMN, or the name of a `let`. Each input and param is moved by its\n"
         "`step:`, or else by 1, while fitted params are held still. No file is changed.",
-    .options = kOptions,
+    .options = kExplainOptions,
     .common_options = kEvaluationOptions,
-    .examples = kExamples,
+    .examples = kExplainExamples,
     .run = run_explain,
 };
 

@@ -30,9 +30,10 @@ ExitStatus export_table(const Arguments& arguments, Console& console) {
   });
 }
 
-constexpr auto kNeeds = std::to_array<std::string_view>({"a rule file", "the name of a table"});
+constexpr auto kExportNeeds =
+    std::to_array<std::string_view>({"a rule file", "the name of a table"});
 
-constexpr auto kOptions = std::to_array<Option>({
+constexpr auto kExportOptions = std::to_array<Option>({
     kOutputOption,
     {.name = "--format",
      .value = "FORMAT",
@@ -42,7 +43,7 @@ constexpr auto kOptions = std::to_array<Option>({
     kRawOption,
 });
 
-constexpr auto kExamples = std::to_array<Example>({
+constexpr auto kExportExamples = std::to_array<Example>({
     {"tare export balance.tare units -o prices.csv", "Write a table for a spreadsheet"},
     {"tare export balance.tare units -o prices.xlsx", "Write a workbook with failing rows marked"},
     {"tare export balance.tare units --columns id,price --format json",
@@ -55,14 +56,14 @@ extern constexpr Command kExportCommand = {
     .name = "export",
     .summary = "Write a table with its computed columns",
     .usage = "FILE TABLE",
-    .needs = kNeeds,
+    .needs = kExportNeeds,
     .details =
         "Numbers keep every digit. A file is written whole or not at all, and never over one\n"
         "that the rules read. A workbook marks the rows that fail a check, but no check\n"
         "changes the exit status.",
-    .options = kOptions,
+    .options = kExportOptions,
     .common_options = kEvaluationOptions,
-    .examples = kExamples,
+    .examples = kExportExamples,
     .run = export_table,
 };
 

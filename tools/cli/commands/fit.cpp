@@ -1,6 +1,7 @@
 // `tare fit`: prints what each fit found, and how far to trust it.
 #include "tools/cli/commands/evaluating.h"
 #include "tools/cli/output/fit_report.h"
+#include "tools/cli/output/json_line.h"
 
 namespace tare::cli {
 namespace {
@@ -8,22 +9,22 @@ namespace {
 ExitStatus print_fits(const Arguments& arguments, Console& console) {
   return with_evaluation(arguments.words[0], arguments, console, [&](Evaluation& evaluation) {
     const std::vector<FitResult> fits = evaluation.fits();
-    console.print(arguments.value("--format") == "json" ? fits_json(fits)
+    console.print(arguments.value("--format") == "json" ? json_line(records::fits_record(fits))
                                                         : fits_text(fits, console.style()));
     return ExitStatus::Fine;
   });
 }
 
-Choices formats() { return {"text", "json"}; }
+Choices fit_formats() { return {"text", "json"}; }
 
-constexpr auto kOptions = std::to_array<Option>({
+constexpr auto kFitOptions = std::to_array<Option>({
     {.name = "--format",
      .value = "FORMAT",
      .help = "For a person or a script (default: text)",
-     .choices = formats},
+     .choices = fit_formats},
 });
 
-constexpr auto kExamples = std::to_array<Example>({
+constexpr auto kFitExamples = std::to_array<Example>({
     {"tare fit balance.tare", "See the fitted params and the rows that they price worst"},
     {"tare fit balance.tare --set dps_value=5", "Hold one param still and fit the others"},
 });
@@ -38,9 +39,9 @@ extern constexpr Command kFitCommand = {
     .details =
         "Gives each param with its standard error, the typical error of a row, the error to\n"
         "expect on a new row, and the rows that are furthest off. Runs no checks.",
-    .options = kOptions,
+    .options = kFitOptions,
     .common_options = kEvaluationOptions,
-    .examples = kExamples,
+    .examples = kFitExamples,
     .run = print_fits,
 };
 

@@ -85,7 +85,7 @@ ExitStatus write_starter(const Arguments& arguments, Console& console) {
   return ExitStatus::Fine;
 }
 
-constexpr auto kOptions = std::to_array<Option>({
+constexpr auto kInitOptions = std::to_array<Option>({
     {.name = "--output",
      .brief = "-o",
      .value = "PATH",
@@ -98,7 +98,7 @@ constexpr auto kOptions = std::to_array<Option>({
     {.name = "--path", .value = "PATH", .help = "Where the records are in a JSON file"},
 });
 
-constexpr auto kExamples = std::to_array<Example>({
+constexpr auto kInitExamples = std::to_array<Example>({
     {"tare init units.csv -o units.tare", "Start a rule file from a table"},
     {"tare init units.csv --name army", "Print the rules, with another name for the table"},
 });
@@ -113,8 +113,8 @@ extern constexpr Command kInitCommand = {
     .details =
         "Works out the header, the columns' types and the key, and adds a first warning.\n"
         "A file that exists is never replaced.",
-    .options = kOptions,
-    .examples = kExamples,
+    .options = kInitOptions,
+    .examples = kInitExamples,
     .run = write_starter,
 };
 

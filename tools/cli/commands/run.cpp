@@ -48,7 +48,7 @@ ExitStatus run(const Arguments& arguments, Console& console) {
   });
 }
 
-constexpr auto kExamples = std::to_array<Example>({
+constexpr auto kRunExamples = std::to_array<Example>({
     {"tare run balance.tare", "Print the tables and run the checks"},
     {"tare run balance.tare --set units.footman.armor=3", "Try a change without editing any file"},
 });
@@ -64,7 +64,7 @@ extern constexpr Command kRunCommand = {
         "Prints each `show`, or without any every value and the first rows of every table.\n"
         "Exits with 0 if all is well, 1 if a check failed, and 2 for an error.",
     .common_options = kEvaluationOptions,
-    .examples = kExamples,
+    .examples = kRunExamples,
     .run = run,
 };
 

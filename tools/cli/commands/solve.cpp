@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "runtime/records/reports.h"
 #include "tools/cli/commands/evaluating.h"
 #include "tools/cli/output/settings_text.h"
 
@@ -29,30 +30,30 @@ ExitStatus solve(const Arguments& arguments, Console& console) {
   const bool json = arguments.value("--format") == "json";
   return with_evaluation(arguments.words[0], arguments, console, [&](Evaluation& evaluation) {
     const search::Solution solution = search::solve(evaluation, arguments.words[1], knobs[0]);
-    const bool changes = solution.found && solution.setting.value != solution.setting.dial.today;
-    console.print(settings_report({&solution.setting, changes ? 1U : 0U}, json));
+    const auto changes = records::changes_of(solution);
+    console.print(settings_report(changes, json));
     if (!solution.found) {
       console.note(how_near(solution));
       return ExitStatus::Failed;
     }
-    if (!changes && !json) console.note("this holds already, so nothing needs to change\n");
+    if (changes.empty() && !json) console.note("this holds already, so nothing needs to change\n");
     return ExitStatus::Fine;
   });
 }
 
-Choices formats() { return {"text", "json"}; }
+Choices solve_formats() { return {"text", "json"}; }
 
-constexpr auto kNeeds = std::to_array<std::string_view>({"a rule file", "an equation"});
+constexpr auto kSolveNeeds = std::to_array<std::string_view>({"a rule file", "an equation"});
 
-constexpr auto kOptions = std::to_array<Option>({
+constexpr auto kSolveOptions = std::to_array<Option>({
     {.name = "--vary", .value = "KNOB", .help = "The param, or the cell TABLE.KEY.COLUMN, to move"},
     {.name = "--format",
      .value = "FORMAT",
      .help = "As a `--set` argument, or for a script (default: text)",
-     .choices = formats},
+     .choices = solve_formats},
 });
 
-constexpr auto kExamples = std::to_array<Example>({
+constexpr auto kSolveExamples = std::to_array<Example>({
     {R"(tare solve balance.tare 'units["footman"].price == 150 gold' --vary units.footman.hp)",
      "Find the health that is worth 150 gold"},
 });
@@ -63,14 +64,14 @@ extern constexpr Command kSolveCommand = {
     .name = "solve",
     .summary = "Find the value of one knob that makes an equation hold",
     .usage = "FILE EQUATION --vary KNOB",
-    .needs = kNeeds,
+    .needs = kSolveNeeds,
     .takes_formulas = true,
     .details =
         "Gives the value nearest to today's, within the knob's `range:` and on its `step:`.\n"
         "Changes no file. If it finds none, it says how near it came and exits with 1.",
-    .options = kOptions,
+    .options = kSolveOptions,
     .common_options = kEvaluationOptions,
-    .examples = kExamples,
+    .examples = kSolveExamples,
     .run = solve,
 };
 

@@ -47,13 +47,13 @@ ExitStatus run_sweep(const Arguments& arguments, Console& console) {
   });
 }
 
-Choices formats() {
+Choices sweep_formats() {
   Choices names = table_format_names();
   names.insert(names.begin(), "text");
   return names;
 }
 
-constexpr auto kOptions = std::to_array<Option>({
+constexpr auto kSweepOptions = std::to_array<Option>({
     {.name = "--vary",
      .value = "KNOB=VALUES",
      .help = "A param or cell, and `1,2,4`, `1..10` or `0.5..2:0.25`"},
@@ -62,11 +62,11 @@ constexpr auto kOptions = std::to_array<Option>({
     {.name = "--format",
      .value = "FORMAT",
      .help = "Default: how the file's name ends, or text for standard output",
-     .choices = formats},
+     .choices = sweep_formats},
     kRawOption,
 });
 
-constexpr auto kExamples = std::to_array<Example>({
+constexpr auto kSweepExamples = std::to_array<Example>({
     {"tare sweep balance.tare --vary dps_value --show 'mean(units.price)'",
      "Try half, today's and double"},
     {"tare sweep balance.tare --vary units.grunt.cost=150..250:10",
@@ -86,9 +86,9 @@ extern constexpr Command kSweepCommand = {
         "Give `--vary` and `--show` once for each knob and formula. The last knob changes\n"
         "fastest, and one without values takes half, today's and double. Each row ends with\n"
         "the number of checks that fail, which does not change the exit status.",
-    .options = kOptions,
+    .options = kSweepOptions,
     .common_options = kEvaluationOptions,
-    .examples = kExamples,
+    .examples = kSweepExamples,
     .run = run_sweep,
 };
 

@@ -30,19 +30,19 @@ ExitStatus tune(const Arguments& arguments, Console& console) {
   });
 }
 
-Choices formats() { return {"text", "json"}; }
+Choices tune_formats() { return {"text", "json"}; }
 
-constexpr auto kOptions = std::to_array<Option>({
+constexpr auto kTuneOptions = std::to_array<Option>({
     {.name = "--vary",
      .value = "KNOB",
      .help = "A param or a cell TABLE.KEY.COLUMN that may move; `*` is every key"},
     {.name = "--format",
      .value = "FORMAT",
      .help = "As `--set` arguments, or for a script (default: text)",
-     .choices = formats},
+     .choices = tune_formats},
 });
 
-constexpr auto kExamples = std::to_array<Example>({
+constexpr auto kTuneExamples = std::to_array<Example>({
     {"tare tune balance.tare --vary 'units.*.cost'", "Reprice the units that break a rule"},
 });
 
@@ -57,9 +57,9 @@ extern constexpr Command kTuneCommand = {
     .details =
         "Keeps each knob within its `range:` and on its `step:`, and changes no file.\n"
         "If some checks still fail, it names them and exits with 1.",
-    .options = kOptions,
+    .options = kTuneOptions,
     .common_options = kEvaluationOptions,
-    .examples = kExamples,
+    .examples = kTuneExamples,
     .run = tune,
 };
 

@@ -26,16 +26,7 @@ std::string section(std::string_view title, std::span<const Entry> entries, Styl
 
 std::string options_section(std::string_view title, std::span<const Option> options, Style style) {
   std::vector<Entry> entries;
-  for (const Option& option : options) {
-    std::string term(option.name);
-    if (!option.brief.empty()) term = fmt::format("{}, {}", option.brief, option.name);
-    if (option.choices != nullptr) {
-      term += fmt::format(" {}", fmt::join(option.choices(), "|"));
-    } else if (!option.value.empty()) {
-      term += fmt::format(" {}", option.value);
-    }
-    entries.push_back({std::move(term), option.help});
-  }
+  for (const Option& option : options) entries.push_back({option_term(option), option.help});
   return section(title, entries, style);
 }
 
@@ -49,6 +40,17 @@ std::string examples_section(std::span<const Example> examples, Style style) {
 }
 
 }  // namespace
+
+std::string option_term(const Option& option) {
+  std::string term(option.name);
+  if (!option.brief.empty()) term = fmt::format("{}, {}", option.brief, option.name);
+  if (option.choices != nullptr) {
+    term += fmt::format(" {}", fmt::join(option.choices(), "|"));
+  } else if (!option.value.empty()) {
+    term += fmt::format(" {}", option.value);
+  }
+  return term;
+}
 
 std::string overview_help(std::span<const Command* const> commands, Style style) {
   std::vector<Entry> entries;

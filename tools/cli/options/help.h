@@ -8,6 +8,9 @@
 
 namespace tare::cli {
 
+// "-o, --output PATH"
+std::string option_term(const Option& option);
+
 std::string overview_help(std::span<const Command* const> commands, Style style);
 std::string command_help(const Command& command, Style style);
 

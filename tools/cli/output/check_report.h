@@ -14,7 +14,6 @@ using CheckResults = std::span<const CheckResult>;
 
 // Each check with its failures, then a summary on one line.
 std::string checks_text(CheckResults checks, Style style);
-std::string checks_json(CheckResults checks);
 std::string checks_junit(CheckResults checks, std::string_view file);
 
 // "1 of 6 rows failed, 2 waived"; empty for a check without `for` that has nothing to count.

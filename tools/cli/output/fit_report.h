@@ -1,4 +1,4 @@
-// The results of fits, for a person and for other programs.
+// The results of fits, for a person.
 #pragma once
 
 #include <span>
@@ -15,6 +15,5 @@ using FitResults = std::span<const FitResult>;
 std::string fits_text(FitResults fits, Style style);
 // The same in a few lines, to go with a file's other results.
 std::string fits_summary(FitResults fits, Style style);
-std::string fits_json(FitResults fits);
 
 }  // namespace tare::cli

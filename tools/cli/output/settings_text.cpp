@@ -7,7 +7,7 @@
 #include <cctype>
 
 #include "compiler/model/value_text.h"
-#include "runtime/io/write_table.h"
+#include "tools/cli/output/json_line.h"
 
 namespace tare::cli {
 namespace {
@@ -33,13 +33,10 @@ std::string set_argument(const search::Setting& setting) {
 }
 
 std::string settings_report(std::span<const search::Setting> settings, bool json) {
+  if (json) return json_line(records::settings_record(settings));
   std::string text;
-  Record fields;
-  for (const search::Setting& setting : settings) {
-    text += set_argument(setting) + '\n';
-    fields.push_back({setting.dial.name, setting.value});
-  }
-  return json ? to_json(Record{{"set", std::move(fields)}}) + '\n' : text;
+  for (const search::Setting& setting : settings) text += set_argument(setting) + '\n';
+  return text;
 }
 
 }  // namespace tare::cli

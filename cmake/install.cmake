@@ -1,0 +1,23 @@
+# What `cmake --install` puts where. Nothing in the tree names its own place, so it can be moved.
+include(CMakePackageConfigHelpers)
+
+# Not GNUInstallDirs: the program looks for its modules in `../lib`.
+install(TARGETS tare ${tare_modules} COMPONENT runtime
+  RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
+install(FILES LICENSE DESTINATION share/doc/tare COMPONENT runtime)
+
+set_target_properties(libtare PROPERTIES EXPORT_NAME tare)
+install(TARGETS libtare EXPORT tare COMPONENT runtime
+  LIBRARY DESTINATION lib INCLUDES DESTINATION include)
+install(DIRECTORY include/ DESTINATION include COMPONENT development)
+install(EXPORT tare NAMESPACE tare:: FILE tareConfig.cmake
+  DESTINATION lib/cmake/tare COMPONENT development)
+
+# A later version only adds to `tare.h`.
+write_basic_package_version_file(tareConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/tareConfigVersion.cmake
+  DESTINATION lib/cmake/tare COMPONENT development)
+configure_file(cmake/tare.pc.in tare.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/tare.pc DESTINATION lib/pkgconfig COMPONENT development)
+
+add_subdirectory(tools/manual)

@@ -1,0 +1,98 @@
+// A stamp is text that differs whenever reading the file again might give something else.
+#include "runtime/live/file_stamps.h"
+
+#include <fmt/format.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <ctime>
+#include <fstream>
+#include <map>
+#include <mutex>
+#include <sstream>
+#include <utility>
+
+#include "runtime/io/glob.h"
+
+namespace tare {
+namespace {
+
+// A file's clock ticks as seldom as this, so a second save within it can leave the times alone.
+constexpr time_t kCoarsestTick = 2;
+// A larger file takes longer than the usual tick to write.
+constexpr off_t kLargestHashed = off_t{4} << 20;
+
+struct Stamp {
+  std::string outside;
+  // Only while the file is so new that its times prove nothing.
+  std::optional<size_t> contents;
+};
+
+size_t hash_of_file(const std::string& path) {
+  std::ostringstream bytes;
+  bytes << std::ifstream(path, std::ios::binary).rdbuf();
+  return std::hash<std::string_view>()(bytes.view());
+}
+
+Stamp stamp_of_path(const std::string& path) {
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0)
+    return {fmt::format("matches {}", fmt::join(io::matching_files(path), "\n"))};
+  Stamp stamp{fmt::format("{} {} {} {}.{} {}.{}", path, status.st_ino, status.st_size,
+                          status.st_mtim.tv_sec, status.st_mtim.tv_nsec, status.st_ctim.tv_sec,
+                          status.st_ctim.tv_nsec)};
+  if (S_ISREG(status.st_mode) && status.st_size <= kLargestHashed &&
+      std::time(nullptr) - status.st_ctime <= kCoarsestTick)
+    stamp.contents = hash_of_file(path);
+  return stamp;
+}
+
+Stamp stamp_of(const std::string& path, const FileAnswer& answer) {
+  if (answer.refusal) return {"refused"};
+  if (answer.contents) return {fmt::format("given {}", std::hash<std::string>()(*answer.contents))};
+  return stamp_of_path(answer.other_path.value_or(path));
+}
+
+}  // namespace
+
+struct FileStamps::Record {
+  FileAccess files;
+  std::mutex mutex;
+  std::map<std::string, Stamp> stamps;
+
+  FileAnswer ask(const std::string& path) const { return files ? files(path) : FileAnswer(); }
+
+  bool has_changed(const std::string& path, Stamp& before) const {
+    const FileAnswer answer = ask(path);
+    const Stamp now = stamp_of(path, answer);
+    if (now.outside != before.outside) return true;
+    if (!before.contents) return false;
+    if (now.contents) return now.contents != before.contents;
+    if (hash_of_file(answer.other_path.value_or(path)) != before.contents) return true;
+    before = now;
+    return false;
+  }
+};
+
+FileStamps::FileStamps(FileAccess files) : record_(std::make_shared<Record>()) {
+  record_->files = std::move(files);
+}
+
+FileAccess FileStamps::recorder() const {
+  return [record = record_](const std::string& path) {
+    FileAnswer answer = record->ask(path);
+    const std::lock_guard lock(record->mutex);
+    if (path != "-" && !record->stamps.contains(path))
+      record->stamps.emplace(path, stamp_of(path, answer));
+    return answer;
+  };
+}
+
+bool FileStamps::any_changed() const {
+  const std::lock_guard lock(record_->mutex);
+  return std::ranges::any_of(record_->stamps, [&](auto& entry) {
+    return record_->has_changed(entry.first, entry.second);
+  });
+}
+
+}  // namespace tare

@@ -1,0 +1,25 @@
+// Remembers how files looked when they were read, to tell later whether one has changed.
+#pragma once
+
+#include <memory>
+
+#include "runtime/base/file_access.h"
+
+namespace tare {
+
+// Copies share one record. Safe from several threads.
+class FileStamps {
+ public:
+  FileStamps() : FileStamps(FileAccess()) {}
+  explicit FileStamps(FileAccess files);
+
+  // Answers as `files` does, and notes each file the first time that it is asked about.
+  FileAccess recorder() const;
+  bool any_changed() const;
+
+ private:
+  struct Record;
+  std::shared_ptr<Record> record_;
+};
+
+}  // namespace tare

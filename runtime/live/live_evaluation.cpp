@@ -1,0 +1,61 @@
+// Makes a whole new evaluation on each change, and swaps it in only once it has read every table.
+#include "runtime/live/live_evaluation.h"
+
+#include <tuple>
+#include <utility>
+
+namespace tare {
+namespace {
+
+LoadedRules read_rules(RuleSource source, FileStamps stamps) {
+  std::shared_ptr<const Model> model =
+      source.text ? compile_model(source.path, *source.text, stamps.recorder())
+                  : load_model(source.path, stamps.recorder());
+  return {std::move(source), std::move(model), std::move(stamps)};
+}
+
+}  // namespace
+
+LoadedRules load_rules(RuleSource source) {
+  FileStamps stamps(source.files);
+  return read_rules(std::move(source), std::move(stamps));
+}
+
+LiveEvaluation::LiveEvaluation(LoadedRules rules, EvaluationOptions options)
+    : rules_(std::move(rules)), options_(std::move(options)), rule_stamps_(rules_.stamps) {
+  if (!options_.files) options_.files = rules_.source.files;
+  current_ = evaluation_of(rules_, data_stamps_);
+}
+
+std::unique_ptr<Evaluation> LiveEvaluation::evaluation_of(const LoadedRules& rules,
+                                                          FileStamps& data) const {
+  EvaluationOptions options = options_;
+  data = FileStamps(options_.files);
+  options.files = data.recorder();
+  return std::make_unique<Evaluation>(rules.model, std::move(options));
+}
+
+bool LiveEvaluation::is_stale() const {
+  return rule_stamps_.any_changed() || data_stamps_.any_changed();
+}
+
+bool LiveEvaluation::reload() {
+  if (!is_stale()) return false;
+  const auto stamps_before = std::pair(rule_stamps_, data_stamps_);
+  rule_stamps_ = FileStamps(rules_.source.files);
+  data_stamps_ = FileStamps();
+  try {
+    LoadedRules rules = read_rules(rules_.source, rule_stamps_);
+    std::unique_ptr<Evaluation> next = evaluation_of(rules, data_stamps_);
+    next->carry_over(*current_);
+    next->load();
+    rules_ = std::move(rules);
+    current_ = std::move(next);
+  } catch (const Cancelled&) {
+    std::tie(rule_stamps_, data_stamps_) = stamps_before;
+    throw;
+  }
+  return true;
+}
+
+}  // namespace tare

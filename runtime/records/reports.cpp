@@ -1,0 +1,131 @@
+// The names of these fields are public, so none is ever renamed or dropped.
+#include "runtime/records/reports.h"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "runtime/explain/explain.h"
+#include "runtime/records/diagnostics.h"
+#include "runtime/records/fields.h"
+#include "runtime/search/solve.h"
+#include "runtime/search/tune.h"
+
+namespace tare::records {
+namespace {
+
+std::string status_name(CheckStatus status) {
+  if (status == CheckStatus::Passed) return "passed";
+  return status == CheckStatus::Failed ? "failed" : "empty";
+}
+
+Record failure_record(const CheckFailure& failure) {
+  Record record{{"key", failure.key}, {"message", failure.message()}};
+  if (failure.nearest) record.push_back({"nearest", failure.nearest->value});
+  return record;
+}
+
+Record check_record(const CheckResult& check) {
+  return {{"name", check.name},
+          {"level", level_name(check.warn)},
+          {"status", status_name(check.status)},
+          {"rows", count(check.rows)},
+          {"failed", count(check.failed)},
+          {"waived", count(check.waived)},
+          {"skipped", count(check.skipped)},
+          {"failures", list_of(check.failures, failure_record)}};
+}
+
+Record miss_record(const FitMiss& miss) {
+  return {{"key", miss.key}, {"left", miss.left}, {"right", miss.right}};
+}
+
+Record fit_record(const FitResult& fit) {
+  Record params;
+  for (const FittedParam& param : fit.params) {
+    params.push_back({param.name, Record{{"value", param.value},
+                                         {"error", or_missing(param.error)},
+                                         {"pinned", param.pinned},
+                                         {"at_bound", param.at_bound}}});
+  }
+  return {{"params", std::move(params)},
+          {"loss", fit.loss},
+          {"rows", count(fit.rows)},
+          {"skipped", count(fit.skipped)},
+          {"exact", fit.exact},
+          {"r2", or_missing(fit.r2)},
+          {"rmse", fit.rmse},
+          {"leave_one_out_rmse", or_missing(fit.leave_one_out_rmse)},
+          {"worst", list_of(fit.worst, miss_record)}};
+}
+
+Record tree_record(const ExplainedPart& tree) {
+  return {{"formula", tree.formula},
+          {"value", tree.value, tree.format},
+          {"measure", tree.format.measure},
+          {"parts", list_of(tree.parts, tree_record)},
+          {"complete", !tree.cut_short}};
+}
+
+}  // namespace
+
+Record checks_record(std::span<const CheckResult> checks) {
+  return {Field{"checks", list_of(checks, check_record)}};
+}
+
+Record fits_record(std::span<const FitResult> fits) {
+  return {Field{"fits", list_of(fits, fit_record)}};
+}
+
+Record explanation_record(const Explanation& explanation) {
+  const ExplainedPart& tree = explanation.tree;
+  Record marginals;
+  for (const Marginal& marginal : explanation.marginals)
+    marginals.push_back({marginal.knob, or_missing(marginal.change), tree.format});
+  return {{"value", tree.value, tree.format},
+          {"tree", tree_record(tree)},
+          {"marginals", std::move(marginals)},
+          {"complete", !explanation.has_untried_inputs}};
+}
+
+Record settings_record(std::span<const search::Setting> settings) {
+  Record fields;
+  for (const search::Setting& setting : settings)
+    fields.push_back({setting.dial.name, setting.value, setting.dial.format});
+  return {Field{"set", std::move(fields)}};
+}
+
+Diagnostics warnings_of(std::span<const CheckResult> checks) {
+  Diagnostics warnings;
+  for (const CheckResult& check : checks)
+    warnings.insert(warnings.end(), check.warnings.begin(), check.warnings.end());
+  return warnings;
+}
+
+std::span<const search::Setting> changes_of(const search::Solution& solution) {
+  const bool changes = solution.found && solution.setting.value != solution.setting.dial.today;
+  return {&solution.setting, changes ? 1U : 0U};
+}
+
+Record checks_verdict(std::span<const CheckResult> checks) {
+  Record record = checks_record(checks);
+  record.push_back({"ok", std::ranges::none_of(checks, fails_the_run)});
+  record.push_back({"warnings", diagnostics_list(warnings_of(checks))});
+  return record;
+}
+
+Record solution_verdict(const search::Solution& solution) {
+  Record record = settings_record(changes_of(solution));
+  record.push_back({"found", solution.found});
+  record.push_back({"nearest", solution.setting.value, solution.setting.dial.format});
+  return record;
+}
+
+Record tuning_verdict(const search::Tuning& tuning) {
+  Record record = settings_record(tuning.changes);
+  record.push_back({"found", tuning.unsatisfied.empty()});
+  record.push_back({"failing", list_of(tuning.unsatisfied, check_record)});
+  return record;
+}
+
+}  // namespace tare::records
