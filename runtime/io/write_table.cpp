@@ -9,7 +9,7 @@
 namespace tare {
 namespace {
 
-constexpr std::array<std::pair<std::string_view, TableFormat>, 5> kFormats = {
+constexpr std::array<std::pair<std::string_view, TableFormat>, 5> kWrittenFormats = {
     {{"csv", TableFormat::Csv},
      {"tsv", TableFormat::Tsv},
      {"json", TableFormat::Json},
@@ -21,7 +21,7 @@ constexpr std::array<std::pair<std::string_view, TableFormat>, 5> kFormats = {
 std::optional<TableFormat> table_format_named(std::string_view name) {
   const std::string folded = io::fold_case(name);
   if (folded == "md") return TableFormat::Markdown;
-  for (const auto& [known, format] : kFormats) {
+  for (const auto& [known, format] : kWrittenFormats) {
     if (known == folded) return format;
   }
   return {};
@@ -29,8 +29,8 @@ std::optional<TableFormat> table_format_named(std::string_view name) {
 
 std::vector<std::string> table_format_names() {
   std::vector<std::string> names;
-  names.reserve(kFormats.size());
-  for (const auto& [name, format] : kFormats) names.emplace_back(name);
+  names.reserve(kWrittenFormats.size());
+  for (const auto& [name, format] : kWrittenFormats) names.emplace_back(name);
   return names;
 }
 

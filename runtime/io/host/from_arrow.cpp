@@ -23,14 +23,14 @@ namespace {
 using enum ArrayLayout;
 using Batches = std::vector<ArrowOwner<ArrowArray>>;
 
-struct KnownFormat {
+struct ArrowFormat {
   std::string_view format;
   ArrayLayout layout;
   int stride;
 };
 
 // Bytes are read as text, which is checked to be UTF-8 anyway.
-constexpr auto kFormats = std::to_array<KnownFormat>({
+constexpr auto kArrowFormats = std::to_array<ArrowFormat>({
     {"n", Null, 0},         {"b", BoolBits, 0},    {"c", Int8, 1},        {"C", Uint8, 1},
     {"s", Int16, 2},        {"S", Uint16, 2},      {"i", Int32, 4},       {"I", Uint32, 4},
     {"l", Int64, 8},        {"L", Uint64, 8},      {"e", Half, 2},        {"f", Float, 4},
@@ -78,8 +78,8 @@ std::optional<HostArray> outer_layout(std::string_view format) {
     if (!count || !std::in_range<int>(*count)) return {};
     return HostArray{.layout = FixedLists, .parameter = static_cast<int>(*count)};
   }
-  const auto* known = std::ranges::find(kFormats, format, &KnownFormat::format);
-  if (known == kFormats.end()) return {};
+  const auto* known = std::ranges::find(kArrowFormats, format, &ArrowFormat::format);
+  if (known == kArrowFormats.end()) return {};
   return HostArray{.layout = known->layout, .stride = known->stride};
 }
 

@@ -12,7 +12,7 @@
 namespace tare::io {
 namespace {
 
-constexpr size_t kLetters = 26;
+constexpr size_t kLettersInAlphabet = 26;
 constexpr size_t kMostLetters = 4;
 
 size_t overlap(size_t size, size_t begin, size_t end) {
@@ -27,8 +27,8 @@ std::optional<Corner> parse_corner(std::string_view text) {
   take(text, "$");
   for (size_t count = 0; count < kMostLetters && !text.empty(); ++count) {
     const int letter = text.front() - (text.front() >= 'a' ? 'a' : 'A');
-    if (letter < 0 || letter >= static_cast<int>(kLetters)) break;
-    corner.column = corner.column * kLetters + letter + 1;
+    if (letter < 0 || letter >= static_cast<int>(kLettersInAlphabet)) break;
+    corner.column = corner.column * kLettersInAlphabet + letter + 1;
     text.remove_prefix(1);
   }
   take(text, "$");
@@ -54,8 +54,9 @@ std::optional<CellRange> parse_range(std::string_view text) {
 }
 
 std::string column_letters(size_t column) {
-  const auto letter = static_cast<char>('A' + column % kLetters);
-  return (column < kLetters ? "" : column_letters(column / kLetters - 1)) + letter;
+  const auto letter = static_cast<char>('A' + column % kLettersInAlphabet);
+  return (column < kLettersInAlphabet ? "" : column_letters(column / kLettersInAlphabet - 1)) +
+         letter;
 }
 
 CellRange cell_range(const TableSpec& spec) {

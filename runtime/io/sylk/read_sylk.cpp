@@ -19,9 +19,9 @@ namespace {
 // In the address of a format that a whole row or column has.
 constexpr size_t kEvery = SIZE_MAX;
 
-using Record = std::vector<std::string>;
+using SylkRecord = std::vector<std::string>;
 
-std::optional<std::string_view> field(const Record& record, char letter) {
+std::optional<std::string_view> field(const SylkRecord& record, char letter) {
   for (size_t at = 1; at < record.size(); ++at) {
     if (record[at].starts_with(letter)) return std::string_view(record[at]).substr(1);
   }
@@ -49,7 +49,7 @@ class SylkReader {
     }
     while (!text.empty()) {
       ++line_;
-      const Record record = split_record(take_line(text));
+      const SylkRecord record = split_record(take_line(text));
       const std::string& kind = record.front();
       if (kind == "E") return sheet_.finish();
       if (kind == "C") read_cell(record);
@@ -64,7 +64,7 @@ class SylkReader {
   }
 
  private:
-  void read_cell(const Record& record) {
+  void read_cell(const SylkRecord& record) {
     move_to(record);
     const std::string_view value = field(record, 'K').value_or("");
     if (value.empty()) {
@@ -79,7 +79,7 @@ class SylkReader {
     }
   }
 
-  void read_format(const Record& record) {
+  void read_format(const SylkRecord& record) {
     move_to(record);
     const std::optional<size_t> format = parse_count(field(record, 'P').value_or(""));
     // With a `D` it is the default of the whole sheet.
@@ -101,12 +101,12 @@ class SylkReader {
     return {};
   }
 
-  void move_to(const Record& record) {
+  void move_to(const SylkRecord& record) {
     at_ = {position(record, 'Y', kSheetRows).value_or(at_.row),
            position(record, 'X', kSheetColumns).value_or(at_.column)};
   }
 
-  std::optional<size_t> position(const Record& record, char letter, size_t most) const {
+  std::optional<size_t> position(const SylkRecord& record, char letter, size_t most) const {
     const std::optional<std::string_view> text = field(record, letter);
     if (!text) return {};
     const size_t number = parse_count(*text).value_or(0);
