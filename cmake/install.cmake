@@ -6,9 +6,7 @@ install(TARGETS tare ${tare_modules} COMPONENT runtime
   RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
 install(FILES LICENSE DESTINATION share/doc/tare COMPONENT runtime)
 
-set_target_properties(libtare PROPERTIES EXPORT_NAME tare)
-install(TARGETS libtare EXPORT tare COMPONENT runtime
-  LIBRARY DESTINATION lib INCLUDES DESTINATION include)
+install(TARGETS libtare EXPORT tare COMPONENT runtime LIBRARY DESTINATION lib)
 install(DIRECTORY include/ DESTINATION include COMPONENT development)
 install(EXPORT tare NAMESPACE tare:: FILE tareConfig.cmake
   DESTINATION lib/cmake/tare COMPONENT development)

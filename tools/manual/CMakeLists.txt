@@ -1,10 +1,8 @@
 # The man page and the shell completions, written from the table of commands.
 add_executable(tare_manual main.cpp completions.cpp man_page.cpp)
 target_link_libraries(tare_manual PRIVATE tare_cli)
-target_precompile_headers(tare_manual REUSE_FROM tare_common_headers)
 tare_expose_folder(tare_manual tools/manual)
-set_source_files_properties(man_page.cpp PROPERTIES
-  COMPILE_DEFINITIONS TARE_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(tare_manual PRIVATE TARE_VERSION="${PROJECT_VERSION}")
 
 set(share ${CMAKE_CURRENT_BINARY_DIR}/share)
 set(files
