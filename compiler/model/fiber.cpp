@@ -1,6 +1,8 @@
 // The sanitizers' functions are weak symbols, so they are null unless one is in the process.
 #include "compiler/model/fiber.h"
 
+#include <csignal>
+
 // NOLINTBEGIN(bugprone-reserved-identifier)
 extern "C" {
 #define TARE_IF_PRESENT [[gnu::weak, gnu::visibility("default")]]
@@ -43,6 +45,8 @@ void Fiber::switch_sides(Side& from, Side& to) {
 }
 
 void Fiber::enter() {
+  // A switch also restores which signals are blocked, and the host may have changed that since.
+  pthread_sigmask(SIG_BLOCK, nullptr, &inside_.context.uc_sigmask);
   switch_sides(outside_, inside_);
   if (__sanitizer_finish_switch_fiber != nullptr)
     __sanitizer_finish_switch_fiber(outside_.spare_frames, nullptr, nullptr);

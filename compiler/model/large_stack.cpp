@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 
 #include <cfenv>
+#include <clocale>
 #include <deque>
 #include <exception>
 #include <new>
@@ -82,8 +83,12 @@ class LargeStack {
 
  private:
   void enter() {
+    // The host's locale would change what a file pattern matches, and what counts as a letter.
+    static const locale_t kPlain = newlocale(LC_ALL_MASK, "C", nullptr);
+    const locale_t hosts = uselocale(kPlain);
     running = this;
     fiber_.enter();
+    uselocale(hosts);
     running = nullptr;
   }
 

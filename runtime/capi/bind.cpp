@@ -21,7 +21,7 @@ class Loan {
   Loan(Loan&& other) noexcept : Loan(std::exchange(other.release_, nullptr), other.user_) {}
   Loan& operator=(Loan&&) = delete;
   ~Loan() {
-    if (release_ != nullptr) release_(user_);
+    if (release_ != nullptr) on_callers_stack([this] { release_(user_); });
   }
 
  private:
@@ -55,7 +55,7 @@ std::shared_ptr<const HostTable> table_of(std::span<const tare_array> columns, s
   HostTable::Chunk& chunk = table->chunks.emplace_back();
   chunk.rows = rows;
   for (const tare_array& column : columns) {
-    require(column.name, "name");
+    require_text(column.name, "name");
     if (rows > 0) require(column.items, "items");
     const auto [layout, width] = layout_and_width(column);
     table->columns.push_back({column.name});
@@ -72,9 +72,10 @@ std::shared_ptr<const HostTable> table_of(std::span<const tare_array> columns, s
 template <class MakeRows>
 tare_error* bind_rows(tare_evaluation* handle, const char* table, const MakeRows& make_rows) {
   return guard(handle, [&](Evaluation& evaluation) {
-    require(table, "table");
+    const std::string_view name = require_text(table, "table");
     try {
-      evaluation.bind(table, make_rows());
+      evaluation.bind(name, make_rows());
+      handle->live.note_host_change();
     } catch (const io::MalformedArray& fault) {
       throw UsageError(fault.what());
     }

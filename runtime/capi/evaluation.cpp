@@ -95,6 +95,7 @@ tare_error* tare_set(tare_evaluation* evaluation, const char* knob, const char* 
   return guard(evaluation, [&](Evaluation& current) {
     const std::string_view name = require_text(knob, "knob");
     current.set(name, require_text(value, "value"));
+    evaluation->live.note_host_change();
   });
 }
 
@@ -104,6 +105,7 @@ tare_error* tare_set_number(tare_evaluation* evaluation, const char* knob, doubl
     if (std::isnan(value))
       throw UsageError(fmt::format("`{}` cannot be set to NaN, which is not a number", name));
     current.set(name, value);
+    evaluation->live.note_host_change();
   });
 }
 
@@ -114,6 +116,7 @@ tare_error* tare_unset(tare_evaluation* evaluation, const char* knob) {
     } else {
       current.unset(require_text(knob, "knob"));
     }
+    evaluation->live.note_host_change();
   });
 }
 
@@ -145,6 +148,7 @@ tare_error* tare_reload(tare_evaluation* evaluation, int* changed) {
   return guard(evaluation, [&](Evaluation&) {
     if (!evaluation->live.reload()) return;
     evaluation->formulas.clear();
+    evaluation->readers.clear();
     if (changed != nullptr) *changed = 1;
   });
 }

@@ -13,15 +13,12 @@ using tare::capi::guard;
 using tare::capi::require;
 
 tare_error* tare_fetch(tare_evaluation* evaluation, const char* name, tare_function** out) {
-  if (out != nullptr) *out = nullptr;
-  return guard(evaluation, [&](tare::Evaluation& current) {
-    require(out, "out");
-    require(name, "name");
-    *out = new tare_function(current, name);
+  return guard(evaluation, out, [&](tare::Evaluation& current) {
+    return new tare_function(current, tare::capi::require_text(name, "name"));
   });
 }
 
-void tare_function_free(tare_function* function) { delete function; }
+void tare_function_free(tare_function* function) { tare::capi::dispose(function); }
 
 size_t tare_function_arity(const tare_function* function) {
   return function == nullptr ? 0 : function->arity();
@@ -41,6 +38,6 @@ tare_error* tare_function_fault(const tare_function* function, const double* arg
   return guard([&] {
     require(function, "function");
     if (function->arity() > 0) require(arguments, "arguments");
-    function->explain_fault(arguments);
+    tare::on_large_stack([&] { function->explain_fault(arguments); });
   });
 }

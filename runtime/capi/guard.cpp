@@ -51,6 +51,15 @@ Call::Call(const tare_evaluation* handle) : handle_(handle) {
   }
 }
 
+void Call::run(const std::function<void()>& work) const {
+  try {
+    on_large_stack(work);
+  } catch (const Error&) {
+    if (handle_->control->state == CallState::Cancelled) throw Cancelled();
+    throw;
+  }
+}
+
 Call::~Call() { handle_->control->state = CallState::Idle; }
 
 }  // namespace tare::capi

@@ -4,6 +4,7 @@
 #include <tare.h>
 
 #include <cstddef>
+#include <functional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -59,6 +60,10 @@ class Call {
   Call& operator=(const Call&) = delete;
   ~Call();
 
+  // Throws `Cancelled` for any `Error` once the call is cancelled, since a layer that gathers
+  // mistakes may have taken the cancelling for one.
+  void run(const std::function<void()>& work) const;
+
  private:
   const tare_evaluation* handle_;
 };
@@ -69,7 +74,7 @@ template <class Work>
 tare_error* guard(tare_evaluation* handle, const Work& work) noexcept {
   return guard([&] {
     const Call call(handle);
-    on_large_stack([&] { work(handle->live.current()); });
+    call.run([&] { work(handle->live.current()); });
   });
 }
 

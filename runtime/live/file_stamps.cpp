@@ -9,8 +9,10 @@
 #include <fstream>
 #include <map>
 #include <mutex>
+#include <ranges>
 #include <sstream>
 #include <utility>
+#include <vector>
 
 #include "runtime/io/glob.h"
 
@@ -62,8 +64,17 @@ struct FileStamps::Record {
 
   FileAnswer ask(const std::string& path) const { return files ? files(path) : FileAnswer(); }
 
-  bool has_changed(const std::string& path, Stamp& before) const {
+  std::vector<std::string> paths() {
+    const std::lock_guard lock(mutex);
+    const auto keys = std::views::keys(stamps);
+    return {keys.begin(), keys.end()};
+  }
+
+  // The host is asked with no lock held, since it may use another evaluation of the same model.
+  bool has_changed(const std::string& path) {
     const FileAnswer answer = ask(path);
+    const std::lock_guard lock(mutex);
+    Stamp& before = stamps.at(path);
     const Stamp now = stamp_of(path, answer);
     if (now.outside != before.outside) return true;
     if (!before.contents) return false;
@@ -89,10 +100,8 @@ FileAccess FileStamps::recorder() const {
 }
 
 bool FileStamps::any_changed() const {
-  const std::lock_guard lock(record_->mutex);
-  return std::ranges::any_of(record_->stamps, [&](auto& entry) {
-    return record_->has_changed(entry.first, entry.second);
-  });
+  return std::ranges::any_of(record_->paths(),
+                             [&](const std::string& path) { return record_->has_changed(path); });
 }
 
 }  // namespace tare

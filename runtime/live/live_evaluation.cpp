@@ -39,22 +39,47 @@ bool LiveEvaluation::is_stale() const {
   return rule_stamps_.any_changed() || data_stamps_.any_changed();
 }
 
+void LiveEvaluation::carry_over_to(Evaluation& next) {
+  try {
+    next.carry_over(*current_);
+  } catch (const Error& failure) {
+    Diagnostics problems = failure.diagnostics();
+    problems.back().notes.emplace_back(
+        "this came up in giving the new rules the knobs and tables that were set before");
+    misfit_ = Error(problems).what();
+    throw Error(std::move(problems));
+  }
+}
+
 bool LiveEvaluation::reload() {
-  if (!is_stale()) return false;
-  const auto stamps_before = std::pair(rule_stamps_, data_stamps_);
+  const bool stale = is_stale();
+  if (!stale && !worth_retrying_) return false;
+  const auto before = std::tuple(rule_stamps_, data_stamps_, misfit_);
+  // An attempt that was cut short has shown nothing about the files, so the next call repeats it.
+  const auto forget_attempt = [&] { std::tie(rule_stamps_, data_stamps_, misfit_) = before; };
   rule_stamps_ = FileStamps(rules_.source.files);
   data_stamps_ = FileStamps();
+  const std::optional<std::string> reported = std::exchange(misfit_, std::nullopt);
   try {
     LoadedRules rules = read_rules(rules_.source, rule_stamps_);
     std::unique_ptr<Evaluation> next = evaluation_of(rules, data_stamps_);
-    next->carry_over(*current_);
+    carry_over_to(*next);
     next->load();
     rules_ = std::move(rules);
     current_ = std::move(next);
-  } catch (const Cancelled&) {
-    std::tie(rule_stamps_, data_stamps_) = stamps_before;
+  } catch (const Error& failure) {
+    if (options_.progress && !options_.progress("reload", 1)) {
+      forget_attempt();
+      throw Cancelled();
+    }
+    worth_retrying_ = false;
+    if (!stale && reported == failure.what()) return false;
+    throw;
+  } catch (...) {
+    forget_attempt();
     throw;
   }
+  worth_retrying_ = false;
   return true;
 }
 

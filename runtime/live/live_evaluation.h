@@ -41,9 +41,13 @@ class LiveEvaluation {
   // If it is stale, reads every file again and carries the knobs and bound tables over. Throws
   // `Error` if that fails, and is then as it was, but no longer stale.
   bool reload();
+  // A knob or a bound table has changed. If one kept the last reload from working, the next tries
+  // again.
+  void note_host_change() { worth_retrying_ = misfit_.has_value(); }
 
  private:
   std::unique_ptr<Evaluation> evaluation_of(const LoadedRules& rules, FileStamps& data) const;
+  void carry_over_to(Evaluation& next);
 
   LoadedRules rules_;
   EvaluationOptions options_;
@@ -51,6 +55,9 @@ class LiveEvaluation {
   // What the latest attempt read.
   FileStamps rule_stamps_;
   FileStamps data_stamps_;
+  // Why that attempt could not carry the knobs and bound tables over, if it could not.
+  std::optional<std::string> misfit_;
+  bool worth_retrying_ = false;
 };
 
 }  // namespace tare

@@ -195,9 +195,14 @@ template <class Struct>
 ArrowOwner<Struct> pull(ArrowArrayStream* stream, int (*get)(ArrowArrayStream*, Struct*)) {
   require(get != nullptr, "the Arrow stream lacks a callback");
   Struct next{};
-  const int code = get(stream, &next);
+  int code = 0;
+  const char* cause = nullptr;
+  on_callers_stack([&] {
+    code = get(stream, &next);
+    if (code != 0 && stream->get_last_error != nullptr) cause = stream->get_last_error(stream);
+  });
   if (code == 0) return ArrowOwner(&next);
-  const char* cause = stream->get_last_error == nullptr ? nullptr : stream->get_last_error(stream);
+
   throw Error(error(fmt::format("cannot read the Arrow stream: {}",
                                 cause == nullptr ? system_cause(code) : printable(cause))));
 }

@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "compiler/model/large_stack.h"
 #include "runtime/base/arrow_abi.h"
 #include "runtime/io/host/host_table.h"
 
@@ -22,7 +23,7 @@ class ArrowOwner {
   ArrowOwner(ArrowOwner&& other) noexcept : ArrowOwner(&other.held_) {}
   ArrowOwner& operator=(ArrowOwner&&) = delete;
   ~ArrowOwner() {
-    if (holds()) held_.release(&held_);
+    if (holds()) on_callers_stack([this] { held_.release(&held_); });
   }
 
   bool holds() const { return held_.release != nullptr; }
