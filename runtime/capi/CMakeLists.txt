@@ -14,7 +14,7 @@ set_source_files_properties(version.cpp PROPERTIES
   COMPILE_DEFINITIONS TARE_VERSION="${PROJECT_VERSION}")
 
 tare_expose_folder(libtare runtime/capi PRIVATE)
-target_link_libraries(libtare PRIVATE tare_function tare_live tare_records tare_sweep)
+target_link_libraries(libtare PRIVATE tare_columnar tare_function tare_live tare_records tare_sweep)
 if(TARGET tare_jit)
   add_dependencies(libtare tare_jit)
 endif()

@@ -11,10 +11,15 @@
 #include <memory>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "compiler/model/value.h"
 #include "runtime/capi/lazy.h"
 #include "runtime/live/live_evaluation.h"
+
+namespace tare::columnar {
+class TableReader;
+}
 
 // `new` one for an `out`. A handle that lends a value holds one as a member.
 struct tare_value {
@@ -75,4 +80,8 @@ struct tare_evaluation {
   tare::LiveEvaluation live;
   // By their text.
   std::map<std::string, std::shared_ptr<const tare::Formula>, std::less<>> formulas;
+  // By their table and columns.
+  std::map<std::pair<std::string, std::vector<std::string>>,
+           std::shared_ptr<const tare::columnar::TableReader>>
+      readers;
 };

@@ -152,15 +152,22 @@ std::vector<Answer> Evaluator::ask(const plan::Query& query) {
   return answers;
 }
 
-std::vector<Answer> Evaluator::ask_each(const plan::Query& query, std::vector<Word> values,
-                                        size_t count) {
-  if (count == 0 || query.formulas.empty()) return {};
+std::vector<const Word*> Evaluator::ask_arrays(const plan::Query& query, std::vector<Word> values,
+                                               size_t count) {
   const Planned& plan = ready(query);
   inputs_.bind(std::move(values), count);
   std::vector<const Word*> arrays;
   arrays.reserve(plan.sources.size());
   for (const plan::Source& source : plan.sources)
     arrays.push_back(address_in(scheduler_->value(source)));
+  return arrays;
+}
+
+std::vector<Answer> Evaluator::ask_each(const plan::Query& query, std::vector<Word> values,
+                                        size_t count) {
+  if (count == 0 || query.formulas.empty()) return {};
+  const std::vector<const Word*> arrays = ask_arrays(query, std::move(values), count);
+  const Planned& plan = planned(query);
 
   std::vector<Answer> answers;
   answers.reserve(count * plan.sizes.size());

@@ -47,6 +47,10 @@ class Evaluator {
   std::vector<Answer> ask(const plan::Query& query);
   // The same for `count` values of the query's variables: answers for the first, then the second...
   std::vector<Answer> ask_each(const plan::Query& query, std::vector<Word> values, size_t count);
+  // The same as an array for each word of each answer, then one for its being a fault. They last
+  // until the next question. `count` is not 0.
+  std::vector<const Word*> ask_arrays(const plan::Query& query, std::vector<Word> values,
+                                      size_t count);
   Answer ask(const ExprPtr& formula, const std::string& name, const Bindings& bindings = {});
 
   // One formula of plain numbers as a kernel without lanes, whose segment is the address of those

@@ -16,13 +16,6 @@ namespace {
 
 constexpr int64_t kRowsAtATime = 16384;
 
-plan::Query cells_of(const Model& model, const Show& show) {
-  plan::Query query{model.tables[show.table].name, {}, {model.tables[show.table].self}};
-  for (const auto& [name, formula] : show.columns)
-    query.formulas.push_back(build::without_rows(model, formula));
-  return query;
-}
-
 std::vector<ResultRow> read_cells(Evaluator& evaluator, const plan::Query& cells,
                                   const std::vector<Word>& rows) {
   const std::vector<Answer> answers = evaluator.ask_each(cells, rows, rows.size());
@@ -128,6 +121,13 @@ std::vector<ResultColumn> columns_of(const Model& model, const Show& show) {
     column.doc = declared.doc;
   }
   return columns;
+}
+
+plan::Query cells_of(const Model& model, const Show& show) {
+  plan::Query query{model.tables[show.table].name, {}, {model.tables[show.table].self}};
+  for (const auto& [name, formula] : show.columns)
+    query.formulas.push_back(build::without_rows(model, formula));
+  return query;
 }
 
 ResultTable shown_table(Evaluator& evaluator, const Show& show, int64_t most_rows) {

@@ -18,6 +18,9 @@ Show whole_table(const Model& model, int table, std::span<const std::string> nam
 
 std::vector<ResultColumn> columns_of(const Model& model, const Show& show);
 
+// Its columns, for any row.
+plan::Query cells_of(const Model& model, const Show& show);
+
 // Without a `top:` it gives at most `most_rows`.
 ResultTable shown_table(Evaluator& evaluator, const Show& show, int64_t most_rows);
 

@@ -7,6 +7,8 @@
 #include <charconv>
 #include <cmath>
 
+#include "compiler/model/build.h"
+#include "compiler/model/presentation.h"
 #include "grammar/wording.h"
 #include "runtime/data/specs.h"
 #include "runtime/eval/evaluator.h"
@@ -163,6 +165,7 @@ Axis read_axis(Evaluation& evaluation, std::string_view text) {
                    .key = true,
                    .input = true,
                    .doc = declared.doc};
+    axis.type = build::without_rows(model, build::variable(name, declared.type))->type;
     return spec_of(model, declared);
   };
   const ColumnSpec spec = axis.knob.param >= 0 ? describe(model.params[axis.knob.param])

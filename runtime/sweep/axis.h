@@ -16,6 +16,7 @@ inline constexpr size_t kMostCombinations = 1'000'000;
 struct Axis {
   Knob knob;
   ResultColumn column;        // named as the knob was typed
+  Type type;                  // with rows as their keys
   std::vector<Value> values;  // in the knob's declared measure; never empty
 };
 

@@ -11,6 +11,7 @@
 #include "compiler/model/value_text.h"
 #include "grammar/wording.h"
 #include "runtime/eval/evaluator.h"
+#include "runtime/eval/share.h"
 #include "runtime/sweep/axis.h"
 
 namespace tare {
@@ -36,6 +37,7 @@ struct Grid {
   std::vector<Axis> axes;
   std::vector<std::shared_ptr<const Formula>> formulas;
   std::vector<ResultColumn> columns;
+  std::vector<Type> types;
   size_t size = 1;
 
   bool has_column(std::string_view name) const {
@@ -55,6 +57,7 @@ struct Grid {
                       .suggest("vary fewer knobs, or take larger steps"));
     }
     columns.push_back(axis.column);
+    types.push_back(axis.type);
     axes.push_back(std::move(axis));
   }
 
@@ -76,12 +79,14 @@ Grid make_grid(Evaluation& evaluation, const SweepRequest& request) {
     if (grid.has_column(text)) continue;
     const Type& type = grid.formulas.emplace_back(evaluation.compile(text))->expr->type;
     grid.columns.push_back({text, type.format(), type.is(TypeKind::Number)});
+    grid.types.push_back(type);
   }
   if (grid.has_column(kFailedChecks)) {
     throw Error(error(fmt::format("a sweep already has a column `{}`", kFailedChecks))
                     .suggest("give yours another name in the rule file"));
   }
   grid.columns.push_back({.name = std::string(kFailedChecks), .numeric = true});
+  grid.types.push_back(Type::number());
   return grid;
 }
 
@@ -103,6 +108,8 @@ class Walker {
           row.push_back(evaluation_.evaluate(formula).value);
         row.emplace_back(failed_checks());
       });
+    } catch (const Cancelled&) {
+      throw;
     } catch (const Error& failure) {
       Diagnostics diagnostics = failure.diagnostics();
       diagnostics.front().note(fmt::format("the sweep had reached `{}`", settings(row)));
@@ -151,8 +158,18 @@ class Walker {
   std::vector<size_t> positions_;
 };
 
-// Not if it is large, or comes from standard input or a pipe.
-bool data_can_be_copied(Evaluation& evaluation, const EvaluationOptions& options) {
+bool varies_rows(const Grid& grid, const Model& model) {
+  return std::ranges::any_of(model.tables, [&](const Table& table) {
+    return std::ranges::any_of(grid.axes, [&](const Axis& axis) {
+      return std::ranges::count(table.loading_params, axis.knob.param) > 0;
+    });
+  });
+}
+
+// Not if it is large, or comes from standard input, a pipe or the host.
+bool data_can_be_read_again(Evaluation& evaluation) {
+  const EvaluationOptions& options = evaluation.options();
+  if (options.files) return false;
   if (std::ranges::any_of(options.data, [](const auto& entry) { return entry.second == "-"; })) {
     return false;
   }
@@ -168,7 +185,9 @@ bool data_can_be_copied(Evaluation& evaluation, const EvaluationOptions& options
 class Sweeper {
  public:
   Sweeper(Evaluation& evaluation, const SweepRequest& request)
-      : evaluation_(evaluation), request_(request), grid_(make_grid(evaluation, request)) {
+      : evaluation_(evaluation),
+        grid_(make_grid(evaluation, request)),
+        range_(rows_in(request.share, grid_.size)) {
     evaluation.work([&](Evaluator& evaluator) { machinery_ = &evaluator.machinery(); });
     // One bar for the whole sweep, which the stages within a combination keep alive.
     progress_ = std::exchange(machinery_->options.progress,
@@ -178,46 +197,52 @@ class Sweeper {
   Sweeper(const Sweeper&) = delete;
   Sweeper& operator=(const Sweeper&) = delete;
 
-  ResultTable run() && {
-    rows_.resize(grid_.size);
+  Swept run() && {
+    rows_.resize(range_.size);
+    if (!rows_.empty()) fill_rows();
+    return {{.columns = std::move(grid_.columns),
+             .rows = std::move(rows_),
+             .total_rows = static_cast<int64_t>(range_.size)},
+            std::move(grid_.types)};
+  }
+
+ private:
+  void fill_rows() {
     Walker walker(grid_, evaluation_);
-    // The first combination also loads and plans, as each copy would have to.
+    // The first combination also plans, as each copy would have to.
     const Clock::duration start_up = timed_row(walker, 0);
-    bool may_split = machinery_->workers.size() > 1 && machinery_->options.dump == Dump::None &&
-                     data_can_be_copied(evaluation_, machinery_->options);
+    bool may_split =
+        machinery_->workers.size() > 1 && machinery_->options.dump == Dump::None &&
+        (!varies_rows(grid_, evaluation_.model()) || data_can_be_read_again(evaluation_));
     Clock::duration spent{};
-    for (size_t next = 1; next < grid_.size; ++next) {
-      const auto left = static_cast<int64_t>(grid_.size - next);
+    for (size_t next = 1; next < rows_.size(); ++next) {
+      const auto left = static_cast<int64_t>(rows_.size() - next);
       if (may_split && next > 1) {
         const Clock::duration each = spent / static_cast<int64_t>(next - 1);
         may_split = each < kLightCombination;
         if (may_split && each * left > 2 * start_up && left >= machinery_->workers.size()) {
           split_from(next);
-          break;
+          may_split = false;
         }
       }
-      spent += timed_row(walker, next);
+      if (rows_[next].empty()) spent += timed_row(walker, next);
     }
-    return {.columns = std::move(grid_.columns),
-            .rows = std::move(rows_),
-            .total_rows = static_cast<int64_t>(grid_.size)};
   }
 
- private:
   bool report_progress() const {
     return !progress_ ||
-           progress_("sweep", static_cast<double>(done_) / static_cast<double>(grid_.size));
+           progress_("sweep", static_cast<double>(done_) / static_cast<double>(rows_.size()));
   }
 
-  void fill_row(Walker& walker, size_t combination, bool on_callers_thread) {
-    rows_[combination] = walker.row(combination);
+  void fill_row(Walker& walker, size_t row, bool on_callers_thread) {
+    rows_[row] = walker.row(range_.first + row);
     ++done_;
-    if (on_callers_thread && !report_progress()) throw Error(error("the work was cancelled"));
+    if (on_callers_thread && !report_progress()) throw Cancelled();
   }
 
-  Clock::duration timed_row(Walker& walker, size_t combination) {
+  Clock::duration timed_row(Walker& walker, size_t row) {
     const auto start = Clock::now();
-    fill_row(walker, combination, true);
+    fill_row(walker, row, true);
     return Clock::now() - start;
   }
 
@@ -225,48 +250,39 @@ class Sweeper {
     EvaluationOptions options = machinery_->options;
     options.threads = 1;
     options.progress = nullptr;
-    // It owns nothing: the evaluation being swept outlives its copies.
-    std::shared_ptr<const Model> model(std::shared_ptr<void>(), &evaluation_.model());
-    auto copy = std::make_unique<Evaluation>(std::move(model), std::move(options));
-    if (request_.prepare) request_.prepare(*copy);
-    return copy;
+    // The host is asked about files on its own thread only.
+    if (options.files) options.files = [](const std::string&) { return FileAnswer{.refusal = ""}; };
+    return evaluation_.copy(std::move(options));
   }
 
+  // Stops at an error, leaving rows empty. Filling those in order then finds the first one.
   void split_from(size_t first) {
     const auto threads = static_cast<size_t>(machinery_->workers.size());
-    const size_t left = grid_.size - first;
+    const size_t left = rows_.size() - first;
     const size_t length = std::clamp<size_t>(left / (threads * kTasksPerThread), 1, kLongestTask);
     std::vector<std::unique_ptr<Evaluation>> copies(threads);
     std::vector<std::optional<Walker>> walkers(threads);
-    // Tasks start in order and every started one ends, so the first of these is the first fault.
-    std::vector<std::exception_ptr> faults((left + length - 1) / length);
     const auto run_task = [&](size_t task, int worker) {
-      try {
-        if (!copies[worker]) copies[worker] = single_threaded_copy();
-        std::optional<Walker>& walker = walkers[worker];
-        if (!walker) walker.emplace(grid_, *copies[worker]);
-        const size_t begin = first + task * length;
-        for (size_t at = begin; at < std::min(begin + length, grid_.size); ++at) {
-          fill_row(*walker, at, worker == 0);
-        }
-      } catch (const Error&) {
-        faults[task] = std::current_exception();
-        throw;
+      if (!copies[worker]) copies[worker] = single_threaded_copy();
+      std::optional<Walker>& walker = walkers[worker];
+      if (!walker) walker.emplace(grid_, *copies[worker]);
+      const size_t begin = first + task * length;
+      for (size_t at = begin; at < std::min(begin + length, rows_.size()); ++at) {
+        fill_row(*walker, at, worker == 0);
       }
     };
     try {
-      machinery_->workers.run(faults.size(), run_task);
-    } catch (const Error&) {
-      for (const std::exception_ptr& fault : faults) {
-        if (fault) std::rethrow_exception(fault);
-      }
+      machinery_->workers.run((left + length - 1) / length, run_task);
+    } catch (const Cancelled&) {
       throw;
+    } catch (const Error&) {
+      return;
     }
   }
 
   Evaluation& evaluation_;
-  const SweepRequest& request_;
   Grid grid_;
+  RowRange range_;
   Machinery* machinery_ = nullptr;
   decltype(EvaluationOptions::progress) progress_;
   std::vector<ResultRow> rows_;
@@ -275,7 +291,7 @@ class Sweeper {
 
 }  // namespace
 
-ResultTable sweep(Evaluation& evaluation, const SweepRequest& request) {
+Swept sweep(Evaluation& evaluation, const SweepRequest& request) {
   return Sweeper(evaluation, request).run();
 }
 

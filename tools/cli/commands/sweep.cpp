@@ -20,7 +20,7 @@ void write_sweep(Evaluation& evaluation, const SweepRequest& request, const Argu
                                      : table_output(arguments, "sweep");
   // Opened first, so that a bad path does not waste a long sweep.
   OutputFile file(output.path, evaluation.input_files());
-  const ResultTable table = sweep(evaluation, request);
+  const ResultTable table = sweep(evaluation, request).table;
   console.hide_progress();
   if (as_text) {
     file.write(table_text(table, output.is_standard_output() ? console.style() : Style{}));
@@ -38,9 +38,7 @@ ExitStatus run_sweep(const Arguments& arguments, Console& console) {
     throw Error(error("`tare sweep` needs a knob to vary")
                     .suggest("name a param or a cell, as in `--vary growth=1,2,4`"));
   }
-  const SweepRequest request{.vary = arguments.all("--vary"),
-                             .show = arguments.all("--show"),
-                             .prepare = [&](Evaluation& copy) { set_knobs(copy, arguments); }};
+  const SweepRequest request{.vary = arguments.all("--vary"), .show = arguments.all("--show")};
   return with_evaluation(arguments.words[0], arguments, console, [&](Evaluation& evaluation) {
     write_sweep(evaluation, request, arguments, console);
     return ExitStatus::Fine;
