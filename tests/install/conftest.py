@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import warnings
 from pathlib import Path
 
 import pytest
@@ -30,7 +31,10 @@ def without_checkout():
     script = 'mount -t tmpfs none "$1" && mount -t tmpfs none "$2" && shift 2 && exec "$@"'
     words = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, "sh", BUILD, CHECKOUT]
     hidden = subprocess.run([*words, sys.executable, "-c", ""], cwd="/", capture_output=True)
-    return words if hidden.returncode == 0 else []
+    if hidden.returncode == 0:
+        return words
+    warnings.warn(f"the checkout cannot be hidden here: {hidden.stderr.decode()}", stacklevel=1)
+    return []
 
 
 @pytest.fixture
@@ -55,3 +59,15 @@ def prefix(tmp_path_factory):
 def examples(tmp_path):
     """A copy of `examples/` that the test may change."""
     return shutil.copytree(CHECKOUT / "examples", tmp_path / "examples")
+
+
+@pytest.fixture
+def git_url(tmp_path):
+    """A repository of the checkout as it stands, which need not be committed or a repository."""
+    folder = tmp_path / "tare.git"
+    call("git", "init", "-q", "--bare", "--initial-branch=main", folder)
+    git = ["git", "--git-dir", folder, "--work-tree", CHECKOUT]
+    author = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    call(*git, "add", "--all", cwd=CHECKOUT)
+    call(*git, *author, "commit", "-q", "--no-gpg-sign", "--no-verify", "-m", "Test")
+    return folder.as_uri()

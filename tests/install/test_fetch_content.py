@@ -10,21 +10,11 @@ import subprocess
 from conftest import CHECKOUT, call
 
 
-def repository_of_working_tree(folder):
-    """The checkout need not be a repository, and may hold changes that are not committed."""
-    call("git", "init", "-q", "--bare", "--initial-branch=main", folder)
-    git = ["git", "--git-dir", folder, "--work-tree", CHECKOUT]
-    author = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
-    call(*git, "add", "--all", cwd=CHECKOUT)
-    call(*git, *author, "commit", "-q", "--no-gpg-sign", "--no-verify", "-m", "Test")
-    return folder.as_uri()
-
-
-def test_a_fetched_copy_builds_and_has_no_data_race(tmp_path):
-    url = repository_of_working_tree(tmp_path / "tare.git")
+def test_a_fetched_copy_builds_and_has_no_data_race(git_url, tmp_path):
     host = shutil.copytree(CHECKOUT / "tests/install/threaded_host", tmp_path / "host")
     build = tmp_path / "build"
-    call("cmake", "-S", host, "-B", build, "-G", "Ninja", f"-DTARE_URL={url}")
+    options = [f"-DTARE_URL={git_url}", "-DTARE_UNITY_BUILD=ON"]
+    call("cmake", "-S", host, "-B", build, "-G", "Ninja", *options)
     call("cmake", "--build", build, "--parallel", len(os.sched_getaffinity(0)))
 
     assert "CMAKE_BUILD_TYPE:STRING=\n" in (build / "CMakeCache.txt").read_text()

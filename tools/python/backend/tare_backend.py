@@ -62,6 +62,7 @@ def _build(folder: Path) -> Path:
     options = [
         "-DTARE_BUILD_TESTS=OFF",
         "-DTARE_BUILD_BENCH=OFF",
+        "-DTARE_UNITY_BUILD=ON",
         # Libraries outside the system's folders must still be found once it is installed.
         "-DCMAKE_INSTALL_RPATH_USE_LINK_PATH=ON",
         *shlex.split(os.environ.get("CMAKE_ARGS", "")),
@@ -117,9 +118,15 @@ def build_wheel(
     # A misspelt setting would otherwise cost a whole build.
     if unknown := sorted(settings.keys() - {"build-dir"}):
         raise SystemExit(f"error: there is no setting `{unknown[0]}`\nhelp: there is `build-dir`")
+    built = ROOT / settings["build-dir"] if settings else None
+    if built and not (built / "CMakeCache.txt").is_file():
+        raise SystemExit(
+            f"error: `{built}` is not a build folder\n"
+            "help: leave out `build-dir` to have Tare built afresh"
+        )
     wheel = Path(wheel_directory, f"{STEM}-{TAG}.whl")
     with tempfile.TemporaryDirectory() as scratch:
-        build = ROOT / settings["build-dir"] if settings else _build(Path(scratch, "build"))
+        build = built or _build(Path(scratch, "build"))
         contents = Path(scratch, "wheel")
         unwanted = shutil.ignore_patterns("__pycache__", "_native", ".*")
         shutil.copytree(ROOT / "tools/python/tare", contents / "tare", ignore=unwanted)
