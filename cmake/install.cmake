@@ -19,3 +19,7 @@ configure_file(cmake/tare.pc.in tare.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/tare.pc DESTINATION lib/pkgconfig COMPONENT development)
 
 add_subdirectory(tools/manual)
+
+# All that is installed, without the tests and benchmarks.
+add_custom_target(tare_installable)
+add_dependencies(tare_installable tare_runtime tare_manual_files)
