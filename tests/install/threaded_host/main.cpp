@@ -1,6 +1,7 @@
 // Does on many threads at once all that tare.h allows, for ThreadSanitizer to watch.
 #include <tare.h>
 
+#include <array>
 #include <atomic>
 #include <cstdio>
 #include <cstdlib>
@@ -116,6 +117,31 @@ void cancel(const tare_model* model, tare_engine engine) {
   tare_evaluation_free(evaluation);
 }
 
+// Binds an array that other threads bind too, then lets two threads read the results.
+void share_table(const tare_model* model, tare_engine engine) {
+  static constexpr std::array<const char*, 2> kIds = {"imp", "ogre"};
+  static constexpr std::array<double, 2> kHp = {8, 120};
+  const std::array<tare_array, 2> columns = {{{"id", TARE_ARRAY_TEXT, kIds.data(), 0, nullptr},
+                                              {"hp", TARE_ARRAY_DOUBLE, kHp.data(), 0, nullptr}}};
+  tare_evaluation* evaluation = start(model, engine);
+  must(tare_bind(evaluation, "units", columns.data(), 2, 2, nullptr, nullptr));
+  tare_table* table = nullptr;
+  must(tare_read(evaluation, "units", nullptr, 0, &table));
+  const auto read = [table] {
+    expect(*tare_value_json(tare_table_columns(table)) == '[', "no columns");
+    expect(tare_table_numbers(table, 1)[1] == 120, "a wrong bound number");
+    expect(std::string(tare_table_texts(table, 2)[1]) == "ogre at 240", "a wrong label");
+  };
+  {
+    const std::jthread first(read);
+    const std::jthread second(read);
+    must(tare_set_number(evaluation, "rate", 9));
+    expect(number(evaluation, "sum(units.hp) * rate") == 128 * 9, "a wrong bound total");
+    tare_evaluation_free(evaluation);
+  }
+  tare_table_free(table);
+}
+
 void call(const tare_function* function) {
   for (int i = 0; i < 200; ++i) {
     const double argument = i;
@@ -150,6 +176,7 @@ int main() {
     threads.emplace_back(turn_knobs, model, engine, 5);
     threads.emplace_back(reload, "reloaded" + std::to_string(engine) + ".tare", engine);
     threads.emplace_back(cancel, model, engine);
+    threads.emplace_back(share_table, model, engine);
     threads.emplace_back(share_function, model, engine);
   }
   threads.clear();
