@@ -15,21 +15,19 @@ using OwnedFunction = std::unique_ptr<tare_function, Freer<tare_function_free>>;
 constexpr std::string_view kRules = R"(
 measure hp
 measure s
-measure ms = s / 1000
+measure ms = 1 s / 1000
 param factor = 0.06
 table levels {
   key level: int
   bonus: number
-  rows {
-    level | bonus
-    1     | 10
-    2     | 25
-  }
+  | level | bonus |
+  | 1     | 10    |
+  | 2     | 25    |
 }
 fn ehp(health, armor) = health * (1 + factor * armor)
 fn curve(x) = x ^ 1.5 + exp(-x)
-fn dps(damage: hp, cooldown: ms): hp per s = damage / cooldown
-fn doubled(wait: ms): ms = wait * 2
+fn dps(damage: hp, cooldown: ms) -> hp per s = damage / cooldown
+fn doubled(wait: ms) -> ms = wait * 2
 fn is_tough(health, flying: bool) = health > 100 or flying
 fn bonus_at(level: int) = levels[level].bonus / mean(levels.bonus)
 fn middle(a, b, c) = median([a, b, c])

@@ -1,9 +1,11 @@
 // Handles that free themselves, and files, for tests that see only `tare.h`.
 #pragma once
 
+#include <pthread.h>
 #include <tare.h>
 
 #include <catch2/catch.hpp>
+#include <cstdint>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
@@ -81,6 +83,18 @@ inline double number(const OwnedEvaluation& evaluation, const char* formula) {
   double result = 0;
   ok(tare_eval_number(evaluation.get(), formula, &result));
   return result;
+}
+
+// Where a host's callback must run: runtimes such as Mono's cannot stand anywhere else.
+inline bool on_threads_own_stack() {
+  pthread_attr_t attributes;
+  pthread_getattr_np(pthread_self(), &attributes);
+  void* bottom = nullptr;
+  size_t size = 0;
+  pthread_attr_getstack(&attributes, &bottom, &size);
+  pthread_attr_destroy(&attributes);
+  const auto here = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+  return here - reinterpret_cast<uintptr_t>(bottom) < size;
 }
 
 // An empty folder that is removed afterwards.
