@@ -43,11 +43,14 @@ function(tare_module target)
   add_dependencies(tare_base ${target})
 endfunction()
 
-# tare_embed(TARGET FUNCTION HEADER FOLDER PATTERN) builds the files that match, at any depth, into
-# TARGET, in name order.
+# tare_embed(TARGET FUNCTION HEADER FOLDER PATTERN [SKIPPED]) builds the files that match, at any
+# depth, into TARGET, in name order. SKIPPED is a subfolder to leave out.
 function(tare_embed target function header folder pattern)
   set(root ${PROJECT_SOURCE_DIR}/${folder})
   file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${root} ${root}/${pattern})
+  if(ARGN)
+    list(FILTER files EXCLUDE REGEX "^${ARGN}/")
+  endif()
   list(TRANSFORM files PREPEND ${root}/ OUTPUT_VARIABLE paths)
   list(JOIN files "|" joined)
   set(output ${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp)

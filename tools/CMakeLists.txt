@@ -1,7 +1,7 @@
 find_package(CLI11 2.1 REQUIRED)
 
 tare_layer(tare_cli tools/cli LINKS tare_eval tare_records tare_init tare_sweep)
-tare_embed(tare_cli example_files tools/cli/commands/example_files.h examples *.*)
+tare_embed(tare_cli example_files tools/cli/commands/example_files.h examples *.* embed)
 target_link_libraries(tare_cli PRIVATE CLI11::CLI11)
 set_source_files_properties(cli/cli.cpp PROPERTIES
   COMPILE_DEFINITIONS TARE_VERSION="${PROJECT_VERSION}")

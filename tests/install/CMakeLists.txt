@@ -14,6 +14,9 @@ tare_install_test(fetch_content test_fetch_content.py)
 # It is a whole build, which uses every core.
 set_tests_properties(fetch_content PROPERTIES RUN_SERIAL ON)
 
-# Only so that clang-tidy knows how to compile it.
-add_library(threaded_host OBJECT EXCLUDE_FROM_ALL threaded_host/main.cpp)
-target_include_directories(threaded_host PRIVATE ${PROJECT_SOURCE_DIR}/include)
+# Only so that clang-tidy knows how to compile them.
+set(embed ${PROJECT_SOURCE_DIR}/examples/embed)
+add_library(hosts OBJECT EXCLUDE_FROM_ALL
+  threaded_host/main.cpp ${embed}/c/price.c ${embed}/cpp/watch.cpp)
+set_target_properties(hosts PROPERTIES UNITY_BUILD OFF)
+target_include_directories(hosts PRIVATE ${PROJECT_SOURCE_DIR}/include)
