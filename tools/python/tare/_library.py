@@ -112,7 +112,8 @@ class Handle:
     def __init__(self, kind: str, pointer: c_void_p) -> None:
         self._as_parameter_ = pointer
         # At exit another thread may still be using it.
-        weakref.finalize(self, getattr(lib, f"{kind}_free"), pointer).atexit = False
+        free: Any = weakref.finalize(self, getattr(lib, f"{kind}_free"), pointer)
+        free.atexit = False
 
 
 def version() -> str:
