@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 
+#include "compiler/kernel/elementary.h"
 #include "compiler/kernel/ops.h"
 
 namespace tare::kernel {
@@ -32,6 +33,11 @@ inline Float Ceil(Float a) { return std::ceil(a); }
 inline Float Trunc(Float a) { return std::trunc(a); }
 inline Float RoundEven(Float a) { return std::nearbyint(a); }
 inline Float Float32(Float a) { return static_cast<float>(a); }
+inline Float Exp(Float a) { return elementary::exp(a); }
+inline Float Log(Float a) { return elementary::log(a); }
+inline Float Log2(Float a) { return elementary::scaled_log(a, elementary::kPerLnTwo); }
+inline Float Log10(Float a) { return elementary::scaled_log(a, elementary::kPerLnTen); }
+inline Float Power(Float a, Float b) { return elementary::power(a, b); }
 inline Bool Less(Float a, Float b) { return a < b; }
 inline Bool LessEqual(Float a, Float b) { return a <= b; }
 inline Bool Equal(Float a, Float b) { return a == b; }

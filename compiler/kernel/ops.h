@@ -11,7 +11,7 @@ namespace tare::kernel {
 using Word = int64_t;
 enum class Kind : uint8_t { Float, Int, Bool };
 
-// X(name, result, operand kind, operand count). Each is total, exact by IEEE 754 and free of
+// X(name, result, operand kind, operand count). Each is total, exact to the bit and free of
 // effects, so it may run in lanes that do not need it. `meaning.h` says what each one computes.
 #define TARE_PURE_OPS(X)        \
   X(Add, Float, Float, 2)       \
@@ -28,6 +28,11 @@ enum class Kind : uint8_t { Float, Int, Bool };
   X(Trunc, Float, Float, 1)     \
   X(RoundEven, Float, Float, 1) \
   X(Float32, Float, Float, 1)   \
+  X(Exp, Float, Float, 1)       \
+  X(Log, Float, Float, 1)       \
+  X(Log2, Float, Float, 1)      \
+  X(Log10, Float, Float, 1)     \
+  X(Power, Float, Float, 2)     \
   X(Less, Bool, Float, 2)       \
   X(LessEqual, Bool, Float, 2)  \
   X(Equal, Bool, Float, 2)      \
@@ -75,6 +80,9 @@ enum class Op : uint8_t {
 enum class Fold : uint8_t { Sum, Product, Min, Max };
 
 constexpr bool is_pure(Op op) { return op < Op::Select; }
+
+// Each of these is about a hundred of the processor's own.
+constexpr bool is_elementary(Op op) { return op >= Op::Exp && op <= Op::Power; }
 
 constexpr Kind result_kind(Op pure_op) {
   constexpr Kind kKinds[] = {

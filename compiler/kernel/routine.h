@@ -16,9 +16,9 @@ namespace tare::kernel {
 // clang-format off
 #define TARE_ROUTINES(X)                                                                           \
   /* (float) -> float. NaN in gives NaN out. */                                                    \
-  X(Exp) X(Log) X(Log2) X(Log10) X(Sin) X(Cos)                                                     \
-  /* (float, float) -> float. NaN in either gives NaN out, even in `1 ^ NaN`. */                   \
-  X(Power) X(Atan2)                                                                                \
+  X(Sin) X(Cos)                                                                                    \
+  /* (float, float) -> float. NaN in either gives NaN out. */                                      \
+  X(Atan2)                                                                                         \
   /* (float) -> int that is the same for numbers that are the same as keys: `key_bits` */          \
   X(NumberKey)                                                                                     \
   /* (float count, float sides, float n) -> the exact chance that the dice total n or more */      \

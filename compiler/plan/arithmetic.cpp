@@ -84,7 +84,7 @@ Term Arithmetic::power(Term base, Term exponent) {
         graph_.both(equal(exponent, nearest), graph_.apply(Op::Less, base, graph_.number(0)));
     exponent = graph_.select(snaps, nearest, exponent);
   }
-  return graph_.call(kernel::Routine::Power, Kind::Float, {unsigned_zero(base), exponent});
+  return graph_.apply(Op::Power, base, exponent);
 }
 
 Term Arithmetic::modulo(Term a, Term b) {

@@ -5,10 +5,14 @@
 #include <array>
 #include <cmath>
 
+#include "compiler/kernel/meaning.h"
+
 namespace tare::plan {
 namespace {
 
 using kernel::Op;
+
+constexpr double kLargestLog = 1075;
 
 Facts spanning(const std::array<double, 4>& corners, bool whole, bool may_be_nan) {
   if (std::ranges::any_of(corners, [](double corner) { return std::isnan(corner); })) {
@@ -91,6 +95,17 @@ Facts facts_after(Op op, const Facts& a, const Facts& b) {
     case Op::Trunc:
     case Op::RoundEven:
       return {std::floor(a.low), std::ceil(a.high), true, a.may_be_nan};
+    case Op::Exp:
+      // These are not quite monotonic, so the bounds leave room.
+      return {0, 2 * kernel::meaning::Exp(a.high + 1) + 1, false, a.may_be_nan};
+    case Op::Log:
+    case Op::Log2:
+    case Op::Log10:
+      return {a.low > 0 ? -kLargestLog : -kInfinity, a.high < kInfinity ? kLargestLog : kInfinity,
+              false, a.may_be_nan || a.low < 0};
+    case Op::Power:
+      return {a.low < 0 ? -kInfinity : 0, kInfinity, false,
+              a.may_be_nan || b.may_be_nan || (a.low < 0 && !b.whole)};
     case Op::Float32:
       return {.may_be_nan = a.may_be_nan};
     default:

@@ -22,10 +22,6 @@ Routine routine_of(Op op) {
 #define TARE_SAME_NAME(name) \
   case Op::name:             \
     return Routine::name;
-    TARE_SAME_NAME(Exp)
-    TARE_SAME_NAME(Log)
-    TARE_SAME_NAME(Log2)
-    TARE_SAME_NAME(Log10)
     TARE_SAME_NAME(Sin)
     TARE_SAME_NAME(Cos)
     TARE_SAME_NAME(Join)
@@ -146,6 +142,14 @@ Term Flattener::number_operation(Op op, const std::vector<Term>& x) {
       return graph_.apply(KernelOp::Sqrt, x[0]);
     case Op::Float32:
       return graph_.apply(KernelOp::Float32, x[0]);
+    case Op::Exp:
+      return graph_.apply(KernelOp::Exp, x[0]);
+    case Op::Log:
+      return graph_.apply(KernelOp::Log, x[0]);
+    case Op::Log2:
+      return graph_.apply(KernelOp::Log2, x[0]);
+    case Op::Log10:
+      return graph_.apply(KernelOp::Log10, x[0]);
     case Op::Atan2:
       return graph_.call(Routine::Atan2, Kind::Float,
                          {math_.unsigned_zero(x[0]), math_.unsigned_zero(x[1])});

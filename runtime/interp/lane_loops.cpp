@@ -71,8 +71,8 @@ int64_t intersect(Word* out, const Word* a, const Word* b, int64_t count) {
 
 TARE_INSTRUCTION_SET(Baseline, gnu::flatten);
 #ifdef __x86_64__
-TARE_INSTRUCTION_SET(Avx2, gnu::flatten, gnu::target("avx2"));
-TARE_INSTRUCTION_SET(Avx512, gnu::flatten, gnu::target("avx512f,avx512dq,avx512bw,avx512vl"));
+TARE_INSTRUCTION_SET(Avx2, gnu::flatten, gnu::target("avx2,fma"));
+TARE_INSTRUCTION_SET(Avx512, gnu::flatten, gnu::target("avx512f,avx512dq,avx512bw,avx512vl,fma"));
 #endif
 
 // At least one operand is varying, so the search starts just below "all uniform".
@@ -125,7 +125,9 @@ const LaneLoops& lane_loops([[maybe_unused]] int lanes) {
       __builtin_cpu_supports("avx512vl")) {
     return kLoops<Avx512>;
   }
-  if (lanes >= 4 && __builtin_cpu_supports("avx2")) return kLoops<Avx2>;
+  if (lanes >= 4 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
+    return kLoops<Avx2>;
+  }
 #endif
   return kLoops<Baseline>;
 }

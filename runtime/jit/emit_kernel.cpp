@@ -23,12 +23,12 @@ constexpr size_t kLongestBlock = 256;
 bool waits_on_latency(const Block& block) {
   return llvm::any_of(block, [](const Instruction& instruction) {
     return instruction.op == Op::Loop || instruction.op == Op::Call ||
-           waits_on_latency(instruction.body);
+           kernel::is_elementary(instruction.op) || waits_on_latency(instruction.body);
   });
 }
 
-// A turn of a loop waits for the turn before, and a call has a fixed cost. Working on two vectors
-// at once hides both.
+// A turn of a loop waits for the turn before, a power is one long chain, and a call has a fixed
+// cost. Working on two vectors at once hides all three.
 unsigned choose_width(const kernel::Kernel& kernel, int lanes) {
   return waits_on_latency(kernel.body) ? 2 * lanes : lanes;
 }

@@ -6,12 +6,16 @@
 #include <bit>
 #include <stdexcept>
 
+#include "compiler/kernel/elementary.h"
+#include "runtime/jit/emitted_float.h"
+
 namespace tare::jit {
 namespace {
 
 using kernel::Fold;
 using kernel::Kind;
 using kernel::Op;
+namespace elementary = kernel::elementary;
 namespace intrinsic = llvm::Intrinsic;
 
 constexpr llvm::Align kUnaligned;
@@ -74,6 +78,7 @@ Value* LaneBuilder::release(Value* held, Kind kind) {
 Value* LaneBuilder::compute(Op op, llvm::ArrayRef<Value*> operands) {
   Value* const a = operands[0];
   Value* const b = operands.size() > 1 ? operands[1] : nullptr;
+  const auto number = [&](Value* value) { return EmittedFloat(*this, value); };
   // clang-format off
   switch (op) {
     case Op::Add:         return CreateFAdd(a, b);
@@ -90,6 +95,11 @@ Value* LaneBuilder::compute(Op op, llvm::ArrayRef<Value*> operands) {
     case Op::Trunc:       return CreateUnaryIntrinsic(intrinsic::trunc, a);
     case Op::RoundEven:   return CreateUnaryIntrinsic(intrinsic::nearbyint, a);
     case Op::Float32:     return CreateFPExt(CreateFPTrunc(a, like(a, getFloatTy())), a->getType());
+    case Op::Exp:         return elementary::exp(number(a)).value();
+    case Op::Log:         return elementary::log(number(a)).value();
+    case Op::Log2:        return elementary::scaled_log(number(a), elementary::kPerLnTwo).value();
+    case Op::Log10:       return elementary::scaled_log(number(a), elementary::kPerLnTen).value();
+    case Op::Power:       return elementary::power(number(a), number(b)).value();
     case Op::Less:        return CreateFCmpOLT(a, b);
     case Op::LessEqual:   return CreateFCmpOLE(a, b);
     case Op::Equal:       return CreateFCmpOEQ(a, b);

@@ -6,6 +6,7 @@
 #include <functional>
 #include <mutex>
 
+#include "compiler/kernel/meaning.h"
 #include "runtime/base/jit_module.h"
 #include "runtime/jit/emit_kernel.h"
 #include "runtime/jit/target.h"
@@ -82,6 +83,21 @@ class Compiled final : public Executable, public NativeFunction {
   bool huge_ = false;
 };
 
+// LLVM calls these where the processor has no such instruction. The host may not have linked them.
+void define_fallbacks(llvm::orc::LLJIT& jit) {
+  llvm::orc::SymbolMap symbols;
+  const auto define = [&](const char* name, auto* function) {
+    symbols[jit.mangleAndIntern(name)] = {llvm::orc::ExecutorAddr::fromPtr(function),
+                                          llvm::JITSymbolFlags::Exported};
+  };
+  define("fma", +[](double a, double b, double c) { return std::fma(a, b, c); });
+  define("floor", &kernel::meaning::Floor);
+  define("ceil", &kernel::meaning::Ceil);
+  define("trunc", &kernel::meaning::Trunc);
+  define("nearbyint", &kernel::meaning::RoundEven);
+  check(jit.getMainJITDylib().define(llvm::orc::absoluteSymbols(std::move(symbols))));
+}
+
 class Module final : public JitModule {
  public:
   explicit Module(int lanes)
@@ -89,7 +105,9 @@ class Module final : public JitModule {
         jit_(check(llvm::orc::LLJITBuilder()
                        .setJITTargetMachineBuilder(target_.description())
                        .setPlatformSetUp(llvm::orc::setUpInactivePlatform)
-                       .create())) {}
+                       .create())) {
+    define_fallbacks(*jit_);
+  }
 
   std::unique_ptr<Executable> prepare(const kernel::Kernel& kernel,
                                       std::string& problem) noexcept override {

@@ -26,23 +26,13 @@ constexpr double kUndefined = std::numeric_limits<double>::quiet_NaN();
 // NOLINTBEGIN(bugprone-macro-parentheses, misc-redundant-expression, readability-identifier-naming)
 #define TARE_VECTOR_STEP(lanes, Vector, isa, target)                                           \
   extern "C" {                                                                                 \
-  target Vector Sleef_cinz_expd##lanes##_u10##isa(Vector);                                     \
-  target Vector Sleef_cinz_logd##lanes##_u10##isa(Vector);                                     \
-  target Vector Sleef_cinz_log2d##lanes##_u10##isa(Vector);                                    \
-  target Vector Sleef_cinz_log10d##lanes##_u10##isa(Vector);                                   \
   target Vector Sleef_cinz_sind##lanes##_u10##isa(Vector);                                     \
   target Vector Sleef_cinz_cosd##lanes##_u10##isa(Vector);                                     \
-  target Vector Sleef_cinz_powd##lanes##_u10##isa(Vector, Vector);                             \
   target Vector Sleef_cinz_atan2d##lanes##_u10##isa(Vector, Vector);                           \
   }                                                                                            \
   target static Vector apply_##lanes(Routine routine, Vector x, Vector y) {                    \
-    if (routine == Routine::Exp) return Sleef_cinz_expd##lanes##_u10##isa(x);                  \
-    if (routine == Routine::Log) return Sleef_cinz_logd##lanes##_u10##isa(x);                  \
-    if (routine == Routine::Log2) return Sleef_cinz_log2d##lanes##_u10##isa(x);                \
-    if (routine == Routine::Log10) return Sleef_cinz_log10d##lanes##_u10##isa(x);              \
     if (routine == Routine::Sin) return Sleef_cinz_sind##lanes##_u10##isa(x);                  \
     if (routine == Routine::Cos) return Sleef_cinz_cosd##lanes##_u10##isa(x);                  \
-    if (routine == Routine::Power) return Sleef_cinz_powd##lanes##_u10##isa(x, y);             \
     return Sleef_cinz_atan2d##lanes##_u10##isa(x, y);                                          \
   }                                                                                            \
   target static void step_##lanes(Routine routine, const Word* xs, const Word* ys, Word* to) { \

@@ -61,13 +61,8 @@ void run(RoutineContext& context, Routine routine, const RoutineBatch& batch) {
   const auto each = [&](void (*body)(const Lane&)) { for_each_lane(context, batch, body); };
   // clang-format off
   switch (routine) {
-    case Routine::Exp:
-    case Routine::Log:
-    case Routine::Log2:
-    case Routine::Log10:
     case Routine::Sin:
     case Routine::Cos:
-    case Routine::Power:
     case Routine::Atan2:          return run_maths(routine, batch, widest_maths_lanes());
     case Routine::NumberKey:      return each(number_key);
     case Routine::AtLeast:        return each(at_least);

@@ -145,7 +145,7 @@ class Generator {
   Registers call() {
     Registers operands = pick_some(below(4));
     for (Register& id : operands) id = without_nan(writer_, id);
-    const Routine routine = writer_.all_uniform(operands) ? Routine::Log : kPerLaneRoutine;
+    const Routine routine = writer_.all_uniform(operands) ? Routine::Cos : kPerLaneRoutine;
     return writer_.call(routine, operands, {kKinds, kKinds + 1 + below(3)});
   }
 

@@ -19,7 +19,7 @@ constexpr Word argument_index(Kind kind, Input input) {
 
 // Calls give up to one result of each of `kKinds`, in that order. Only this routine is called with
 // varying operands, so that every engine must call it for the same lanes.
-inline constexpr Routine kPerLaneRoutine = Routine::Exp;
+inline constexpr Routine kPerLaneRoutine = Routine::Sin;
 
 Word random_word(std::mt19937_64& random, Kind kind);
 // Each round adds some tens of instructions.

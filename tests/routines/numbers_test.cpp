@@ -1,4 +1,4 @@
-// Maths, dice, and numbers as text.
+// Trigonometry, dice, and numbers as text.
 #include <algorithm>
 #include <catch2/catch.hpp>
 #include <random>
@@ -16,39 +16,12 @@ Words operands_of(const Floats& numbers) {
   return words;
 }
 
-TEST_CASE("maths gives known values") {
+TEST_CASE("trigonometry gives known values") {
   using enum Routine;
-  const std::vector<std::tuple<Routine, Floats, double>> cases = {{Power, {10, 15}, 1e15},
-                                                                  {Power, {2, -1}, 0.5},
-                                                                  {Power, {-3, 2}, 9},
-                                                                  {Power, {-2, 3}, -8},
-                                                                  {Power, {16, 0.25}, 2},
-                                                                  {Power, {4, 1.5}, 8},
-                                                                  {Power, {1.5, 4}, 5.0625},
-                                                                  {Power, {0, 0}, 1},
-                                                                  {Power, {-0.0, -1}, kInf},
-                                                                  {Power, {-0.5, 2001}, 0},
-                                                                  {Power, {-8, 0.5}, kNan},
-                                                                  {Power, {1, kNan}, kNan},
-                                                                  {Power, {kNan, 0}, kNan},
-                                                                  {Power, {2, 1024}, kInf},
-                                                                  {Log2, {1024}, 10},
-                                                                  {Log10, {1000}, 3},
-                                                                  {Log10, {0.001}, -3},
-                                                                  {Log, {1}, 0},
-                                                                  {Log, {0}, -kInf},
-                                                                  {Log, {-1}, kNan},
-                                                                  {Log, {2}, 0.6931471805599453},
-                                                                  {Exp, {0}, 1},
-                                                                  {Exp, {-kInf}, 0},
-                                                                  {Exp, {kNan}, kNan},
-                                                                  {Sin, {0}, 0},
-                                                                  {Sin, {M_PI / 2}, 1},
-                                                                  {Sin, {kInf}, kNan},
-                                                                  {Cos, {M_PI}, -1},
-                                                                  {Atan2, {1, 0}, M_PI / 2},
-                                                                  {Atan2, {-0.0, -1}, M_PI},
-                                                                  {Atan2, {0, kNan}, kNan}};
+  const std::vector<std::tuple<Routine, Floats, double>> cases = {
+      {Sin, {0}, 0},           {Sin, {M_PI / 2}, 1},      {Sin, {kInf}, kNan},
+      {Cos, {M_PI}, -1},       {Atan2, {1, 0}, M_PI / 2}, {Atan2, {-0.0, -1}, M_PI},
+      {Atan2, {0, kNan}, kNan}};
   Caller caller;
   for (const auto& [routine, operands, expected] : cases) {
     const double result = caller.number(routine, operands_of(operands));
@@ -57,24 +30,7 @@ TEST_CASE("maths gives known values") {
   }
 }
 
-TEST_CASE("powers and logarithms that a float can hold are exact") {
-  Caller caller;
-  for (int base = 2; base < 300; ++base) {
-    double power = base;
-    for (int exponent = 1; power < 0x1p53; ++exponent) {
-      REQUIRE(caller.number(Routine::Power, {bits(base), bits(exponent)}) == power);
-      if (base == 10) REQUIRE(caller.number(Routine::Log10, {bits(power)}) == exponent);
-      power *= base;
-    }
-    REQUIRE(caller.number(Routine::Power, {bits(base * base), bits(0.5)}) == base);
-  }
-  for (int exponent = -1074; exponent < 1024; ++exponent) {
-    REQUIRE(caller.number(Routine::Power, {bits(2), bits(exponent)}) == std::ldexp(1, exponent));
-    REQUIRE(caller.number(Routine::Log2, {bits(std::ldexp(1, exponent))}) == exponent);
-  }
-}
-
-TEST_CASE("maths gives the same bits at every width, whatever the other lanes hold") {
+TEST_CASE("trigonometry gives the same bits at every width, whatever the other lanes hold") {
   constexpr int64_t kLanes = 100'003;
   const Floats special = {0, -0.0, 1, -1, 2, -3, 0.5, kInf, -kInf, kNan, 5e-324, 1e308, 15, 1e14};
   std::mt19937_64 random(1);
@@ -87,12 +43,12 @@ TEST_CASE("maths gives the same bits at every width, whatever the other lanes ho
   }
   const std::vector<uint8_t> active(kLanes, 1);
   using enum Routine;
-  for (const Routine routine : {Exp, Log, Log2, Log10, Sin, Cos, Power, Atan2}) {
+  for (const Routine routine : {Sin, Cos, Atan2}) {
     const auto results_at = [&](int width) {
       Words results(kLanes);
       routines::run_maths(routine,
-                          {kLanes, kLanes, routine == Power || routine == Atan2 ? 2 : 1, 1,
-                           active.data(), operands.data(), results.data()},
+                          {kLanes, kLanes, routine == Atan2 ? 2 : 1, 1, active.data(),
+                           operands.data(), results.data()},
                           width);
       return results;
     };
@@ -150,7 +106,7 @@ TEST_CASE("dice that would take too long stop the kernel, and later calls give z
   CHECK_THROWS_WITH(caller.throw_failure(),
                     Catch::Contains("`at_least` would take too long for 5000d1000: with 1,000 "
                                     "sides, the limit is 2,154 dice"));
-  CHECK(caller.word(Routine::Exp, {bits(1)}) == 0);
+  CHECK(caller.word(Routine::Cos, {bits(1)}) == 0);
 }
 
 TEST_CASE("numbers are written for a person and for a file") {
