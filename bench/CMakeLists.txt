@@ -1,5 +1,7 @@
 add_executable(tare_bench driver.cpp)
-target_link_libraries(tare_bench PRIVATE tare_eval)
+target_link_libraries(tare_bench PRIVATE tare::tare)
+add_executable(bench_call fetched_call.cpp)
+target_link_libraries(bench_call PRIVATE tare::tare)
 
 # `bench/run` builds these when it needs them.
 add_executable(bench_no_op EXCLUDE_FROM_ALL no_op.cpp)

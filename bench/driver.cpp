@@ -1,9 +1,10 @@
-// Times a formula as a slider would drive it: change one knob, then evaluate again.
+// Times a formula as a host's slider would drive it: change one knob, then evaluate again.
 
 #include <array>
+#include <map>
 #include <stdexcept>
+#include <tare.hpp>
 
-#include "runtime/eval/evaluation.h"
 #include "timing.h"
 
 namespace {
@@ -18,7 +19,7 @@ struct Request {
   std::string knob;
   // The checksum is taken with the first.
   std::array<std::string, 2> values;
-  tare::EvaluationOptions options;
+  tare::Options options;
 };
 
 Request parse_request(const std::vector<std::string>& words) {
@@ -26,49 +27,42 @@ Request parse_request(const std::vector<std::string>& words) {
   const auto require = [](bool holds) {
     if (!holds) throw std::invalid_argument(std::string(kUsage));
   };
-  const std::map<std::string, tare::EngineChoice> engines{
-      {"auto", tare::EngineChoice::Auto},
-      {"jit", tare::EngineChoice::Jit},
-      {"interp", tare::EngineChoice::Interpreter}};
+  const std::map<std::string, tare_engine> engines{
+      {"auto", TARE_ENGINE_AUTO}, {"jit", TARE_ENGINE_JIT}, {"interp", TARE_ENGINE_INTERP}};
   require(words.size() >= kFixedWords && engines.contains(words[2]));
   Request request{words[0], words[1], std::stoi(words[4]), words[5], {words[6], words[7]}};
   require(request.calls > 0);
-  request.options.engine = engines.at(words[2]);
-  request.options.threads = std::stoi(words[3]);
+  request.options.engine(engines.at(words[2])).threads(std::stoi(words[3]));
   for (const std::string& word : std::span(words).subspan(kFixedWords)) {
     const size_t equals = word.find('=');
     require(equals != std::string::npos);
-    request.options.data[word.substr(0, equals)] = word.substr(equals + 1);
+    request.options.data(word.substr(0, equals), word.substr(equals + 1));
   }
   return request;
 }
 
 bench::Checksum checksum_of(const tare::Value& value) {
+  if (value.kind() != TARE_LIST) return {value.number()};
   bench::Checksum checksum;
-  for (const tare::Value& item :
-       value.is<tare::List>() ? value.as<tare::List>() : tare::List{value}) {
-    if (!item.is<double>()) throw std::runtime_error("the formula must give only numbers");
-    checksum.push_back(item.as<double>());
-  }
+  for (const tare::Value& item : value.items()) checksum.push_back(item.number());
   return checksum;
 }
 
 void measure(const Request& request) {
-  tare::Evaluation evaluation(tare::load_model(request.file), request.options);
-  const auto formula = evaluation.compile(request.formula);
-  std::array<tare::Value, 2> results;
+  tare::Evaluation evaluation(tare::Model::load(request.file), request.options);
+  std::array<bench::Checksum, 2> results;
   int turns_left = bench::kRounds * request.calls + 1;
   const auto turn_knob = [&] {
     const int side = --turns_left % 2;
     evaluation.set(request.knob, request.values[side]);
-    results[side] = evaluation.evaluate(formula).value;
+    results[side] = checksum_of(evaluation.eval(request.formula));
   };
   turn_knob();  // loads the data and compiles
   const double seconds = bench::best_seconds(request.calls, turn_knob);
-  if (checksum_of(results[0]) == checksum_of(results[1])) {
+  if (results[0] == results[1]) {
     throw std::runtime_error("the knob does not change the result, so the time means nothing");
   }
-  bench::report(seconds, checksum_of(results[0]));
+  bench::report(seconds, results[0]);
 }
 
 }  // namespace

@@ -38,7 +38,8 @@ double nanoseconds(const Function& function, double& checksum) {
   return seconds / kCalls * 1e9;
 }
 
-bool compare(tare::Evaluation& rules, const char* name, double (*volatile native)(double, double)) {
+bool compare(tare::Evaluation& rules, const char* name, double (*known)(double, double)) {
+  double (*volatile const native)(double, double) = known;
   const tare::Function fetched = rules.fetch(name);
   const tare_function* const handle = fetched.get();
   double theirs = 0;
