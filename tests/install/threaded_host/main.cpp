@@ -107,8 +107,12 @@ void cancel(const tare_model* model, tare_engine engine) {
     for (; !ended; std::this_thread::yield()) tare_cancel(evaluation);
   });
   double unused = 0;
-  tare_error* error = tare_eval_number(
-      evaluation, "sum(sum(sqrt(a.n + b.n) for b in levels) for a in levels)", &unused);
+  tare_error* error = nullptr;
+  // A call may end before the other thread has had a turn.
+  for (int attempt = 0; attempt < 10'000 && error == nullptr; ++attempt) {
+    const std::string formula = "sum(sqrt(a.n + " + std::to_string(attempt) + ") for a in levels)";
+    error = tare_eval_number(evaluation, formula.c_str(), &unused);
+  }
   ended = true;
   canceller.join();
   expect(tare_error_get_kind(error) == TARE_ERROR_CANCELLED, "the work was not cancelled");
