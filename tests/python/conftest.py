@@ -31,8 +31,8 @@ table items from "items.csv" {
 }
 check "nothing is too dear" for i in items: i.price <= 150 gold
 """
-# Takes hours.
-ENDLESS = "sum(sin(a * b) for a in 1..1_000_000 for b in 1..1_000_000)"
+# Takes minutes.
+ENDLESS = "sum(sin(a * b) for a in 1..1_000_000_000 for b in 1..100)"
 
 
 @pytest.fixture

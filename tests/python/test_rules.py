@@ -1,5 +1,6 @@
 """Formulas, knobs, analyses, errors, files and reloading."""
 
+import contextlib
 import math
 import pickle
 from pathlib import Path
@@ -183,3 +184,11 @@ def test_a_pickle_needs_none_of_the_files(folder):
     for copy in (pickle.loads(packed), pickle.loads(pickle.dumps(pickle.loads(packed)))):
         assert copy.eval("items.price") == [20, 160]
         assert (copy.eval("cards.id"), copy.eval("cards.mana")) == (["a", "b"], [9, 2])
+
+
+def test_a_pickle_agrees_about_a_cell_that_was_set_before_a_bind(shop):
+    shop.set("items.ring.worth", 2)
+    for ids in (["axe", "ring"], ["axe", "bow"], ["ring", "bow"]):
+        with contextlib.suppress(tare.Error):
+            shop.bind("items", {"id": ids, "worth": [4, 6]})
+        assert pickle.loads(pickle.dumps(shop)).eval("items.price") == shop.eval("items.price")
