@@ -98,3 +98,17 @@ def test_a_missing_library_says_what_to_do(folder):
 
 def test_the_command():
     assert python("-m", "tare", "--version") == f"tare {tare.version()}\n"
+
+
+def test_a_forked_child_can_drop_its_parents_rules():
+    script = """
+import os, signal, tare
+rules = tare.compile("", threads=2)
+rules.eval("sum(sin(x) for x in 1..3_000_000)")
+if os.fork() == 0:
+    signal.alarm(20)
+    del rules
+    os._exit(0)
+print(os.wait()[1])
+"""
+    assert python("-W", "ignore", "-c", script) == "0\n"

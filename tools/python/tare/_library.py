@@ -106,13 +106,21 @@ class _Library:
 lib = _Library()
 
 
+def _free(function: Any, pointer: c_void_p, owner: int) -> None:
+    # A forked child would wait for ever on threads that only its parent has.
+    if os.getpid() == owner:
+        function(pointer)
+
+
 class Handle:
     """Owns a `tare_KIND*`. ctypes passes it as that pointer."""
 
     def __init__(self, kind: str, pointer: c_void_p) -> None:
         self._as_parameter_ = pointer
         # At exit another thread may still be using it.
-        free: Any = weakref.finalize(self, getattr(lib, f"{kind}_free"), pointer)
+        free: Any = weakref.finalize(
+            self, _free, getattr(lib, f"{kind}_free"), pointer, os.getpid()
+        )
         free.atexit = False
 
 
