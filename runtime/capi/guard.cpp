@@ -52,6 +52,7 @@ Call::Call(const tare_evaluation* handle) : handle_(handle) {
 }
 
 void Call::run(const std::function<void()>& work) const {
+  const Interrupt::Scope scope(handle_->control->interrupt);
   try {
     on_large_stack(work);
   } catch (const Error&) {
@@ -60,6 +61,6 @@ void Call::run(const std::function<void()>& work) const {
   }
 }
 
-Call::~Call() { handle_->control->state = CallState::Idle; }
+Call::~Call() { handle_->control->end_call(); }
 
 }  // namespace tare::capi

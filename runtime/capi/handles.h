@@ -9,12 +9,14 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "compiler/model/value.h"
 #include "runtime/capi/lazy.h"
+#include "runtime/eval/interrupt.h"
 #include "runtime/live/live_evaluation.h"
 
 namespace tare::columnar {
@@ -65,9 +67,20 @@ struct CallControl {
   tare_progress_callback callback = nullptr;
   void* user = nullptr;
 
+  Interrupt interrupt;
+  // Keeps a late `cancel` from reaching the next call.
+  std::mutex ending;
+
   void cancel() {
+    const std::lock_guard lock(ending);
     CallState running = CallState::Running;
-    state.compare_exchange_strong(running, CallState::Cancelled);
+    if (state.compare_exchange_strong(running, CallState::Cancelled)) interrupt.raise();
+  }
+
+  void end_call() {
+    const std::lock_guard lock(ending);
+    interrupt.clear();
+    state = CallState::Idle;
   }
 };
 

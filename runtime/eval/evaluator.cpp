@@ -249,7 +249,10 @@ void Evaluator::set_param(int index, const Value& value, const std::string& plac
   } catch (const Error&) {
     // A cell that is set has lost its row.
     if (earlier) {
-      set_param(index, *earlier);
+      // Not by calling this again, which would never end once the work is cancelled.
+      inputs_.set_param(index, inputs_.encode(*earlier, model_->params[index].type, place));
+      set_params_[index] = *earlier;
+      follow_param(index);
     } else {
       unset_param(index);
     }

@@ -7,6 +7,7 @@
 #include "compiler/plan/planner.h"
 #include "grammar/diagnostic.h"
 #include "runtime/eval/cycle_pass.h"
+#include "runtime/eval/interrupt.h"
 #include "runtime/eval/stopwatch.h"
 #include "runtime/routines/outcomes.h"
 
@@ -75,7 +76,7 @@ class Scheduler::Run final : public StageRun {
     owner_.stop_ = false;
     clock_ = Stopwatch();
     const double compiling_before = timing.compile_seconds;
-    std::vector<Word> results = run_form();
+    std::vector<Word> results = run_unless_interrupted();
     for (RoutineContext& each : owner_.contexts_) {
       if (stage->holds_lists) state_.memory.lists.adopt(std::move(each.arena));
     }
@@ -98,6 +99,7 @@ class Scheduler::Run final : public StageRun {
 
   void for_each_task(size_t count, const Task& task) override {
     std::atomic<size_t> finished = 0;
+    bool reported = false;
     const Task reporting = [&](size_t index, int worker) {
       try {
         task(index, worker);
@@ -105,13 +107,18 @@ class Scheduler::Run final : public StageRun {
         return;  // the thread that set `stop_` is throwing the reason
       }
       const auto done = static_cast<double>(++finished);
-      if (worker == 0) report_progress(done / static_cast<double>(count));
+      if (worker != 0) return;
+      reported = true;
+      report_progress(done / static_cast<double>(count));
     };
     if (operations() >= kOperationsWorthThreads) {
       owner_.machinery_.workers.run(count, reporting);
+      // The other threads may have taken every task.
+      if (!reported) report_progress(1);
     } else {
       for (size_t index = 0; index < count; ++index) reporting(index, 0);
     }
+    if (owner_.stop_) throw Stopped();
   }
 
   void report_progress(double fraction) override {
@@ -156,6 +163,18 @@ class Scheduler::Run final : public StageRun {
       timing.engine = compiles ? "jit" : "interp";
     }
     executables_ = &chosen;
+  }
+
+  // Whatever else sets `stop_` throws its own reason.
+  std::vector<Word> run_unless_interrupted() {
+    const Interrupt::Watch watch(owner_.stop_);
+    try {
+      std::vector<Word> results = run_form();
+      if (owner_.stop_) throw Stopped();
+      return results;
+    } catch (const Stopped&) {
+      throw Cancelled();
+    }
   }
 
   std::vector<Word> run_form() {

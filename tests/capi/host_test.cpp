@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cfenv>
+#include <chrono>
 #include <clocale>
 #include <cmath>
 #include <csignal>
@@ -105,19 +106,36 @@ TEST_CASE("any long call can be cancelled, and the evaluation is as good afterwa
   CHECK(number(rules, "total") == number(evaluation_of(kLongWork), "total"));
 }
 
-TEST_CASE("another thread can cancel") {
+TEST_CASE("another thread can cancel, even inside one row") {
+  const char* formula =
+      GENERATE("total", "sum(sum(sum(sqrt(i * j + h) for h in 1..n) for j in 1..n) for i in 1..2)");
   const OwnedEvaluation rules =
       evaluation_of(kLongWork, new_options(GENERATE(TARE_ENGINE_INTERP, TARE_ENGINE_JIT)).get());
   ok(tare_set_number(rules.get(), "n", 1e9));
   {
     const std::jthread canceller([&](const std::stop_token& done) {
-      for (; !done.stop_requested(); std::this_thread::yield()) tare_cancel(rules.get());
+      constexpr std::chrono::milliseconds kPause{30};
+      for (; !done.stop_requested(); tare_cancel(rules.get())) std::this_thread::sleep_for(kPause);
     });
     double total = 0;
-    failure(tare_eval_number(rules.get(), "total", &total), TARE_ERROR_CANCELLED);
+    failure(tare_eval_number(rules.get(), formula, &total), TARE_ERROR_CANCELLED);
   }
   ok(tare_set_number(rules.get(), "n", 1));
   CHECK(number(rules, "total") == 1.0 / 3);
+}
+
+TEST_CASE("a knob whose setting is cancelled keeps its value") {
+  const Folder folder;
+  const OwnedEvaluation rules =
+      evaluation_of("param least = 0\ntable t from \"" + folder.write("t.csv", "id,x\n1,5\n2,9\n") +
+                    "\" where x > least {\n key id: int\n x: number\n}\n");
+  ok(tare_set_number(rules.get(), "least", 1));
+  ok(tare_set_number(rules.get(), "t.2.x", 10));
+  Progress progress = [](double) { return false; };
+  follow_progress(rules, progress);
+  failure(tare_set_number(rules.get(), "least", 6), TARE_ERROR_CANCELLED);
+  progress = [](double) { return true; };
+  CHECK(json(rules, "t.x") == "[5, 10]");
 }
 
 TEST_CASE("evaluations of one model run on separate threads") {
