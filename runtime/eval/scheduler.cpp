@@ -101,6 +101,7 @@ class Scheduler::Run final : public StageRun {
     std::atomic<size_t> finished = 0;
     bool reported = false;
     const Task reporting = [&](size_t index, int worker) {
+      if (owner_.stop_) return;
       try {
         task(index, worker);
       } catch (const Stopped&) {
