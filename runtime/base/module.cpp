@@ -27,8 +27,11 @@ fs::path own_folder() {
   return fs::canonical(is_library ? object->l_name : "/proc/self/exe", ignored).parent_path();
 }
 
+// Found on loading, since a library's name may be relative and its host may change folder.
+const fs::path kOwnFolder = own_folder();
+
 fs::path find_module(const ModuleRequest& request) {
-  const fs::path folder = own_folder();
+  const fs::path& folder = kOwnFolder;
   const fs::path libraries = folder.parent_path() / kLibraryFolder;
   for (const fs::path& place : {folder, libraries}) {
     std::error_code ignored;
