@@ -1,0 +1,65 @@
+// The page that shows a rule file's results: as one file, or live, as the answers to a browser.
+//
+// The live page makes these requests, at addresses relative to its own:
+//
+//   GET  ./              `LivePage::html`
+//   POST state           `LivePage::state`    {"set": {"KNOB": "VALUE", ...}}
+//   POST explain         `LivePage::explain`  {"set": {...}, "name": "TABLE.KEY.COLUMN"}
+//   GET  wait?version=N  {"version": M}, once `LivePage::version` is not N, or after a while
+//
+// Each request carries every what-if, so tabs do not disturb each other. A state request may add
+// "version", that of the layout which the browser holds, to be sent only what can change, and
+// "views", which says how large tables are sorted and filtered. Answers are JSON. One that could
+// not be worked out has "problem", a diagnostic as text, in place of results.
+//
+// For tests, the page marks its parts:
+//
+//   input[data-slider=PARAM], [data-knob=PARAM]  a slider; its box, list or tick box
+//   [data-cell="TABLE.KEY.COLUMN"], [data-let=NAME]  its text is the value
+//   [data-check=NAME][data-status=passed|failed|empty]
+//   [data-problem], [data-arguments], [data-explain]  the banner, the `--set`s, the explanation
+//   body[data-busy=true|false]  whether an answer is awaited
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace tare {
+class Evaluation;
+class LiveEvaluation;
+}  // namespace tare
+
+namespace tare::page {
+
+// Knobs with their values, both as `--set` takes them.
+using WhatIfs = std::map<std::string, std::string>;
+
+// One file that needs no other. Sets the what-ifs, and names them on the page. Throws `Error`.
+std::string report_html(Evaluation& evaluation, const WhatIfs& what_ifs = {});
+
+// One thread at a time. It alone sets the evaluation's knobs, and reloads it.
+class LivePage {
+ public:
+  // A newly opened page starts from `what_ifs`. Throws `Error` if one cannot be set.
+  explicit LivePage(LiveEvaluation& live, WhatIfs what_ifs = {});
+  ~LivePage();
+
+  // Reads the files again if one was saved, and says whether `version` has moved on. A broken file
+  // moves it too: answers then have a "problem" until it is mended.
+  bool reload();
+  int64_t version() const;
+
+  // None of these throws `Error`. `request` is a request's body.
+  std::string html();
+  std::string state(std::string_view request);
+  std::string explain(std::string_view request);
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace tare::page
