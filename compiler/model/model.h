@@ -168,6 +168,8 @@ struct Show {
   std::optional<int64_t> top;
 };
 
+struct Plot;
+
 // What the checker needs in order to check one more formula against a finished model.
 struct Namespace;
 
@@ -180,6 +182,7 @@ struct Model {
   std::vector<Check> checks;
   std::vector<Fit> fits;
   std::vector<Show> shows;
+  std::vector<std::shared_ptr<const Plot>> plots;
   std::shared_ptr<const Namespace> names;
 
   const Column& operator[](ColumnId id) const { return tables[id.table].columns[id.column]; }
