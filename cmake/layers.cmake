@@ -35,12 +35,18 @@ function(tare_layer target folder)
 endfunction()
 
 # tare_module(TARGET SOURCES...) builds a shared object that `runtime/base/module.h` loads on first
-# need. It links none of the layers, and whatever links `tare_base` is built after it.
+# need. It links none of the layers, and whatever links `tare_base` is built after it. With
+# COMMAND_ONLY, only `tare` is.
 function(tare_module target)
-  add_library(${target} MODULE ${ARGN})
+  cmake_parse_arguments(PARSE_ARGV 1 module COMMAND_ONLY "" "")
+  add_library(${target} MODULE ${module_UNPARSED_ARGUMENTS})
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
   target_link_options(${target} PRIVATE LINKER:--no-undefined)
-  add_dependencies(tare_base ${target})
+  if(module_COMMAND_ONLY)
+    add_dependencies(tare ${target})
+  else()
+    add_dependencies(tare_base ${target})
+  endif()
 endfunction()
 
 # tare_embed(TARGET FUNCTION HEADER FOLDER PATTERN [SKIPPED]) builds the files that match, at any

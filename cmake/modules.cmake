@@ -17,8 +17,9 @@ function(tare_find_modules variable folder)
 endfunction()
 
 set(tare_modules "")
-tare_find_modules(tare_modules ${PROJECT_SOURCE_DIR})
+tare_find_modules(tare_modules ${PROJECT_SOURCE_DIR}/runtime)
+add_dependencies(libtare ${tare_modules})
+tare_find_modules(tare_modules ${PROJECT_SOURCE_DIR}/tools)
 # One target for all that must be built before the `runtime` component is installed.
 add_custom_target(tare_runtime)
 add_dependencies(tare_runtime tare libtare)
-add_dependencies(libtare ${tare_modules})

@@ -20,6 +20,7 @@ def test_a_fetched_copy_builds_and_has_no_data_race(git_url, tmp_path):
     assert "CMAKE_BUILD_TYPE:STRING=\n" in (build / "CMakeCache.txt").read_text()
     for unwanted in ("compile_commands.json", "CPackConfig.cmake", "_deps/tare-build/bin/tare"):
         assert not (build / unwanted).exists()
+        assert not (build / "_deps/tare-build/lib/libtare_http.so").exists()
     call("cmake", "--install", build, "--prefix", tmp_path / "prefix")
     assert not (tmp_path / "prefix").exists()
     for library in ("libtare.so", "libtare_jit.so"):
