@@ -52,7 +52,7 @@ endfunction()
 # tare_embed(TARGET FUNCTION HEADER FOLDER PATTERN [SKIPPED]) builds the files that match, at any
 # depth, into TARGET, in name order. SKIPPED is a subfolder to leave out.
 function(tare_embed target function header folder pattern)
-  set(root ${PROJECT_SOURCE_DIR}/${folder})
+  cmake_path(ABSOLUTE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE root)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${root} ${root}/${pattern})
   if(ARGN)
     list(FILTER files EXCLUDE REGEX "^${ARGN}/")

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "compiler/model/build.h"
+#include "compiler/model/plot.h"
 #include "compiler/model/presentation.h"
 #include "compiler/model/value_text.h"
 #include "compiler/plan/layout.h"
@@ -68,6 +69,26 @@ Diagnostic idle_waiver(const Check& check, const Waiver& waiver) {
                           : "no row that it covers fails; remove it if it is no longer needed");
 }
 
+struct RowTests {
+  std::vector<Clause> clauses;
+  ExprPtr known;
+  ExprPtr broken;
+  ExprPtr failed;  // broken, and not excused
+};
+
+RowTests row_tests_of(const Check& check) {
+  std::vector<Clause> clauses = check.clauses;
+  if (clauses.empty()) clauses.push_back(build::once());
+  // A row whose `where` is missing is not left out: it is counted as skipped.
+  const ExprPtr known = build::keep_unknown_rows(clauses);
+  const ExprPtr broken =
+      build::both(known, build::negation(build::fallback(check.condition, build::boolean(true))));
+  ExprPtr failed = broken;
+  for (const Waiver& waiver : check.waivers)
+    failed = build::both(failed, build::negation(waiver.applies));
+  return {std::move(clauses), known, broken, failed};
+}
+
 // Marks each row that `row` stands for in a failure.
 void mark_rows(Evaluator& evaluator, const std::vector<Clause>& failing, const ExprPtr& row,
                RowMark& mark) {
@@ -83,6 +104,11 @@ void mark_rows(Evaluator& evaluator, const std::vector<Clause>& failing, const E
 }
 
 }  // namespace
+
+std::vector<Clause> failing_clauses(const Check& check) {
+  const RowTests tests = row_tests_of(check);
+  return build::narrowed(tests.clauses, tests.failed);
+}
 
 std::string CheckFailure::message() const {
   if (!else_text.empty()) return else_text;
@@ -101,20 +127,13 @@ Checks::Checks(const Model& model) : model_(model), counts_{"checks"} {
     if (model.lets[let].type.runs == Runs::None)
       counts_.formulas.push_back(fault_test(build::let(model, let)));
   }
+  for (const auto& plot : model.plots) counts_.formulas.push_back(build::count(plot->records));
   const bool samples = simulates(model);
   for (const Check& check : model.checks) add_check(check, samples || check.condition->simulates);
 }
 
 void Checks::add_check(const Check& check, bool samples) {
-  std::vector<Clause> clauses = check.clauses;
-  if (clauses.empty()) clauses.push_back(build::once());
-  // A row whose `where` is missing is not left out: it is counted as skipped.
-  const ExprPtr known = build::keep_unknown_rows(clauses);
-  const ExprPtr broken =
-      build::both(known, build::negation(build::fallback(check.condition, build::boolean(true))));
-  ExprPtr failed = broken;
-  for (const Waiver& waiver : check.waivers)
-    failed = build::both(failed, build::negation(waiver.applies));
+  const auto [clauses, known, broken, failed] = row_tests_of(check);
 
   Questions& questions =
       questions_.emplace_back(Questions{build::narrowed(clauses, failed), counts_.formulas.size()});
@@ -151,6 +170,12 @@ void Checks::add_check(const Check& check, bool samples) {
   questions.range_test = range_test_of(check.condition);
   if (questions.range_test)
     std::ranges::copy(questions.range_test->operands, std::back_inserter(details.formulas));
+  questions.first_key_part = details.formulas.size();
+  for (const Clause& clause : check.clauses) {
+    for (const ExprPtr& part : build::key_parts(model_, clause.variable))
+      details.formulas.push_back(
+          build::fallback(build::key_text(model_, part), build::text("none")));
+  }
 }
 
 std::vector<CheckResult> Checks::run(Evaluator& evaluator, size_t limit) {
@@ -269,6 +294,8 @@ std::vector<CheckFailure> Checks::failures_of(Evaluator& evaluator, const Check&
                                 bindings_of(details.variables, &values[at * stride])));
     CheckFailure& failure = failures[at];
     failure = {.key = text(kKey), .row_name = text(kRowName), .else_text = text(kElseText)};
+    for (size_t part = questions.first_key_part; part < details.formulas.size(); ++part)
+      failure.key_parts.push_back(text(part));
     if (const Expr* row = subject_row(check))
       failure.place = place_of_row(evaluator, row->type.table, values[at * stride]);
     const size_t operands_end = kFirstOperand + questions.operand_names.size();

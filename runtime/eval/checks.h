@@ -9,6 +9,9 @@
 
 namespace tare {
 
+// The check's `for`, narrowed to the rows that fail and are not excused.
+std::vector<Clause> failing_clauses(const Check& check);
+
 class Checks {
  public:
   explicit Checks(const Model& model);
@@ -24,8 +27,10 @@ class Checks {
     size_t first_count = 0;
     plan::Query details;
     std::vector<std::string> operand_names;
-    // If there is one, its three operands are the last details.
+    // If there is one, its three operands follow the other operands.
     ExprPtr range_test;
+    // The parts of the key are the last details.
+    size_t first_key_part = 0;
     // The first failures, for the limit that was last asked for.
     ExprPtr failures;
     // The rows that sampling cannot decide; empty if the model samples nothing.

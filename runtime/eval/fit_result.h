@@ -29,6 +29,12 @@ struct FitMiss {
   Format format;
 };
 
+// The two sides of an equation, in base measures.
+struct FitPoint {
+  double left = 0;
+  double right = 0;
+};
+
 struct FitResult {
   Span span;
   std::string loss;
@@ -42,7 +48,8 @@ struct FitResult {
   double rmse = 0;
   std::optional<double> leave_one_out_rmse;
   Format error_format;
-  std::vector<FitMiss> worst;  // the worst first; none if it is exact
+  std::vector<FitMiss> worst;    // the worst first; none if it is exact
+  std::vector<FitPoint> points;  // of every row, or of evenly spaced ones if there are many
 };
 
 }  // namespace tare

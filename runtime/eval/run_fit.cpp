@@ -18,6 +18,7 @@ namespace tare {
 namespace {
 
 constexpr size_t kWorstRows = 5;
+constexpr size_t kRowsToDraw = 500;
 // An equation that is off by less than this share of its sides counts as holding.
 constexpr double kExactShare = 1e-9;
 
@@ -219,6 +220,18 @@ class FitRun {
     return varies ? std::optional(1 - (unexplained / spread)) : std::nullopt;
   }
 
+  std::vector<FitPoint> points_of(std::span<const double> sides) const {
+    const size_t rows = sides.size() / 2 / equations();
+    const size_t drawn = std::min(rows, kRowsToDraw);
+    std::vector<FitPoint> points;
+    for (size_t row = 0; row < drawn; ++row) {
+      const size_t first = row * rows / drawn * equations();
+      for (size_t at = first; at < first + equations(); ++at)
+        points.push_back({sides[2 * at], sides[(2 * at) + 1]});
+    }
+    return points;
+  }
+
   FitResult result_of(const fit::Problem& problem, const fit::Solution& solution) {
     const std::vector<double>& residuals = solution.residuals;
     FitResult result{
@@ -235,6 +248,7 @@ class FitRun {
       result.leave_one_out_rmse = root_mean_square(solution.left_out_residuals);
     const std::span<const double> sides = sides_now();
     result.r2 = r_squared(sides);
+    result.points = points_of(sides);
     std::vector<size_t> off;
     for (size_t at = 0; at < residuals.size(); ++at) {
       const double left = sides[2 * at];
