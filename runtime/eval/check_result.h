@@ -27,6 +27,8 @@ struct CheckFailure {
   std::string else_text;  // empty without `else`
   std::vector<Operand> operands;
   std::optional<Nearest> nearest;
+  // What `key` joins with commas, which a part may hold too.
+  std::vector<std::string> key_parts;
 
   // The `else` text, or without one the operands: "u.cost = 100 gold, u.price = 135 gold".
   std::string message() const;
@@ -46,6 +48,8 @@ struct CheckResult {
   int64_t failed = 0;
   int64_t waived = 0;
   int64_t skipped = 0;
+  // With a baseline, how many of the waived rows it excuses.
+  std::optional<int64_t> known;
   std::vector<CheckFailure> failures;  // the first ones, in table order
   // That it saw no row, or that an `except` excuses nothing.
   Diagnostics warnings;

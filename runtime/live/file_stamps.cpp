@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <ctime>
+#include <filesystem>
 #include <fstream>
 #include <map>
 #include <mutex>
@@ -36,10 +37,18 @@ size_t hash_of_file(const std::string& path) {
   return std::hash<std::string_view>()(bytes.view());
 }
 
-Stamp stamp_of_path(const std::string& path) {
+Stamp stamp_of_pattern(const std::string& pattern, const std::string& overlooked) {
+  std::vector<std::string> matches = io::matching_files(pattern);
+  std::erase_if(matches, [&](const std::string& match) {
+    std::error_code ignored;
+    return !overlooked.empty() && std::filesystem::equivalent(match, overlooked, ignored);
+  });
+  return {fmt::format("matches {}", fmt::join(matches, "\n"))};
+}
+
+Stamp stamp_of_path(const std::string& path, const std::string& overlooked) {
   struct stat status{};
-  if (stat(path.c_str(), &status) != 0)
-    return {fmt::format("matches {}", fmt::join(io::matching_files(path), "\n"))};
+  if (stat(path.c_str(), &status) != 0) return stamp_of_pattern(path, overlooked);
   Stamp stamp{fmt::format("{} {} {} {}.{} {}.{}", path, status.st_ino, status.st_size,
                           status.st_mtim.tv_sec, status.st_mtim.tv_nsec, status.st_ctim.tv_sec,
                           status.st_ctim.tv_nsec)};
@@ -49,16 +58,17 @@ Stamp stamp_of_path(const std::string& path) {
   return stamp;
 }
 
-Stamp stamp_of(const std::string& path, const FileAnswer& answer) {
+Stamp stamp_of(const std::string& path, const FileAnswer& answer, const std::string& overlooked) {
   if (answer.refusal) return {"refused"};
   if (answer.contents) return {fmt::format("given {}", std::hash<std::string>()(*answer.contents))};
-  return stamp_of_path(answer.other_path.value_or(path));
+  return stamp_of_path(answer.other_path.value_or(path), overlooked);
 }
 
 }  // namespace
 
 struct FileStamps::Record {
   FileAccess files;
+  std::string overlooked;
   std::mutex mutex;
   std::map<std::string, Stamp> stamps;
 
@@ -75,7 +85,7 @@ struct FileStamps::Record {
     const FileAnswer answer = ask(path);
     const std::lock_guard lock(mutex);
     Stamp& before = stamps.at(path);
-    const Stamp now = stamp_of(path, answer);
+    const Stamp now = stamp_of(path, answer, overlooked);
     if (now.outside != before.outside) return true;
     if (!before.contents) return false;
     if (now.contents) return now.contents != before.contents;
@@ -94,10 +104,19 @@ FileAccess FileStamps::recorder() const {
     FileAnswer answer = record->ask(path);
     const std::lock_guard lock(record->mutex);
     if (path != "-" && !record->stamps.contains(path))
-      record->stamps.emplace(path, stamp_of(path, answer));
+      record->stamps.emplace(path, stamp_of(path, answer, record->overlooked));
     return answer;
   };
 }
+
+FileStamps FileStamps::renewed() const {
+  FileStamps now(record_->files);
+  now.overlook(record_->overlooked);
+  std::ranges::for_each(record_->paths(), now.recorder());
+  return now;
+}
+
+void FileStamps::overlook(std::string path) { record_->overlooked = std::move(path); }
 
 bool FileStamps::any_changed() const {
   return std::ranges::any_of(record_->paths(),

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <string>
 
 #include "runtime/base/file_access.h"
 
@@ -16,6 +17,10 @@ class FileStamps {
   // Answers as `files` does, and notes each file the first time that it is asked about.
   FileAccess recorder() const;
   bool any_changed() const;
+  // A record of its own, of the same files as they are now.
+  FileStamps renewed() const;
+  // A pattern that gains this file has not changed. Call it before any file is noted.
+  void overlook(std::string path);
 
  private:
   struct Record;

@@ -4,6 +4,8 @@
 #include <tuple>
 #include <utility>
 
+#include "runtime/live/kept_files.h"
+
 namespace tare {
 namespace {
 
@@ -32,6 +34,7 @@ std::unique_ptr<Evaluation> LiveEvaluation::evaluation_of(const LoadedRules& rul
   EvaluationOptions options = options_;
   data = FileStamps(options_.files);
   options.files = data.recorder();
+  options.files = keeping_filtered_files(*rules.model, options);
   return std::make_unique<Evaluation>(rules.model, std::move(options));
 }
 

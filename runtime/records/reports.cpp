@@ -26,14 +26,16 @@ Record failure_record(const CheckFailure& failure) {
 }
 
 Record check_record(const CheckResult& check) {
-  return {{"name", check.name},
-          {"level", level_name(check.warn)},
-          {"status", status_name(check.status)},
-          {"rows", count(check.rows)},
-          {"failed", count(check.failed)},
-          {"waived", count(check.waived)},
-          {"skipped", count(check.skipped)},
-          {"failures", list_of(check.failures, failure_record)}};
+  Record record{{"name", check.name},
+                {"level", level_name(check.warn)},
+                {"status", status_name(check.status)},
+                {"rows", count(check.rows)},
+                {"failed", count(check.failed)},
+                {"waived", count(check.waived)},
+                {"skipped", count(check.skipped)},
+                {"failures", list_of(check.failures, failure_record)}};
+  if (check.known) record.push_back({"known", count(*check.known)});
+  return record;
 }
 
 Record miss_record(const FitMiss& miss) {

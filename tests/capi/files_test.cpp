@@ -230,6 +230,20 @@ TEST_CASE("a reload keeps knobs and bound tables, and waits for those that no lo
   CHECK(number(rules, "total") == 109);
 }
 
+TEST_CASE("a `where` chooses again from the last good rows while their file is broken") {
+  const Folder folder;
+  folder.write("t.csv", "x\n1\n5\n");
+  const std::string path = GENERATE("t.csv", "*.csv");
+  const OwnedEvaluation rules =
+      evaluation_from(folder.write("rules.tare", "param least = 0\ntable t from \"" + path +
+                                                     "\" where x > least { x: number }\n"));
+  CHECK(json(rules, "t.x") == "[1, 5]");
+  folder.write("t.csv", "x\nlots\n");
+  CHECK_THAT(failure(tare_reload(rules.get(), nullptr)), Contains("`lots`"));
+  ok(tare_set_number(rules.get(), "least", 2));
+  CHECK(json(rules, "t.x") == "[5]");
+}
+
 TEST_CASE("a reload that is cancelled is tried again") {
   FileHost host{.supplied = {{"t.csv", "x\n1\n"}}};
   const OwnedEvaluation rules =

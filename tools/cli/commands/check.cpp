@@ -1,6 +1,17 @@
 // `tare check`: evaluates everything and prints only the checks.
+#include <fmt/format.h>
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
 #include "grammar/limits.h"
+#include "grammar/wording.h"
+#include "runtime/baseline/baseline_file.h"
+#include "runtime/records/fields.h"
 #include "tools/cli/commands/evaluating.h"
+#include "tools/cli/output/baseline_text.h"
 #include "tools/cli/output/json_line.h"
 
 namespace tare::cli {
@@ -8,23 +19,97 @@ namespace {
 
 constexpr uint64_t kUsualLimit = 20;
 
-std::string report(CheckResults checks, const Arguments& arguments, Style style) {
-  const auto format = arguments.value("--format");
-  if (format == "json") return json_line(records::checks_record(checks));
-  if (format == "junit") return checks_junit(checks, arguments.words[0]);
-  return checks_text(checks, style);
+struct CheckFindings {
+  std::vector<CheckResult> checks;
+  std::optional<baseline::Excused> excused;
+};
+
+// The file that is read or saved, if either is asked for.
+std::optional<std::string> baseline_path(const Arguments& arguments) {
+  const auto saved = arguments.value("--save-baseline");
+  for (const char* other : {"--baseline", "--watch"}) {
+    if (!saved || !arguments.has(other)) continue;
+    throw Error(error(fmt::format("`--save-baseline` cannot be used with `{}`", other))
+                    .note("it accepts every failure that there is, so none would ever be new")
+                    .suggest("save the baseline once, and from then on use `--baseline`"));
+  }
+  auto path = saved ? saved : arguments.value("--baseline");
+  if (path == "-" || path == "") {
+    throw Error(error("a baseline needs the name of a file").suggest("call it `known.json`, say"));
+  }
+  return path;
 }
 
-ExitStatus check(const Arguments& arguments, Console& console) {
+CheckFindings save_baseline(Evaluation& evaluation, const std::string& path, Console& console) {
+  CheckFindings found{baseline::check_in_full(evaluation)};
+  const baseline::Baseline known = baseline::baseline_of(found.checks);
+  const Diagnostics warnings = baseline::keyless_warnings(evaluation.model(), found.checks);
+  found.excused = baseline::excuse(found.checks, known, 0);
+  baseline::write_baseline(path, known, evaluation.input_files());
+  console.report(warnings);
+  console.note(
+      fmt::format("wrote {} to {}\n", counted(std::ssize(known), "failure"), printable(path)));
+  return found;
+}
+
+CheckFindings check_against(Evaluation& evaluation, const std::string& path, size_t limit) {
+  const baseline::Baseline known = baseline::read_baseline(path, evaluation.options().files);
+  CheckFindings found{baseline::check_in_full(evaluation)};
+  found.excused = baseline::excuse(found.checks, known, limit);
+  return found;
+}
+
+Record findings_record(const CheckFindings& found) {
+  Record record = records::checks_record(found.checks);
+  if (found.excused) {
+    record.push_back({"baseline", Record{{"known", records::count(found.excused->known)},
+                                         {"fixed", records::list_of(found.excused->fixed,
+                                                                    baseline::record_of)}}});
+  }
+  return record;
+}
+
+std::string findings_report(const CheckFindings& found, std::string_view remark,
+                            const Arguments& arguments, Style style) {
+  const auto format = arguments.value("--format");
+  if (format == "json") return json_line(findings_record(found));
+  if (format == "junit") return checks_junit(found.checks, arguments.words[0], remark);
+  if (format == "github") return checks_github(found.checks, remark);
+  return checks_text(found.checks, style).append(remark);
+}
+
+ExitStatus run_checks(const Arguments& arguments, Console& console) {
   const uint64_t limit = arguments.number("--limit", 0, limits::kRows).value_or(kUsualLimit);
+  const std::optional<std::string> path = baseline_path(arguments);
   return with_evaluation(arguments.words[0], arguments, console, [&](Evaluation& evaluation) {
-    const std::vector<CheckResult> checks = evaluation.check(limit);
-    console.print(report(checks, arguments, console.style()));
-    return conclude_checks(checks, console);
+    CheckFindings found;
+    if (!path) {
+      found.checks = evaluation.check(limit);
+    } else if (arguments.has("--save-baseline")) {
+      found = save_baseline(evaluation, *path, console);
+    } else {
+      found = check_against(evaluation, *path, limit);
+    }
+    const std::string remark =
+        path && found.excused ? baseline_text(*found.excused, *path, limit) : "";
+    console.print(findings_report(found, remark, arguments, console.style()));
+    if (arguments.value("--format") != "github") return conclude_checks(found.checks, console);
+    return status_of_checks(found.checks);
   });
 }
 
-Choices check_formats() { return {"text", "json", "junit"}; }
+ExitStatus check(const Arguments& arguments, Console& console) {
+  try {
+    return run_checks(arguments, console);
+  } catch (const Error& failure) {
+    if (arguments.value("--format") != "github") throw;
+    console.print(diagnostics_github(failure.diagnostics()));
+    console.note(without_github_commands(failure.what()));
+    return ExitStatus::Error;
+  }
+}
+
+Choices check_formats() { return {"text", "json", "junit", "github"}; }
 
 constexpr auto kCheckOptions = std::to_array<Option>({
     {.name = "--format",
@@ -32,12 +117,19 @@ constexpr auto kCheckOptions = std::to_array<Option>({
      .help = "For a person, a script or a build server (default: text)",
      .choices = check_formats},
     {.name = "--limit", .value = "N", .help = "How many failures to list per check (default: 20)"},
+    {.name = "--save-baseline",
+     .value = "PATH",
+     .help = "Record today's failures as known, and exit with 0"},
+    {.name = "--baseline",
+     .value = "PATH",
+     .help = "Let only the failures that are not recorded there fail"},
 });
 
 constexpr auto kCheckExamples = std::to_array<Example>({
     {"tare check balance.tare", "See whether the rules still hold"},
     {"tare check balance.tare --set units.grunt.cost=210", "See whether a change would break one"},
     {"tare check balance.tare --format junit", "Report to a build server"},
+    {"tare check balance.tare --save-baseline known.json", "Accept today's failures for now"},
 });
 
 }  // namespace

@@ -9,10 +9,12 @@
 #include <fstream>
 #include <iterator>
 #include <limits>
+#include <memory>
 
 #include "grammar/limits.h"
 #include "grammar/parse.h"
 #include "runtime/records/reports.h"
+#include "tools/cli/commands/watching.h"
 #include "tools/cli/output/table_text.h"
 
 namespace tare::cli {
@@ -98,17 +100,6 @@ EvaluationOptions evaluation_options(const Arguments& arguments, Console& consol
   };
 }
 
-// Designers often start from the spreadsheet, whose every line would be a syntax error.
-void refuse_data_file(const std::string& file) {
-  for (const std::string_view ending : {".csv", ".tsv", ".xlsx", ".xlsm", ".json", ".slk"}) {
-    if (!file.ends_with(ending)) continue;
-    throw Error(error(fmt::format("`{}` is a data file, not a rule file", file))
-                    .suggest(fmt::format("run a `.tare` file that reads it with `table NAME from "
-                                         "\"{}\" {{ ... }}`",
-                                         file)));
-  }
-}
-
 // Whatever is wrong with the file is reported when it is loaded.
 void dump_syntax(const std::string& file, Console& console) {
   std::error_code problem;
@@ -139,8 +130,23 @@ ResultTable timings_table(std::span<const StageTiming> timings) {
 Choices engine_names() { return names_of(kEngines); }
 Choices dump_names() { return names_of(kDumps); }
 
+std::vector<Assignment> settings_given(const Arguments& arguments) {
+  return assignments(arguments, "--set", "units.footman.armor=3");
+}
+
+// Designers often start from the spreadsheet, whose every line would be a syntax error.
+void refuse_data_file(const std::string& file) {
+  for (const std::string_view ending : {".csv", ".tsv", ".xlsx", ".xlsm", ".json", ".slk"}) {
+    if (!file.ends_with(ending)) continue;
+    throw Error(error(fmt::format("`{}` is a data file, not a rule file", file))
+                    .suggest(fmt::format("run a `.tare` file that reads it with `table NAME from "
+                                         "\"{}\" {{ ... }}`",
+                                         file)));
+  }
+}
+
 void set_knobs(Evaluation& evaluation, const Arguments& arguments) {
-  for (const auto& [knob, value] : assignments(arguments, "--set", "units.footman.armor=3")) {
+  for (const auto& [knob, value] : settings_given(arguments)) {
     evaluation.set(knob, value);
   }
 }
@@ -149,21 +155,38 @@ ExitStatus with_evaluation(const std::optional<std::string>& file, const Argumen
                            Console& console, const std::function<ExitStatus(Evaluation&)>& work) {
   EvaluationOptions options = evaluation_options(arguments, console);
   if (file) refuse_data_file(*file);
-  if (file && arguments.value("--dump") == "ast") dump_syntax(*file, console);
-
-  Evaluation evaluation(file ? load_model(*file) : compile_model("no file", ""),
-                        std::move(options));
-  set_knobs(evaluation, arguments);
-  const ExitStatus status = work(evaluation);
-  if (arguments.has("--timings")) {
-    console.note('\n' + table_text(timings_table(evaluation.timings()), Style{}));
+  ExitStatus status = ExitStatus::Fine;
+  const auto run_once = [&](const FileAccess& files) {
+    if (file && arguments.value("--dump") == "ast") dump_syntax(*file, console);
+    options.files = files;
+    auto evaluation = std::make_unique<Evaluation>(
+        file ? load_model(*file, files) : compile_model("no file", ""), options);
+    set_knobs(*evaluation, arguments);
+    status = work(*evaluation);
+    if (arguments.has("--timings")) {
+      console.note('\n' + table_text(timings_table(evaluation->timings()), Style{}));
+    }
+    return evaluation;
+  };
+  if (arguments.has("--watch")) {
+    if (!file) {
+      throw Error(error("`--watch` has no file to watch").suggest("name a rule file first"));
+    }
+    // No save could mend a `--set` that is mistyped.
+    settings_given(arguments);
+    watch(arguments, console, run_once);
   }
+  run_once({});
   return status;
+}
+
+ExitStatus status_of_checks(CheckResults checks) {
+  return std::ranges::any_of(checks, fails_the_run) ? ExitStatus::Failed : ExitStatus::Fine;
 }
 
 ExitStatus conclude_checks(CheckResults checks, Console& console) {
   console.report(records::warnings_of(checks));
-  return std::ranges::any_of(checks, fails_the_run) ? ExitStatus::Failed : ExitStatus::Fine;
+  return status_of_checks(checks);
 }
 
 }  // namespace tare::cli

@@ -28,6 +28,8 @@ inline constexpr auto kEvaluationOptions = std::to_array<Option>({
      .choices = engine_names},
     {.name = "--threads", .value = "N", .help = "How many cores to use (default: all)"},
     {.name = "--seed", .value = "N", .help = "Where random draws start (default: 0)"},
+    {.name = "--watch",
+     .help = "Run again on every save of a rule or data file, and say what changed"},
     {.name = "--timings", .help = "Say how long each stage took, and which engine ran it"},
     {.name = "--dump",
      .value = "FORM",
@@ -37,13 +39,18 @@ inline constexpr auto kEvaluationOptions = std::to_array<Option>({
 
 inline constexpr auto kNeedsRuleFile = std::to_array<std::string_view>({"a rule file"});
 
+// Throws `Error` if its name says that it holds data.
+void refuse_data_file(const std::string& file);
+
 // Applies every `--set`.
 void set_knobs(Evaluation& evaluation, const Arguments& arguments);
 
 // Loads `file`, or an empty model without one, applies the common options, and calls `work`.
+// With `--watch` it does so again on every save, and never returns.
 ExitStatus with_evaluation(const std::optional<std::string>& file, const Arguments& arguments,
                            Console& console, const std::function<ExitStatus(Evaluation&)>& work);
 
+ExitStatus status_of_checks(CheckResults checks);
 // Reports the checks' warnings, and gives the exit status that they call for.
 ExitStatus conclude_checks(CheckResults checks, Console& console);
 

@@ -63,13 +63,14 @@ std::string test_case(const CheckResult& check, std::string_view file) {
 
 }  // namespace
 
-std::string checks_junit(CheckResults checks, std::string_view file) {
+std::string checks_junit(CheckResults checks, std::string_view file, std::string_view remark) {
   std::string xml = fmt::format(
       "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
       "  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"0\" skipped=\"{}\">\n",
       attribute(file), checks.size(), std::ranges::count_if(checks, fails_the_run),
       std::ranges::count_if(checks, is_empty));
   for (const CheckResult& check : checks) xml += test_case(check, file);
+  if (!remark.empty()) xml += fmt::format("    <system-out>{}</system-out>\n", escaped(remark));
   return xml + "  </testsuite>\n</testsuites>\n";
 }
 

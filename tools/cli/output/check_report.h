@@ -14,7 +14,14 @@ using CheckResults = std::span<const CheckResult>;
 
 // Each check with its failures, then a summary on one line.
 std::string checks_text(CheckResults checks, Style style);
-std::string checks_junit(CheckResults checks, std::string_view file);
+// "2 checks: 1 passed, 1 failed"
+std::string checks_summary(CheckResults checks, Style style);
+// A `remark` is printable lines about the run as a whole.
+std::string checks_junit(CheckResults checks, std::string_view file, std::string_view remark = {});
+std::string checks_github(CheckResults checks, std::string_view remark);
+std::string diagnostics_github(const Diagnostics& diagnostics);
+// GitHub obeys `##[` anywhere in a line that is not an annotation, on standard error too.
+std::string without_github_commands(std::string text);
 
 // "1 of 6 rows failed, 2 waived"; empty for a check without `for` that has nothing to count.
 std::string row_counts(const CheckResult& check);

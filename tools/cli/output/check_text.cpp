@@ -56,7 +56,9 @@ std::string failure_text(const CheckFailure& failure, std::string_view indent, S
   return text;
 }
 
-std::string summary(CheckResults checks, Style style) {
+}  // namespace
+
+std::string checks_summary(CheckResults checks, Style style) {
   if (checks.empty()) return "no errors, and no checks to run\n";
   std::vector<std::string> parts;
   for (const Verdict* verdict : {&kPassed, &kFailed, &kWarned, &kEmpty}) {
@@ -65,19 +67,20 @@ std::string summary(CheckResults checks, Style style) {
     parts.push_back(
         style.paint(verdict->tone, fmt::format("{} {}", with_commas(count), verdict->summary)));
   }
-  return fmt::format("\n{}: {}\n", counted(std::ssize(checks), "check"), fmt::join(parts, ", "));
+  return fmt::format("{}: {}\n", counted(std::ssize(checks), "check"), fmt::join(parts, ", "));
 }
 
-}  // namespace
-
 std::string row_counts(const CheckResult& check) {
+  const int64_t known = check.known.value_or(0);
   if (!check.has_rows) {
+    if (known > 0) return "a known failure";
     if (check.skipped > 0) return "skipped for a missing value";
     return check.waived > 0 ? "waived" : "";
   }
   std::string text = counted(check.rows, "row");
   if (check.failed > 0) text = fmt::format("{} of {} failed", with_commas(check.failed), text);
-  if (check.waived > 0) text += fmt::format(", {} waived", with_commas(check.waived));
+  if (known > 0) text += fmt::format(", {} known", with_commas(known));
+  if (check.waived > known) text += fmt::format(", {} waived", with_commas(check.waived - known));
   if (check.skipped > 0) {
     text += fmt::format(", {} skipped for a missing value", with_commas(check.skipped));
   }
@@ -110,7 +113,7 @@ std::string checks_text(CheckResults checks, Style style) {
                         counts.empty() ? "" : fmt::format(" ({})", counts));
     if (check.status == CheckStatus::Failed) text += failures_text(check, kIndent, style);
   }
-  return text + summary(checks, style);
+  return text + (checks.empty() ? "" : "\n") + checks_summary(checks, style);
 }
 
 }  // namespace tare::cli

@@ -1,0 +1,20 @@
+// `--watch`: does a command's work again whenever a file that it read is saved.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "runtime/eval/evaluation.h"
+#include "tools/cli/options/arguments.h"
+#include "tools/cli/output/console.h"
+
+namespace tare::cli {
+
+// Does the work once, reading every file through `files`, and gives the evaluation that it used.
+using WatchedRun = std::function<std::unique_ptr<Evaluation>(const FileAccess& files)>;
+
+// Goes on until a signal ends the program. Throws `Error` only if the arguments cannot be watched
+// or the results cannot be printed.
+[[noreturn]] void watch(const Arguments& arguments, Console& console, const WatchedRun& run);
+
+}  // namespace tare::cli
