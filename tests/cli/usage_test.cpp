@@ -107,6 +107,8 @@ TEST_CASE("every example in the help works") {
   const ScratchFolder folder;
   folder.copy_in(project_root() / "examples/warcraft");
   for (const cli::Command* command : cli::commands()) {
+    // It never returns, so `tests/serve` runs its examples.
+    if (command->name == "serve") continue;
     for (const cli::Example& example : command->examples) {
       const Outcome outcome = run_line(example.line.substr(example.line.find(' ')));
       INFO(example.line << '\n' << outcome.err);

@@ -10,16 +10,20 @@ extern const Command kCheckCommand;
 extern const Command kEvalCommand;
 extern const Command kExplainCommand;
 extern const Command kExportCommand;
+extern const Command kReportCommand;
+extern const Command kServeCommand;
 extern const Command kInitCommand;
 extern const Command kFitCommand;
 extern const Command kSolveCommand;
 extern const Command kTuneCommand;
 extern const Command kSweepCommand;
+extern const Command kDiffCommand;
 
 std::span<const Command* const> commands() {
   static constexpr std::array kCommands = {
-      &kRunCommand,  &kCheckCommand, &kEvalCommand,  &kExplainCommand, &kExportCommand,
-      &kInitCommand, &kFitCommand,   &kSolveCommand, &kTuneCommand,    &kSweepCommand,
+      &kRunCommand,    &kCheckCommand, &kEvalCommand, &kExplainCommand, &kExportCommand,
+      &kReportCommand, &kServeCommand, &kInitCommand, &kFitCommand,     &kSolveCommand,
+      &kTuneCommand,   &kSweepCommand, &kDiffCommand,
   };
   return kCommands;
 }

@@ -79,27 +79,6 @@ std::map<std::string, std::string> data_files(const Arguments& arguments) {
   return files;
 }
 
-EvaluationOptions evaluation_options(const Arguments& arguments, Console& console) {
-  return {
-      .engine = chosen(kEngines, arguments.value("--engine")),
-      .threads = static_cast<int>(arguments.number("--threads", 1, kMostThreads).value_or(0)),
-      .jit_lanes = jit_lanes(),
-      .seed = arguments.number("--seed", 0, std::numeric_limits<uint64_t>::max()).value_or(0),
-      .data = data_files(arguments),
-      .dump = chosen(kDumps, arguments.value("--dump")),
-      .write_dump =
-          [&console](std::string_view text) {
-            console.print(text);
-            console.flush();
-          },
-      .progress =
-          [&console](std::string_view stage, double fraction) {
-            console.show_progress(stage, fraction);
-            return true;
-          },
-  };
-}
-
 // Whatever is wrong with the file is reported when it is loaded.
 void dump_syntax(const std::string& file, Console& console) {
   std::error_code problem;
@@ -129,6 +108,27 @@ ResultTable timings_table(std::span<const StageTiming> timings) {
 
 Choices engine_names() { return names_of(kEngines); }
 Choices dump_names() { return names_of(kDumps); }
+
+EvaluationOptions evaluation_options(const Arguments& arguments, Console& console) {
+  return {
+      .engine = chosen(kEngines, arguments.value("--engine")),
+      .threads = static_cast<int>(arguments.number("--threads", 1, kMostThreads).value_or(0)),
+      .jit_lanes = jit_lanes(),
+      .seed = arguments.number("--seed", 0, std::numeric_limits<uint64_t>::max()).value_or(0),
+      .data = data_files(arguments),
+      .dump = chosen(kDumps, arguments.value("--dump")),
+      .write_dump =
+          [&console](std::string_view text) {
+            console.print(text);
+            console.flush();
+          },
+      .progress =
+          [&console](std::string_view stage, double fraction) {
+            console.show_progress(stage, fraction);
+            return true;
+          },
+  };
+}
 
 std::vector<Assignment> settings_given(const Arguments& arguments) {
   return assignments(arguments, "--set", "units.footman.armor=3");

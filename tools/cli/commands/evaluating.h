@@ -42,6 +42,10 @@ inline constexpr auto kNeedsRuleFile = std::to_array<std::string_view>({"a rule 
 // Throws `Error` if its name says that it holds data.
 void refuse_data_file(const std::string& file);
 
+// What the common options ask for, except `--set`.
+EvaluationOptions evaluation_options(const Arguments& arguments, Console& console);
+// Every `--set`, in order.
+std::vector<Assignment> settings_given(const Arguments& arguments);
 // Applies every `--set`.
 void set_knobs(Evaluation& evaluation, const Arguments& arguments);
 

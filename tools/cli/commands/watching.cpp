@@ -23,17 +23,6 @@ constexpr auto kWatchInterval = std::chrono::milliseconds(50);
 // A file that never stops changing is read anyway after this many looks.
 constexpr int kMostLooksToSettle = 40;
 
-void refuse_streams(const Arguments& arguments) {
-  for (const auto& [table, path] : assignments(arguments, "--data", "units=new.csv")) {
-    std::error_code ignored;
-    if (path != "-" && !std::filesystem::is_other(path, ignored)) continue;
-    throw Error(error(fmt::format("`--watch` cannot be used with `--data {}={}`, which can only be "
-                                  "read once",
-                                  table, path))
-                    .suggest("save the data to a file, and name that"));
-  }
-}
-
 // A save is often several writes and renames, so it is over only once the files stay still.
 void await_save(const FileStamps& read) {
   while (!read.any_changed()) std::this_thread::sleep_for(kWatchInterval);
@@ -68,8 +57,19 @@ class ChangeTeller {
 
 }  // namespace
 
+void refuse_streams(const Arguments& arguments, std::string_view user) {
+  for (const auto& [table, path] : assignments(arguments, "--data", "units=new.csv")) {
+    std::error_code ignored;
+    if (path != "-" && !std::filesystem::is_other(path, ignored)) continue;
+    throw Error(error(fmt::format("`{}` cannot be used with `--data {}={}`, which can only be "
+                                  "read once",
+                                  user, table, path))
+                    .suggest("save the data to a file, and name that"));
+  }
+}
+
 void watch(const Arguments& arguments, Console& console, const WatchedRun& run) {
-  refuse_streams(arguments);
+  refuse_streams(arguments, "--watch");
   ChangeTeller changes;
   for (;;) {
     FileStamps stamps;

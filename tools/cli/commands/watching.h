@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+#include <string_view>
 
 #include "runtime/eval/evaluation.h"
 #include "tools/cli/options/arguments.h"
@@ -12,6 +13,9 @@ namespace tare::cli {
 
 // Does the work once, reading every file through `files`, and gives the evaluation that it used.
 using WatchedRun = std::function<std::unique_ptr<Evaluation>(const FileAccess& files)>;
+
+// Throws `Error` if a `--data` cannot be read again. `user` is what would need to: "--watch".
+void refuse_streams(const Arguments& arguments, std::string_view user);
 
 // Goes on until a signal ends the program. Throws `Error` only if the arguments cannot be watched
 // or the results cannot be printed.

@@ -1,0 +1,124 @@
+// Gives each request to the page, one at a time.
+#include "tools/serve/server.h"
+
+#include <fmt/format.h>
+
+#include <cerrno>
+#include <chrono>
+#include <mutex>
+#include <system_error>
+#include <thread>
+#include <utility>
+
+#include "grammar/diagnostic.h"
+#include "runtime/base/module.h"
+#include "runtime/live/live_evaluation.h"
+#include "tools/serve/guards.h"
+
+namespace tare::serve {
+namespace {
+
+constexpr int kUsualPort = 8273;
+constexpr size_t kMostRequestBytes = size_t{1} << 20;
+constexpr auto kLookInterval = std::chrono::milliseconds(100);
+// A save is often several writes and renames.
+constexpr auto kTimeToFinishSave = std::chrono::milliseconds(50);
+// Short, because all of a browser's tabs share six connections, and each wait holds one.
+constexpr auto kLongestWait = std::chrono::seconds(1);
+
+http::Response json_response(std::string body) {
+  return {.type = "application/json", .body = std::move(body)};
+}
+
+class Routes {
+ public:
+  Routes(LiveEvaluation& live, page::WhatIfs what_ifs)
+      : live_(live), page_(live, std::move(what_ifs)) {}
+
+  http::Response answer(const http::Request& request) {
+    const auto is = [&](std::string_view method, std::string_view path) {
+      return (request.method == "HEAD" ? "GET" : request.method) == method && request.path == path;
+    };
+    if (is("GET", "/wait")) return wait(request.parameter("version"));
+    if (is("GET", "/")) {
+      const auto lock = up_to_date();
+      return {.type = "text/html; charset=utf-8", .body = page_.html()};
+    }
+    if (is("POST", "/state")) {
+      const auto lock = up_to_date();
+      return json_response(page_.state(request.body));
+    }
+    if (is("POST", "/explain")) {
+      const auto lock = up_to_date();
+      return json_response(page_.explain(request.body));
+    }
+    return {.status = 404};
+  }
+
+ private:
+  // The page is the caller's while it holds the lock, and reflects every save so far.
+  std::unique_lock<std::mutex> up_to_date() {
+    std::unique_lock lock(mutex_);
+    if (live_.is_stale()) {
+      std::this_thread::sleep_for(kTimeToFinishSave);
+      page_.reload();
+    }
+    return lock;
+  }
+
+  std::string latest_version() {
+    const auto lock = up_to_date();
+    return std::to_string(page_.version());
+  }
+
+  http::Response wait(const std::string& known) {
+    const auto end = std::chrono::steady_clock::now() + kLongestWait;
+    std::string version = latest_version();
+    while (version == known && std::chrono::steady_clock::now() < end) {
+      std::this_thread::sleep_for(kLookInterval);
+      version = latest_version();
+    }
+    return json_response(fmt::format("{{\"version\": {}}}", version));
+  }
+
+  const LiveEvaluation& live_;
+  page::LivePage page_;
+  std::mutex mutex_;
+};
+
+Error cannot_listen(std::optional<int> port, int cause) {
+  const std::string reason = cause == EADDRINUSE ? "another program is using it"
+                             : cause == EACCES   ? "it is kept for the system"
+                                                 : std::generic_category().message(cause);
+  if (port.value_or(0) == 0) return Error(error(fmt::format("cannot open a port: {}", reason)));
+  return Error(error(fmt::format("cannot use port {}: {}", *port, reason))
+                   .suggest("leave out `--port`, and a free one is picked"));
+}
+
+}  // namespace
+
+void serve_page(LiveEvaluation& live, page::WhatIfs what_ifs, std::optional<int> port,
+                const std::function<void(const std::string& address)>& on_listening) {
+  const auto listen = reinterpret_cast<decltype(&http::tare_http_serve)>(
+      load_module_symbol({"libtare_http.so", "tare_http_serve", "the web server",
+                          "`tare report` writes the same page as a file, without the sliders"}));
+  Routes routes(live, std::move(what_ifs));
+  const auto answer = [&](const http::Request& request) -> http::Response {
+    try {
+      return routes.answer(request);
+    } catch (const std::exception& failure) {
+      return {.status = 500, .body = fmt::format("Tare could not answer: {}\n", failure.what())};
+    }
+  };
+  const int cause = listen({
+      .ports = port ? std::vector{*port} : std::vector{kUsualPort, 0},
+      .most_body_bytes = kMostRequestBytes,
+      .headers = security_headers(),
+      .screen = screen_request,
+      .answer = answer,
+      .on_listening = [&](int taken) { on_listening(fmt::format("http://127.0.0.1:{}/", taken)); },
+  });
+  throw cannot_listen(port, cause);
+}
+
+}  // namespace tare::serve
