@@ -67,7 +67,9 @@ std::shared_ptr<const Model> check_program(std::shared_ptr<const Source> source,
   }
   for (const auto& one : program.fits)
     check::check_fit(program, *one.syntax, one.declaration->span);
-  for (const auto& one : program.shows) check::check_show(program, *one.syntax);
+  for (const auto& one : program.shows) {
+    (one->plot ? check::check_plot : check::check_show)(program, *one.syntax);
+  }
   check::check_dependencies(program);
   put_in_source_order(program.model, std::span(diagnostics).subspan(earlier));
   program.model.names = std::make_shared<const Namespace>(std::move(program.names));

@@ -117,10 +117,6 @@ Diagnostic Context::with_nearest(Diagnostic diagnostic, const syntax::Name& type
   return diagnostic;
 }
 
-Diagnostic unavailable(std::string_view what, Span span) {
-  return error(fmt::format("`{}` is not available in this version", what)).at(span);
-}
-
 Diagnostic chain_too_long(Span span) {
   return error("too many definitions and calls lead from one to the next")
       .at(span, "the chain passes the limit here")

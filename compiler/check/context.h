@@ -143,7 +143,6 @@ class WithinPlace {
   Place outer_;
 };
 
-Diagnostic unavailable(std::string_view what, Span span);
 Diagnostic chain_too_long(Span span);
 Diagnostic repeated(const syntax::Name& name, Span first, std::string_view verb = "declared");
 

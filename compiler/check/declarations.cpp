@@ -155,7 +155,6 @@ class Declarer {
   }
 
   void add(const syntax::Show& show, const syntax::Declaration& declaration) {
-    if (show.plot) return refuse("plot", declaration);
     if (!declaration.broken) program_.shows.push_back({&show, &declaration});
   }
 
@@ -165,13 +164,6 @@ class Declarer {
 
   void add(const syntax::Sim& sim, const syntax::Declaration& declaration) {
     add_function({.name = sim.name, .sim = declaration.broken ? nullptr : &sim});
-  }
-
-  void refuse(std::string_view keyword, const syntax::Declaration& declaration) {
-    if (declaration.broken) return;
-    Span span = declaration.span;
-    span.end = span.begin + static_cast<uint32_t>(keyword.size());
-    program_.report(unavailable(keyword, span));
   }
 
   Program& program_;

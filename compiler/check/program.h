@@ -83,6 +83,7 @@ void check_units(Program& program);
 void check_check(Program& program, const syntax::Check& written, Span span);
 void check_fit(Program& program, const syntax::Fit& written, Span span);
 void check_show(Program& program, const syntax::Show& written);
+void check_plot(Program& program, const syntax::Show& written);
 void check_dependencies(Program& program);
 
 }  // namespace tare::check

@@ -1,34 +1,17 @@
 // Checks `show`.
+#include "compiler/check/shows.h"
+
 #include <algorithm>
 
 #include "compiler/check/agreement.h"
 #include "compiler/check/formula.h"
 #include "compiler/check/keys.h"
-#include "compiler/check/options.h"
 #include "compiler/check/program.h"
 #include "compiler/check/runs.h"
 #include "compiler/model/presentation.h"
 
 namespace tare::check {
 namespace {
-
-// One value stands for a list of one.
-std::span<const syntax::Expr> items_of(const syntax::Expr* option) {
-  if (option == nullptr) return {};
-  if (option->kind == syntax::ExprKind::List) return option->operands;
-  return {option, 1};
-}
-
-// A name that stands alone is the column, whatever else has that name.
-Operand column_or_formula(Context& context, const Scope& scope, const syntax::Expr& expr) {
-  const int table = scope.self->type.table;
-  const bool is_column =
-      expr.kind == syntax::ExprKind::Name && (context.names.tables[table].column(expr.text) >= 0 ||
-                                              !context.names.value_names.contains(expr.text));
-  if (!is_column) return check_expr(context, scope, expr);
-  const int column = resolve_column(context, table, {expr.text, expr.mark});
-  return without_runs(context, {read_column(context, scope.self, column, expr.span), expr.span});
-}
 
 void add_columns(Context& context, const Scope& scope, const syntax::Expr* wanted, Show& show) {
   const Table& table = context.model.tables[show.table];
@@ -80,14 +63,34 @@ void read_table_options(Context& context, const syntax::Options& written, Show& 
   Options options(context.session, written, "`show`", {"columns", "where", "sort", "top"});
   const Scope scope{.self = context.model.tables[show.table].self};
   add_columns(context, scope, options.find("columns"), show);
+  read_row_options(context, scope, options, show);
+}
+
+}  // namespace
+
+std::span<const syntax::Expr> items_of(const syntax::Expr* option) {
+  if (option == nullptr) return {};
+  if (option->kind == syntax::ExprKind::List) return option->operands;
+  return {option, 1};
+}
+
+Operand column_or_formula(Context& context, const Scope& scope, const syntax::Expr& expr) {
+  const int table = scope.self->type.table;
+  const bool is_column =
+      expr.kind == syntax::ExprKind::Name && (context.names.tables[table].column(expr.text) >= 0 ||
+                                              !context.names.value_names.contains(expr.text));
+  if (!is_column) return check_expr(context, scope, expr);
+  const int column = resolve_column(context, table, {expr.text, expr.mark});
+  return without_runs(context, {read_column(context, scope.self, column, expr.span), expr.span});
+}
+
+void read_row_options(Context& context, const Scope& scope, Options& options, Show& show) {
   const syntax::Expr* filter = options.find("where");
   show.filter = filter != nullptr ? check_condition(context, scope, *filter, "`where`")
                                   : build::boolean(true);
   for (const syntax::Expr& by : items_of(options.find("sort"))) add_order(context, scope, by, show);
   show.top = options.whole("top", 1, std::numeric_limits<int>::max());
 }
-
-}  // namespace
 
 void check_show(Program& program, const syntax::Show& written) {
   Context context(program.session);

@@ -17,6 +17,7 @@ struct Plot {
   struct Quantity {
     std::string label;
     ExprPtr value;
+    ExprPtr shown;  // the same, with a row as its key
   };
 
   PlotKind kind = PlotKind::Scatter;
@@ -27,9 +28,21 @@ struct Plot {
   Quantity x;
   std::vector<Quantity> ys;  // none for a histogram
   std::optional<Quantity> color;
-  // A record for each row that `where` keeps: the row, `x`, each `y`, `color`, then what `sort`
-  // goes by. Made once, so that drawing again plans nothing.
+  Type y_type = Type::number();  // how the axis that the `y`s share is shown
+  // A record for each row that `where` keeps: the row, what `sort` goes by, `x`, each `y`, then
+  // `color`. It and the rest are made once, so that drawing again plans nothing.
   ExprPtr records;
+  ExprPtr key;
+  ExprPtr name;  // may be null
 };
+
+namespace build {
+
+Plot::Quantity quantity(const Model& model, std::string label, ExprPtr value);
+Plot::Quantity column_quantity(const Model& model, int table, int index);
+// Fills in `records`, `key` and `name`.
+void add_questions(const Model& model, Plot& plot);
+
+}  // namespace build
 
 }  // namespace tare

@@ -93,6 +93,16 @@ ExprPtr key_text(const Model& model, const ExprPtr& value) {
   return pieces.size() == 1 ? pieces.front() : concatenate(std::move(pieces));
 }
 
+ExprPtr name_column(const Model& model, const ExprPtr& row) {
+  const Table& table = model.tables[row->type.table];
+  const int name = table.column_named("name");
+  if (name < 0 || table.origin == Origin::Unfiltered || table.columns[name].key ||
+      !table.columns[name].type.is(TypeKind::Text)) {
+    return nullptr;
+  }
+  return column(model, row, name);
+}
+
 ExprPtr joined_key(const Model& model, std::span<const Clause> clauses) {
   std::vector<ExprPtr> pieces{text("")};
   for (const Clause& clause : clauses) {

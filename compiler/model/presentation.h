@@ -15,6 +15,9 @@ std::vector<ExprPtr> key_parts(const Model& model, const ExprPtr& value);
 // "footman,grunt", with numbers in their declared measure.
 ExprPtr key_text(const Model& model, const ExprPtr& value);
 
+// The text column called `name`, read from `row`; null if there is none, or it is the key.
+ExprPtr name_column(const Model& model, const ExprPtr& row);
+
 // The keys of the clauses' variables, joined by commas. Never missing.
 ExprPtr joined_key(const Model& model, std::span<const Clause> clauses);
 

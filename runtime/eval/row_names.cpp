@@ -21,16 +21,6 @@ std::string text_for_row(Evaluator& evaluator, const ExprPtr& text, int table, W
 
 }  // namespace
 
-ExprPtr name_column(const Model& model, const ExprPtr& row) {
-  const Table& table = model.tables[row->type.table];
-  const int name = table.column_named("name");
-  if (name < 0 || table.origin == Origin::Unfiltered || table.columns[name].key ||
-      !table.columns[name].type.is(TypeKind::Text)) {
-    return nullptr;
-  }
-  return build::column(model, row, name);
-}
-
 std::string place_of_row(Evaluator& evaluator, int table, Word row) {
   const bool is_generated = evaluator.model().tables[table].origin == Origin::Generated;
   return is_generated ? "" : evaluator.inputs().table(table).place_of(row);

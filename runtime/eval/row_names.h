@@ -3,12 +3,12 @@
 
 #include <string>
 
+#include "compiler/model/presentation.h"
 #include "runtime/eval/evaluator.h"
 
 namespace tare {
 
-// The text column called `name`, read from `row`; null if there is none, or it is the key.
-ExprPtr name_column(const Model& model, const ExprPtr& row);
+using build::name_column;
 
 // "units.csv:14"; empty for a generated row.
 std::string place_of_row(Evaluator& evaluator, int table, Word row);

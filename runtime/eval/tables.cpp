@@ -52,6 +52,16 @@ std::vector<Word> sorted_rows(Evaluator& evaluator, const Show& show, const Clau
   std::vector<const Word*> items(list[1]);
   for (size_t at = 0; at < items.size(); ++at) items[at] = address_in(list[0]) + (at * stride);
 
+  keep_first_in_order(evaluator, show, how_many, items);
+  std::vector<Word> picked;
+  std::ranges::transform(items, std::back_inserter(picked), [](const Word* item) { return *item; });
+  return picked;
+}
+
+}  // namespace
+
+void keep_first_in_order(Evaluator& evaluator, const Show& show, int64_t how_many,
+                         std::vector<const Word*>& items) {
   const auto comes_first = [&](const Word* a, const Word* b) {
     size_t offset = 1;
     for (const Show::Order& order : show.order) {
@@ -64,14 +74,9 @@ std::vector<Word> sorted_rows(Evaluator& evaluator, const Show& show, const Clau
     return a < b;
   };
   const auto last = items.begin() + std::min(how_many, std::ssize(items));
-  std::partial_sort(items.begin(), last, items.end(), comes_first);
-  std::vector<Word> picked;
-  std::transform(items.begin(), last, std::back_inserter(picked),
-                 [](const Word* item) { return *item; });
-  return picked;
+  if (!show.order.empty()) std::partial_sort(items.begin(), last, items.end(), comes_first);
+  items.erase(last, items.end());
 }
-
-}  // namespace
 
 int table_named(const Model& model, std::string_view name) {
   const int table = model.table_named(name);

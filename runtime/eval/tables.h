@@ -21,6 +21,10 @@ std::vector<ResultColumn> columns_of(const Model& model, const Show& show);
 // Its columns, for any row.
 plan::Query cells_of(const Model& model, const Show& show);
 
+// Sorts records, each a row and then what the `sort:` goes by, and keeps the first `how_many`.
+void keep_first_in_order(Evaluator& evaluator, const Show& show, int64_t how_many,
+                         std::vector<const Word*>& items);
+
 // Without a `top:` it gives at most `most_rows`.
 ResultTable shown_table(Evaluator& evaluator, const Show& show, int64_t most_rows);
 

@@ -4,6 +4,7 @@
 #include "compiler/model/value_text.h"
 #include "grammar/wording.h"
 #include "tools/cli/commands/evaluating.h"
+#include "tools/cli/output/chart_text.h"
 #include "tools/cli/output/fit_report.h"
 #include "tools/cli/output/table_text.h"
 
@@ -17,19 +18,26 @@ std::string value_text(const NamedValue& named, Style style) {
   return fmt::format("{} = {}\n", style.paint(Tone::Strong, printable(named.name)), value);
 }
 
-// Values that follow each other stay together, and a table stands apart.
-void print_shown(std::span<const Shown> shown, Console& console) {
-  const Shown* previous = nullptr;
-  for (const Shown& item : shown) {
-    const auto* table = std::get_if<ResultTable>(&item);
-    if (previous != nullptr &&
-        (table != nullptr || std::holds_alternative<ResultTable>(*previous))) {
-      console.print("\n");
+// Values that follow each other stay together, and a table or a chart stands apart.
+void print_shown(std::span<const Shown> shown, std::span<const plot::Chart> charts, bool is_summary,
+                 Console& console) {
+  std::optional<bool> last_stood_apart;
+  const auto print = [&](const std::string& text, bool stands_apart) {
+    if (last_stood_apart && (stands_apart || *last_stood_apart)) console.print("\n");
+    console.print(text);
+    last_stood_apart = stands_apart;
+  };
+  auto chart = charts.begin();
+  for (size_t at = 0; at < shown.size(); ++at) {
+    for (; !is_summary && chart != charts.end() && chart->shows_before == at; ++chart)
+      print(chart_text(*chart, console.style()), true);
+    if (const auto* table = std::get_if<ResultTable>(&shown[at])) {
+      print(table_text(*table, console.style()), true);
+    } else {
+      print(value_text(std::get<NamedValue>(shown[at]), console.style()), false);
     }
-    console.print(table != nullptr ? table_text(*table, console.style())
-                                   : value_text(std::get<NamedValue>(item), console.style()));
-    previous = &item;
   }
+  for (; chart != charts.end(); ++chart) print(chart_text(*chart, console.style()), true);
 }
 
 ExitStatus run(const Arguments& arguments, Console& console) {
@@ -38,7 +46,8 @@ ExitStatus run(const Arguments& arguments, Console& console) {
     const std::vector<CheckResult> checks = evaluation.check();
     const std::vector<Shown> shown = evaluation.show();
     const std::vector<FitResult> fits = evaluation.fits();
-    print_shown(shown, console);
+    const std::vector<plot::Chart> charts = plot::charts(evaluation, kTerminalCharts);
+    print_shown(shown, charts, evaluation.model().shows.empty(), console);
     if (!fits.empty() && !shown.empty()) console.print("\n");
     console.print(fits_summary(fits, console.style()));
     const bool printed = !shown.empty() || !fits.empty();
@@ -61,7 +70,8 @@ extern constexpr Command kRunCommand = {
     .usage = "FILE",
     .needs = kNeedsRuleFile,
     .details =
-        "Prints each `show`, or without any every value and the first rows of every table.\n"
+        "Prints each `show`, or without any every value and the first rows of every table,\n"
+        "and draws each `plot`.\n"
         "Exits with 0 if all is well, 1 if a check failed, and 2 for an error.",
     .common_options = kEvaluationOptions,
     .examples = kRunExamples,
