@@ -21,7 +21,7 @@ struct Change {
   bool flipped = false;  // a matchup now goes the other way
 
   // As a share of the old number; nothing from 0, or for what is not a finite number.
-  std::optional<double> share() const;
+  std::optional<double> share;
 };
 
 // A param, a `let` or a column that both sides have.
@@ -43,17 +43,30 @@ struct CellChange {
   Change change;
 };
 
-struct RowChange {
+struct RowName {
   std::string key;
+  std::string name;  // its `name` column, if it has one that is not its key
+};
+
+struct RowChange {
+  RowName row;
   std::vector<CellChange> cells;
+};
+
+inline constexpr size_t kAddedRowsDescribed = 1000;
+
+struct AddedRow {
+  RowName row;
+  std::vector<NamedValue> inputs;  // only for a table's first `kAddedRowsDescribed`
 };
 
 // Rows are in the new order; those removed, in the old.
 struct TableDiff {
   std::string name;
   std::vector<Subject> columns;
-  std::vector<std::string> added;
-  std::vector<std::string> removed;
+  bool generated = false;
+  std::vector<AddedRow> added;
+  std::vector<RowName> removed;
   std::vector<RowChange> changed;
 };
 
@@ -61,16 +74,17 @@ struct TableDiff {
 struct RuleChange {
   enum class Kind : uint8_t { Added, Removed, Formula, Measure, Key };
   Kind kind = Kind::Added;
-  std::string what;  // "table", "column", "param", "let", "check" or "warn"
+  std::string what;  // "column", or the word that declares it: "table", "let", "fn"...
   std::string name;  // a column's is TABLE.COLUMN
   std::string before;
   std::string after;
 };
 
-// A check that began or ceased to fail, or that fails on another number of rows.
+// A check that began or ceased to fail, that fails on other rows, or that now sees no row.
 struct CheckChange {
   CheckResult now;
   int64_t failed_before = 0;
+  std::vector<CheckFailure> new_failures;  // those of `now` that were not listed before
 };
 
 // How the mean of a `better:` column moved.
@@ -83,11 +97,10 @@ struct Drift {
 // A new row that is better in a `better:` column than every old row was.
 struct NewBest {
   std::string table;
-  std::string key;
+  RowName row;
   Subject column;
-  double value = 0;
-  std::string old_best_key;
-  double old_best = 0;
+  RowName old_best;
+  Change change;  // from the old best to this row
 };
 
 struct Diff {
@@ -97,9 +110,10 @@ struct Diff {
   std::vector<TableDiff> tables;  // only those that differ
   std::vector<CheckChange> broken;
   std::vector<CheckChange> fixed;
-  std::vector<CheckChange> still_failing;
+  std::vector<CheckChange> altered;  // neither broken nor fixed
   std::vector<Drift> drifts;
   std::vector<NewBest> new_bests;
+  std::vector<std::string> not_compared;  // tables past `kMostCells`
 
   bool empty() const;
 };

@@ -1,8 +1,10 @@
 // Every result of an evaluation at one moment, which stays true whatever happens to its files.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -11,25 +13,18 @@
 
 namespace tare::diff {
 
-// Where a check that compares numbers comes closest to failing, among the rows that pass.
-struct Margin {
-  std::string check;
-  std::string key;  // empty for a check without `for`
-  std::string formula;
-  double value = 0;
-  double limit = 0;
-  Format format;
-  // The gap between the two, as a share of the greater.
-  double room = 0;
-};
+// A generated table may have more than would fit in memory.
+inline constexpr int64_t kMostCells = 50'000'000;
 
 struct Snapshot {
   std::shared_ptr<const Model> model;
-  // Each in the model's order. A table that has no name in the rules has no columns here.
-  std::vector<NamedValue> params;
-  std::vector<NamedValue> lets;
-  std::vector<columnar::Columns> tables;
+  // These are in the model's order. A `let` that holds the runs of a sim is missing.
+  std::vector<Value> params;
+  std::vector<Value> lets;
+  // Nothing for a table that has no name in the rules, or a generated one past `kMostCells`.
+  std::vector<std::optional<columnar::Columns>> tables;
   std::vector<CheckResult> checks;
+  std::set<std::string> fitted;  // the params that a fit found
 };
 
 // Works everything out. Throws `Error` where `Evaluation::check` would.

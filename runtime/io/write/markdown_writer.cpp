@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "grammar/wording.h"
-#include "runtime/io/cells/text.h"
+#include "runtime/io/write/markdown_text.h"
 #include "runtime/io/write/spelling.h"
 #include "runtime/io/write/writers.h"
 
@@ -12,39 +12,6 @@ namespace {
 constexpr size_t kNarrowest = 3;
 // One long description must not pad every other row.
 constexpr size_t kWidestPadded = 120;
-
-bool is_word_letter(std::string_view text, size_t at) {
-  if (at >= text.size()) return false;
-  const char letter = text[at];
-  return is_digit(letter) || (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z');
-}
-
-bool is_markup(std::string_view text, size_t at) {
-  switch (text[at]) {
-    case '_':
-      return at == 0 || !is_word_letter(text, at - 1) || !is_word_letter(text, at + 1);
-    case ':':
-      return text.substr(at).starts_with("://");
-    case '.':
-      return text.substr(0, at).ends_with("www");
-    default:
-      return std::string_view("\\`*[]<>|&~$@").find(text[at]) != std::string_view::npos;
-  }
-}
-
-std::string escaped(std::string_view text) {
-  std::string plain;
-  for (size_t at = 0; at < text.size(); ++at) {
-    if (text.substr(at).starts_with("\r\n")) continue;
-    if (text[at] == '\n' || text[at] == '\r') {
-      plain += "<br>";
-      continue;
-    }
-    if (is_markup(text, at)) plain += '\\';
-    plain += text[at];
-  }
-  return printable(plain);
-}
 
 class MarkdownWriter : public TableWriter {
  public:
@@ -81,7 +48,7 @@ class MarkdownWriter : public TableWriter {
  private:
   void add(std::string_view text) {
     size_t& width = widths_[cells_.size() % widths_.size()];
-    const size_t needed = display_width(cells_.emplace_back(escaped(text)));
+    const size_t needed = display_width(cells_.emplace_back(markdown_text(text)));
     if (needed <= kWidestPadded) width = std::max(width, needed);
   }
 

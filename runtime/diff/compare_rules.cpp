@@ -1,0 +1,164 @@
+// Lists each version's declarations by name, and compares them as they are written.
+#include "runtime/diff/compare_rules.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <string>
+#include <utility>
+
+namespace tare::diff {
+namespace {
+
+struct Declared {
+  std::string what;
+  std::string name;
+  std::string formula;
+  std::string measure;
+  std::string key;
+  std::string owner;  // a column's table
+  bool is_plain = false;
+
+  std::pair<std::string, std::string> id() const { return {what, name}; }
+};
+
+// On one line, without comments.
+std::string written(const Model& model, Span span) {
+  if (!span) return "";
+  std::string text(span.text());
+  for (const auto& file : model.files) {
+    if (file->source.get() != span.source) continue;
+    for (const Span& comment : file->comments) {
+      if (comment.begin < span.begin || comment.begin >= span.end) continue;
+      const size_t size = std::min(comment.end, span.end) - comment.begin;
+      text.replace(comment.begin - span.begin, size, size, ' ');
+    }
+  }
+  const auto source = Source::make("", text);
+  return Span{source.get(), 0, static_cast<uint32_t>(source->text().size())}.one_line();
+}
+
+// Laying a formula out anew is no change.
+bool same_wording(std::string a, std::string b) {
+  std::erase(a, ' ');
+  std::erase(b, ' ');
+  return a == b;
+}
+
+std::string measure_of(const Type& type) {
+  return type.is(TypeKind::List) ? measure_of(type.item()) : type.format().measure;
+}
+
+void list_tables(const Model& model, std::vector<Declared>& all) {
+  for (const std::string& name : model.table_names()) {
+    const Table& table = model.tables[model.table_named(name)];
+    std::vector<std::string> keys;
+    for (const int key : table.keys) keys.push_back(table.columns[key].name);
+    all.push_back({.what = "table",
+                   .name = name,
+                   .formula = table.filter ? "where " + written(model, table.filter->span) : "",
+                   .key = fmt::format("{}", fmt::join(keys, ", "))});
+    for (const Column& column : table.columns) {
+      all.push_back({.what = "column",
+                     .name = name + '.' + column.name,
+                     .formula = column.formula ? written(model, column.formula->span) : "",
+                     .measure = measure_of(column.type),
+                     .owner = name});
+    }
+  }
+}
+
+// These leave no trace of their own in the model.
+void list_written(const Model& model, const syntax::File& file, std::vector<Declared>& all) {
+  for (const syntax::Declaration& declaration : file.declarations) {
+    const auto add = [&](std::string what, std::string name, Span span) {
+      all.push_back({std::move(what), std::move(name), written(model, span)});
+    };
+    const Span whole = declaration.span;
+    const auto after = [&](const syntax::Name& name) {
+      return Span{whole.source, name.span.end, whole.end};
+    };
+    if (const auto* function = std::get_if<syntax::Function>(&declaration.what)) {
+      add("fn", function->name.text, after(function->name));
+    } else if (const auto* sim = std::get_if<syntax::Sim>(&declaration.what)) {
+      add("sim", sim->name.text, after(sim->name));
+    } else if (const auto* check = std::get_if<syntax::Check>(&declaration.what)) {
+      add(check->warn ? "warn" : "check", check->name.text, after(check->name));
+    } else if (const auto* fit = std::get_if<syntax::Fit>(&declaration.what)) {
+      add("fit", fit->params.front().text, after(fit->params.front()));
+    }
+  }
+}
+
+std::vector<Declared> declarations_of(const Model& model) {
+  std::vector<Declared> all;
+  for (const Definition& param : model.params)
+    all.push_back({.what = "param", .name = param.name, .measure = measure_of(param.type)});
+  for (const Definition& let : model.lets) {
+    all.push_back({.what = "let",
+                   .name = let.name,
+                   .formula = written(model, let.formula->span),
+                   .measure = measure_of(let.type),
+                   .is_plain = is_plain_value(let.formula)});
+  }
+  list_tables(model, all);
+  for (const auto& file : model.files) {
+    // The standard library, as in `std.combat`, is the same on both sides.
+    const std::string& name = file->source->name();
+    if (!name.starts_with("std.") || name.ends_with(".tare")) list_written(model, *file, all);
+  }
+  return all;
+}
+
+void compare_declared(const Declared& was, const Declared& now, std::vector<RuleChange>& changes) {
+  using enum RuleChange::Kind;
+  if (was.key != now.key) changes.push_back({Key, now.what, now.name, was.key, now.key});
+  if (was.measure != now.measure)
+    changes.push_back({Measure, now.what, now.name, was.measure, now.measure});
+  if (!(was.is_plain && now.is_plain) && !same_wording(was.formula, now.formula))
+    changes.push_back({Formula, now.what, now.name, was.formula, now.formula});
+}
+
+}  // namespace
+
+bool is_plain_value(const ExprPtr& formula) {
+  std::set<const Expr*> seen;
+  bool is_plain = true;
+  walk(*formula, seen, [&](const Expr& part) {
+    if (part.op == Op::Param || part.op == Op::Let || part.op == Op::Named || part.table >= 0)
+      is_plain = false;
+  });
+  return is_plain;
+}
+
+std::vector<RuleChange> compare_rules(const Model& before, const Model& after) {
+  const std::vector<Declared> old_ones = declarations_of(before);
+  // What is left in here at the end was removed.
+  std::multimap<std::pair<std::string, std::string>, const Declared*> unmatched;
+  for (const Declared& was : old_ones) unmatched.emplace(was.id(), &was);
+  // A table that comes or goes takes its columns along.
+  const auto stands_alone = [](const Declared& one, const Model& other) {
+    return one.owner.empty() || other.table_named(one.owner) >= 0;
+  };
+
+  std::vector<RuleChange> changes;
+  for (const Declared& now : declarations_of(after)) {
+    const auto was = unmatched.lower_bound(now.id());
+    if (was != unmatched.end() && was->first == now.id()) {
+      compare_declared(*was->second, now, changes);
+      unmatched.erase(was);
+    } else if (stands_alone(now, before)) {
+      changes.push_back({RuleChange::Kind::Added, now.what, now.name, "", now.formula});
+    }
+  }
+  for (const auto& [id, was] : unmatched) {
+    if (stands_alone(*was, after))
+      changes.push_back({RuleChange::Kind::Removed, was->what, was->name, was->formula, ""});
+  }
+  return changes;
+}
+
+}  // namespace tare::diff
