@@ -1,0 +1,64 @@
+// The keyboard and the mouse in a live table: moving, editing an input, explaining the rest.
+
+function editCell(cell) {
+  const shown = cell.textContent;
+  const first = page.whatIfs.get(cell.dataset.cell) ?? (cell.classList.contains("missing") ? "" : shown);
+  const box = el("input", { type: "text", value: first, size: 1, "aria-label": cell.dataset.cell });
+  let isOver = false;
+  const finish = (keep, refocus) => {
+    if (isOver) return;
+    isOver = true;
+    box.remove();
+    if (refocus) cell.focus();
+    if (keep && box.value !== first) setWhatIf(cell.dataset.cell, box.value.trim());
+    else updateWidgets(() => false);
+  };
+  box.addEventListener("blur", () => finish(true, false));
+  box.addEventListener("keydown", (event) => {
+    event.stopPropagation();
+    if (event.key === "Enter" || event.key === "Escape") finish(event.key === "Enter", true);
+  });
+  cell.append(box);
+  box.focus();
+  box.select();
+}
+
+function openCell(cell) {
+  if (cell.classList.contains("editable")) editCell(cell);
+  else showExplanation(cell.dataset.cell);
+}
+
+function neighbourOf(cell, key) {
+  const line = cell.parentElement;
+  return {
+    ArrowLeft: cell.previousElementSibling,
+    ArrowRight: cell.nextElementSibling,
+    ArrowUp: line.previousElementSibling?.children[cell.cellIndex],
+    ArrowDown: line.nextElementSibling?.children[cell.cellIndex],
+  }[key];
+}
+
+function driveCells(body) {
+  body.addEventListener("click", ({ target }) => target.dataset.cell && openCell(target));
+  // The Tab key stops at one cell of a table: the last that had the focus.
+  body.addEventListener("focusin", ({ target }) => {
+    if (!target.dataset.cell) return;
+    body.querySelector('[tabindex="0"]')?.setAttribute("tabindex", -1);
+    target.tabIndex = 0;
+  });
+  body.addEventListener("keydown", (event) => {
+    const { target, key } = event;
+    const name = target.dataset.cell;
+    if (key.startsWith("Arrow")) {
+      const next = name ? neighbourOf(target, key) : target.querySelector("[data-cell]");
+      if (next?.dataset.cell) next.focus();
+    } else if (key === "Enter" && name) {
+      openCell(target);
+    } else if ((key === "Delete" || key === "Backspace") && page.whatIfs.has(name)) {
+      dropWhatIfs([name]);
+    } else {
+      return;
+    }
+    event.preventDefault();
+  });
+}

@@ -1,0 +1,124 @@
+// Draws with Chart.js. Series differ in shape or dash as well as in colour.
+
+const kPointShapes = ["circle", "triangle", "rect", "rectRot", "crossRot", "star", "cross", "rectRounded"];
+const kDashes = [[], [7, 4], [2, 3], [10, 3, 2, 3], [14, 5], [4, 8], [1, 6], [8, 3, 2, 3, 2, 3]];
+const kMostNamedPoints = 16;
+
+const axisTitle = (axis) => (axis.measure ? `${axis.label} (${axis.measure})` : axis.label);
+const axisText = (axis, value) =>
+  axis.categories.length > 0 ? axis.categories[value] ?? "" : numberText(value, axis.percent, 6);
+
+// Writes a point's name beside it, unless that would cover another name.
+const pointNames = {
+  id: "pointNames",
+  afterDatasetsDraw(chart) {
+    const { ctx, chartArea, data } = chart;
+    const taken = [];
+    ctx.save();
+    ctx.font = `11px ${Chart.defaults.font.family}`;
+    ctx.fillStyle = themeColor("--text");
+    data.datasets.forEach((dataset, index) => {
+      if (!dataset.named || !chart.isDatasetVisible(index)) return;
+      chart.getDatasetMeta(index).data.forEach((point, at) => {
+        const name = dataset.data[at].name;
+        const width = ctx.measureText(name).width;
+        const x = point.x + 8 + width > chartArea.right ? point.x - 8 - width : point.x + 8;
+        const isFree = (y) => !taken.some(
+          (box) => Math.abs(box.y - y) < 12 && x < box.x + box.width && box.x < x + width);
+        const y = [point.y + 4, point.y - 8, point.y + 16].find(isFree);
+        if (y === undefined) return;
+        taken.push({ x, y, width });
+        ctx.fillText(name, x, y);
+      });
+    });
+    ctx.restore();
+  },
+};
+
+function seriesStyle(index) {
+  const color = themeColor(`--series-${index % kPointShapes.length}`);
+  return {
+    borderColor: color, backgroundColor: color, borderWidth: 2, pointRadius: 4, pointHoverRadius: 6,
+    pointStyle: kPointShapes[index % kPointShapes.length], borderDash: kDashes[index % kDashes.length],
+  };
+}
+
+// The first series of bars is plain, and each other has its own hatching.
+function barFill(index) {
+  const tile = el("canvas", { width: 8, height: 8 });
+  const pen = tile.getContext("2d");
+  pen.fillStyle = seriesStyle(index).borderColor;
+  pen.fillRect(0, 0, 8, 8);
+  pen.strokeStyle = themeColor("--card");
+  const strokes = ["M0 8L8 0", "M0 4H8", "M0 0L8 8"].filter((_, bit) => (index >> bit) & 1);
+  pen.stroke(new Path2D(strokes.join("")));
+  return pen.createPattern(tile, "repeat");
+}
+
+function chartAxis(axis, more) {
+  const color = themeColor("--faint");
+  const scale = {
+    title: { display: true, text: axisTitle(axis), color },
+    grid: { color: themeColor("--line"), borderColor: themeColor("--line") },
+    ticks: { color },
+    ...more,
+  };
+  if (scale.type === "category") return scale;
+  scale.ticks.callback = (value) => axisText(axis, value);
+  if (axis.categories.length === 0) return { ...scale, type: "linear" };
+  scale.ticks.stepSize = 1;
+  return { ...scale, type: "linear", min: -1, max: axis.categories.length };
+}
+
+function chartConfig(type, data, scales, describe) {
+  const labels = { color: themeColor("--text"), usePointStyle: type !== "bar", boxWidth: type === "bar" ? 14 : 8 };
+  const legend = { display: data.datasets.length > 1, position: "bottom", labels };
+  const tooltip = describe ? { callbacks: { title: () => "", label: ({ raw }) => describe(raw) } } : {};
+  return {
+    type, data, plugins: [pointNames],
+    options: { animation: false, maintainAspectRatio: false, scales, plugins: { legend, tooltip } },
+  };
+}
+
+// A canvas that keeps its chart from one drawing to the next.
+function chartCanvas() {
+  const canvas = el("canvas", { role: "img" });
+  let chart = null;
+  const destroy = () => chart?.destroy();
+  const draw = (config, description) => {
+    canvas.ariaLabel = description;
+    if (chart?.config.type === config.type) {
+      Object.assign(chart, { data: config.data, options: config.options });
+      chart.update();
+    } else {
+      destroy();
+      Chart.defaults.font.family = getComputedStyle(document.body).fontFamily;
+      chart = new Chart(canvas, config);
+    }
+  };
+  return { node: el("div", { class: "canvas" }, canvas), draw, destroy };
+}
+
+// A section with one figure for each of `items()`. A figure has `node`, `draw(item)` and `destroy`.
+function figuresWidget(id, title, prefix, items, makeFigure) {
+  const list = el("div", { class: id });
+  const node = section(id, title, list);
+  const figures = [];
+  const update = (changed) => {
+    const wanted = items();
+    node.hidden = wanted.length === 0;
+    for (const figure of figures.splice(wanted.length)) {
+      figure.destroy();
+      figure.node.remove();
+    }
+    if (!changed(prefix)) return;
+    wanted.forEach((item, at) => {
+      if (at === figures.length) {
+        figures.push(makeFigure());
+        list.append(figures[at].node);
+      }
+      figures[at].draw(item);
+    });
+  };
+  return { node, update, destroy: () => figures.forEach((figure) => figure.destroy()) };
+}

@@ -1,0 +1,85 @@
+// The checks, with each failure linked to its row.
+
+const kFailuresAtFirst = 5;
+
+function checkTone(check) {
+  if (check.status === "passed") return { tone: "good", word: "✓ passes" };
+  if (check.status === "empty") return { tone: "warn", word: "○ no rows" };
+  return check.warn ? { tone: "warn", word: "! warns" } : { tone: "bad", word: "✗ fails" };
+}
+
+function checkCounts(check) {
+  if (!check.hasRows) return "";
+  const rows = counted(check.rows, "row");
+  return [
+    check.failed > 0 ? `${withCommas(check.failed)} of ${rows}` : rows,
+    check.waived > 0 && `${withCommas(check.waived)} excused`,
+    check.skipped > 0 && `${withCommas(check.skipped)} skipped`,
+  ].filter(Boolean).join(" · ");
+}
+
+function failureItem(check, [key, name, place, message, nearest, row]) {
+  const label = name ? `${key} (${name})` : key;
+  const click = (event) => {
+    event.preventDefault();
+    page.tables.get(check.table).reveal(row);
+  };
+  const link = { href: `#table-${check.table}`, "data-focus": `${check.name}/${key}`, click };
+  return el("li", {},
+    label && (page.tables.has(check.table) ? el("a", link, label) : el("strong", {}, label)),
+    " ", message,
+    el("span", { class: "faint" }, nearest && ` · would pass at ${nearest}`, place && ` · ${place}`));
+}
+
+function checkItem(check, opened, redraw) {
+  const { tone, word } = checkTone(check);
+  const listed = opened.has(check.name) ? check.failures : check.failures.slice(0, kFailuresAtFirst);
+  const hidden = check.failures.length - listed.length;
+  const click = () => {
+    if (!opened.delete(check.name)) opened.add(check.name);
+    keepingFocus(redraw);
+  };
+  const earlier = page.before.checks?.find((other) => other.name === check.name);
+  return el("li", { class: "check", "data-check": check.name, "data-status": check.status },
+    el("span", { class: `badge ${tone}` }, word),
+    el("div", {},
+      el("div", { class: "check-line" },
+        el("strong", {}, check.name),
+        earlier && earlier.status !== check.status && el("span", { class: "tag" }, "changed"),
+        el("code", { class: "faint" }, check.condition),
+        el("span", { class: "faint counts" }, checkCounts(check))),
+      listed.length > 0 && el("ul", { class: "failures" },
+        listed.map((failure) => failureItem(check, failure)),
+        hidden === 0 && check.failed > listed.length &&
+          el("li", { class: "faint" }, `and ${withCommas(check.failed - listed.length)} more`)),
+      check.failures.length > kFailuresAtFirst &&
+        el("button", { type: "button", class: "quiet", "data-focus": `more/${check.name}`, click },
+          hidden > 0 ? `Show ${hidden} more` : "Show fewer"),
+      check.warnings.map((warning) => el("p", { class: "faint" }, `! ${warning}`))));
+}
+
+function drawVerdict(checks) {
+  const count = (tone) => checks.filter((check) => checkTone(check).tone === tone).length;
+  const [bad, warn] = [count("bad"), count("warn")];
+  const verdict = byId("verdict");
+  verdict.hidden = checks.length === 0;
+  verdict.className = `badge ${bad ? "bad" : warn ? "warn" : "good"}`;
+  setText(verdict,
+    bad ? `✗ ${bad} of ${counted(checks.length, "check")} failing`
+    : warn ? `! ${counted(warn, "warning")}` : `✓ ${counted(checks.length, "check")} passing`);
+}
+
+function checksWidget() {
+  const list = el("ul", { class: "card checks" });
+  const node = section("checks", "Checks", list);
+  const opened = new Set();
+  const order = (check) => ["bad", "warn", "good"].indexOf(checkTone(check).tone);
+  const redraw = () => {
+    const checks = page.state.checks;
+    node.hidden = checks.length === 0;
+    drawVerdict(checks);
+    fill(list, [...checks].sort((a, b) => order(a) - order(b)).map(
+      (check) => checkItem(check, opened, redraw)));
+  };
+  return { node, update: (changed) => changed("checks") && redraw() };
+}

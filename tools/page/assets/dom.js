@@ -1,0 +1,44 @@
+// Makes elements. Text only ever becomes a text node.
+
+function el(tag, attributes = {}, ...children) {
+  const node = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") node.addEventListener(name, value);
+    else if (value !== false && value != null) node.setAttribute(name, value === true ? "" : value);
+  }
+  return fill(node, children);
+}
+
+// Leaves out children that are false, null or empty.
+function fill(node, ...children) {
+  node.replaceChildren(...children.flat(Infinity).filter((child) => child));
+  return node;
+}
+
+const byId = (id) => document.getElementById(id);
+const withCommas = (count) => count.toLocaleString("en-US");
+const counted = (count, noun) => `${withCommas(count)} ${noun}${count === 1 ? "" : "s"}`;
+const tidy = (number, digits = 12) => Number(number.toPrecision(digits));
+const numberText = (number, percent, digits) =>
+  percent ? `${tidy(number * 100, digits)}%` : String(tidy(number, digits));
+const docLine = (doc) => doc && el("p", { class: "doc" }, doc);
+
+function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+function plainTable(headings, rows) {
+  return el("table", { class: "plain" },
+    el("thead", {}, el("tr", {}, headings.map((text) => el("th", { scope: "col" }, text)))),
+    el("tbody", {}, rows.map((row) => el("tr", {}, row.map((text) => el("td", {}, text))))));
+}
+
+// Runs `redraw`, and gives the focus to whatever has taken the focused element's place.
+function keepingFocus(redraw) {
+  const focused = document.activeElement;
+  redraw();
+  const id = focused?.dataset.focus;
+  if (id && !focused.isConnected) {
+    document.querySelector(`[data-focus="${CSS.escape(id)}"]`)?.focus({ preventScroll: true });
+  }
+}

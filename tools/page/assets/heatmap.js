@@ -1,0 +1,53 @@
+// A heatmap, as a table whose cells hold their numbers, so that it needs no colour.
+
+// From -1 to 1. Values of both signs are shaded away from 0, and others from the least.
+function heatScale(values) {
+  const [low, high] = [Math.min(...values), Math.max(...values)];
+  if (low < 0 && high > 0) return (value) => value / Math.max(-low, high);
+  return (value) => (high > low ? (value - low) / (high - low) : 0.5);
+}
+
+// With `column`, a click on a cell of the live page explains it.
+function heatmapTable(chart, column) {
+  const heat = heatScale(chart.cells.map((cell) => cell[2]));
+  const grid = chart.y.categories.map(() => chart.x.categories.map(() => el("td")));
+  for (const [x, y, value, text, key] of chart.cells) {
+    const cell = grid[y][x];
+    const shade = heat(value);
+    cell.textContent = /\.\d{3}/.test(text) ? numberText(value, chart.color.percent, 3) : text;
+    cell.title = `${chart.y.categories[y]}, ${chart.x.categories[x]}: ${text} ${chart.color.measure}`;
+    cell.style.background = `rgb(var(--${shade < 0 ? "cold" : "hot"}) / ${0.06 + 0.56 * Math.abs(shade)})`;
+    if (!page.live || !column) continue;
+    cell.classList.add("explains");
+    cell.addEventListener("click", () => showExplanation(`${chart.table}.${key}.${column}`));
+  }
+  return el("table", { class: "heatmap", "aria-label": chart.title },
+    el("caption", { class: "faint" }, axisTitle(chart.color)),
+    el("thead", {}, el("tr", {},
+      el("td", { class: "faint" }, `${chart.y.label} ↓  ${chart.x.label} →`),
+      chart.x.categories.map((name) => el("th", { scope: "col" }, name)))),
+    el("tbody", {}, grid.map((cells, y) =>
+      el("tr", {}, el("th", { scope: "row" }, chart.y.categories[y]), cells))));
+}
+
+// For a table of pairs, with a choice of column.
+function tableHeatmap(table) {
+  const view = viewOf(table.name);
+  if (!table.heatmaps.includes(view.heatmap)) view.heatmap = table.heatmaps.at(-1);
+  const holder = el("div", { class: "scroller", "data-scroll": `heatmap/${table.name}` });
+  const notes = el("p", { class: "faint" });
+  const redraw = () => {
+    const chart = page.state[`heatmap/${table.name}/${view.heatmap}`];
+    fill(holder, chart && heatmapTable(chart, view.heatmap));
+    setText(notes, chart?.notes.join(" ") ?? "");
+  };
+  const change = async ({ target }) => {
+    view.heatmap = target.value;
+    if (page.live) await refresh();
+    redraw();
+  };
+  const choice = el("select", { change, "data-focus": `heatmap/${table.name}` },
+    table.heatmaps.map((name) => el("option", { selected: name === view.heatmap }, name)));
+  const node = el("div", { class: "card padded" }, el("label", { class: "tools" }, "Heatmap of", choice), holder, notes);
+  return { node, redraw };
+}

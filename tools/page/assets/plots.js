@@ -1,0 +1,65 @@
+// The file's `plot`s.
+
+function pointsConfig(chart) {
+  const count = chart.series.reduce((sum, series) => sum + series.points.length, 0);
+  const isLine = chart.kind === "line";
+  const datasets = chart.series.map((series, index) => ({
+    ...seriesStyle(index),
+    label: series.label,
+    data: series.points.map(([x, y, name]) => ({ x, y, name })),
+    showLine: isLine,
+    named: !isLine && count <= kMostNamedPoints,
+    pointRadius: count > 200 ? (isLine ? 0 : 2) : isLine ? 3 : 4,
+    pointHitRadius: 4,
+  }));
+  const x = chartAxis(chart.x, isLine ? { bounds: "data" } : { grace: "5%" });
+  return chartConfig("scatter", { datasets }, { x, y: chartAxis(chart.y) },
+    (point) => `${point.name}: ${axisText(chart.x, point.x)}, ${axisText(chart.y, point.y)}`);
+}
+
+function barsConfig(chart) {
+  const isHistogram = chart.kind === "histogram";
+  const edge = (at) => numberText(chart.edges[at], chart.x.percent, 6);
+  const labels = chart.edges.length > 0
+    ? chart.edges.slice(1).map((_, at) => `${edge(at)} to ${edge(at + 1)}`) : chart.x.categories;
+  const heights = (series) => {
+    const byPlace = new Map(series.points.map(([x, y]) => [x, y]));
+    return isHistogram ? series.counts : labels.map((_, at) => byPlace.get(at) ?? null);
+  };
+  const datasets = chart.series.map((series, index) => ({
+    label: series.label, data: heights(series), backgroundColor: barFill(index), borderRadius: 2,
+    ...(isHistogram && { categoryPercentage: 1, barPercentage: 0.95 }),
+  }));
+  const x = chartAxis(chart.x, { type: "category", stacked: isHistogram });
+  x.grid.display = false;
+  const y = chartAxis({ ...chart.y, label: chart.y.label || "rows" }, { stacked: isHistogram });
+  const config = chartConfig("bar", { labels, datasets }, { x, y });
+  config.options.plugins.tooltip.callbacks = { label: ({ dataset, raw }) => `${dataset.label} ${axisText(chart.y, raw)}` };
+  return config;
+}
+
+function plotFigure() {
+  const canvas = chartCanvas();
+  const caption = el("figcaption");
+  const heatmap = el("div", { class: "scroller" });
+  const notes = el("p", { class: "faint" });
+  const node = el("figure", { class: "card padded" }, caption, canvas.node, heatmap, notes);
+  const draw = (chart) => {
+    const isHeatmap = chart.kind === "heatmap";
+    setText(caption, chart.title);
+    setText(notes, chart.notes.join(" "));
+    canvas.node.hidden = isHeatmap;
+    node.classList.toggle("wide", isHeatmap && chart.x.categories.length > 5);
+    fill(heatmap, isHeatmap && heatmapTable(chart));
+    if (isHeatmap) return;
+    const hasBars = chart.kind === "bar" || chart.kind === "histogram";
+    canvas.draw((hasBars ? barsConfig : pointsConfig)(chart),
+      `${chart.title}: a ${chart.kind} chart of the table ${chart.table}`);
+  };
+  return { node, draw, destroy: canvas.destroy };
+}
+
+function plotsWidget() {
+  const charts = () => piecesUnder("plot/").map((_, at) => page.state[`plot/${at}`]);
+  return figuresWidget("plots", "Plots", "plot/", charts, plotFigure);
+}

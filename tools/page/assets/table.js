@@ -1,0 +1,174 @@
+// One table: sorted, filtered, and with its failing rows marked.
+
+const kRowsAtATime = 200;
+const textOrder = new Intl.Collator("en", { numeric: true }).compare;
+
+// Indexes of the rows in hand, in the view's order. The server has done this for a large table.
+function arrangedRows(table, view) {
+  const piece = (kind) => page.state[`${kind}/${table.name}`];
+  const cells = (name) => page.state[`cells/${table.name}/${name}`];
+  let rows = [...piece("keys").keys()];
+  if ("matching" in piece("table")) return rows;
+  if (view.filter) {
+    const wanted = view.filter.toLowerCase();
+    const strips = [piece("keys"), ...table.columns.map((column) => cells(column.name))];
+    rows = rows.filter((row) => strips.some((strip) => cellText(strip[row]).toLowerCase().includes(wanted)));
+  }
+  const column = table.columns.find((one) => one.name === view.sort);
+  if (!column) return rows;
+  const strip = cells(column.name);
+  const compare = column.numeric ? (a, b) => cellNumber(a) - cellNumber(b) || 0 : textOrder;
+  return rows.sort((a, b) => strip[a] === null || strip[b] === null
+    ? (strip[a] === null) - (strip[b] === null)
+    : compare(strip[a], strip[b]) * (view.descending ? -1 : 1));
+}
+
+function rowsNote(about, inHand, matching) {
+  const total = counted(about.total, "row");
+  if ("matching" in about) {
+    const found = about.matching === about.total ? total : `${withCommas(about.matching)} that match, of ${total}`;
+    return about.matching > inHand ? `The first ${withCommas(inHand)} of ${found}` : found;
+  }
+  const part = matching < inHand ? `${withCommas(matching)} of ` : "";
+  if (!("sample" in about)) return part + total;
+  const reach = page.live && about.arrangeable ? "every row" : "only these";
+  return `${part}${withCommas(inHand)} shown of ${total}: an evenly spaced sample of ` +
+    `${withCommas(about.sample)}, and up to ${about.failures} failures of each check. ` +
+    `Sorting and filtering see ${reach}.`;
+}
+
+function columnHeading(table, column, sortBy) {
+  const focus = `sort/${table.name}/${column.name}`;
+  return el("th", { scope: "col", class: column.numeric && "numeric" },
+    el("button", { type: "button", title: column.doc, "data-focus": focus, click: () => sortBy(column.name) },
+      el("span", {}, column.name), el("small", {}, column.measure)));
+}
+
+function columnDocs(table) {
+  const columns = table.columns.filter((column) => column.doc);
+  return columns.length > 0 && el("dl", { class: "column-docs" }, columns.map((column) =>
+    el("div", {}, el("dt", {}, el("code", {}, column.name)), el("dd", {}, column.doc))));
+}
+
+// The cells are left empty, for `fillRows`.
+function tableRow(table, key, id) {
+  const hasKey = table.columns.some((column) => column.key);
+  return el("tr", { "data-row": id, tabindex: -1 },
+    el("td", { class: "mark" }), !hasKey && el("td", { class: "faint" }, key),
+    table.columns.map((column) => {
+      const name = `${table.name}.${key}.${column.name}`;
+      const kind = column.key ? "key" : column.input && page.live ? "editable" : "";
+      return el("td", {
+        class: `${column.numeric ? "numeric" : ""} ${kind}`,
+        "data-cell": name, "data-focus": name, tabindex: page.live && -1,
+      });
+    }));
+}
+
+function fillRows(table, body, rows) {
+  const keys = page.state[`keys/${table.name}`];
+  const earlierRows = new Map(page.before[`keys/${table.name}`]?.map((key, row) => [key, row]));
+  const tests = page.state.checks.map((check, at) => [check, page.state[`fails/${table.name}/${at}`]]);
+  const strips = table.columns.map(({ name }) =>
+    [page.state, page.before].map((state) => state[`cells/${table.name}/${name}`]));
+  rows.forEach((row, at) => {
+    const line = body.children[at];
+    const failed = tests.filter(([, fails]) => fails?.[row]).map(([check]) => check);
+    const tone = failed.length === 0 ? "" : failed.every((check) => check.warn) ? "warn" : "bad";
+    line.dataset.tone = tone;
+    setText(line.firstChild, { "": "", warn: "!", bad: "✗" }[tone]);
+    line.firstChild.title = failed.map((check) => `fails "${check.name}"`).join("\n");
+    const first = line.children.length - strips.length;
+    strips.forEach(([now, before], column) => {
+      const cell = line.children[first + column];
+      if (cell.firstElementChild) return; // it is being edited
+      const earlier = before?.[earlierRows.get(keys[row])];
+      showValue(cell, cellText(now[row]), earlier === undefined ? earlier : cellText(earlier));
+      cell.classList.toggle("missing", now[row] === null);
+      cell.classList.toggle("set", page.whatIfs.has(cell.dataset.cell));
+    });
+  });
+}
+
+function tableWidget(table) {
+  const view = viewOf(table.name);
+  const piece = (kind) => page.state[`${kind}/${table.name}`];
+  const body = el("tbody");
+  const note = el("span", { class: "faint", "data-note": table.name });
+  let limit = kRowsAtATime;
+  let drawnRows = "";
+
+  const redraw = () => {
+    const [keys, ids] = [piece("keys"), piece("rows")];
+    const matching = arrangedRows(table, view);
+    const rows = matching.slice(0, limit);
+    const wantedRows = JSON.stringify(rows.map((row) => [keys[row], ids[row]]));
+    if (wantedRows !== drawnRows) {
+      drawnRows = wantedRows;
+      fill(body, rows.map((row) => tableRow(table, keys[row], ids[row])));
+      if (page.live) body.querySelector("[data-cell]")?.setAttribute("tabindex", 0);
+    }
+    fillRows(table, body, rows);
+    more.hidden = matching.length <= limit;
+    setText(note, rowsNote(piece("table"), keys.length, matching.length));
+    const direction = view.descending ? "descending" : "ascending";
+    table.columns.forEach(({ name }, at) => (headings[at].ariaSort = name === view.sort ? direction : null));
+  };
+  const rearrange = async () => {
+    const about = piece("table");
+    if (page.live && (about.arrangeable || "matching" in about)) await refresh();
+    keepingFocus(redraw);
+  };
+  // Up, then down, then as it was.
+  const sortBy = (name) => {
+    const isSame = view.sort === name;
+    Object.assign(view, { sort: isSame && view.descending ? "" : name, descending: isSame && !view.descending });
+    rearrange();
+  };
+  const reveal = async (id) => {
+    view.filter = filter.value = "";
+    if ("matching" in piece("table")) view.sort = "";
+    await rearrange();
+    limit = Math.max(limit, arrangedRows(table, view).indexOf(piece("rows").indexOf(id)) + 1);
+    redraw();
+    const line = body.querySelector(`[data-row="${id}"]`);
+    line?.scrollIntoView({ block: "center", inline: "start" });
+    line?.focus({ preventScroll: true });
+  };
+
+  const headings = table.columns.map((column) => columnHeading(table, column, sortBy));
+  const filter = el("input", {
+    type: "search", placeholder: "Filter rows", "aria-label": `Filter ${table.name}`, value: view.filter,
+    "data-focus": `filter/${table.name}`,
+    input: () => {
+      view.filter = filter.value;
+      rearrange();
+    },
+  });
+  const more = el("button", {
+    type: "button", class: "quiet more",
+    click: () => {
+      limit += kRowsAtATime;
+      redraw();
+    },
+  }, "Show more rows");
+  if (page.live) driveCells(body);
+  const heatmap = table.heatmaps.length > 0 && tableHeatmap(table);
+  const node = section(`table-${table.name}`, table.name, docLine(table.doc), heatmap?.node,
+    el("div", { class: "card" },
+      el("div", { class: "tools padded" }, filter, note),
+      el("div", { class: "scroller", "data-scroll": table.name },
+        el("table", { class: "rows", "aria-label": table.name },
+          el("thead", {}, el("tr", {},
+            el("th", { class: "mark", scope: "col", "aria-label": "Failing checks" }),
+            !table.columns.some((column) => column.key) && el("th", { scope: "col", class: "position" }, "row"),
+            headings)),
+          body),
+        more),
+      columnDocs(table)));
+  const update = (changed) => {
+    redraw();
+    if (heatmap && changed(`heatmap/${table.name}/`)) heatmap.redraw();
+  };
+  return { node, update, reveal };
+}

@@ -1,0 +1,15 @@
+// Light or dark: the system's choice until the reader makes one.
+
+const themeColor = (name) => getComputedStyle(document.documentElement).getPropertyValue(name).trim();
+
+function startTheme() {
+  const system = matchMedia("(prefers-color-scheme: dark)");
+  const choose = (isDark) => {
+    document.documentElement.dataset.theme = isDark ? "dark" : "light";
+    setText(byId("theme"), isDark ? "Light" : "Dark");
+    updateWidgets(() => true);
+  };
+  byId("theme").addEventListener("click", () => choose(document.documentElement.dataset.theme !== "dark"));
+  system.addEventListener("change", () => choose(system.matches));
+  choose(system.matches);
+}

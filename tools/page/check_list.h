@@ -1,0 +1,33 @@
+// The checks' results, with the row that each failure leads to.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "runtime/eval/evaluation.h"
+#include "runtime/eval/evaluator.h"
+#include "tools/page/state.h"
+
+namespace tare::page {
+
+using RowsByTable = std::map<int, std::vector<Word>>;
+
+class CheckList {
+ public:
+  CheckList(const Model& model, int64_t most_failures);
+
+  // Gives the rows that it links to, which the tables must show.
+  RowsByTable write(Evaluation& evaluation, Evaluator& evaluator, State& state) const;
+
+ private:
+  int64_t most_failures_;
+  // For each check, a list with a row for each failure; null if it goes over no table.
+  std::vector<ExprPtr> failing_rows_;
+};
+
+// Whether the clause's variable is always a row of some table.
+inline bool goes_over_rows(const Clause& clause) {
+  return clause.variable->type.is(TypeKind::Row) && !clause.variable->type.optional;
+}
+
+}  // namespace tare::page

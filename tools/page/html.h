@@ -1,0 +1,23 @@
+// The HTML around a page's first answer, with every style and script inside it.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "compiler/model/embedded_file.h"
+#include "tools/page/page.h"
+
+namespace tare {
+
+// Made by the build, from `assets/` and from the system's Chart.js.
+std::span<const EmbeddedFile> page_assets();
+std::span<const EmbeddedFile> chart_library();
+
+namespace page {
+
+// `answer` is JSON, as `LivePage::state` gives it.
+std::string html_around(std::string_view answer, const WhatIfs& what_ifs, bool live);
+
+}  // namespace page
+}  // namespace tare

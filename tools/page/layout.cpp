@@ -1,0 +1,57 @@
+// Describes params and tables from the model alone.
+#include "tools/page/layout.h"
+
+#include "runtime/eval/tables.h"
+#include "runtime/plot/plot.h"
+#include "runtime/records/fields.h"
+
+namespace tare::page {
+namespace {
+
+std::string control_for(const Type& type) {
+  if (type.is(TypeKind::Number)) return "number";
+  if (type.is(TypeKind::Bool) && !type.optional) return "bool";
+  return type.is(TypeKind::Choice) && !type.optional ? "choice" : "text";
+}
+
+Value plain_text(const std::string& text) { return text; }
+
+Record param_layout(const Definition& param) {
+  const Type& type = param.type;
+  Record record{{"name", param.name},
+                {"doc", param.doc},
+                {"control", control_for(type)},
+                {"measure", type.format().measure},
+                {"percent", type.format().percent},
+                {"whole", type.flavor == Flavor::Int},
+                {"fitted", param.fit >= 0},
+                {"step", records::or_missing(param.knob.step)}};
+  if (const auto& range = param.knob.range)
+    record.push_back({"range", List{range->low, range->high}});
+  if (type.is(TypeKind::Choice))
+    record.push_back({"choices", records::list_of(*type.names, plain_text)});
+  return record;
+}
+
+Record column_layout(const ResultColumn& column) {
+  return {{"name", column.name},       {"doc", column.doc}, {"measure", column.format.measure},
+          {"numeric", column.numeric}, {"key", column.key}, {"input", column.input}};
+}
+
+}  // namespace
+
+Record layout_record(const Model& model) {
+  const auto table_layout = [&](const std::string& name) {
+    const int table = model.table_named(name);
+    return Record{{"name", name},
+                  {"doc", model.tables[table].doc},
+                  {"columns", records::list_of(columns_of(model, whole_table(model, table, {})),
+                                               column_layout)},
+                  {"heatmaps", records::list_of(plot::heatmap_columns(model, name), plain_text)}};
+  };
+  return {{"file", model.files.front()->source->name()},
+          {"params", records::list_of(model.params, param_layout)},
+          {"tables", records::list_of(model.table_names(), table_layout)}};
+}
+
+}  // namespace tare::page

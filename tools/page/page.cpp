@@ -1,0 +1,152 @@
+// Keeps an evaluation's knobs in step with each request, and answers with what has changed.
+#include "tools/page/page.h"
+
+#include <fmt/format.h>
+
+#include <optional>
+#include <utility>
+
+#include "runtime/explain/explain.h"
+#include "runtime/io/write_table.h"
+#include "runtime/live/live_evaluation.h"
+#include "tools/page/drawings.h"
+#include "tools/page/html.h"
+#include "tools/page/request.h"
+#include "tools/page/results.h"
+
+namespace tare::page {
+namespace {
+
+// `applied` stays true even if one cannot be set.
+void apply_what_ifs(Evaluation& evaluation, const WhatIfs& wanted, WhatIfs& applied) {
+  const auto is_cell = [](const std::string& knob) { return knob.find('.') != std::string::npos; };
+  // A param may decide which rows there are, so cells go first and come last.
+  for (const bool cells : {true, false}) {
+    std::erase_if(applied, [&](const auto& what_if) {
+      if (is_cell(what_if.first) != cells || wanted.contains(what_if.first)) return false;
+      evaluation.unset(what_if.first);
+      return true;
+    });
+  }
+  for (const bool cells : {false, true}) {
+    for (const auto& [knob, value] : wanted) {
+      const auto known = applied.find(knob);
+      if (is_cell(knob) != cells || (known != applied.end() && known->second == value)) continue;
+      evaluation.set(knob, value);
+      applied[knob] = value;
+    }
+  }
+}
+
+// As an object, leaving out the pieces that the browser holds.
+std::string changes_json(const State& state, const State& held) {
+  std::string json = "{";
+  for (const auto& [name, piece] : state) {
+    if (const auto known = held.find(name); known != held.end() && known->second == piece) continue;
+    if (json.size() > 1) json += ", ";
+    json.append(to_json(name)).append(": ").append(piece);
+  }
+  return json += '}';
+}
+
+std::string problem_field(const std::string& problem) {
+  return problem.empty() ? "" : R"(, "problem": )" + to_json(problem);
+}
+
+}  // namespace
+
+std::string report_html(Evaluation& evaluation, const WhatIfs& what_ifs) {
+  WhatIfs applied;
+  apply_what_ifs(evaluation, what_ifs, applied);
+  Results results(evaluation, kReportSizes);
+  return html_around(fmt::format(R"({{"layout": {}, "state": {}}})", results.layout(),
+                                 changes_json(results.state({}), {})),
+                     what_ifs, false);
+}
+
+struct LivePage::Parts {
+  LiveEvaluation& live;
+  WhatIfs first_what_ifs;
+  WhatIfs applied;
+  std::optional<Results> results;
+  int64_t version = 1;
+  std::string file_problem;
+  // The latest state that was sent, and its number.
+  State sent;
+  int64_t serial = 0;
+
+  std::string failure(const Error& problem) const {
+    return fmt::format(R"({{"version": {}{}}})", version,
+                       problem_field(file_problem.empty() ? problem.what() : file_problem));
+  }
+
+  std::string answer(const Request& request) {
+    apply_what_ifs(live.current(), request.what_ifs, applied);
+    State state = results->state(request.views);
+    const bool has_layout = request.version == version;
+    if (!has_layout || request.since != serial) sent.clear();
+    const std::string changes = changes_json(state, sent);
+    sent = std::move(state);
+    return fmt::format(R"({{"version": {}, "serial": {}{}{}, "state": {}}})", version, ++serial,
+                       problem_field(file_problem),
+                       has_layout ? "" : R"(, "layout": )" + results->layout(), changes);
+  }
+};
+
+LivePage::LivePage(LiveEvaluation& live, WhatIfs what_ifs)
+    : parts_(std::make_unique<Parts>(live, std::move(what_ifs))) {
+  apply_what_ifs(live.current(), parts_->first_what_ifs, parts_->applied);
+  parts_->results.emplace(live.current(), kLiveSizes);
+}
+
+LivePage::~LivePage() = default;
+
+bool LivePage::reload() {
+  Parts& parts = *parts_;
+  if (!parts.live.is_stale()) return false;
+  parts.results.reset();
+  try {
+    // The next request sets them again, so a what-if that has lost its knob cannot block a save.
+    apply_what_ifs(parts.live.current(), {}, parts.applied);
+    parts.live.reload();
+    parts.file_problem.clear();
+  } catch (const Error& problem) {
+    parts.file_problem = problem.what();
+  }
+  parts.results.emplace(parts.live.current(), kLiveSizes);
+  ++parts.version;
+  return true;
+}
+
+int64_t LivePage::version() const { return parts_->version; }
+
+std::string LivePage::html() {
+  std::string answer;
+  try {
+    answer = parts_->answer({.what_ifs = parts_->first_what_ifs});
+  } catch (const Error& problem) {
+    answer = parts_->failure(problem);
+  }
+  return html_around(answer, parts_->first_what_ifs, true);
+}
+
+std::string LivePage::state(std::string_view request) {
+  try {
+    return parts_->answer(read_request(request));
+  } catch (const Error& problem) {
+    return parts_->failure(problem);
+  }
+}
+
+std::string LivePage::explain(std::string_view request) {
+  try {
+    const Request asked = read_request(request);
+    apply_what_ifs(parts_->live.current(), asked.what_ifs, parts_->applied);
+    // On a copy, since explaining holds the fits still for good.
+    return to_json(explanation_drawing(tare::explain(*parts_->live.current().copy(), asked.name)));
+  } catch (const Error& problem) {
+    return parts_->failure(problem);
+  }
+}
+
+}  // namespace tare::page

@@ -1,0 +1,58 @@
+// Gathers the pieces of a state.
+#include "tools/page/results.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "runtime/io/write_table.h"
+#include "runtime/records/fields.h"
+#include "tools/page/drawings.h"
+#include "tools/page/layout.h"
+
+namespace tare::page {
+
+Results::Results(Evaluation& evaluation, const Sizes& sizes)
+    : evaluation_(evaluation),
+      sizes_(sizes),
+      layout_(to_json(layout_record(evaluation.model()))),
+      checks_(evaluation.model(), sizes.failures),
+      values_(evaluation.model()) {
+  const Model& model = evaluation.model();
+  for (const std::string& name : model.table_names())
+    tables_.emplace_back(model, model.table_named(name), sizes);
+}
+
+State Results::state(const Views& views) {
+  State state;
+  evaluation_.work([&](Evaluator& evaluator) {
+    RowsByTable failing = checks_.write(evaluation_, evaluator, state);
+    values_.write(evaluator, state);
+    state["fits"] = to_json(records::list_of(evaluator.run_fits(), fit_drawing));
+    const plot::Limits limits{.points = static_cast<size_t>(sizes_.points)};
+    size_t drawn = 0;
+    for (const plot::Chart& chart : plot::charts(evaluation_, limits))
+      state[fmt::format("plot/{}", drawn++)] = to_json(chart_drawing(chart));
+    for (TableRows& rows : tables_) {
+      const std::string& name = evaluator.model().tables[rows.table()].name;
+      const auto found = views.find(name);
+      const View view = found == views.end() ? View() : found->second;
+      rows.write(evaluator, view, std::move(failing[rows.table()]), state);
+      write_heatmaps(name, view, state);
+    }
+  });
+  return state;
+}
+
+// A table's last column tends to be its verdict, so that is the one to start with.
+void Results::write_heatmaps(const std::string& table, const View& view, State& state) {
+  const std::vector<std::string> columns = plot::heatmap_columns(evaluation_.model(), table);
+  const bool has_chosen = std::ranges::count(columns, view.heatmap) > 0;
+  for (const std::string& column : columns) {
+    if (!sizes_.every_heatmap && column != (has_chosen ? view.heatmap : columns.back())) continue;
+    state[fmt::format("heatmap/{}/{}", table, column)] =
+        to_json(chart_drawing(plot::heatmap(evaluation_, table, column)));
+  }
+}
+
+}  // namespace tare::page

@@ -1,0 +1,177 @@
+// Picks the rows, and works out cells for those alone, with questions that are planned once.
+#include "tools/page/table_rows.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "compiler/model/build.h"
+#include "compiler/model/presentation.h"
+#include "compiler/model/value_text.h"
+#include "compiler/plan/layout.h"
+#include "runtime/eval/checks.h"
+#include "runtime/eval/faults.h"
+#include "runtime/eval/tables.h"
+#include "runtime/io/write_table.h"
+#include "runtime/records/fields.h"
+#include "tools/page/check_list.h"
+
+namespace tare::page {
+namespace {
+
+// Sorting holds a word or two for each row.
+constexpr int64_t kMostRowsToArrange = 5'000'000;
+
+// Whether `row` has a part in any failure of the check; null if the check is about other tables.
+ExprPtr fails_test(const Check& check, const ExprPtr& row) {
+  ExprPtr fails;
+  for (const Clause& clause : check.clauses) {
+    if (!goes_over_rows(clause) || clause.variable->type.table != row->type.table) continue;
+    const ExprPtr own = build::each(
+        build::narrowed(failing_clauses(check), build::test(Op::Equal, {clause.variable, row})),
+        build::boolean(true));
+    const ExprPtr any = build::test(Op::Greater, {build::count(own), build::number(0)});
+    fails = fails ? build::either(fails, any) : any;
+  }
+  return fails;
+}
+
+ExprPtr holds_text(const ExprPtr& text, const std::string& wanted) {
+  const auto lower = [](const ExprPtr& one) {
+    return build::spreading(Op::Lower, Type::text(), {}, {one});
+  };
+  return build::test(Op::Contains, {lower(text), lower(build::text(wanted))});
+}
+
+// `words` has each row's words in turn.
+std::string cells_json(const Evaluator& evaluator, const Type& type, const std::vector<Word>& words,
+                       size_t width) {
+  const Format format = type.format();
+  List texts;
+  texts.reserve(words.size() / width);
+  Answer answer;
+  for (auto first = words.begin(); first != words.end(); first += static_cast<ptrdiff_t>(width)) {
+    answer.words.assign(first, first + static_cast<ptrdiff_t>(width));
+    Value value = evaluator.decoded(answer, type);
+    if (!value.is<Missing>() && !value.is<bool>()) value = show_value(value, format, false);
+    texts.push_back(std::move(value));
+  }
+  return to_json(std::move(texts));
+}
+
+}  // namespace
+
+TableRows::TableRows(const Model& model, int table, const Sizes& sizes)
+    : sizes_(sizes), whole_(whole_table(model, table, {})), cells_(cells_of(model, whole_)) {
+  const ExprPtr rows = build::rows(model, table);
+  const ExprPtr position = build::variable("position", Type::number());
+  row_count_ = build::count(rows);
+  row_at_position_ = {whole_.title, {build::item(rows, position)}, {position}};
+
+  for (const auto& [name, formula] : whole_.columns)
+    strips_.push_back({fmt::format("cells/{}/{}", whole_.title, name)});
+  const ExprPtr& self = model.tables[table].self;
+  cells_.formulas.push_back(build::key_text(model, self));
+  strips_.push_back({"keys/" + whole_.title});
+  for (size_t check = 0; check < model.checks.size(); ++check) {
+    if (const ExprPtr fails = fails_test(model.checks[check], self)) {
+      cells_.formulas.push_back(fails);
+      strips_.push_back({fmt::format("fails/{}/{}", whole_.title, check)});
+    }
+  }
+}
+
+std::vector<Word> TableRows::rows_at(Evaluator& evaluator, std::vector<Word> positions) const {
+  const size_t count = positions.size();
+  if (count == 0) return {};
+  const Word* const rows = evaluator.ask_arrays(row_at_position_, std::move(positions), count)[0];
+  return {rows, rows + count};
+}
+
+// Its one column holds the rows' positions.
+ResultTable TableRows::arranged(Evaluator& evaluator, const View& view) const {
+  const Model& model = evaluator.model();
+  const ExprPtr& self = model.tables[table()].self;
+  Show show{.title = whole_.title,
+            .table = table(),
+            .columns = {{"position", build::spreading(Op::Position, Type::number(), {}, {self})}}};
+  if (!view.filter.empty()) show.filter = holds_text(build::key_text(model, self), view.filter);
+  for (size_t at = 0; at < whole_.columns.size(); ++at) {
+    const ExprPtr& cell = cells_.formulas[at];
+    if (show.filter && cell->type.is_textual()) {
+      show.filter =
+          build::either(show.filter, holds_text(build::shown_text(model, cell), view.filter));
+    }
+    if (whole_.columns[at].first == view.sort) {
+      show.order.push_back({cell->type.is(TypeKind::Number) ? cell : build::shown_text(model, cell),
+                            view.descending});
+    }
+  }
+  return shown_table(evaluator, show, sizes_.sample);
+}
+
+void TableRows::write(Evaluator& evaluator, const View& view, std::vector<Word> failing,
+                      State& state) {
+  const auto total =
+      static_cast<int64_t>(number_in(evaluator.words_of(row_count_, whole_.title)[0]));
+  const bool is_large = total > sizes_.whole_table;
+  std::vector<Word> positions;
+  std::vector<Word> rows;
+  Record record{{"total", records::count(total)}};
+  if (is_large && total <= kMostRowsToArrange && !(view.sort.empty() && view.filter.empty())) {
+    const ResultTable found = arranged(evaluator, view);
+    for (const ResultRow& row : found.rows) positions.push_back(word_of(row[0].as<double>()));
+    rows = rows_at(evaluator, std::move(positions));
+    record.push_back({"matching", records::count(found.total_rows)});
+  } else {
+    const int64_t count = is_large ? sizes_.sample : total;
+    for (int64_t at = 0; at < count; ++at) {
+      const int64_t before = (total / count * at) + (total % count * at / count);
+      positions.push_back(word_of(static_cast<double>(before + 1)));
+    }
+    rows = rows_at(evaluator, std::move(positions));
+    if (is_large) {
+      rows.insert(rows.end(), failing.begin(), failing.end());
+      std::ranges::sort(rows);
+      rows.erase(std::ranges::unique(rows).begin(), rows.end());
+      record.push_back({"sample", records::count(count)});
+      record.push_back({"failures", records::count(sizes_.failures)});
+      record.push_back({"arrangeable", total <= kMostRowsToArrange});
+    }
+  }
+  state["table/" + whole_.title] = to_json(std::move(record));
+  state["rows/" + whole_.title] = fmt::format("[{}]", fmt::join(rows, ","));
+  write_strips(evaluator, rows, state);
+}
+
+void TableRows::write_strips(Evaluator& evaluator, const std::vector<Word>& rows, State& state) {
+  if (rows.empty()) {
+    for (const Strip& strip : strips_) state[strip.name] = "[]";
+    return;
+  }
+  const std::vector<const Word*> arrays = evaluator.ask_arrays(cells_, rows, rows.size());
+  auto array = arrays.begin();
+  std::vector<Word> words;
+  for (size_t at = 0; at < strips_.size(); ++at) {
+    const ExprPtr& formula = cells_.formulas[at];
+    const size_t width = plan::word_kinds(formula->type).size();
+    words.resize(rows.size() * width);
+    for (size_t part = 0; part < width; ++part, ++array) {
+      for (size_t row = 0; row < rows.size(); ++row) words[(row * width) + part] = (*array)[row];
+    }
+    const Word* const faults = *array++;
+    for (size_t row = 0; row < rows.size(); ++row) {
+      if (faults[row] != 0)
+        throw Error(explain_fault(evaluator, formula, {{cells_.variables.front(), {rows[row]}}}));
+    }
+    Strip& strip = strips_[at];
+    // A list's words are an address, which says nothing of its items.
+    if (formula->type.parts || words != strip.words) {
+      strip.json = cells_json(evaluator, formula->type, words, width);
+      strip.words = words;
+    }
+    state[strip.name] = strip.json;
+  }
+}
+
+}  // namespace tare::page

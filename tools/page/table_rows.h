@@ -1,0 +1,42 @@
+// The rows of one table that the page shows: all of them, or its failures and a sample.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "runtime/base/result_table.h"
+#include "runtime/eval/evaluator.h"
+#include "tools/page/state.h"
+
+namespace tare::page {
+
+class TableRows {
+ public:
+  TableRows(const Model& model, int table, const Sizes& sizes);
+
+  int table() const { return whole_.table; }
+  // `failing` are shown whatever the sample, unless the view sorts or filters a large table.
+  void write(Evaluator& evaluator, const View& view, std::vector<Word> failing, State& state);
+
+ private:
+  // One formula's answers for the rows on show. They are spelled again only if they change.
+  struct Strip {
+    std::string name;
+    std::vector<Word> words;
+    std::string json;
+  };
+
+  std::vector<Word> rows_at(Evaluator& evaluator, std::vector<Word> positions) const;
+  ResultTable arranged(Evaluator& evaluator, const View& view) const;
+  void write_strips(Evaluator& evaluator, const std::vector<Word>& rows, State& state);
+
+  Sizes sizes_;
+  Show whole_;
+  ExprPtr row_count_;
+  plan::Query row_at_position_;
+  // The columns, the key, and for each check about the table whether the row fails it.
+  plan::Query cells_;
+  std::vector<Strip> strips_;
+};
+
+}  // namespace tare::page
