@@ -1,0 +1,89 @@
+"""Drives headless Chromium through chromedriver, by the WebDriver protocol."""
+
+import http.client
+import json
+import os
+import re
+import shutil
+import subprocess
+
+from serving import PATIENCE
+
+ENTER, RIGHT, SELECT_ALL = "\ue007", "\ue014", "\ue009a\ue000"
+
+
+def program(name):
+    path = shutil.which(name)
+    assert path, f"`{name}` is not installed; see scripts/packages.txt"
+    return path
+
+
+class Browser:
+    def __init__(self):
+        self.driver = subprocess.Popen(
+            [program("chromedriver"), "--port=0"], stdout=subprocess.PIPE, text=True
+        )
+        started = (re.search(r"successfully on port (\d+)", line) for line in self.driver.stdout)
+        self.port = int(next(filter(None, started))[1])
+        self.session = "/session"
+
+    def start(self):
+        flags = [
+            "--headless",
+            "--window-size=1280,900",
+            "--disable-background-networking",
+            "--disable-component-update",
+            "--disable-dev-shm-usage",
+            "--disable-gpu",
+            "--no-proxy-server",
+            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+            *(["--no-sandbox"] if os.geteuid() == 0 else []),
+        ]
+        wanted = {
+            "goog:chromeOptions": {"binary": program("chromium"), "args": flags},
+            "goog:loggingPrefs": {"browser": "SEVERE"},
+            "timeouts": {"implicit": PATIENCE * 1000},
+        }
+        self.session += "/" + self.call("", capabilities={"alwaysMatch": wanted})["sessionId"]
+
+    def stop(self):
+        try:
+            if self.session != "/session":
+                self.call("", method="DELETE")
+        finally:
+            self.driver.terminate()
+            self.driver.wait()
+
+    def call(self, path, method="POST", **body):
+        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=4 * PATIENCE)
+        connection.request(method, self.session + path, json.dumps(body))
+        response = connection.getresponse()
+        value = json.load(response)["value"]
+        connection.close()
+        assert response.status == 200, value["message"]
+        return value
+
+    def open(self, address):
+        self.call("/url", url=address)
+
+    def run(self, script, *arguments):
+        return self.call("/execute/sync", script=script, args=arguments)
+
+    def element(self, selector):
+        (name,) = self.call("/element", using="css selector", value=selector).values()
+        return f"/element/{name}"
+
+    def click(self, selector):
+        self.call(self.element(selector) + "/click")
+
+    def press(self, selector, keys):
+        self.call(self.element(selector) + "/value", text=keys)
+
+    def text(self, selector):
+        """What can be seen of an element; nothing if it is hidden or absent."""
+        script = """const found = document.querySelector(arguments[0]);
+                    return found?.checkVisibility() ? found.innerText.trim() : '';"""
+        return self.run(script, selector)
+
+    def errors(self):
+        return [entry["message"] for entry in self.call("/se/log", type="browser")]

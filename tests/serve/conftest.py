@@ -1,0 +1,30 @@
+"""A folder with a shop in it, and servers that end with their test."""
+
+import pytest
+from serving import RULES, UNITS, Server
+
+
+@pytest.fixture
+def shop(tmp_path):
+    (tmp_path / "shop.tare").write_text(RULES)
+    (tmp_path / "units.csv").write_text(UNITS)
+    return tmp_path
+
+
+@pytest.fixture
+def serve(shop):
+    servers = []
+
+    def start(*options, port=0):
+        chosen = [] if port is None else [f"--port={port}"]
+        servers.append(Server(shop, "shop.tare", *options, *chosen))
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        server.stop()
+
+
+@pytest.fixture
+def server(serve):
+    return serve()
