@@ -104,7 +104,7 @@ def test_files_may_be_missing_or_broken_from_the_start(watch):
     save("lib.tare", "let rate = (\n")
     watcher.run_saying("lib.tare:")
     save("lib.tare", "let rate = 2\n")
-    watcher.run_saying("cannot read `data/t.csv`")
+    watcher.run_saying("there is no file `data/t.csv`")
     save("data/t.csv", "id,hp\na,2100\n")
     watcher.run_saying("4200")
     save("lib.tare", "let rate = 3\n")
