@@ -87,7 +87,7 @@ def test_a_foreign_origin_is_refused(server):
 def test_the_body_of_a_refused_request_is_not_taken_for_another(server):
     inner = b"GET / HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n"
     with socket.create_connection(("127.0.0.1", server.port), PATIENCE) as connection:
-        head = f"POST /state HTTP/1.1\r\nHost: other.invalid\r\nContent-Length: {len(inner)}\r\n\r\n"
+        head = f"POST /state HTTP/1.1\r\nHost: a.invalid\r\nContent-Length: {len(inner)}\r\n\r\n"
         connection.sendall(head.encode())
         received = b""
         while not received.endswith(b"printed\n"):
