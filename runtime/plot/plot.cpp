@@ -92,8 +92,8 @@ class Charter {
       for (const auto& [count, why] :
            {std::pair(missing[at], "missing"), std::pair(infinite[at], "infinite")}) {
         if (count == 0) continue;
-        chart_.notes.push_back(fmt::format("Not drawn: {} is {} in {}.", slots[at].quantity->label,
-                                           why, counted(count, "row")));
+        chart_.notes.push_back(fmt::format("Not drawn: `{}` is {} in {}.",
+                                           slots[at].quantity->label, why, counted(count, "row")));
       }
     }
   }
@@ -118,7 +118,7 @@ class Charter {
     if (groups.count <= most) return;
     const int64_t dropped = keep_entries([&](size_t at) { return groups.of[at] < most; });
     chart_.notes.push_back(
-        fmt::format("Only the first {} of the {} values of {} are drawn, which leaves out {}.",
+        fmt::format("Only the first {} of the {} values of `{}` are drawn, which leaves out {}.",
                     most, with_commas(static_cast<int64_t>(groups.count)), slot.quantity->label,
                     counted(dropped, "row")));
   }
@@ -162,7 +162,7 @@ class Charter {
 
   // Too many different numbers for a colour each.
   Groups color_ranges() const {
-    const Scale scale = bins_of(rows_.color, limits_.colors / 2);
+    const Scale scale = bins_of(rows_.color, limits_.colors * 2 / 3);
     const std::vector<std::string> edges = edge_labels(scale.edges(), chart_.color.format);
     const std::string& measure = chart_.color.format.measure;
     Groups groups;
@@ -193,7 +193,9 @@ class Charter {
   void add_bins() {
     chart_.y.label = "rows";
     if (rows_.entries.empty()) return;
-    const Scale scale = bins_of(rows_.x, limits_.bins);
+    // A few rows in many bins would show no shape.
+    const auto enough = static_cast<size_t>(2 * std::sqrt(rows_.entries.size()));
+    const Scale scale = bins_of(rows_.x, std::min(limits_.bins, enough));
     chart_.edges = scale.edges();
     const Groups colors = color_groups();
     for (const std::string& label : colors.labels)

@@ -84,7 +84,8 @@ std::string heatmap_text(const plot::Chart& chart, size_t width) {
     const size_t used = display_width(headings);
     if (at == 0 || used + display_width(heading) < end)
       headings += right_aligned(heading, end - used);
-    if (!has_names) numbered.push_back(fmt::format("{} {}", heading, across[at]));
+    if (!has_names && heading != across[at])
+      numbered.push_back(fmt::format("{}={}", heading, across[at]));
   }
   text += headings + '\n';
   for (size_t row = 0; row < grid.size(); ++row) {

@@ -52,7 +52,9 @@ class PointCanvas {
     const size_t room = width - margin_ - 1;
     if (chart.x.categories.empty()) {
       across_labels_ = plot::edge_labels(across_.edges(), chart.x.format);
-      columns_per_step_ = (room - 1 - (across_labels_.back().size() / 2)) / across_.steps();
+      const size_t spare =
+          std::max(across_labels_.back().size() / 2, names_points() ? width / 7 : 0);
+      columns_per_step_ = std::max<size_t>((room - 1 - spare) / across_.steps(), 1);
     } else {
       across_labels_ = chart.x.categories;
       columns_per_step_ = std::max<size_t>(room / across_labels_.size(), 1);
@@ -66,7 +68,7 @@ class PointCanvas {
     if (chart_.kind == PlotKind::Line)
       std::ranges::for_each(chart_.series, [&](const auto& series) { join(series); });
     mark_points();
-    if (chart_.kind == PlotKind::Scatter) name_points();
+    if (names_points()) name_points();
     std::string text = clipped(axis_title(chart_.y), width_) + '\n';
     for (size_t row = cells_.size(); row-- > 0;) {
       const bool is_tick = row % rows_per_step_ == 0;
@@ -123,13 +125,17 @@ class PointCanvas {
     }
   }
 
+  bool names_points() const {
+    size_t count = 0;
+    for (const plot::Series& series : chart_.series) count += series.points.size();
+    return chart_.kind == PlotKind::Scatter && count <= kMostNamedPoints;
+  }
+
   // A few points are each named, where there is room beside them.
   void name_points() {
     std::map<Spot, std::vector<std::string>> names;
-    size_t count = 0;
     for (const plot::Series& series : chart_.series) {
       for (const plot::Point& point : series.points) {
-        if (++count > kMostNamedPoints) return;
         std::vector<std::string>& here = names[spot_of(point)];
         const std::string name =
             clipped(point.name.empty() ? point.key : point.name, kWidestPointName);
@@ -183,7 +189,7 @@ class PointCanvas {
   std::string legend() const {
     std::vector<std::string> numbered;
     for (size_t at = 0; numbers_categories() && at < across_labels_.size(); ++at)
-      numbered.push_back(fmt::format("{} {}", at + 1, across_labels_[at]));
+      numbered.push_back(fmt::format("{}={}", at + 1, across_labels_[at]));
     std::vector<std::string> entries;
     if (!chart_.color.label.empty()) entries.push_back(chart_.color.label + ":");
     for (size_t series = 0; series < chart_.series.size(); ++series) {

@@ -1,0 +1,1 @@
+tare_tests(plot tare_plot)
