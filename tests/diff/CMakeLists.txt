@@ -1,0 +1,1 @@
+tare_tests(diff tare_test_support)

@@ -1,0 +1,208 @@
+// `tare diff` as a designer runs it: against files, what-ifs and git commits.
+#include <catch2/catch.hpp>
+#include <string>
+#include <vector>
+
+#include "runtime/diff/git.h"
+#include "tests/support/files.h"
+#include "tests/support/run_tare.h"
+
+namespace tare::test {
+namespace {
+
+using Catch::Contains;
+
+std::string printed(std::string_view line) {
+  const Outcome outcome = run_line(line);
+  INFO(outcome.err);
+  REQUIRE(outcome.status == 0);
+  return outcome.out;
+}
+
+std::string refusal(std::string_view line) {
+  const Outcome outcome = run_line(line);
+  REQUIRE(outcome.status == 2);
+  return outcome.err;
+}
+
+std::string compared(const std::string& before, const std::string& after,
+                     const std::string& options = "") {
+  write_file("old.tare", before);
+  write_file("new.tare", after);
+  return printed("diff old.tare new.tare " + options);
+}
+
+void git(std::vector<std::string> words) {
+  words.insert(words.begin(), {"-c", "user.name=test", "-c", "user.email=test@example.invalid",
+                               "-c", "commit.gpgsign=false"});
+  const diff::GitAnswer answer = diff::run_git(".", words, "/dev/null");
+  INFO(answer.complaint);
+  REQUIRE(answer.succeeded);
+}
+
+void commit_all() {
+  git({"init", "-q"});
+  git({"add", "."});
+  git({"commit", "-q", "-m", "a version"});
+}
+
+constexpr std::string_view kUnits = R"(table units from "old.csv" {
+  key id
+  hp: number (better: "higher")
+  cost: number (better: "lower")
+  value = hp / cost
+}
+check "no bargains" for u in units: u.value <= 4
+check "affordable" for u in units: u.cost between 50 and 275
+)";
+
+void write_units(std::string_view new_rows) {
+  write_file("game.tare", kUnits);
+  write_file("old.csv", "id,hp,cost\nfootman,400,100\ngrunt,700,200\npeon,250,75\n");
+  write_file("new.csv", "id,hp,cost\n" + std::string(new_rows));
+}
+
+TEST_CASE("a patch has verdicts, creep, checks and margins") {
+  const ScratchFolder folder;
+  write_units("knight,800,250\ngrunt,700,230\nfootman,440,100\n");
+  const std::string json = printed("diff game.tare --data units=new.csv --format json");
+  CHECK_THAT(json, Contains(R"("added": ["units.knight"], "removed": ["units.peon"])"));
+  CHECK_THAT(
+      json, Contains(R"("old": 200, "new": 230, "input": true, "verdict": "nerf", "large": true)"));
+  CHECK_THAT(
+      json,
+      Contains(R"("old": 400, "new": 440, "input": true, "verdict": "buff", "large": false)"));
+  CHECK(json.find("grunt") < json.find("footman"));
+  CHECK_THAT(json, Contains(R"("broken": ["no bargains"], "fixed": [])"));
+  CHECK_THAT(
+      json,
+      Contains(R"("key": "knight", "column": "hp", "old_key": "grunt", "old": 700, "new": 800)"));
+  CHECK_THAT(json, Contains(R"("column": "hp", "old": 450, "new": 646.66)"));
+  CHECK_THAT(json, Contains(R"("key": "knight", "formula": "u.cost", "value": 250, "limit": 275)"));
+  CHECK_THAT(printed("diff game.tare --data units=new.csv --large 50%"), Contains("+15%, nerf\n"));
+  CHECK_THAT(printed("diff game.tare --data units=new.csv --limit 1"),
+             Contains("and 3 more in units (cost 1, hp 1, removed 1)"));
+}
+
+TEST_CASE("order, layout and float noise are no change") {
+  const ScratchFolder folder;
+  write_units("peon,250,75\ngrunt,700.0000000000001,200\nfootman,400,100\n");
+  CHECK(printed("diff game.tare --data units=new.csv") == "Nothing changed\n");
+  CHECK(compared("let a = 0.3\nfn f(x) = x*2\n",
+                 "let a = 0.1 + 0.2\nfn f(x) = ( # twice\n x * 2)\n", "--format json")
+            .find(R"("values": [])") != std::string::npos);
+}
+
+TEST_CASE("rows are matched by every part of their key, or without one by their inputs") {
+  const ScratchFolder folder;
+  const std::string keyed = "table t {\n key a\n key b\n n: number\n | a | b | n |\n";
+  CHECK(compared(keyed + "| x,y | z | 1 |\n| x | y,z | 2 |\n}",
+                 keyed + "| x | y,z | 2 |\n| x,y | z | 1 |\n}") == "Nothing changed\n");
+  const std::string keyless = "table t {\n n: number\n | n |\n";
+  CHECK_THAT(
+      compared(keyless + "| 1 |\n| 2 |\n| 3 |\n}", keyless + "| 9 |\n| 1 |\n| 5 |\n| 3 |\n}"),
+      Contains("2 → 5") && Contains("1 row added, 1 input changed\n"));
+}
+
+TEST_CASE("changes to the rules are named, and measures converted") {
+  const ScratchFolder folder;
+  const std::string text = compared(
+      "table t {\n key id\n wait: s\n gone = 1\n | id | wait |\n | a | 2 |\n | b | 1 |\n}\nfn f(x) "
+      "= x\ncheck \"c\": 1 > 2\n",
+      "table t {\n key id\n wait: ms\n | id | wait |\n | a | 2000 |\n | b | 500 |\n}\nfn f(x) = x "
+      "+ 1\ncheck \"c\": 3 > 2\ntable u for n in [1] { m = n }\n");
+  CHECK_THAT(text, Contains("measure: s → ms") && Contains("1000 → 500 ms") && !Contains("t.a"));
+  CHECK_THAT(text, Contains("column t.gone") && Contains("table u") && !Contains("u.m"));
+  CHECK_THAT(text, Contains("now: (x) = x + 1") && Contains("1 check fixed"));
+}
+
+TEST_CASE("matchups flip, and fitted values follow") {
+  const ScratchFolder folder;
+  write_file("game.tare", R"(param scale = 1
+param rate
+table units {
+  key id
+  hp: number
+  | id | hp |
+  | a  | 10 |
+  | b  | 20 |
+  | c  | 90 |
+}
+fit rate: rate * scale == 6
+table duels for x in units for y in units where position(x) < position(y) {
+  odds: percent = x.hp / (x.hp + y.hp)
+}
+)");
+  CHECK_THAT(printed("diff game.tare --set units.a.hp=30"),
+             Contains("Matchups that flipped\n  duels.a,b  odds") && Contains("1 matchup flipped"));
+  CHECK_THAT(printed("diff game.tare --set scale=2"),
+             Contains("What followed\n  rate (fitted)  6 → 3"));
+}
+
+TEST_CASE("a designer's text stays text") {
+  const ScratchFolder folder;
+  write_units("<b>*x*\x1b[2J,400,100\n");
+  CHECK_THAT(printed("diff game.tare --data units=new.csv"),
+             Contains("*x*\\x1b[2J") && !Contains("\x1b"));
+  CHECK_THAT(printed("diff game.tare --data units=new.csv --format markdown --why '# <i>'"),
+             Contains(R"(\<b\>\*x\*)") && Contains("## Why\n\n\\# \\<i\\>\n") && !Contains("\x1b"));
+}
+
+TEST_CASE("a commit gives its own rules, imports, patterns, links and workbooks") {
+  const ScratchFolder folder;
+  write_file("source.tare", "table t {\n key id\n n: number\n | id | n |\n | w | 7 |\n}");
+  write_file("rules/game.tare", R"(import "../rates.tare"
+table units from "../data/**/*.csv" { key id, hp: number }
+table book from "book.xlsx" { key id, n: number }
+table linked from "link.csv" { key id, hp: number }
+)");
+  write_file("rates.tare", "param rate = 1\n");
+  write_file("data/a.csv", "id,hp\nfootman,400\n");
+  write_file("data/deep/b.csv", "id,hp\npeon,250\n");
+  fs::create_symlink("../data/a.csv", "rules/link.csv");
+  printed("export source.tare t -o rules/book.xlsx");
+  commit_all();
+  CHECK(printed("diff rules/game.tare --against HEAD") == "Nothing changed\n");
+
+  write_file("rates.tare", "param rate = 2\n");
+  write_file("data/a.csv", "id,hp\nfootman,440\n");
+  fs::remove_all("data/deep");
+  write_file("data/c.csv", "id,hp\nknight,800\n");
+  printed("export source.tare t -o rules/book.xlsx --set t.w.n=8");
+  const WorkingFolder inside("rules");
+  CHECK_THAT(printed("diff game.tare --against HEAD"),
+             Contains("1 → 2") && Contains("7 → 8") && Contains("linked.footman") &&
+                 Contains("1 row added, 1 row removed, 4 inputs changed"));
+}
+
+TEST_CASE("what goes wrong with git is put plainly") {
+  const ScratchFolder folder;
+  const ScopedVariable ceiling("GIT_CEILING_DIRECTORIES", fs::current_path().parent_path().c_str());
+  write_file("game.tare", kUnits);
+  write_file("other.tare", "let a = 1\n");
+  CHECK_THAT(refusal("diff other.tare --against HEAD"),
+             Contains("`other.tare` is not in a git repository"));
+  commit_all();
+  write_units("");
+  CHECK_THAT(refusal("diff game.tare --against HEAD"), Contains("`old.csv` is not in `HEAD`"));
+  for (const std::string name : {"v9", "--output=made", "HEAD; touch made", "HEAD:other.tare"}) {
+    CHECK_THAT(refusal("diff other.tare '--against=" + name + "'"),
+               Contains("git knows no commit, branch or tag called `" + name + "`"));
+  }
+  CHECK_FALSE(fs::exists("made"));
+  const ScopedVariable path("PATH", fs::current_path().c_str());
+  CHECK_THAT(refusal("diff other.tare --against HEAD"), Contains("needs the `git` program"));
+}
+
+TEST_CASE("a comparison needs exactly two versions") {
+  const ScratchFolder folder;
+  CHECK_THAT(refusal("diff a.tare"), Contains("there is nothing to compare `a.tare` with"));
+  CHECK_THAT(refusal("diff a.tare b.tare c.tare"), Contains("at most two rule files"));
+  CHECK_THAT(refusal("diff a.tare b.tare --against HEAD"), Contains("two old versions"));
+  CHECK_THAT(refusal("diff a.csv b.csv"), Contains("`a.csv` is a data file"));
+  CHECK_THAT(refusal("diff a.tare b.tare --large 25"), Contains("as in `--large 25%`"));
+  CHECK_THAT(refusal("diff a.tare b.tare --why x"), Contains("add `--format markdown`"));
+}
+
+}  // namespace
+}  // namespace tare::test
