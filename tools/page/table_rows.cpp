@@ -22,8 +22,16 @@ namespace {
 // Sorting holds a word or two for each row.
 constexpr int64_t kMostRowsToArrange = 5'000'000;
 
-// Whether `row` has a part in any failure of the check; null if the check is about other tables.
-ExprPtr fails_test(const Check& check, const ExprPtr& row) {
+// Whether the row has a part in any failure of the check; null if the check is about other tables.
+// Every one of `variables` stands for that row.
+ExprPtr fails_test(const Check& check, std::vector<ExprPtr>& variables) {
+  const ExprPtr row = variables.front();
+  if (check.clauses.size() == 1 && check.clauses[0].source->op == Op::Rows &&
+      check.clauses[0].source->table == row->type.table) {
+    // Without a loop, which would have the columns that it reads stored for every row.
+    variables.push_back(check.clauses[0].variable);
+    return failing_clauses(check).front().filter;
+  }
   ExprPtr fails;
   for (const Clause& clause : check.clauses) {
     if (!goes_over_rows(clause) || clause.variable->type.table != row->type.table) continue;
@@ -34,6 +42,13 @@ ExprPtr fails_test(const Check& check, const ExprPtr& row) {
     fails = fails ? build::either(fails, any) : any;
   }
   return fails;
+}
+
+// The usual check, `for u in units`, is asked of each row with `u` as one more variable. Inside a
+// loop, the columns that it reads would be stored for the whole table.
+bool is_over_whole_table(const Check& check, int table) {
+  return check.clauses.size() == 1 && check.clauses.front().source->op == Op::Rows &&
+         check.clauses.front().variable->type.table == table;
 }
 
 ExprPtr holds_text(const ExprPtr& text, const std::string& wanted) {
@@ -74,10 +89,17 @@ TableRows::TableRows(const Model& model, int table, const Sizes& sizes)
   cells_.formulas.push_back(build::key_text(model, self));
   strips_.push_back({"keys/" + whole_.title});
   for (size_t check = 0; check < model.checks.size(); ++check) {
-    if (const ExprPtr fails = fails_test(model.checks[check], self)) {
+    if (is_over_whole_table(model.checks[check], table)) {
+      const Clause failing = failing_clauses(model.checks[check]).front();
+      if (std::ranges::count(cells_.variables, failing.variable) == 0)
+        cells_.variables.push_back(failing.variable);
+      cells_.formulas.push_back(build::fallback(failing.filter, build::boolean(false)));
+    } else if (const ExprPtr fails = fails_test(model.checks[check], cells_.variables)) {
       cells_.formulas.push_back(fails);
-      strips_.push_back({fmt::format("fails/{}/{}", whole_.title, check)});
+    } else {
+      continue;
     }
+    strips_.push_back({fmt::format("fails/{}/{}", whole_.title, check)});
   }
 }
 
@@ -149,7 +171,11 @@ void TableRows::write_strips(Evaluator& evaluator, const std::vector<Word>& rows
     for (const Strip& strip : strips_) state[strip.name] = "[]";
     return;
   }
-  const std::vector<const Word*> arrays = evaluator.ask_arrays(cells_, rows, rows.size());
+  // Every variable stands for the row.
+  const size_t variables = cells_.variables.size();
+  std::vector<Word> values;
+  for (const Word row : rows) values.insert(values.end(), variables, row);
+  const std::vector<const Word*> arrays = evaluator.ask_arrays(cells_, values, rows.size());
   auto array = arrays.begin();
   std::vector<Word> words;
   for (size_t at = 0; at < strips_.size(); ++at) {
@@ -162,7 +188,8 @@ void TableRows::write_strips(Evaluator& evaluator, const std::vector<Word>& rows
     const Word* const faults = *array++;
     for (size_t row = 0; row < rows.size(); ++row) {
       if (faults[row] != 0)
-        throw Error(explain_fault(evaluator, formula, {{cells_.variables.front(), {rows[row]}}}));
+        throw Error(explain_fault(evaluator, formula,
+                                  bindings_of(cells_.variables, &values[row * variables])));
     }
     Strip& strip = strips_[at];
     // A list's words are an address, which says nothing of its items.

@@ -1,6 +1,7 @@
 // Writes values as JSON, and a table as an array with one object on each line.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "compiler/model/value_text.h"
@@ -15,7 +16,15 @@ void append_text(std::string& out, std::string_view text) {
   constexpr std::string_view kEscaped = "\"\\\n\r\t";
   constexpr std::string_view kEscapes = "\"\\nrt";
   out += '"';
+  const auto is_plain = [](char letter) {
+    return letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\';
+  };
   while (!text.empty()) {
+    if (const size_t plain = std::ranges::find_if_not(text, is_plain) - text.begin(); plain > 0) {
+      out += text.substr(0, plain);
+      text.remove_prefix(plain);
+      continue;
+    }
     const char letter = text.front();
     const size_t size = character_size(text);
     if (letter == '"' || letter == '\\' || static_cast<uint8_t>(letter) < ' ') {
