@@ -1,6 +1,7 @@
 """A folder with a shop in it, and servers that end with their test."""
 
 import pytest
+from browser import Browser
 from serving import RULES, UNITS, Server
 
 
@@ -28,3 +29,13 @@ def serve(shop):
 @pytest.fixture
 def server(serve):
     return serve()
+
+
+@pytest.fixture(scope="session")
+def browser():
+    browser = Browser()
+    try:
+        browser.start()
+        yield browser
+    finally:
+        browser.stop()

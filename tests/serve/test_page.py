@@ -1,7 +1,7 @@
 """The live page, as a designer uses it in a browser."""
 
 import pytest
-from browser import ENTER, RIGHT, SELECT_ALL, Browser
+from browser import ENTER, RIGHT, SELECT_ALL
 from serving import RULES, UNITS, eventually
 
 PRICE = '[data-cell="units.footman.price"]'
@@ -9,16 +9,6 @@ HP = '[data-cell="units.footman.hp"]'
 FAIR = '[data-check="fair"]'
 SLIDER = 'input[data-slider="rate"]'
 BANNER = "[data-problem]"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    browser = Browser()
-    try:
-        browser.start()
-        yield browser
-    finally:
-        browser.stop()
 
 
 @pytest.fixture

@@ -19,7 +19,7 @@ std::string status_text(CheckStatus status) {
 // A list, since there are many: key, name, place, message, nearest passing value, row.
 List failure_entry(const CheckFailure& failure, Value row) {
   std::string nearest;
-  if (failure.nearest)
+  if (failure.nearest && !failure.nearest->shown.value.empty())
     nearest = failure.nearest->shown.formula + " = " + failure.nearest->shown.value;
   return {failure.key,       failure.row_name,   failure.place,
           failure.message(), std::move(nearest), std::move(row)};

@@ -8,9 +8,9 @@
 //   GET  wait?version=N  {"version": M}, once `LivePage::version` is not N, or after a while
 //
 // Each request carries every what-if, so tabs do not disturb each other. A state request may add
-// "version", that of the layout which the browser holds, to be sent only what can change, and
-// "views", which says how large tables are sorted and filtered. Answers are JSON. One that could
-// not be worked out has "problem", a diagnostic as text, in place of results.
+// "version" and "since", the "version" and "serial" of the last answer, to be sent only what has
+// changed, and "views", which says how tables are sorted and filtered. Answers are JSON. One
+// that could not be worked out has "problem", a diagnostic as text, in place of results.
 //
 // For tests, the page marks its parts:
 //

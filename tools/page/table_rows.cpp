@@ -22,16 +22,8 @@ namespace {
 // Sorting holds a word or two for each row.
 constexpr int64_t kMostRowsToArrange = 5'000'000;
 
-// Whether the row has a part in any failure of the check; null if the check is about other tables.
-// Every one of `variables` stands for that row.
-ExprPtr fails_test(const Check& check, std::vector<ExprPtr>& variables) {
-  const ExprPtr row = variables.front();
-  if (check.clauses.size() == 1 && check.clauses[0].source->op == Op::Rows &&
-      check.clauses[0].source->table == row->type.table) {
-    // Without a loop, which would have the columns that it reads stored for every row.
-    variables.push_back(check.clauses[0].variable);
-    return failing_clauses(check).front().filter;
-  }
+// Whether `row` has a part in any failure of the check; null if the check is about other tables.
+ExprPtr fails_test(const Check& check, const ExprPtr& row) {
   ExprPtr fails;
   for (const Clause& clause : check.clauses) {
     if (!goes_over_rows(clause) || clause.variable->type.table != row->type.table) continue;
@@ -94,7 +86,7 @@ TableRows::TableRows(const Model& model, int table, const Sizes& sizes)
       if (std::ranges::count(cells_.variables, failing.variable) == 0)
         cells_.variables.push_back(failing.variable);
       cells_.formulas.push_back(build::fallback(failing.filter, build::boolean(false)));
-    } else if (const ExprPtr fails = fails_test(model.checks[check], cells_.variables)) {
+    } else if (const ExprPtr fails = fails_test(model.checks[check], self)) {
       cells_.formulas.push_back(fails);
     } else {
       continue;

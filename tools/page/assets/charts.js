@@ -60,7 +60,7 @@ function chartAxis(axis, more) {
   const scale = {
     title: { display: true, text: axisTitle(axis), color },
     grid: { color: themeColor("--line"), borderColor: themeColor("--line") },
-    ticks: { color },
+    ticks: { color, maxTicksLimit: more?.type === "category" || axis.categories.length > 0 ? 64 : 8 },
     ...more,
   };
   if (scale.type === "category") return scale;
@@ -71,7 +71,7 @@ function chartAxis(axis, more) {
 }
 
 function chartConfig(type, data, scales, describe) {
-  const labels = { color: themeColor("--text"), usePointStyle: type !== "bar", boxWidth: type === "bar" ? 14 : 8 };
+  const labels = { color: themeColor("--text"), usePointStyle: type !== "bar", boxWidth: 14, boxHeight: 8 };
   const legend = { display: data.datasets.length > 1, position: "bottom", labels };
   const tooltip = describe ? { callbacks: { title: () => "", label: ({ raw }) => describe(raw) } } : {};
   return {

@@ -55,7 +55,7 @@ function checkItem(check, opened, redraw) {
       check.failures.length > kFailuresAtFirst &&
         el("button", { type: "button", class: "quiet", "data-focus": `more/${check.name}`, click },
           hidden > 0 ? `Show ${hidden} more` : "Show fewer"),
-      check.warnings.map((warning) => el("p", { class: "faint" }, `! ${warning}`))));
+      check.warnings.map((warning) => el("p", { class: "faint" }, withCode(`! ${warning}`)))));
 }
 
 function drawVerdict(checks) {

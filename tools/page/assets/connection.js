@@ -20,9 +20,8 @@ async function askUntilCurrent() {
   while (stateWanted) {
     stateWanted = false;
     const isPlain = page.whatIfs.size === 0;
-    const fields = { version: page.version, since: page.serial };
-    const answer = await post("state", { ...fields, views: Object.fromEntries(page.views) })
-      .catch(() => ({ problem: kGone }));
+    const fields = { version: page.version, since: page.serial, views: Object.fromEntries(page.views) };
+    const answer = await post("state", fields).catch(() => ({ problem: kGone }));
     takeAnswer(answer, isPlain);
   }
 }

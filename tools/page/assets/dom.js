@@ -21,7 +21,8 @@ const counted = (count, noun) => `${withCommas(count)} ${noun}${count === 1 ? ""
 const tidy = (number, digits = 12) => Number(number.toPrecision(digits));
 const numberText = (number, percent, digits) =>
   percent ? `${tidy(number * 100, digits)}%` : String(tidy(number, digits));
-const docLine = (doc) => doc && el("p", { class: "doc" }, doc);
+const withCode = (doc) => doc.split(/`([^`]+)`/).map((part, at) => (at % 2 ? el("code", {}, part) : part));
+const docLine = (doc) => doc && el("p", { class: "doc" }, withCode(doc));
 
 function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;

@@ -13,7 +13,7 @@ function pointsConfig(chart) {
     pointHitRadius: 4,
   }));
   const x = chartAxis(chart.x, isLine ? { bounds: "data" } : { grace: "5%" });
-  return chartConfig("scatter", { datasets }, { x, y: chartAxis(chart.y) },
+  return chartConfig("scatter", { datasets }, { x, y: chartAxis(chart.y, !isLine && { grace: "5%" }) },
     (point) => `${point.name}: ${axisText(chart.x, point.x)}, ${axisText(chart.y, point.y)}`);
 }
 
@@ -49,7 +49,7 @@ function plotFigure() {
     setText(caption, chart.title);
     setText(notes, chart.notes.join(" "));
     canvas.node.hidden = isHeatmap;
-    node.classList.toggle("wide", isHeatmap && chart.x.categories.length > 5);
+    node.classList.toggle("wide", isHeatmap && chart.x.categories.length > 4);
     fill(heatmap, isHeatmap && heatmapTable(chart));
     if (isHeatmap) return;
     const hasBars = chart.kind === "bar" || chart.kind === "histogram";

@@ -18,7 +18,7 @@ function layOut() {
   const { scrollX, scrollY } = window;
   for (const widget of page.widgets) widget.destroy?.();
   page.tables = new Map(page.layout.tables.map((table) => [table.name, tableWidget(table)]));
-  const results = [checksWidget(), letsWidget(), plotsWidget(), fitsWidget(), ...page.tables.values()];
+  const results = [checksWidget(), letsWidget(), plotsWidget(), ...page.tables.values(), fitsWidget()];
   const params = paramsWidget();
   page.widgets = [...results, params];
   fill(byId("results"), results.map((widget) => widget.node));

@@ -47,7 +47,7 @@ function columnHeading(table, column, sortBy) {
 function columnDocs(table) {
   const columns = table.columns.filter((column) => column.doc);
   return columns.length > 0 && el("dl", { class: "column-docs" }, columns.map((column) =>
-    el("div", {}, el("dt", {}, el("code", {}, column.name)), el("dd", {}, column.doc))));
+    el("div", {}, el("dt", {}, el("code", {}, column.name)), el("dd", {}, withCode(column.doc)))));
 }
 
 // The cells are left empty, for `fillRows`.

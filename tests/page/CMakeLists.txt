@@ -1,0 +1,1 @@
+tare_tests(page tare_test_support)
