@@ -110,8 +110,8 @@ TEST_CASE("a large table has its failures and a sample, and is sorted and filter
 
 TEST_CASE("a table of pairs has a heatmap, and a check of pairs marks both rows") {
   Served served(fmt::format(R"({}
-table duels for a in units, b in units {{ edge = a.hp - b.hp, wins = a.hp > b.hp }}
-check "close" for a in units, b in units: a.hp <= b.hp
+table duels for a in units for b in units {{ edge = a.hp - b.hp, wins = a.hp > b.hp }}
+check "close" for a in units for b in units: a.hp <= b.hp
 )",
                             kShop));
   CHECK_THAT(served.page.state("{}"),

@@ -10,7 +10,7 @@ param bonus (range: 0%..50%, step: 5%) = 10%
 param doubled: bool = false
 param side: one of ["red", "dark blue"] = "red"
 table levels for n in 1..3000 { xp = n * (if doubled then 2 else 1), paid = 100 * (1 + bonus) }
-table duels for a in 1..2, b in 1..2 { edge = a - b }
+table duels for a in 1..2 for b in 1..2 { edge = a - b }
 let banner = side
 check "odd one out" for l in levels: l.n != 2501
 plot levels (x: n, y: xp)
