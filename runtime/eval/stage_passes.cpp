@@ -159,18 +159,21 @@ std::vector<Word> run_tabulate(StageRun& run) {
 std::vector<Word> run_collect(StageRun& run) {
   const plan::Stage& stage = *run.stage;
   const Word count = run.counts[0];
-  const Word block = block_by_work(run);
-  const Word blocks = blocks_in(count, block);
+  const Word usual_block = block_by_work(run);
   std::vector<Piece> pieces;
   Word length = 0;
   bool fault = false;
   // Rounds grow, so that a list with a limit stops soon after it is full.
   constexpr Word kLargestRound = 4096;
-  for (Word first = 0, round = 2; first < blocks && length < stage.limit;
-       first += std::exchange(round, std::min(round * 4, kLargestRound))) {
-    std::vector<Piece> made(std::min(round, blocks - first));
+  // A short one often fills from the first few positions, with no other thread woken.
+  constexpr Word kFirstLook = 256;
+  const bool is_short = stage.limit < kFirstLook && usual_block > kFirstLook;
+  Word block = is_short ? kFirstLook : usual_block;
+  Word round = is_short ? 1 : 2;
+  for (Word first = 0; first < count && length < stage.limit;) {
+    std::vector<Piece> made(std::min(round, blocks_in(count - first, block)));
     run.for_each_task(made.size(), [&](size_t task, int worker) {
-      const Word begin = (first + static_cast<Word>(task)) * block;
+      const Word begin = first + (static_cast<Word>(task) * block);
       made[task] = collect_block(run, begin, std::min(count, begin + block), worker);
     });
     for (Piece& piece : made) {
@@ -180,6 +183,9 @@ std::vector<Word> run_collect(StageRun& run) {
       if (!piece.words.empty()) pieces.push_back(std::move(piece));
     }
     check_stored_items(length, stage);
+    first += round * block;
+    round = std::min(round * 4, kLargestRound);
+    block = usual_block;
   }
   run.memory->arrays.clear();
   Buffer<Word>& list = run.memory->arrays.emplace_back(length * stage.stride);

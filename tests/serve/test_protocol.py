@@ -20,6 +20,20 @@ def test_what_ifs_last_for_one_request_and_change_no_file(server, shop):
     assert files == {"shop.tare": RULES, "units.csv": UNITS}
 
 
+def test_a_large_tables_cells_follow_the_rows_on_show(server, shop):
+    rows = "".join(f"u{hp},{hp},{hp * (1 + hp % 5)}\n" for hp in range(1, 1001))
+    (shop / "units.csv").write_text("id,hp,cost\n" + rows)
+    shown = set()
+    for rate in (2, 3, 1, 2):
+        state = server.state({"rate": str(rate)})["state"]
+        hps = [int(key[1:]) for key in state["keys/units"]]
+        shown.add(tuple(hps))
+        assert state["cells/units/hp"] == [str(hp) for hp in hps]
+        assert state["cells/units/price"] == [str(hp * rate) for hp in hps]
+        assert state["fails/units/0"] == [1 + hp % 5 != rate for hp in hps]
+    assert len(shown) == 3
+
+
 def test_tabs_do_not_disturb_each_other(server):
     rates = [1, 2, 3, 4] * 25
     with ThreadPoolExecutor(4) as tabs:

@@ -4,6 +4,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
+#include <utility>
 
 #include "compiler/model/build.h"
 #include "compiler/model/presentation.h"
@@ -50,20 +52,23 @@ ExprPtr holds_text(const ExprPtr& text, const std::string& wanted) {
   return build::test(Op::Contains, {lower(text), lower(build::text(wanted))});
 }
 
-// `words` has each row's words in turn.
-std::string cells_json(const Evaluator& evaluator, const Type& type, const std::vector<Word>& words,
-                       size_t width) {
-  const Format format = type.format();
-  List texts;
-  texts.reserve(words.size() / width);
-  Answer answer;
-  for (auto first = words.begin(); first != words.end(); first += static_cast<ptrdiff_t>(width)) {
-    answer.words.assign(first, first + static_cast<ptrdiff_t>(width));
-    Value value = evaluator.decoded(answer, type);
-    if (!value.is<Missing>() && !value.is<bool>()) value = show_value(value, format, false);
-    texts.push_back(std::move(value));
+// For each row, where it most likely was among `before`. Both tend to be in order.
+std::vector<size_t> earlier_places(const std::vector<Word>& rows, const std::vector<Word>& before) {
+  std::vector<size_t> places;
+  places.reserve(rows.size());
+  size_t place = 0;
+  for (const Word row : rows) {
+    while (place < before.size() && before[place] < row) ++place;
+    places.push_back(place);
   }
-  return to_json(std::move(texts));
+  return places;
+}
+
+std::string cell_json(const Evaluator& evaluator, const Answer& answer, const Type& type,
+                      const Format& format) {
+  const Value value = evaluator.decoded(answer, type);
+  if (value.is<Missing>() || value.is<bool>()) return to_json(value);
+  return to_json(show_value(value, format, false));
 }
 
 }  // namespace
@@ -168,6 +173,7 @@ void TableRows::write_strips(Evaluator& evaluator, const std::vector<Word>& rows
   std::vector<Word> values;
   for (const Word row : rows) values.insert(values.end(), variables, row);
   const std::vector<const Word*> arrays = evaluator.ask_arrays(cells_, values, rows.size());
+  const std::vector<size_t> places = earlier_places(rows, std::exchange(shown_rows_, rows));
   auto array = arrays.begin();
   std::vector<Word> words;
   for (size_t at = 0; at < strips_.size(); ++at) {
@@ -184,13 +190,39 @@ void TableRows::write_strips(Evaluator& evaluator, const std::vector<Word>& rows
                                   bindings_of(cells_.variables, &values[row * variables])));
     }
     Strip& strip = strips_[at];
-    // A list's words are an address, which says nothing of its items.
-    if (formula->type.parts || words != strip.words) {
-      strip.json = cells_json(evaluator, formula->type, words, width);
-      strip.words = words;
-    }
+    strip.update(evaluator, formula->type, words, places);
     state[strip.name] = strip.json;
   }
+}
+
+void TableRows::Strip::update(const Evaluator& evaluator, const Type& type,
+                              const std::vector<Word>& latest, const std::vector<size_t>& places) {
+  // A list's words are an address, which says nothing of its items.
+  if (type.parts) words.clear();
+  if (latest == words) return;
+  const size_t width = latest.size() / places.size();
+  const Format format = type.format();
+  std::string spelled = "[";
+  spelled.reserve(json.size());
+  std::vector<Extent> placed;
+  placed.reserve(places.size());
+  Answer answer;
+  for (const size_t place : places) {
+    const auto own = std::span(latest).subspan(placed.size() * width, width);
+    if (!placed.empty()) spelled += ", ";
+    const size_t start = spelled.size();
+    if (place * width < words.size() &&
+        std::ranges::equal(own, std::span(words).subspan(place * width, width))) {
+      spelled.append(json, cells[place].start, cells[place].size);
+    } else {
+      answer.words.assign(own.begin(), own.end());
+      spelled += cell_json(evaluator, answer, type, format);
+    }
+    placed.push_back({start, spelled.size() - start});
+  }
+  json = std::move(spelled += ']');
+  cells = std::move(placed);
+  words = latest;
 }
 
 }  // namespace tare::page

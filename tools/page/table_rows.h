@@ -21,9 +21,19 @@ class TableRows {
  private:
   // One formula's answers for the rows on show. They are spelled again only if they change.
   struct Strip {
+    struct Extent {
+      size_t start = 0;
+      size_t size = 0;
+    };
+
+    // `latest` has each row's words in turn, and `places` where each row may have been before.
+    void update(const Evaluator& evaluator, const Type& type, const std::vector<Word>& latest,
+                const std::vector<size_t>& places);
+
     std::string name;
     std::vector<Word> words;
     std::string json;
+    std::vector<Extent> cells;  // in `json`
   };
 
   std::vector<Word> rows_at(Evaluator& evaluator, std::vector<Word> positions) const;
@@ -37,6 +47,7 @@ class TableRows {
   // The columns, the key, and for each check about the table whether the row fails it.
   plan::Query cells_;
   std::vector<Strip> strips_;
+  std::vector<Word> shown_rows_;
 };
 
 }  // namespace tare::page
