@@ -301,19 +301,10 @@ class Charter {
   Chart chart_;
 };
 
-int64_t count_of(Evaluator& evaluator, const ExprPtr& list, const std::string& name) {
-  return static_cast<int64_t>(number_in(evaluator.words_of(build::count(list), name).front()));
-}
-
-// Keeps a large grid of every row against every row to the corner that is drawn, and says how many
-// rows that leaves out.
-int64_t cut_to_corner(Evaluator& evaluator, Plot& plot, size_t side) {
-  const Model& model = evaluator.model();
-  const Table& table = model.tables[plot.rows.table];
-  Clause kept = build::over_rows(model, plot.rows.table);
-  if (!table.is_grid()) return 0;
-  const int64_t total = count_of(evaluator, kept.source, plot.rows.title);
-  if (static_cast<double>(total) <= kPairsReadWhole) return 0;
+// Keeps a grid of every row against every row to the corner that is drawn.
+Clause corner_of(const Model& model, int index, size_t side) {
+  const Table& table = model.tables[index];
+  Clause kept = build::over_rows(model, index);
   for (const int key : table.keys) {
     if (table.clauses[table.columns[key].clause].source->op != Op::Rows) continue;
     const ExprPtr position =
@@ -322,8 +313,7 @@ int64_t cut_to_corner(Evaluator& evaluator, Plot& plot, size_t side) {
         kept.filter,
         build::test(Op::LessEqual, {position, build::number(static_cast<double>(side))}));
   }
-  plot.rows.filter = kept.filter;
-  return total - count_of(evaluator, build::each({&kept, 1}, kept.variable), plot.rows.title);
+  return kept;
 }
 
 }  // namespace
@@ -352,9 +342,9 @@ std::vector<std::string> heatmap_columns(const Model& model, std::string_view ta
   return names;
 }
 
-Chart heatmap(Evaluation& evaluation, std::string_view table, std::string_view column,
-              const Limits& limits) {
-  const Model& model = evaluation.model();
+Heatmap::Heatmap(const Model& model, std::string_view table, std::string_view column,
+                 const Limits& limits)
+    : limits_(limits) {
   const int index = table_named(model, table);
   const Table& declared = model.tables[index];
   const int value = column_named(declared, column);
@@ -362,16 +352,32 @@ Chart heatmap(Evaluation& evaluation, std::string_view table, std::string_view c
     throw Error(error(fmt::format("`{}.{}` cannot be drawn as a heatmap", table, column))
                     .suggest("a heatmap is of numbers or bools, in a table with two keys"));
   }
+  whole_ = {.kind = PlotKind::Heatmap,
+            .rows = {.title = fmt::format("{}: {}", table, column), .table = index},
+            .x = build::column_quantity(model, index, declared.keys[1]),
+            .ys = {build::column_quantity(model, index, declared.keys[0])},
+            .color = build::column_quantity(model, index, value)};
+  if (declared.is_grid()) {
+    const Clause kept = corner_of(model, index, limits.categories);
+    corner_ = whole_;
+    corner_.rows.filter = kept.filter;
+    build::add_questions(model, corner_);
+    grid_size_ = build::count(kept.source);
+    corner_size_ = build::count(build::each({&kept, 1}, kept.variable));
+  }
+  build::add_questions(model, whole_);
+}
+
+Chart Heatmap::draw(Evaluation& evaluation) const {
   Chart chart;
   evaluation.work([&](Evaluator& evaluator) {
-    Plot plot{.kind = PlotKind::Heatmap,
-              .rows = {.title = fmt::format("{}: {}", table, column), .table = index},
-              .x = build::column_quantity(model, index, declared.keys[1]),
-              .ys = {build::column_quantity(model, index, declared.keys[0])},
-              .color = build::column_quantity(model, index, value)};
-    const int64_t unread = cut_to_corner(evaluator, plot, limits.categories);
-    build::add_questions(model, plot);
-    chart = Charter(evaluator, plot, limits).draw(unread);
+    const auto size = [&](const ExprPtr& count) {
+      return number_in(evaluator.words_of(count, whole_.rows.title).front());
+    };
+    const bool is_cut = grid_size_ && size(grid_size_) > kPairsReadWhole;
+    const double unread = is_cut ? size(grid_size_) - size(corner_size_) : 0;
+    chart =
+        Charter(evaluator, is_cut ? corner_ : whole_, limits_).draw(static_cast<int64_t>(unread));
   });
   return chart;
 }

@@ -81,7 +81,21 @@ std::vector<Chart> charts(Evaluation& evaluation, const Limits& limits = {});
 std::vector<std::string> heatmap_columns(const Model& model, std::string_view table);
 
 // One of those columns, with the first key down the side and the second along the top.
-Chart heatmap(Evaluation& evaluation, std::string_view table, std::string_view column,
-              const Limits& limits = {});
+// Drawing it again plans nothing.
+class Heatmap {
+ public:
+  Heatmap(const Model& model, std::string_view table, std::string_view column,
+          const Limits& limits = {});
+
+  Chart draw(Evaluation& evaluation) const;
+
+ private:
+  Limits limits_;
+  Plot whole_;
+  // Only for a grid, which may be too large to read whole.
+  Plot corner_;
+  ExprPtr grid_size_;
+  ExprPtr corner_size_;
+};
 
 }  // namespace tare::plot

@@ -79,7 +79,11 @@ TEST_CASE("each request has its own what-ifs, and is sent what has changed") {
 }
 
 TEST_CASE("a slider plans nothing new") {
-  Served served(fmt::format("{}plot units (x: hp, y: price)\n", kShop));
+  Served served(fmt::format(R"({}
+plot units (x: hp, y: price)
+table duels for a in units for b in units {{ edge = a.price - b.price }}
+)",
+                            kShop));
   served.page.state(R"({"set": {"rate": "3"}})");
   const size_t stages = served.live.current().timings().size();
   CHECK_THAT(served.page.state(R"({"set": {"rate": "4"}})"), Contains(R"(["40", "80"])"));

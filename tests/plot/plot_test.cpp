@@ -47,10 +47,11 @@ table duels for a in units for b in units {
 )"));
   CHECK(heatmap_columns(evaluation.model(), "duels") == std::vector<std::string>{"lead", "wins"});
   CHECK(heatmap_columns(evaluation.model(), "units").empty());
-  CHECK_THROWS_AS(heatmap(evaluation, "duels", "story"), Error);
-  CHECK(heatmap(evaluation, "duels", "wins").cells_are_bool);
+  CHECK_THROWS_AS(Heatmap(evaluation.model(), "duels", "story").draw(evaluation), Error);
+  CHECK(Heatmap(evaluation.model(), "duels", "wins").draw(evaluation).cells_are_bool);
 
-  const Chart chart = heatmap(evaluation, "duels", "lead", {.categories = 3});
+  const Chart chart =
+      Heatmap(evaluation.model(), "duels", "lead", {.categories = 3}).draw(evaluation);
   CHECK(chart.x.categories == std::vector<std::string>{"1", "2", "3"});
   CHECK(chart.rows == 160000);
   CHECK(chart.unshown == 160000 - 9);

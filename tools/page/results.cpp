@@ -50,8 +50,9 @@ void Results::write_heatmaps(const std::string& table, const View& view, State& 
   const bool has_chosen = std::ranges::count(columns, view.heatmap) > 0;
   for (const std::string& column : columns) {
     if (!sizes_.every_heatmap && column != (has_chosen ? view.heatmap : columns.back())) continue;
-    state[fmt::format("heatmap/{}/{}", table, column)] =
-        to_json(chart_drawing(plot::heatmap(evaluation_, table, column)));
+    const std::string name = fmt::format("heatmap/{}/{}", table, column);
+    const auto heatmap = heatmaps_.try_emplace(name, evaluation_.model(), table, column).first;
+    state[name] = to_json(chart_drawing(heatmap->second.draw(evaluation_)));
   }
 }
 

@@ -1,10 +1,12 @@
 // Everything that the page shows of one evaluation.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
 #include "runtime/eval/evaluation.h"
+#include "runtime/plot/plot.h"
 #include "tools/page/check_list.h"
 #include "tools/page/state.h"
 #include "tools/page/table_rows.h"
@@ -29,6 +31,7 @@ class Results {
   CheckList checks_;
   ValueList values_;
   std::vector<TableRows> tables_;
+  std::map<std::string, plot::Heatmap> heatmaps_;  // by the name of its piece
 };
 
 }  // namespace tare::page

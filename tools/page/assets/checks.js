@@ -46,7 +46,7 @@ function checkItem(check, opened, redraw) {
       el("div", { class: "check-line" },
         el("strong", {}, check.name),
         earlier && earlier.status !== check.status && el("span", { class: "tag" }, "changed"),
-        el("code", { class: "faint" }, check.condition),
+        el("code", { class: "faint", title: check.condition }, check.condition),
         el("span", { class: "faint counts" }, checkCounts(check))),
       listed.length > 0 && el("ul", { class: "failures" },
         listed.map((failure) => failureItem(check, failure)),

@@ -38,6 +38,10 @@ function refresh() {
 
 async function followSaves(version) {
   for (;;) {
+    // A browser has few connections to one server, so a hidden tab gives its own up.
+    if (document.hidden) {
+      await new Promise((resume) => document.addEventListener("visibilitychange", resume, { once: true }));
+    }
     try {
       const latest = (await (await fetch(`wait?version=${version}`)).json()).version;
       if (latest !== version) await refresh();

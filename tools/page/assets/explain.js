@@ -17,9 +17,9 @@ async function showExplanation(name) {
       el("h2", { id: "explain-title" }, name),
       el("button", { type: "button", click: () => dialog.close() }, "Close")),
     answer.problem ? el("pre", {}, answer.problem) : [
-      el("ul", { class: "tree" }, explainedItem(answer.tree)),
       answer.marginals.length > 0 && plainTable(["input", "today", "one step", "is worth"], answer.marginals),
       answer.cut && el("p", { class: "faint" }, "Only the nearest inputs were tried; it may read more."),
+      el("ul", { class: "tree" }, explainedItem(answer.tree)),
     ]);
   if (!dialog.open) dialog.showModal();
 }

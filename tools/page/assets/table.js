@@ -39,7 +39,7 @@ function rowsNote(about, inHand, matching) {
 
 function columnHeading(table, column, sortBy) {
   const focus = `sort/${table.name}/${column.name}`;
-  return el("th", { scope: "col", class: column.numeric && "numeric" },
+  return el("th", { scope: "col", class: `${column.numeric ? "numeric" : ""} ${column.key ? "key" : ""}` },
     el("button", { type: "button", title: column.doc, "data-focus": focus, click: () => sortBy(column.name) },
       el("span", {}, column.name), el("small", {}, column.measure)));
 }
