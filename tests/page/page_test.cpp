@@ -112,6 +112,11 @@ TEST_CASE("a large table has its failures and a sample, and is sorted and filter
              Contains(R"("keys/levels": [])"));
 }
 
+TEST_CASE("a sample of pairs does not keep to one second key") {
+  Served served("table grid for a in 1..40 for b in 1..40 { total = a + b }\n");
+  CHECK_THAT(served.page.state("{}"), Contains(R"("keys/grid": ["1,1", "2,40", "3,39")"));
+}
+
 TEST_CASE("a table of pairs has a heatmap, and a check of pairs marks both rows") {
   Served served(fmt::format(R"({}
 table duels for a in units for b in units {{ edge = a.hp - b.hp, wins = a.hp > b.hp }}

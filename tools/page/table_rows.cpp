@@ -23,6 +23,7 @@ namespace {
 
 // Sorting holds a word or two for each row.
 constexpr int64_t kMostRowsToArrange = 5'000'000;
+constexpr int64_t kSampleShift = 7919;  // a prime
 
 // Whether `row` has a part in any failure of the check; null if the check is about other tables.
 ExprPtr fails_test(const Check& check, const ExprPtr& row) {
@@ -145,7 +146,11 @@ void TableRows::write(Evaluator& evaluator, const View& view, std::vector<Word> 
   } else {
     const int64_t count = is_large ? sizes_.sample : total;
     for (int64_t at = 0; at < count; ++at) {
-      const int64_t before = (total / count * at) + (total % count * at / count);
+      const int64_t stride = total / count;
+      // An even stride through pairs could meet the same second key every time.
+      const int64_t shift =
+          evaluator.model().tables[table()].keys.size() > 1 ? at * kSampleShift % stride : 0;
+      const int64_t before = (stride * at) + (total % count * at / count) + shift;
       positions.push_back(word_of(static_cast<double>(before + 1)));
     }
     rows = rows_at(evaluator, std::move(positions));

@@ -17,6 +17,8 @@ const pointNames = {
     ctx.save();
     ctx.font = `11px ${Chart.defaults.font.family}`;
     ctx.fillStyle = themeColor("--text");
+    ctx.textAlign = "left";
+    ctx.textBaseline = "alphabetic";
     data.datasets.forEach((dataset, index) => {
       if (!dataset.named || !chart.isDatasetVisible(index)) return;
       chart.getDatasetMeta(index).data.forEach((point, at) => {

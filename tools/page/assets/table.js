@@ -32,7 +32,7 @@ function rowsNote(about, inHand, matching) {
   const part = matching < inHand ? `${withCommas(matching)} of ` : "";
   if (!("sample" in about)) return part + total;
   const reach = page.live && about.arrangeable ? "every row" : "only these";
-  return `${part}${withCommas(inHand)} shown of ${total}: an evenly spaced sample of ` +
+  return `${part}${withCommas(inHand)} shown of ${total}: an evenly spread sample of ` +
     `${withCommas(about.sample)}, and up to ${about.failures} failures of each check. ` +
     `Sorting and filtering see ${reach}.`;
 }
