@@ -243,6 +243,7 @@ ExprPtr check_local(Context& context, Scope& scope, const Function& function,
   const ExprPtr fitted = declared != function.locals.end()
                              ? fit_to(context, value, {declared->second, fmt::format("`{}`", name)})
                              : exactly(value.value, value.type().settled());
+  context.session.observe(local.name.span, fitted->type);
   return scope.locals[name] = named(name, fitted, local.name.span);
 }
 

@@ -55,9 +55,11 @@ void put_in_source_order(const Model& model, std::span<Diagnostic> diagnostics) 
 }  // namespace
 
 std::shared_ptr<const Model> check_program(std::shared_ptr<const Source> source,
-                                           const RuleFiles& files, Diagnostics& diagnostics) {
+                                           const RuleFiles& files, Diagnostics& diagnostics,
+                                           const TypeObserver& observer) {
   const size_t earlier = diagnostics.size();
   Program program(diagnostics);
+  program.session.observer = observer;
   check::declare_files(program, std::move(source), files);
   check_declared(program);
   check_definitions(program);

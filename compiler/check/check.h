@@ -6,6 +6,7 @@
 #include <string>
 #include <unordered_map>
 
+#include "compiler/check/type_observer.h"
 #include "compiler/model/model.h"
 #include "grammar/diagnostic.h"
 
@@ -22,7 +23,8 @@ struct RuleFiles {
 // Adds every mistake, of syntax too, in source order. With errors the model is only good for
 // looking up names. Paths are taken as relative to the source's name. Call both on a large stack.
 std::shared_ptr<const Model> check_program(std::shared_ptr<const Source> source,
-                                           const RuleFiles& files, Diagnostics& diagnostics);
+                                           const RuleFiles& files, Diagnostics& diagnostics,
+                                           const TypeObserver& observer = {});
 
 // One more expression, which sees the model's names and `locals`, and leaves the model as it is.
 Formula check_formula(const Model& model, std::shared_ptr<const Source> source,

@@ -9,6 +9,7 @@
 #include <tuple>
 
 #include "compiler/check/names.h"
+#include "compiler/check/type_observer.h"
 #include "compiler/model/build.h"
 #include "grammar/diagnostic.h"
 
@@ -59,6 +60,11 @@ struct Session {
   std::function<bool(Part, Span use)> finish;
   std::set<std::tuple<const Source*, uint32_t, uint32_t>> blamed_in_calls;
   int depth = 0;
+  TypeObserver observer;
+
+  void observe(Span span, const Type& type) const {
+    if (observer) observer(span, type);
+  }
 };
 
 // The names of one level of a formula. What it lacks is looked for in `outer`.

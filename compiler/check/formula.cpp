@@ -167,6 +167,7 @@ Clause check_clause(Context& context, Scope& scope, const syntax::Clause& writte
   const ExprPtr variable =
       build::variable(name.text, source.failed() ? Type{} : source.type().item(), name.span);
   scope.locals[name.text] = variable;
+  context.session.observe(name.span, variable->type);
   ExprPtr position;
   if (context.luck != nullptr) {
     position = build::variable("position", Type::number(), name.span);
@@ -202,6 +203,7 @@ Operand check_maybe_runs(Context& context, const Scope& scope, const syntax::Exp
   ++context.session.depth;
   ExprPtr value = dispatch(context, scope, expr, lenient);
   --context.session.depth;
+  context.session.observe(expr.span, value->type);
   if (context.luck != nullptr && value->type.runs != Runs::None) {
     value = context.fail(runs_inside_sim(expr.span));
   }

@@ -9,6 +9,7 @@
 #include "compiler/check/check.h"
 #include "compiler/model/large_stack.h"
 #include "grammar/limits.h"
+#include "runtime/eval/check_text.h"
 #include "runtime/eval/evaluation.h"
 #include "runtime/io/data_file.h"
 
@@ -77,14 +78,22 @@ std::shared_ptr<const Model> load_model(const std::string& path, const FileAcces
   return compile_model(path, read_rule_file({path, files}), files);
 }
 
-std::shared_ptr<const Model> compile_model(const std::string& name, std::string_view text,
-                                           const FileAccess& files) {
-  Diagnostics diagnostics;
+std::shared_ptr<const Model> check_text(const std::string& name, std::string_view text,
+                                        const FileAccess& files, Diagnostics& diagnostics,
+                                        const TypeObserver& observer) {
   std::shared_ptr<const Model> model;
   RuleFileReader reader(name, files);
   const RuleFiles imports{[&](const std::string& path) { return reader.identify(path); },
                           [&](const std::string& path) { return reader.read(path); }};
-  on_large_stack([&] { model = check_program(Source::make(name, text), imports, diagnostics); });
+  on_large_stack(
+      [&] { model = check_program(Source::make(name, text), imports, diagnostics, observer); });
+  return model;
+}
+
+std::shared_ptr<const Model> compile_model(const std::string& name, std::string_view text,
+                                           const FileAccess& files) {
+  Diagnostics diagnostics;
+  std::shared_ptr<const Model> model = check_text(name, text, files, diagnostics);
   if (has_errors(diagnostics)) throw Error(std::move(diagnostics));
   return model;
 }
