@@ -1,9 +1,10 @@
 find_package(CLI11 2.1 REQUIRED)
 
 add_subdirectory(page)
+tare_layer(tare_format tools/format LINKS tare_grammar)
 tare_layer(tare_serve tools/serve LINKS tare_page)
 tare_expose_folder(tare_serve tools/http)
-tare_layer(tare_cli tools/cli LINKS tare_serve tare_page tare_eval tare_baseline tare_diff tare_live tare_records tare_init tare_sweep)
+tare_layer(tare_cli tools/cli LINKS tare_format tare_serve tare_page tare_eval tare_baseline tare_diff tare_live tare_records tare_init tare_sweep)
 tare_embed(tare_cli example_files tools/cli/commands/example_files.h examples *.* embed)
 target_link_libraries(tare_cli PRIVATE CLI11::CLI11)
 set_source_files_properties(cli/cli.cpp PROPERTIES

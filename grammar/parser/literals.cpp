@@ -48,7 +48,8 @@ bool is_divider(const syntax::WrittenRow& row) {
 }
 
 std::string_view without_indent(std::string_view line) {
-  return line.substr(std::min(line.find_first_not_of(" \t"), line.size()));
+  while (!line.empty() && is_blank(utf8::first(line))) line.remove_prefix(utf8::first(line).bytes);
+  return line;
 }
 
 }  // namespace

@@ -4,15 +4,21 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "grammar/diagnostic.h"
 #include "grammar/source.h"
 
 namespace tare {
 
-// The whole text, formatted, with its own kind of line end. Nothing, with the reason in
-// `diagnostics`, if it has syntax errors or if its syntax tree or comments would change.
+// The whole text, formatted, with "\n" for line ends as in any `Source`. Nothing, with the reason
+// in `diagnostics`, if it has syntax errors or if its syntax tree or comments would change.
 std::optional<std::string> format_source(const std::shared_ptr<const Source>& source,
                                          Diagnostics& diagnostics);
+
+// The same for the bytes of a file, which keeps its byte-order mark, and Windows line ends if its
+// first line has one.
+std::optional<std::string> format_file(std::string name, std::string_view bytes,
+                                       Diagnostics& diagnostics);
 
 }  // namespace tare
