@@ -109,6 +109,8 @@ TEST_CASE("every example in the help works") {
   for (const cli::Command* command : cli::commands()) {
     // It never returns, so `tests/serve` runs its examples.
     if (command->name == "serve") continue;
+    // It reads standard input, so `tests/repl` runs its examples.
+    if (command->name == "repl") continue;
     for (const cli::Example& example : command->examples) {
       const Outcome outcome = run_line(example.line.substr(example.line.find(' ')));
       INFO(example.line << '\n' << outcome.err);

@@ -21,6 +21,7 @@ def test_a_fetched_copy_builds_and_has_no_data_race(git_url, tmp_path):
     for unwanted in ("compile_commands.json", "CPackConfig.cmake", "_deps/tare-build/bin/tare"):
         assert not (build / unwanted).exists()
         assert not (build / "_deps/tare-build/lib/libtare_http.so").exists()
+        assert not (build / "_deps/tare-build/lib/libtare_edit.so").exists()
     call("cmake", "--install", build, "--prefix", tmp_path / "prefix")
     assert not (tmp_path / "prefix").exists()
     for library in ("libtare.so", "libtare_jit.so"):

@@ -34,7 +34,7 @@ def test_the_command_works_through_a_link(run, prefix, tmp_path):
 
 def test_every_library_and_header_is_installed(prefix):
     built = {path.name for path in (BUILD / "lib").glob("libtare*.so")}
-    assert {"libtare.so", "libtare_jit.so", "libtare_http.so"} <= built
+    assert {"libtare.so", "libtare_jit.so", "libtare_http.so", "libtare_edit.so"} <= built
     assert {path.name for path in (prefix / "lib").glob("*.so")} == built
     assert files_in(prefix / "include") == files_in(CHECKOUT / "include")
     assert (prefix / "share/doc/tare/LICENSE").read_text() == (CHECKOUT / "LICENSE").read_text()

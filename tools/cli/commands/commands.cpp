@@ -18,13 +18,14 @@ extern const Command kSolveCommand;
 extern const Command kTuneCommand;
 extern const Command kSweepCommand;
 extern const Command kDiffCommand;
+extern const Command kReplCommand;
 extern const Command kFmtCommand;
 
 std::span<const Command* const> commands() {
   static constexpr std::array kCommands = {
       &kRunCommand,    &kCheckCommand, &kEvalCommand, &kExplainCommand, &kExportCommand,
       &kReportCommand, &kServeCommand, &kInitCommand, &kFitCommand,     &kSolveCommand,
-      &kTuneCommand,   &kSweepCommand, &kDiffCommand, &kFmtCommand,
+      &kTuneCommand,   &kSweepCommand, &kDiffCommand, &kReplCommand,    &kFmtCommand,
   };
   return kCommands;
 }

@@ -1,16 +1,13 @@
 // `tare eval`: prints the value of each formula.
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <filesystem>
 
-#include "compiler/model/value_text.h"
 #include "grammar/parse.h"
-#include "grammar/wording.h"
 #include "tools/cli/commands/evaluating.h"
 #include "tools/cli/options/usage_errors.h"
 #include "tools/cli/output/json_line.h"
-#include "tools/cli/output/table_text.h"
+#include "tools/cli/output/results_text.h"
 
 namespace tare::cli {
 
@@ -55,24 +52,6 @@ std::vector<std::shared_ptr<const Formula>> compile_all(Evaluation& evaluation, 
   }
   if (!mistakes.empty()) throw Error(std::move(mistakes));
   return compiled;
-}
-
-// A list of records, such as a `trace`, is a table with a line for each.
-std::string result_text(const NamedValue& result, Style style) {
-  const List* items = std::get_if<List>(&result.value);
-  if (items == nullptr || items->empty() || !std::ranges::all_of(*items, &Value::is<Record>))
-    return printable(show_value(result.value, result.format)) + '\n';
-  ResultTable table{.total_rows = std::ssize(*items)};
-  for (const Field& field : items->front().as<Record>())
-    table.columns.push_back({field.name, field.format});
-  for (const Value& item : *items) {
-    ResultRow& row = table.rows.emplace_back();
-    for (const Field& field : item.as<Record>()) {
-      if (field.value.is<double>()) table.columns[row.size()].numeric = true;
-      row.push_back(field.value);
-    }
-  }
-  return table_text(table, style);
 }
 
 ExitStatus eval(const Arguments& arguments, Console& console) {

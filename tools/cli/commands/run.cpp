@@ -1,44 +1,11 @@
 // `tare run`: prints what a rule file shows, then its fits and checks.
-#include <fmt/format.h>
-
-#include "compiler/model/value_text.h"
-#include "grammar/wording.h"
 #include "tools/cli/commands/evaluating.h"
 #include "tools/cli/output/chart_text.h"
 #include "tools/cli/output/fit_report.h"
-#include "tools/cli/output/table_text.h"
+#include "tools/cli/output/results_text.h"
 
 namespace tare::cli {
 namespace {
-
-std::string value_text(const NamedValue& named, Style style) {
-  const std::string value = printable(show_value(named.value, named.format));
-  // A sentence that is shown would otherwise be printed twice.
-  if (named.name.empty() || named.name.starts_with('"')) return value + '\n';
-  return fmt::format("{} = {}\n", style.paint(Tone::Strong, printable(named.name)), value);
-}
-
-// Values that follow each other stay together, and a table or a chart stands apart.
-void print_shown(std::span<const Shown> shown, std::span<const plot::Chart> charts, bool is_summary,
-                 Console& console) {
-  std::optional<bool> last_stood_apart;
-  const auto print = [&](const std::string& text, bool stands_apart) {
-    if (last_stood_apart && (stands_apart || *last_stood_apart)) console.print("\n");
-    console.print(text);
-    last_stood_apart = stands_apart;
-  };
-  auto chart = charts.begin();
-  for (size_t at = 0; at < shown.size(); ++at) {
-    for (; !is_summary && chart != charts.end() && chart->shows_before == at; ++chart)
-      print(chart_text(*chart, console.style()), true);
-    if (const auto* table = std::get_if<ResultTable>(&shown[at])) {
-      print(table_text(*table, console.style()), true);
-    } else {
-      print(value_text(std::get<NamedValue>(shown[at]), console.style()), false);
-    }
-  }
-  for (; chart != charts.end(); ++chart) print(chart_text(*chart, console.style()), true);
-}
 
 ExitStatus run(const Arguments& arguments, Console& console) {
   return with_evaluation(arguments.words[0], arguments, console, [&](Evaluation& evaluation) {

@@ -1,0 +1,134 @@
+// `tare repl`: a prompt for formulas and declarations.
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <exception>
+#include <new>
+
+#include "tools/cli/commands/evaluating.h"
+#include "tools/cli/repl/completion.h"
+#include "tools/cli/repl/ctrl_c.h"
+#include "tools/cli/repl/entry.h"
+#include "tools/cli/repl/entry_reader.h"
+#include "tools/cli/repl/prompt_commands.h"
+
+namespace tare::cli {
+namespace {
+
+// The layers below know a knob as the option that sets it.
+Diagnostics worded_for_prompt(Diagnostics diagnostics) {
+  constexpr std::string_view kOption = "--set ";
+  for (Diagnostic& diagnostic : diagnostics) {
+    for (std::string* text : {&diagnostic.data_place, &diagnostic.help}) {
+      if (const size_t at = text->find(kOption); at != std::string::npos)
+        text->replace(at, kOption.size(), ":set ");
+    }
+  }
+  return diagnostics;
+}
+
+// Nothing for `:quit`.
+std::optional<ExitStatus> run_entry(std::string_view text, Session& session, Console& console) {
+  const EntryKind kind = shape_of_entry(text).kind;
+  if (kind == EntryKind::Command) return run_prompt_command(text, session, console);
+  if (kind == EntryKind::Declarations) return session.declare(text);
+  if (kind == EntryKind::Formula) session.evaluate(text);
+  return ExitStatus::Fine;
+}
+
+// Gives the worst status of any entry. There is a `ctrl_c` only on a terminal.
+ExitStatus run_entries(EntryReader& reader, Session& session, CtrlC* ctrl_c, Console& console) {
+  ExitStatus worst = ExitStatus::Fine;
+  for (;;) {
+    console.hide_progress();
+    console.flush();
+    if (ctrl_c != nullptr) ctrl_c->forget();
+    const edit::Line entry = reader.read();
+    if (entry.kind != edit::Line::Kind::Text) {
+      if (ctrl_c != nullptr) console.print("\n");
+      if (entry.kind == edit::Line::Kind::End) return worst;
+      continue;
+    }
+    try {
+      const std::optional<ExitStatus> status = run_entry(entry.text, session, console);
+      if (!status) return worst;
+      worst = std::max(worst, *status);
+      continue;
+    } catch (const Error& failure) {
+      if (ctrl_c != nullptr && ctrl_c->was_pressed()) {
+        console.note("\ncancelled\n");
+      } else {
+        console.report(worded_for_prompt(failure.diagnostics()));
+      }
+    } catch (const std::bad_alloc&) {
+      console.report({error("there is not enough memory to work this out")});
+    }
+    worst = ExitStatus::Error;
+  }
+}
+
+ExitStatus repl(const Arguments& arguments, Console& console) {
+  if (arguments.words.size() > 1) {
+    throw Error(error("`tare repl` takes one rule file at most")
+                    .suggest("name the first, then type `import \"FILE\"` for each of the others"));
+  }
+  std::optional<std::string> file;
+  if (!arguments.words.empty()) refuse_data_file(file.emplace(arguments.words.front()));
+  EvaluationOptions options = evaluation_options(arguments, console);
+  for (const auto& [table, path] : options.data) {
+    if (path != "-") continue;
+    throw Error(
+        error(fmt::format("`{}` cannot come from standard input, which the prompt reads", table))
+            .suggest("save the rows as a file, and name that"));
+  }
+
+  std::optional<CtrlC> ctrl_c;
+  options.progress = [&](std::string_view stage, double fraction) {
+    console.show_progress(stage, fraction);
+    return !ctrl_c || !ctrl_c->was_pressed();
+  };
+  Session session(file, std::move(options), settings_given(arguments), console);
+  if (isatty(STDIN_FILENO) == 0 || isatty(STDOUT_FILENO) == 0) {
+    EntryReader reader;
+    return run_entries(reader, session, nullptr, console);
+  }
+
+  ctrl_c.emplace();
+  EntryReader reader(ctrl_c->descriptor(), [&](std::string_view entry, size_t cursor) {
+    try {
+      return complete_at_prompt(session, entry, cursor, style_of(stdout).width);
+    } catch (const std::exception&) {
+      return edit::Offer{};
+    }
+  });
+  console.print("Type a formula or a declaration. `:help` says more, and Ctrl-D leaves.\n");
+  run_entries(reader, session, &*ctrl_c, console);
+  return ExitStatus::Fine;
+}
+
+// The others watch or describe a single run.
+constexpr auto kReplCommonOptions = std::span(kEvaluationOptions).first<5>();
+static_assert(kReplCommonOptions.back().name == "--seed");
+
+constexpr auto kReplExamples = std::to_array<Example>({
+    {"tare repl balance.tare", "Ask questions about a rule file, and try changes"},
+    {"tare repl", "Try the language with no file"},
+});
+
+}  // namespace
+
+extern constexpr Command kReplCommand = {
+    .name = "repl",
+    .summary = "Type formulas and declarations, and see each answer at once",
+    .usage = "[FILE]",
+    .takes_more = true,
+    .details =
+        "A declaration replaces an earlier one of the same name, and no file is changed.\n"
+        "Type `:help` at the prompt for `:set`, `:explain`, `:reload` and the rest.",
+    .common_options = kReplCommonOptions,
+    .examples = kReplExamples,
+    .run = repl,
+};
+
+}  // namespace tare::cli
