@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 #include <vector>
 
 #include "grammar/utf8.h"
@@ -122,14 +123,26 @@ std::string with_commas(int64_t count) {
   return digits;
 }
 
+// It goes by the signs that a reader sees, each of which may be several characters.
 size_t display_width(std::string_view text) {
-  size_t width = 0;
+  if (std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; })) return text.size();
+  constexpr int32_t kDrawAsEmoji = 0xFE0F;
+  size_t finished = 0;
+  int sign = 0;
+  int32_t previous = '\n';
+  utf8proc_int32_t state = 0;
   while (!text.empty()) {
     const utf8::Character c = utf8::first(text);
     text.remove_prefix(c.bytes);
-    width += c.code < 0x80 ? 1 : static_cast<size_t>(utf8proc_charwidth(c.code));
+    const int32_t code = c.valid() ? c.code : '?';
+    if (utf8proc_grapheme_break_stateful(std::exchange(previous, code), code, &state)) {
+      finished += std::exchange(sign, 0);
+    }
+    const bool is_emoji = code == kDrawAsEmoji || utf8proc_get_property(code)->boundclass ==
+                                                      UTF8PROC_BOUNDCLASS_REGIONAL_INDICATOR;
+    sign = std::max({sign, is_emoji ? 2 : 0, code < 0x80 ? 1 : utf8proc_charwidth(code)});
   }
-  return width;
+  return finished + sign;
 }
 
 std::string printable(std::string_view text) {

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "grammar/wording.h"
 #include "tools/format/reading.h"
-#include "tools/format/width.h"
 
 namespace tare::format {
 
@@ -51,7 +51,7 @@ void Lines::start_line(Line line) {
 std::string Lines::finish() && {
   take_comments(source_.substr(taken_), 0);
   const auto indent = [](const Line& line) { return 2 * static_cast<size_t>(line.depth); };
-  const auto width = [&](const Line& line) { return indent(line) + drawn_width(line.code); };
+  const auto width = [&](const Line& line) { return indent(line) + display_width(line.code); };
   const auto remarked = [](const Line& line) {
     return !line.code.empty() && !line.comment.empty();
   };

@@ -6,7 +6,7 @@
 
 #include "grammar/parser/literals.h"
 #include "grammar/syntax.h"
-#include "tools/format/width.h"
+#include "grammar/wording.h"
 
 namespace tare::format {
 namespace {
@@ -34,7 +34,7 @@ RowAligner::RowAligner(const parser::Node& table) {
       Column& column = columns_[at];
       if (row.divider) {
         column.to_the_right = typed.starts_with('-') && typed.ends_with(':');
-      } else if (const size_t width = drawn_width(typed);
+      } else if (const size_t width = display_width(typed);
                  width <= kWidestAligned && !is_remark(row.cells[at], row)) {
         column.width = std::max(column.width, width);
       }
@@ -53,7 +53,7 @@ std::string RowAligner::aligned(const parser::Token& token) const {
     } else if (is_remark(row.cells[at], row)) {
       line.append(" ").append(typed);
     } else {
-      const size_t padding = column.width - std::min(column.width, drawn_width(typed));
+      const size_t padding = column.width - std::min(column.width, display_width(typed));
       const size_t before = column.to_the_right ? padding : 0;
       line.append(1 + before, ' ').append(typed).append(1 + padding - before, ' ').append("|");
     }
