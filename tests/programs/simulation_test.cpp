@@ -6,6 +6,7 @@
 #include <numeric>
 #include <random>
 
+#include "runtime/base/engine.h"
 #include "runtime/eval/evaluation.h"
 
 namespace tare::test {
@@ -99,6 +100,7 @@ table walks for i in 1..37 { far = mean(trials(walk(i), 101).at) }
                      {.engine = EngineChoice::Interpreter, .threads = 3, .seed = seed}) ==
           expected);
     for (const auto& [lanes, threads] : {std::pair{2, 1}, {4, 3}, {8, 2}}) {
+      if (lanes > load_jit()->lanes()) continue;
       INFO(lanes << " lanes, " << threads << " threads");
       CHECK(numbers_of(text, formula,
                        {.engine = EngineChoice::Jit,
