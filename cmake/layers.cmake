@@ -34,6 +34,13 @@ function(tare_layer target folder)
   tare_expose_folder(${target} ${folder})
 endfunction()
 
+# Has a shared object export only `tare_*`, so that nothing in it clashes with a host's own code.
+function(tare_export_own_names target)
+  set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
+  set_target_properties(${target} PROPERTIES LINK_DEPENDS ${exports})
+  target_link_options(${target} PRIVATE LINKER:--version-script=${exports} LINKER:--no-undefined)
+endfunction()
+
 # tare_module(TARGET SOURCES...) builds a shared object that `runtime/base/module.h` loads on first
 # need. It links none of the layers, and whatever links `tare_base` is built after it. With
 # COMMAND_ONLY, only `tare` is.
@@ -41,7 +48,7 @@ function(tare_module target)
   cmake_parse_arguments(PARSE_ARGV 1 module COMMAND_ONLY "" "")
   add_library(${target} MODULE ${module_UNPARSED_ARGUMENTS})
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
-  target_link_options(${target} PRIVATE LINKER:--no-undefined)
+  tare_export_own_names(${target})
   if(module_COMMAND_ONLY)
     add_dependencies(tare ${target})
   else()

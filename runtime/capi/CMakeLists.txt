@@ -2,11 +2,10 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(libtare SHARED ${sources})
 add_library(tare::tare ALIAS libtare)
 # The layers are linked into it, so a host links nothing else and sees only `tare_*`.
-set(exports ${PROJECT_SOURCE_DIR}/runtime/jit/exports.map)
+tare_export_own_names(libtare)
 set_target_properties(libtare PROPERTIES
   OUTPUT_NAME tare EXPORT_NAME tare VERSION ${PROJECT_VERSION} SOVERSION 0
-  DEFINE_SYMBOL "" LINK_DEPENDS ${exports})
-target_link_options(libtare PRIVATE LINKER:--version-script=${exports} LINKER:--no-undefined)
+  DEFINE_SYMBOL "")
 target_include_directories(libtare PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_precompile_headers(libtare REUSE_FROM tare_common_headers)

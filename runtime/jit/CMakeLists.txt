@@ -27,7 +27,5 @@ target_include_directories(tare_jit SYSTEM PRIVATE ${llvm_headers})
 target_compile_options(tare_jit PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(tare_jit PRIVATE ${llvm_libraries} z zstd Threads::Threads ${CMAKE_DL_LIBS})
 
-set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-set_target_properties(tare_jit PROPERTIES LINK_DEPENDS ${exports})
-target_link_options(tare_jit PRIVATE
-  LINKER:--gc-sections LINKER:--version-script=${exports} LINKER:-z,defs)
+target_link_options(tare_jit PRIVATE LINKER:--gc-sections)
+tare_export_own_names(tare_jit)
