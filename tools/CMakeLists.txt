@@ -1,6 +1,7 @@
 find_package(CLI11 2.1 REQUIRED)
 
 add_subdirectory(page)
+tare_layer(tare_assist tools/assist LINKS tare_init)
 tare_layer(tare_format tools/format LINKS tare_grammar)
 tare_layer(tare_serve tools/serve LINKS tare_page)
 tare_expose_folder(tare_serve tools/http)

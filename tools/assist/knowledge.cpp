@@ -1,0 +1,128 @@
+// Checks a rule file, keeping the types seen, and looks up what rows and runs hold.
+#include "tools/assist/knowledge.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "compiler/check/types.h"
+#include "grammar/parser/lexer.h"
+#include "runtime/eval/check_text.h"
+
+namespace tare::assist {
+namespace {
+
+// What a run of the sim holds, without `steps`: as `trace` gives it, or with its `end`.
+std::vector<syntax::Name> run_members(const syntax::Sim& sim, bool ended) {
+  std::vector<syntax::Name> members;
+  for (const syntax::Binding& member : sim.start) members.push_back(member.name);
+  if (!ended) return members;
+  for (const syntax::Binding& member : sim.end) members.push_back(member.name);
+  return members;
+}
+
+}  // namespace
+
+void add_type(std::vector<Type>& types, const Type& type) {
+  const auto same = [&](const Type& known) { return same_values(known, type); };
+  if (!type.is_error() && std::ranges::none_of(types, same)) types.push_back(type);
+}
+
+std::vector<Span> declared_in(const check::ByName<check::Declared>& names,
+                              const std::string& name) {
+  const auto found = names.find(name);
+  if (found == names.end()) return {};
+  return {found->second.span};
+}
+
+bool is_same_file(const std::string& a, const std::string& b) {
+  if (a == b) return true;
+  std::error_code problem;
+  const auto whole = [&](const std::string& path) {
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(path, problem), problem);
+  };
+  const std::filesystem::path first = whole(a);
+  return !first.empty() && first == whole(b);
+}
+
+parser::Lexed tokens_of(const Source& source) {
+  parser::Mistakes ignored;
+  if (auto lexed = parser::lex(source, ignored)) return std::move(*lexed);
+  return {.tokens = std::vector<parser::Token>(2 * parser::kEdgeTokens)};
+}
+
+Knowledge::Knowledge(const std::string& path, std::string_view text, FileAccess access)
+    : files(std::move(access)) {
+  model = check_text(path, text, files, diagnostics,
+                     [&](Span span, const Type& type) { add_type(types_[span], type); });
+}
+
+std::span<const Type> Knowledge::types_at(Span span) const {
+  const auto found = types_.find(span);
+  return found == types_.end() ? std::span<const Type>{} : found->second;
+}
+
+std::vector<Member> Knowledge::members_of(const Type& type) const {
+  const Type& holder = check::innermost(type);
+  std::vector<Member> members;
+  if (holder.is(TypeKind::Row)) {
+    const auto& tables = model->tables;
+    const bool is_twin = tables[holder.table].origin == Origin::Unfiltered;
+    const Table& table = is_twin ? *std::ranges::find(tables, holder.table, &Table::unfiltered)
+                                 : tables[holder.table];
+    for (const Column& column : table.columns) {
+      members.push_back({column.name, column.span, column.type});
+    }
+  }
+  if (!holder.is(TypeKind::Record)) return members;
+  const std::span<const std::string> held(holder.names->data(), holder.names->size() - 1);
+  for (const check::Function& function : names().functions) {
+    if (function.sim == nullptr) continue;
+    const auto own = run_members(*function.sim, held.size() > function.sim->start.size());
+    if (!std::ranges::equal(own, held, {}, &syntax::Name::text)) continue;
+    for (size_t at = 0; at < own.size(); ++at) {
+      members.push_back({own[at].text, own[at].span, (*holder.parts)[at]});
+    }
+  }
+  members.push_back({holder.names->back(), {}, holder.parts->back()});
+  return members;
+}
+
+std::vector<Span> Knowledge::member_definitions(std::span<const Type> types,
+                                                std::string_view name) const {
+  std::vector<Span> found;
+  const auto add = [&](const std::string& candidate, Span span) {
+    if (candidate == name && span && std::ranges::count(found, span) == 0) found.push_back(span);
+  };
+  const auto add_columns = [&](const Table& table) {
+    for (const Column& column : table.columns) add(column.name, column.span);
+  };
+  for (const Type& type : types) {
+    const Type& holder = check::innermost(type);
+    if (holder.is(TypeKind::Row)) {
+      add_columns(model->tables[holder.table]);
+    } else {
+      for (const Member& member : members_of(holder)) add(member.name, member.definition);
+    }
+  }
+  if (!types.empty()) return found;
+  std::ranges::for_each(model->tables, add_columns);
+  for (const check::Function& function : names().functions) {
+    if (function.sim == nullptr) continue;
+    for (const syntax::Name& member : run_members(*function.sim, true))
+      add(member.text, member.span);
+  }
+  return found;
+}
+
+const Index& Knowledge::index() const {
+  if (!index_) index_ = build_index(*this);
+  return *index_;
+}
+
+const parser::Lexed& Knowledge::tokens(const Source& source) const {
+  const auto known = tokens_.find(&source);
+  if (known != tokens_.end()) return known->second;
+  return tokens_.emplace(&source, tokens_of(source)).first->second;
+}
+
+}  // namespace tare::assist

@@ -1,0 +1,313 @@
+// Renames a symbol, and checks the result to see that every name still means what it did.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "grammar/parse.h"
+#include "runtime/init/names.h"
+#include "runtime/io/layout/header.h"
+#include "tools/assist/headers.h"
+#include "tools/assist/queries.h"
+#include "tools/assist/site.h"
+
+namespace tare::assist {
+namespace {
+
+// Where `word` stands in a cell such as "5 gold per s".
+std::vector<size_t> measure_places(std::string_view cell, const std::string& word) {
+  std::vector<size_t> places;
+  const auto is_in_word = [&](size_t at) {
+    return at < cell.size() && (init::is_valid_name(cell.substr(at, 1)) || (cell[at] & 0x80) != 0);
+  };
+  for (size_t at = cell.find(word, 1); at != cell.npos; at = cell.find(word, at + 1)) {
+    if (!is_in_word(at - 1) && !is_in_word(at + word.size())) places.push_back(at);
+  }
+  return places;
+}
+
+std::string text_after(const Source& source, std::span<const Edit> edits) {
+  std::string text;
+  uint32_t done = 0;
+  for (const Edit& edit : edits) {
+    if (edit.span.source != &source) continue;
+    text += source.text().substr(done, edit.span.begin - done) + edit.replacement;
+    done = edit.span.end;
+  }
+  return text + source.text().substr(done);
+}
+
+// Each name of the files in order, with what it stands for as places in that same order.
+struct Meaning {
+  const Mention* mention;
+  std::vector<size_t> targets;
+};
+
+std::vector<Meaning> meanings_of(const Knowledge& knowledge) {
+  std::vector<Meaning> meanings;
+  BySpan<size_t> numbers;
+  for (const auto& file : knowledge.model->files) {
+    for (const Mention& mention : knowledge.index().mentions.at(file->source.get())) {
+      if (mention.role == SymbolKind::Header || mention.role == SymbolKind::Option) continue;
+      meanings.push_back({&mention});
+      numbers[mention.span] = meanings.size();
+    }
+  }
+  for (Meaning& meaning : meanings) {
+    for (const Span& target : meaning.mention->definitions)
+      meaning.targets.push_back(numbers[target]);
+  }
+  return meanings;
+}
+
+class Renamer {
+ public:
+  Renamer(const Knowledge& knowledge, Span definition)
+      : knowledge_(knowledge),
+        definition_(definition),
+        symbol_(knowledge.index().symbols.at(definition)),
+        mentions_(mentions_of(knowledge, definition)) {}
+
+  // Why it cannot have any other name; empty if it can.
+  std::string obstacle() const {
+    const std::string& old = symbol_.name;
+    if (knowledge_.is_library(definition_.source)) {
+      return fmt::format("`{}` belongs to the standard library, so it cannot be renamed.", old);
+    }
+    if (symbol_.kind == SymbolKind::File) return "Rename the file itself, and then its `import`s.";
+    if (symbol_.kind == SymbolKind::Unit) {
+      return fmt::format(
+          "`{}` is a row's key, which text and data files may hold, so change it by hand.", old);
+    }
+    if (knowledge_.names().incomplete) {
+      return "An `import` could not be read, and its file may use this name. Mend it first.";
+    }
+    for (const Mention& mention : mentions_) {
+      const std::string place = mention.span.place();
+      if (mention.in_mistake) {
+        return fmt::format("`{}` is used in an unfinished line, at {}. Finish it first.", old,
+                           place);
+      }
+      if (knowledge_.is_library(mention.span.source)) {
+        return fmt::format("The standard library reads `{}` by that name, at {}.", old, place);
+      }
+      if (mention.definitions.size() > 1) {
+        const Span other = mention.definitions[mention.definitions[0] == definition_ ? 1 : 0];
+        return fmt::format(
+            "`.{0}` at {1} may also read the `{0}` declared at {2}, so only one of them cannot be "
+            "renamed. If it reads a function's input, give that a type such as `row of units`.",
+            old, place, other.place());
+      }
+    }
+    return symbol_.kind == SymbolKind::Measure ? measure_in_data() : "";
+  }
+
+  std::vector<Edit> edits(const std::string& name) const {
+    std::vector<Edit> edits;
+    const bool keeps_header = must_keep_header(name);
+    for (const Mention& mention : mentions_) {
+      if (mention.role != SymbolKind::Header || !keeps_header)
+        edits.push_back({mention.span, name});
+    }
+    if (keeps_header) add_from(edits, name);
+    if (symbol_.kind == SymbolKind::Measure) add_written_cells(edits, name);
+    std::ranges::stable_sort(edits, {}, [](const Edit& edit) { return edit.span.begin; });
+    return edits;
+  }
+
+  // How the edits would change what the files say; empty if they would not.
+  std::string change_of_meaning(std::span<const Edit> edits, const std::string& name) const {
+    const FileAccess edited = [&](const std::string& path) -> FileAnswer {
+      for (const auto& file : knowledge_.model->files) {
+        if (is_same_file(file->source->name(), path)) {
+          return {.contents =
+                      std::make_shared<const std::string>(text_after(*file->source, edits))};
+        }
+      }
+      return knowledge_.files ? knowledge_.files(path) : FileAnswer{};
+    };
+    const Knowledge after(knowledge_.root().name(), text_after(knowledge_.root(), edits), edited);
+    const Diagnostic* fresh = new_mistake(after);
+    if (fresh != nullptr && fresh->message.ends_with("is declared twice") &&
+        fresh->labels.size() > 1) {
+      const Span first = fresh->labels[0].span;
+      const Span taken = first.place() == definition_.place() ? fresh->labels[1].span : first;
+      return fmt::format("The name `{}` is taken, at {}.", name, taken.place());
+    }
+    const std::vector<Meaning> before = meanings_of(knowledge_);
+    const std::vector<Meaning> later = meanings_of(after);
+    const auto [was, is] =
+        std::ranges::mismatch(before, later, {}, &Meaning::targets, &Meaning::targets);
+    if (was != before.end()) {
+      return fmt::format("With the name `{}`, the `{}` at {} would mean something else.", name,
+                         was->mention->span.text(), was->mention->span.place());
+    }
+    if (fresh != nullptr) {
+      return fmt::format("The name `{}` would cause a mistake{}: {}.", name,
+                         fresh->labels.empty() ? "" : " at " + fresh->labels[0].span.place(),
+                         fresh->message);
+    }
+    if (is == later.end()) return {};
+    return fmt::format("The name `{}` would change how {} is read.", name,
+                       is->mention->span.place());
+  }
+
+ private:
+  // Edits keep lines where they are, and a message may quote the name, so lines are compared.
+  const Diagnostic* new_mistake(const Knowledge& after) const {
+    const auto place = [](const Diagnostic& one) {
+      return one.labels.empty() ? one.message : one.labels[0].span.place();
+    };
+    std::map<std::string, int> known;
+    for (const Diagnostic& one : knowledge_.diagnostics) ++known[place(one)];
+    for (const Diagnostic& one : after.diagnostics) {
+      if (one.severity == Severity::Error && --known[place(one)] < 0) return &one;
+    }
+    return nullptr;
+  }
+
+  // The table of the input column whose type holds this mention of a measure, or null.
+  const Table* reading(const Mention& mention, const Column** column) const {
+    for (const Table& table : knowledge_.model->tables) {
+      for (const Column& one : table.columns) {
+        const syntax::Binding* binding = knowledge_.index().symbols.at(one.span).binding;
+        if (!one.is_input() || binding == nullptr || !binding->type) continue;
+        const Span type = binding->type->span;
+        if (type.source != mention.span.source || mention.span.begin < type.begin ||
+            mention.span.end > type.end) {
+          continue;
+        }
+        *column = &one;
+        return &table;
+      }
+    }
+    return nullptr;
+  }
+
+  static bool reads(const Column& column, const std::string& header, size_t at) {
+    if (column.position) return *column.position == static_cast<int>(at) + 1;
+    return io::loose_name(header) == io::loose_name(column.header.value_or(column.name));
+  }
+
+  std::string measure_in_data() const {
+    for (const Mention& mention : mentions_) {
+      const Column* column = nullptr;
+      const Table* table = reading(mention, &column);
+      if (table == nullptr || table->origin != Origin::File) continue;
+      const std::vector<DataColumn> data = data_columns(knowledge_, *table);
+      for (size_t at = 0; at < data.size(); ++at) {
+        if (!reads(*column, data[at].header, at)) continue;
+        for (const std::string& cell : data[at].cells) {
+          if (measure_places(cell, symbol_.name).empty()) continue;
+          return fmt::format("`{}` has cells such as `{}`, which would no longer be read.",
+                             table->path, cell);
+        }
+      }
+    }
+    return {};
+  }
+
+  void add_written_cells(std::vector<Edit>& edits, const std::string& name) const {
+    for (const Mention& mention : mentions_) {
+      const Column* column = nullptr;
+      const Table* table = reading(mention, &column);
+      if (table == nullptr || table->written == nullptr) continue;
+      const std::vector<syntax::Name>& headers = table->written->front().cells;
+      for (const syntax::WrittenRow& row : std::span(*table->written).subspan(1)) {
+        for (size_t at = 0; at < std::min(headers.size(), row.cells.size()); ++at) {
+          if (!reads(*column, headers[at].text, at)) continue;
+          const Span cell = row.cells[at].span;
+          for (const size_t place : measure_places(cell.text(), symbol_.name)) {
+            const auto begin = static_cast<uint32_t>(cell.begin + place);
+            const Span word{cell.source, begin, static_cast<uint32_t>(begin + symbol_.name.size())};
+            if (std::ranges::count(edits, word, &Edit::span) == 0) edits.push_back({word, name});
+          }
+        }
+      }
+    }
+  }
+
+  // A header written in place is renamed too, unless another column could then read otherwise.
+  bool must_keep_header(const std::string& name) const {
+    if (symbol_.kind != SymbolKind::Column || symbol_.binding == nullptr) return false;
+    const syntax::Binding& own = *symbol_.binding;
+    if (own.value || find_option(own.options, "from") != nullptr) return false;
+    const auto& table = std::get<syntax::Table>(symbol_.declaration->what);
+    if (table.path) return true;
+    if (table.rows.empty()) return false;
+    const syntax::Name* header = written_header(table, own);
+    const auto is_like = [&](const std::string& text) {
+      const std::string loose = io::loose_name(text);
+      return loose == io::loose_name(name) || loose == io::loose_name(symbol_.name);
+    };
+    const auto is_rival = [&](const syntax::Member& member) {
+      if (&member.binding == &own || member.binding.value) return false;
+      const syntax::Option* from = find_option(member.binding.options, "from");
+      return is_like(from != nullptr ? from->value.text : member.binding.name.text);
+    };
+    return std::ranges::any_of(table.members, is_rival) ||
+           std::ranges::any_of(table.rows.front().cells, [&](const syntax::Name& cell) {
+             return &cell != header && is_like(cell.text);
+           });
+  }
+
+  void add_from(std::vector<Edit>& edits, const std::string& name) const {
+    const syntax::Binding& own = *symbol_.binding;
+    const std::string from = fmt::format("from: \"{}\"", symbol_.name);
+    const auto insert = [&](uint32_t at, std::string text) {
+      edits.push_back({{definition_.source, at, at}, std::move(text)});
+    };
+    if (!own.options.empty()) return insert(own.options.front().name.span.begin, from + ", ");
+    const uint32_t end = own.type ? own.type->span.end : own.name.span.end;
+    const std::vector<Token>& tokens = knowledge_.tokens(*definition_.source).tokens;
+    const auto next =
+        std::ranges::find_if(tokens, [&](const Token& one) { return one.span.begin >= end; });
+    if (next != tokens.end() && next->is("(")) return insert(next->span.end, from);
+    if (own.type) return insert(end, " (" + from + ")");
+    std::ranges::find(edits, definition_, &Edit::span)->replacement = name + " (" + from + ")";
+  }
+
+  const Knowledge& knowledge_;
+  Span definition_;
+  const Symbol& symbol_;
+  std::vector<Mention> mentions_;
+};
+
+std::string flaw_in_name(const std::string& name) {
+  if (is_reserved_word(name))
+    return fmt::format("`{}` is a reserved word, so it cannot be a name.", name);
+  if (init::is_valid_name(name)) return {};
+  return fmt::format(
+      "`{}` cannot be a name: use letters, digits and `_`, and do not start with a digit.", name);
+}
+
+}  // namespace
+
+Renaming rename_at(const Knowledge& knowledge, const Source& source, uint32_t offset,
+                   const std::optional<std::string>& name) {
+  const std::optional<Mention> mention = mention_at(knowledge, source, offset);
+  if (!mention) return {kNothingToRename};
+  const std::string_view old = mention->span.text();
+  const auto refuse = [&](std::string reason) {
+    return Renaming{std::move(reason), mention->span};
+  };
+  if (mention->definitions.empty()) {
+    return refuse(
+        fmt::format(fmt::runtime(hover_at(knowledge, source, offset)
+                                     ? "`{}` is part of the language, so it cannot be renamed."
+                                     : "`{}` is not declared in this file or its imports."),
+                    old));
+  }
+  if (!knowledge.index().symbols.contains(mention->definitions.front())) {
+    return refuse(fmt::format("`{}` is declared in an unfinished line. Finish it first.", old));
+  }
+  const Renamer renamer(knowledge, mention->definitions.front());
+  if (std::string reason = renamer.obstacle(); !reason.empty()) return refuse(reason);
+  if (!name || *name == mention->definitions.front().text()) return {.span = mention->span};
+  if (std::string reason = flaw_in_name(*name); !reason.empty()) return refuse(reason);
+  std::vector<Edit> edits = renamer.edits(*name);
+  if (std::string reason = renamer.change_of_meaning(edits, *name); !reason.empty())
+    return refuse(reason);
+  return {{}, mention->span, std::move(edits)};
+}
+
+}  // namespace tare::assist
