@@ -1,6 +1,7 @@
 // Gathers tokens into lines, with the comments and blank lines that were typed between them.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -9,6 +10,9 @@
 #include "tools/format/spacing.h"
 
 namespace tare::format {
+
+// Nothing is padded to match text wider than this, so one long line cannot swell all the others.
+inline constexpr size_t kWidestAligned = 100;
 
 // Whether a token starts a line.
 enum class Break : uint8_t { AsTyped, Always, OnlyAfterComment };
