@@ -107,8 +107,8 @@ TEST_CASE("every example in the help works") {
   const ScratchFolder folder;
   folder.copy_in(project_root() / "examples/warcraft");
   for (const cli::Command* command : cli::commands()) {
-    // It never returns, so `tests/serve` runs its examples.
-    if (command->name == "serve") continue;
+    // They never return, so `tests/serve` and `tests/lsp` run their examples.
+    if (command->name == "serve" || command->name == "lsp") continue;
     // It reads standard input, so `tests/repl` runs its examples.
     if (command->name == "repl") continue;
     for (const cli::Example& example : command->examples) {

@@ -20,12 +20,14 @@ extern const Command kSweepCommand;
 extern const Command kDiffCommand;
 extern const Command kReplCommand;
 extern const Command kFmtCommand;
+extern const Command kLspCommand;
 
 std::span<const Command* const> commands() {
   static constexpr std::array kCommands = {
-      &kRunCommand,    &kCheckCommand, &kEvalCommand, &kExplainCommand, &kExportCommand,
-      &kReportCommand, &kServeCommand, &kInitCommand, &kFitCommand,     &kSolveCommand,
-      &kTuneCommand,   &kSweepCommand, &kDiffCommand, &kReplCommand,    &kFmtCommand,
+      &kRunCommand,    &kCheckCommand,  &kEvalCommand,  &kExplainCommand,
+      &kExportCommand, &kReportCommand, &kServeCommand, &kInitCommand,
+      &kFitCommand,    &kSolveCommand,  &kTuneCommand,  &kSweepCommand,
+      &kDiffCommand,   &kReplCommand,   &kFmtCommand,   &kLspCommand,
   };
   return kCommands;
 }

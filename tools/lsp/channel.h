@@ -1,0 +1,32 @@
+// Carries whole messages to and from an editor, over standard input and output.
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace tare::lsp {
+
+class Channel {
+ public:
+  // Takes both streams for itself, so that a table read from "-" cannot eat a message, and nothing
+  // that a library prints can spoil one.
+  Channel();
+
+  // The body of the next message, if all of it comes without a pause longer than `patience`. It is
+  // empty where the headers give no length.
+  std::optional<std::string> receive(std::chrono::milliseconds patience);
+  void send(std::string_view body);
+  bool is_closed() const { return closed_; }
+
+ private:
+  std::optional<std::string> take_message();
+
+  int in_;
+  int out_;
+  std::string unread_;
+  bool closed_ = false;
+};
+
+}  // namespace tare::lsp

@@ -1,0 +1,46 @@
+// A character of four bytes takes two UTF-16 units, and every other takes one.
+#include "tools/lsp/positions.h"
+
+#include <algorithm>
+
+#include "grammar/utf8.h"
+
+namespace tare::lsp {
+namespace {
+
+bool ends_line(char c) { return c == '\n' || c == '\r'; }
+
+uint32_t utf16_units(size_t bytes) { return bytes == 4 ? 2 : 1; }
+
+}  // namespace
+
+size_t offset_at(std::string_view text, Position position) {
+  size_t at = 0;
+  for (uint32_t line = 0; line < position.line; ++line) {
+    at = std::find_if(text.begin() + at, text.end(), ends_line) - text.begin();
+    if (at == text.size()) return at;
+    at += text.substr(at, 2) == "\r\n" ? 2 : 1;
+  }
+  for (uint32_t units = 0; at < text.size() && !ends_line(text[at]);) {
+    const size_t bytes = utf8::first(text.substr(at)).bytes;
+    units += utf16_units(bytes);
+    if (units > position.character) break;
+    at += bytes;
+  }
+  return at;
+}
+
+Position position_at(const Source& source, uint32_t offset) {
+  const int number = source.locate(offset).line;
+  std::string_view before = source.line(number);
+  before = before.substr(0, offset - (before.data() - source.text().data()));
+  Position position{.line = static_cast<uint32_t>(number - 1)};
+  while (!before.empty()) {
+    const size_t bytes = utf8::first(before).bytes;
+    position.character += utf16_units(bytes);
+    before.remove_prefix(bytes);
+  }
+  return position;
+}
+
+}  // namespace tare::lsp
