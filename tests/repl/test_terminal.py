@@ -65,6 +65,16 @@ def test_tab_completes_commands(terminal):
     prompt.wait_for(":check  :explain")
 
 
+def test_tab_completes_names(terminal):
+    prompt = terminal("shop.tare")
+    prompt.enter("let größe = 5")
+    assert prompt.enter("grö\t + dear\t") == "85"
+    prompt.enter("let total = sum(", ". ")
+    assert prompt.enter("unit\t.pr\t)") == "total = 100"
+    prompt.type("units.\t")
+    prompt.wait_for("hp  name  price")
+
+
 def test_files_are_read_again_only_by_reload(terminal, shop):
     prompt = terminal("shop.tare")
     prompt.enter(":set markup=3")

@@ -18,12 +18,14 @@ namespace {
 
 // The layers below know a knob as the option that sets it.
 Diagnostics worded_for_prompt(Diagnostics diagnostics) {
-  constexpr std::string_view kOption = "--set ";
+  const auto reword = [](std::string& text, std::string_view said, std::string_view meant) {
+    if (const size_t at = text.find(said); at != std::string::npos)
+      text.replace(at, said.size(), meant);
+  };
   for (Diagnostic& diagnostic : diagnostics) {
-    for (std::string* text : {&diagnostic.data_place, &diagnostic.help}) {
-      if (const size_t at = text->find(kOption); at != std::string::npos)
-        text->replace(at, kOption.size(), ":set ");
-    }
+    reword(diagnostic.data_place, "--set ", ":set ");
+    reword(diagnostic.help, "run with `--set ", "type `:set ");
+    reword(diagnostic.help, "--set ", ":set ");
   }
   return diagnostics;
 }

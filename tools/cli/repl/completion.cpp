@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "grammar/wording.h"
+#include "tools/assist/assist.h"
 #include "tools/cli/repl/entry.h"
 #include "tools/cli/repl/prompt_commands.h"
 
@@ -47,6 +48,15 @@ NamesAtCursor names_in_command(const Model& model, std::string_view typed) {
   return found;
 }
 
+NamesAtCursor names_in_rules(TypedRules& rules, std::string_view entry, size_t cursor) {
+  const assist::Analysis analysis(std::string(TypedRules::kRootName), rules.root_text(),
+                                  rules.access());
+  const assist::Completions offered = analysis.complete_entry(entry, static_cast<uint32_t>(cursor));
+  NamesAtCursor found{std::min<size_t>(offered.begin, cursor)};
+  for (const assist::Completion& item : offered.items) found.names.push_back(item.insert);
+  return found;
+}
+
 std::string wrapped_names(const std::set<std::string>& names, size_t width) {
   std::string text;
   size_t used = 0;
@@ -74,7 +84,7 @@ edit::Offer complete_at_prompt(Session& session, std::string_view entry, size_t 
   if (trimmed_entry(before.substr(before.rfind('\n') + 1)).empty()) return {.inserted = "  "};
   const NamesAtCursor found = trimmed_entry(before).starts_with(':')
                                   ? names_in_command(session.model(), before)
-                                  : NamesAtCursor{};
+                                  : names_in_rules(session.rules(), entry, cursor);
   const std::string_view typed = before.substr(found.begin);
   std::set<std::string> fitting;
   for (const std::string& name : found.names) {
