@@ -72,6 +72,7 @@ struct Renaming {
   std::string refusal;      // a sentence; empty if it can be done
   Span span;                // the name at the offset
   std::vector<Edit> edits;  // they do not overlap
+  std::string notice;       // a sentence that the designer should see with the edits, or empty
 };
 
 struct OutlineItem {

@@ -266,8 +266,10 @@ class Completer {
                                                              : add_words({"per"});
     }
     if (at_[-1].is("of") && at_[-2].is("one")) return;
-    if (at_[-1].is(":", "->", "(") || at_[-2].is("list")) add_words(WordUse::Type);
+    const bool starts_type = at_[-1].is(":", "->", "(") || at_[-2].is("list");
+    if (starts_type) add_words(WordUse::Type);
     add_measures();
+    if (!at_[-1].is("per", "*")) add_words({"per"});
   }
 
   // The type that the words before the place ask for; an error if they ask for none.
@@ -415,15 +417,21 @@ class Completer {
     }
     if (site_.is_in_type()) return add_in_type();
     if (site_.is_after_number()) add_measures();
-    if (before->is("per", "for") || add_in_heading()) return;
+    if (head_->is("measure") || before->is("per", "for") || add_in_heading()) return;
     if (before == site_.member && before->is("key", "let")) {
       if (before->is("key")) add_headers();
       return;
     }
     const bool follows_keyword = before == head_ || (before == site_.member && before->is("until"));
-    if (ends_value(before) && !follows_keyword && site_.member != at_)
-      return add_words(WordUse::Operator);
+    const bool starts_case = site_.member == at_;
+    if (ends_value(before) && !follows_keyword && !starts_case) {
+      add_words(WordUse::Operator);
+      return add_words({"not"});
+    }
+    if (before->is("except")) return add_words({"where"});
+    if (before->is("not") && ends_value(before - 1)) add_words({"in"});
     add_expected();
+    if (starts_case) return add_words({"else"});
     const std::string_view owner = site_.options_owner();
     if (owner.empty() || (items_.empty() && (owner == "show" || owner == "plot")) ||
         site_.option() == "where") {

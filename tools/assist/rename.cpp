@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "grammar/parse.h"
 #include "runtime/init/names.h"
@@ -90,13 +91,6 @@ class Renamer {
       if (knowledge_.is_library(mention.span.source)) {
         return fmt::format("The standard library reads `{}` by that name, at {}.", old, place);
       }
-      if (mention.definitions.size() > 1) {
-        const Span other = mention.definitions[mention.definitions[0] == definition_ ? 1 : 0];
-        return fmt::format(
-            "`.{0}` at {1} may also read the `{0}` declared at {2}, so only one of them cannot be "
-            "renamed. If it reads a function's input, give that a type such as `row of units`.",
-            old, place, other.place());
-      }
     }
     return symbol_.kind == SymbolKind::Measure ? measure_in_data() : "";
   }
@@ -110,7 +104,6 @@ class Renamer {
     }
     if (keeps_header) add_from(edits, name);
     if (symbol_.kind == SymbolKind::Measure) add_written_cells(edits, name);
-    std::ranges::stable_sort(edits, {}, [](const Edit& edit) { return edit.span.begin; });
     return edits;
   }
 
@@ -151,7 +144,35 @@ class Renamer {
                        is->mention->span.place());
   }
 
+  // A draw's luck comes from the names of the calls and assignments that lead to it.
+  std::string notice() const {
+    const bool is_assigned =
+        symbol_.kind == SymbolKind::Local && symbol_.binding != nullptr && symbol_.binding->value;
+    std::set<const syntax::Declaration*> seen;
+    if ((!is_assigned && symbol_.kind != SymbolKind::Function) ||
+        !draws(*symbol_.declaration, seen))
+      return {};
+    return "A sim's luck depends on its names, so `trials` may now sample other runs. The odds are "
+           "the same.";
+  }
+
  private:
+  bool draws(const syntax::Declaration& declaration,
+             std::set<const syntax::Declaration*>& seen) const {
+    if (!seen.insert(&declaration).second) return false;
+    const Index& index = knowledge_.index();
+    return std::ranges::any_of(
+        index.mentions.at(declaration.span.source), [&](const Mention& call) {
+          if (call.role != SymbolKind::Builtin || call.span.begin < declaration.span.begin ||
+              call.span.end > declaration.span.end)
+            return false;
+          if (!call.definitions.empty())
+            return draws(*index.symbols.at(call.definitions[0]).declaration, seen);
+          const std::string_view name = call.span.text();
+          return name == "chance" || name == "roll" || name == "uniform" || name == "pick";
+        });
+  }
+
   // Edits keep lines where they are, and a message may quote the name, so lines are compared.
   const Diagnostic* new_mistake(const Knowledge& after) const {
     const auto place = [](const Diagnostic& one) {
@@ -219,7 +240,7 @@ class Renamer {
           for (const size_t place : measure_places(cell.text(), symbol_.name)) {
             const auto begin = static_cast<uint32_t>(cell.begin + place);
             const Span word{cell.source, begin, static_cast<uint32_t>(begin + symbol_.name.size())};
-            if (std::ranges::count(edits, word, &Edit::span) == 0) edits.push_back({word, name});
+            edits.push_back({word, name});
           }
         }
       }
@@ -272,6 +293,31 @@ class Renamer {
   std::vector<Mention> mentions_;
 };
 
+// A function's input may be a row of several tables, whose columns must then keep sharing a name.
+std::vector<Span> linked_definitions(const Knowledge& knowledge, Span first) {
+  std::vector<Span> linked = {first};
+  for (size_t at = 0; at < linked.size(); ++at) {
+    for (const Mention& mention : mentions_of(knowledge, linked[at])) {
+      for (const Span& other : mention.definitions) {
+        if (std::ranges::count(linked, other) == 0) linked.push_back(other);
+      }
+    }
+  }
+  return linked;
+}
+
+std::vector<Edit> all_edits(std::span<const Renamer> renamers, const std::string& name) {
+  std::vector<Edit> edits;
+  BySpan<bool> seen;
+  for (const Renamer& renamer : renamers) {
+    for (Edit& edit : renamer.edits(name)) {
+      if (seen.emplace(edit.span, true).second) edits.push_back(std::move(edit));
+    }
+  }
+  std::ranges::stable_sort(edits, {}, [](const Edit& edit) { return edit.span.begin; });
+  return edits;
+}
+
 std::string flaw_in_name(const std::string& name) {
   if (is_reserved_word(name))
     return fmt::format("`{}` is a reserved word, so it cannot be a name.", name);
@@ -300,14 +346,25 @@ Renaming rename_at(const Knowledge& knowledge, const Source& source, uint32_t of
   if (!knowledge.index().symbols.contains(mention->definitions.front())) {
     return refuse(fmt::format("`{}` is declared in an unfinished line. Finish it first.", old));
   }
-  const Renamer renamer(knowledge, mention->definitions.front());
-  if (std::string reason = renamer.obstacle(); !reason.empty()) return refuse(reason);
-  if (!name || *name == mention->definitions.front().text()) return {.span = mention->span};
+  std::vector<Renamer> renamers;
+  const std::vector<Span> definitions = linked_definitions(knowledge, mention->definitions.front());
+  for (const Span& definition : definitions) {
+    const Renamer& renamer = renamers.emplace_back(knowledge, definition);
+    if (std::string reason = renamer.obstacle(); !reason.empty()) return refuse(reason);
+  }
+  if (!name || *name == definitions.front().text()) return {.span = mention->span};
   if (std::string reason = flaw_in_name(*name); !reason.empty()) return refuse(reason);
-  std::vector<Edit> edits = renamer.edits(*name);
-  if (std::string reason = renamer.change_of_meaning(edits, *name); !reason.empty())
+  Renaming done{.span = mention->span,
+                .edits = all_edits(renamers, *name),
+                .notice = renamers.front().notice()};
+  if (std::string reason = renamers.front().change_of_meaning(done.edits, *name); !reason.empty())
     return refuse(reason);
-  return {{}, mention->span, std::move(edits)};
+  for (const Span& other : std::span(definitions).subspan(1)) {
+    done.notice +=
+        fmt::format("{}The `{}` at {} is renamed too, since one formula may read either.",
+                    done.notice.empty() ? "" : " ", other.text(), other.place());
+  }
+  return done;
 }
 
 }  // namespace tare::assist

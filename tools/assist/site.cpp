@@ -3,8 +3,9 @@
 
 #include <algorithm>
 
-#include "compiler/check/check.h"
+#include "compiler/check/formula.h"
 #include "compiler/model/build.h"
+#include "grammar/parse.h"
 #include "grammar/parser/brackets.h"
 #include "tools/assist/glossary.h"
 
@@ -122,7 +123,9 @@ Site::Site(const Knowledge& knowledge, const Source& source, std::span<const Tok
                               (token->kind != TokenKind::Reserved || token->is("return")) &&
                               !(token->kind == TokenKind::Symbol) &&
                               (ends_value(token - 1) || looks_like_member(token));
-      if (token[-1].is("{", ",") || fresh_line) member = token;
+      const bool next_section = head->is("sim") && open.size() == 1 && token[-1].is("}") &&
+                                token->kind == TokenKind::Name;
+      if (token[-1].is("{", ",") || fresh_line || next_section) member = token;
     }
     if (token == at) break;
     if (is_opener(token)) {
@@ -202,7 +205,7 @@ bool Site::has_option(std::string_view name) const {
 
 bool Site::is_in_type() const {
   if (options_bracket() != nullptr) return false;
-  if (head->is("measure")) return at > head + 2;
+  if (head->is("measure")) return at > head + 2 && !is_after_number();
   const Token* colon = at - 1;
   while (colon > head && !colon->is(":", "->") && colon != member &&
          (colon->kind == TokenKind::Name || colon->kind == TokenKind::Number ||
@@ -243,27 +246,18 @@ Span Site::original(const Token& token) const {
 
 Type Site::type_of(const Token* first, const Token* last, std::span<const Member> locals) const {
   if (first > last || is_edge(first) || is_edge(last)) return {};
-  std::unordered_map<std::string, ExprPtr> variables;
-  const auto bind = [&](const std::string& name, const Type& type) {
-    variables[name] = build::variable(name, type);
-  };
-  // `self` is reserved, so it stands in the text as a name of the same length.
-  constexpr std::string_view kSelf = "_sf_";
-  if (const int own = table(); own >= 0 && (self() >= 0 || head->is("unit"))) {
-    const Table& rows = knowledge_.model->tables[own];
-    bind(head->is("unit") ? "base" : std::string(kSelf), rows.self->type);
-    for (const Column& column : rows.columns) {
-      if (!head->is("unit")) bind(column.name, column.type);
-    }
-  }
-  for (const Member& local : locals) bind(local.name, local.type);
-  std::string text(first->span.through(last->span).text());
-  for (const Token* token = first; token <= last; ++token) {
-    if (token->is("self")) text.replace(token->span.begin - first->span.begin, kSelf.size(), kSelf);
-  }
+  const Model& model = *knowledge_.model;
+  check::Scope scope;
+  if (self() >= 0) scope.self = model.tables[self()].self;
+  if (head->is("unit") && table() >= 0) scope.locals["base"] = model.tables[table()].self;
+  for (const Member& local : locals)
+    scope.locals[local.name] = build::variable(local.name, local.type);
+  const auto text = Source::make("formula", first->span.through(last->span).text());
   Diagnostics ignored;
-  return check_formula(*knowledge_.model, Source::make("formula", text), ignored, variables)
-      .expr->type;
+  const syntax::Expr formula = parse_expression(*text, ignored);
+  check::Session session{model, knowledge_.names(), ignored};
+  check::Context context(session);
+  return check::check_maybe_runs(context, scope, formula).type();
 }
 
 // `name` is followed by its type, by `= formula` or by `in list`, which end before `limit`.

@@ -1,0 +1,1 @@
+tare_tests(assist tare_assist tare_test_support)
