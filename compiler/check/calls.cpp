@@ -127,9 +127,11 @@ ExprPtr unknown_module(Context& context, const syntax::Expr& expr) {
   }
   if (context.names.incomplete) return failure();
   if (std::ranges::count(library_files(), module, module_name) > 0) {
-    return context.fail(error(fmt::format("`{}` has not been imported", module))
-                            .at(expr.module.span)
-                            .suggest(fmt::format("add the line `import std.{}`", module)));
+    return context.fail(
+        error(fmt::format("`{}` has not been imported", module))
+            .at(expr.module.span)
+            .suggest(fmt::format("add the line `import std.{}`", module))
+            .replace({expr.module.span.source}, fmt::format("import std.{}\n", module)));
   }
   return context.fail(error(fmt::format("`{}` has no functions", expr.module.text))
                           .at(expr.module.span.through(expr.mark))

@@ -55,10 +55,13 @@ ExprPtr report_misfit(Context& context, const Operand& operand, const Target& ta
   if (is_numeric(type) && is_numeric(target.type) &&
       !suggest_measure(problem, operand, target.type)) {
     if (type.is(TypeKind::Dice) && target.type.is(TypeKind::Number)) {
-      problem.suggest(fmt::format("`mean({})` is the average roll", operand.quoted()));
+      problem.suggest(fmt::format("`mean({})` is the average roll", operand.quoted()))
+          .replace(operand.span, fmt::format("mean({})", operand.span.text()));
     } else if (const auto other = with_other_operator(*operand.value, target.type.measure);
                other && type.measure != target.type.measure) {
       problem.suggest(fmt::format("did you mean `{}`?", *other));
+      if (operand.value->span == operand.span && operand.span.text() == operand.span.one_line())
+        problem.replace(operand.span, *other);
     } else if (type.measure != target.type.measure) {
       problem.suggest(fmt::format("multiply it by an amount in `{}`, or declare `{}`",
                                   (target.type.measure / type.measure).spelling(),

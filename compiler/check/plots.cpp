@@ -76,7 +76,8 @@ class PlotChecker {
       context_.fail(
           error("the kind of a plot goes in quotes")
               .at(written->span)
-              .suggest(fmt::format("write `kind: \"{}\"`", is_kind ? written->text : meant)));
+              .suggest(fmt::format("write `kind: \"{}\"`", is_kind ? written->text : meant))
+              .replace(written->span, fmt::format("\"{}\"", is_kind ? written->text : meant)));
     } else if (const auto kind = options_.one_of("kind", kinds)) {
       kind_ = static_cast<PlotKind>(std::ranges::find(kinds, *kind) - kinds.begin());
     }

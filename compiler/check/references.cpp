@@ -105,7 +105,8 @@ ExprPtr no_columns(Context& context, const Operand& object, const syntax::Expr& 
         fmt::format("if it is a row's key, write `table[{}].{}`", object.quoted(), expr.text));
   }
   if (find_builtin(expr.text) != nullptr) {
-    problem.suggest(fmt::format("write `{}({})`", expr.text, object.quoted()));
+    problem.suggest(fmt::format("write `{}({})`", expr.text, object.quoted()))
+        .replace(expr.span, fmt::format("{}({})", expr.text, object.span.text()));
   }
   return context.fail(problem);
 }

@@ -11,6 +11,7 @@ struct Message {
   std::string_view problem;
   std::string_view help = {};
   std::string_view replacement = {};  // for the marked text, where that mends the mistake
+  bool removes = false;               // taking the marked text out mends it
 };
 
 // The file as a whole.
@@ -68,6 +69,7 @@ inline constexpr Message kUnclosedText{"this text is never closed",
 inline constexpr Message kTextOverLines{"text cannot go on to the next line",
                                         "keep it on one line, and write `\\n` for a line break"};
 inline constexpr Message kForeignQuotes{"text needs straight double quotes", "write `\"$1\"`"};
+inline constexpr Message kMendableQuotes{kForeignQuotes.problem, kForeignQuotes.help, "\"$1\""};
 inline constexpr Message kUnclosedHole{"a `{` in this text is never closed",
                                        "end the formula with `}`, or write `{{` to show a brace"};
 inline constexpr Message kStrayBraceInText{"this `}` has no `{` before it",
@@ -98,9 +100,10 @@ inline constexpr Message kNoOperator{"expected an operator between `$1` and `$2`
                                      "join them with one such as `+`, `*` or `and`"};
 inline constexpr Message kNoEnd{"did not expect `$2` after `$1`"};
 inline constexpr Message kNoField{"expected a column's name after `.`", "write it as in `u.hp`"};
-inline constexpr Message kLeadingEquals{"a formula does not start with `=`", "remove this `=`"};
+inline constexpr Message kLeadingEquals{"a formula does not start with `=`", "remove this `=`", "",
+                                        true};
 inline constexpr Message kLeadingPlus{"`+` needs a value before it",
-                                      "a positive number needs no sign"};
+                                      "a positive number needs no sign", "", true};
 inline constexpr Message kSingleEquals{"`=` does not compare", "write `==` to ask if two are equal",
                                        "=="};
 inline constexpr Message kCapitals{"`$1` must be in lower case", "write `$2`", "$2"};
@@ -146,9 +149,11 @@ inline constexpr Message kChainedComparison{
     "comparisons cannot be chained",
     "write `$2 between $1 and $3`, which includes both ends, or join two comparisons with `and`"};
 inline constexpr Message kInRange{"`in` cannot test a range",
-                                  "write `$1 between $2 and $3`, which includes both ends"};
+                                  "write `$1 between $2 and $3`, which includes both ends",
+                                  "$1 between $2 and $3"};
 inline constexpr Message kNotInRange{"`not in` cannot test a range",
-                                     "write `not ($1 between $2 and $3)`"};
+                                     "write `not ($1 between $2 and $3)`",
+                                     "not ($1 between $2 and $3)"};
 inline constexpr Message kChainedRange{"a range has only two ends", "write it as in `1..10`"};
 inline constexpr Message kArithmeticBesideFallback{
     "arithmetic beside `??` could be read two ways",
@@ -206,7 +211,7 @@ inline constexpr Message kNoColumn{"expected a column, not `$2`",
                                    "spaces, add `(from: \"Hit Points\")`"};
 inline constexpr Message kNoBar{"a row starts with `|`", "write `| $2 | ...`", "| $2"};
 inline constexpr Message kNoMember{"expected a name, not `$2`", "write `name = value`"};
-inline constexpr Message kNeedlessLet{"`let` is not needed here", "remove it"};
+inline constexpr Message kNeedlessLet{"`let` is not needed here", "remove it", "", true};
 inline constexpr Message kMisplacedDeclaration{"`$2` cannot stand inside `{ }`",
                                                "move it below the closing `}`"};
 

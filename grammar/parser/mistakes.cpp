@@ -30,7 +30,8 @@ Diagnostic to_diagnostic(const Mistake& mistake) {
   diagnostic.at(mistake.span).at(mistake.related, std::string(mistake.related_text));
   diagnostic.suggest(filled(message.help, mistake.details));
   // A detail that was cut short would make a wrong edit.
-  if (!message.replacement.empty() && mistake.span.text().size() <= kBriefBytes) {
+  if ((message.removes || !message.replacement.empty()) &&
+      mistake.span.text().size() <= kBriefBytes) {
     diagnostic.replace(mistake.span, filled(message.replacement, mistake.details));
   }
   return diagnostic;

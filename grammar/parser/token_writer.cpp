@@ -142,7 +142,9 @@ void TokenWriter::foreign_text(Span span) {
   std::string_view inner = span.text().substr(utf8::first(span.text()).bytes);
   while ((inner.back() & 0xC0) == 0x80) inner.remove_suffix(1);
   inner.remove_suffix(1);
-  add_bad(kForeignQuotes, span, {brief(span_of(inner))});
+  const std::string quoted = brief(span_of(inner));
+  const bool is_exact = quoted == inner && quoted.find('"') == std::string::npos;
+  add_bad(is_exact ? kMendableQuotes : kForeignQuotes, span, {quoted});
 }
 
 void TokenWriter::stray(Span span) {
