@@ -26,7 +26,8 @@ table items from "items.csv" {
 }
 
 let dearest = max(items.price)
-check "affordable" for i in items: i.price <= 100 gold
+check "affordable" for i in items:
+  i.price <= 100 gold
 """
 ITEMS = "id,worth,weight\ndagger,10,1\nsword,40,3\nring,80,0\n"
 
@@ -51,7 +52,8 @@ def span(text, part):
 
 
 def edited(text, edits):
-    places = {tuple(position(text, at).values()): at for at in reversed(range(len(text) + 1))}
+    offsets = (at for at in range(len(text) + 1) if text[at - 1 : at + 1] != "\r\n")
+    places = {tuple(position(text, at).values()): at for at in offsets}
 
     def offset(edit, end):
         return places[edit["range"][end]["line"], edit["range"][end]["character"]]

@@ -53,16 +53,15 @@ local function work()
     return not text:find("still being worked out") and text
   end)
 
-  -- Neovim's own omnifunc shows its menu only in insert mode, which a script cannot wait in.
-  vim.fn.append("$", "let low = min(items.wo)")
-  vim.api.nvim_win_set_cursor(0, { 3, #"let low = min(items.wo" })
-  local at = vim.lsp.util.make_position_params(0, "utf-16")
-  local _, reply = next(vim.lsp.buf_request_sync(0, "textDocument/completion", at, 30000))
-  for _, item in ipairs(reply.result.items) do
-    if vim.startswith(item.label, "wo") then
-      vim.lsp.util.apply_text_edits({ item.textEdit }, vim.api.nvim_get_current_buf(), "utf-16")
+  -- "x!" stays in insert mode, so a timer types the rest once the word is complete.
+  vim.fn.timer_start(20, function(timer)
+    if vim.fn.getline("."):find("worth") then
+      vim.fn.timer_stop(timer)
+      vim.api.nvim_input(")<Esc>")
     end
-  end
+  end, { ["repeat"] = -1 })
+  local keys = "Golet low = min(items.wo<C-x><C-o>"
+  vim.fn.feedkeys(vim.api.nvim_replace_termcodes(keys, true, false, true), "tx!")
   seen.completed = vim.fn.getline(3)
 
   vim.fn.search("dearest")

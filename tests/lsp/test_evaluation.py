@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from editor import ITEMS, PATIENCE, SHOP, span
 
+CHECK = 'check "affordable" for i in items:'
 # A trillion items, each with work that no rewrite removes: hours.
 ENDLESS = """\
 param step = 3
@@ -56,7 +57,7 @@ def test_a_fitted_param(editor):
 def test_a_failing_check_follows_its_data_file(editor, folder):
     editor.open("shop.tare")
     (found,) = editor.diagnostics("shop.tare", bool)
-    assert (found["range"], found["severity"]) == (span(SHOP, '"affordable"'), 1)
+    assert (found["range"], found["severity"]) == (span(SHOP, CHECK), 1)
     assert found["message"] == '"affordable" fails for 1 of 3 rows\nring: i.price = 120 gold'
     row = found["relatedInformation"][0]["location"]
     assert (row["uri"], row["range"]["start"]["line"]) == (editor.uri("items.csv"), 3)
@@ -97,7 +98,7 @@ def test_results_are_never_shown_against_newer_text(editor):
     editor.diagnostics("shop.tare", bool)
     editor.replace("shop.tare", "measure", "\n\nmeasure")
     (found,) = editor.diagnostics("shop.tare", bool)
-    assert found["range"] == span(editor.texts["shop.tare"], '"affordable"')
+    assert found["range"] == span(editor.texts["shop.tare"], CHECK)
 
 
 def test_a_table_cannot_read_the_editors_messages(editor):

@@ -27,7 +27,7 @@ def session(tmp_path_factory):
         env=os.environ | homes | {"PATH": f"{TARE.parent}:{os.environ['PATH']}"},
         stdin=subprocess.DEVNULL,
         capture_output=True,
-        timeout=4 * PATIENCE,
+        timeout=PATIENCE,
         check=False,
     )
     assert done.returncode == 0, done.stderr.decode()

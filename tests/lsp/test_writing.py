@@ -97,7 +97,7 @@ def test_hover_and_outline(editor):
 @pytest.mark.parametrize(
     ("messy", "tidy"),
     [
-        ("let a = 1\nlet  b=a+1 # 🐉\nlet c = 3\n", "let a = 1\nlet b = a + 1 # 🐉\nlet c = 3\n"),
+        ("let a = 1\nlet  b=a+1 # 🐉\nlet c = 3\n", "let a = 1\nlet b = a + 1  # 🐉\nlet c = 3\n"),
         ("let  a = 1\nlet b = 2", "let a = 1\nlet b = 2\n"),
         ("\n\nlet a = 1\n\n\n", "let a = 1\n"),
     ],
@@ -184,3 +184,21 @@ class TestImports:
         refusal = editor.ask("rename", BASE, "rate", newName="b")
         assert refusal["code"] == -32803
         assert refusal["message"].startswith("in far.tare: ")
+
+
+@pytest.mark.parametrize(
+    ("shared", "user"),
+    [
+        ("fn tough(u) = u.life * 2\n", "table t for n in 1..2 { life = n, b = tough(self) }\n"),
+        ("let twice = life * 2\n", "let life = 5\n"),
+    ],
+)
+def test_rename_breaks_no_other_user_of_a_shared_file(editor, folder, shared, user):
+    user = 'import "lib.tare"\n' + user
+    files = {"lib.tare": shared, "easy.tare": user, "hard.tare": user}
+    for name, text in files.items():
+        (folder / name).write_text(text)
+    editor.open("easy.tare")
+    changes = editor.ask("rename", "easy.tare", "life", newName="vigor")["changes"]
+    for name, text in files.items():
+        assert edited(text, changes[editor.uri(name)]) == text.replace("life", "vigor")

@@ -1,4 +1,4 @@
-// A failing check becomes a diagnostic on its name, with a note for each row.
+// A failing check becomes a diagnostic on its first line, with a note for each row.
 #include "tools/lsp/findings.h"
 
 #include <fmt/format.h>
@@ -23,7 +23,10 @@ Finding failing_check(const CheckResult& check) {
   if (check.has_rows)
     message += fmt::format(" for {} of {}", with_commas(check.failed), counted(check.rows, "row"));
   Finding finding{check.warn ? warning(message) : error(message)};
-  finding.diagnostic.at(check.span);
+  Span first_line = check.span;
+  if (const size_t end = first_line.text().find('\n'); end != std::string_view::npos)
+    first_line.end = first_line.begin + static_cast<uint32_t>(end);
+  finding.diagnostic.at(first_line);
   for (const CheckFailure& failure : check.failures) {
     const std::string row = failing_row(failure);
     if (!row.empty()) finding.diagnostic.note(row);

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 #include <tuple>
+#include <utility>
 
 #include "tools/lsp/importers.h"
 #include "tools/lsp/requests.h"
@@ -15,15 +16,31 @@ namespace {
 using AskAboutName =
     std::function<void(const assist::Analysis&, const std::string& file, uint32_t offset)>;
 
-// Asks at the cursor, and then at the name's definition in each file that can see it.
+// Asks at the cursor, then in each importer of a file that has the name, and so on: a shared
+// function that reads `u.hp` ties together the columns of files that never see each other.
 void ask_all_users(const Request& request, const AskAboutName& ask) {
+  std::set<std::string> seen;
+  std::vector<std::pair<std::string, uint32_t>> waiting;
+  const auto follow = [&](const assist::Analysis& analysis, const std::string& file,
+                          uint32_t offset) {
+    const std::vector<Span> mentions = analysis.references(file, offset);
+    for (const Span& span : mentions) {
+      const std::string& name = span.source->name();
+      if (request.workspace.locate(span) && seen.insert(identity_of(name)).second)
+        waiting.emplace_back(name, span.begin);
+    }
+    return !mentions.empty();
+  };
   const Document& document = request.document;
   ask(*document.analysis, document.path, request.offset());
-  for (const Span& span : document.analysis->definition(document.path, request.offset())) {
-    if (span.begin == span.end || !request.workspace.locate(span)) continue;
-    const std::string& file = span.source->name();
-    request.workspace.for_each_user(
-        file, [&](const assist::Analysis& analysis) { ask(analysis, file, span.begin); });
+  if (!follow(*document.analysis, document.path, request.offset())) return;
+  const std::set<std::string> candidates = request.workspace.rule_files();
+  while (!waiting.empty()) {
+    const auto next = std::move(waiting.back());
+    waiting.pop_back();
+    request.workspace.for_each_importer(next.first, candidates, [&](const assist::Analysis& root) {
+      if (follow(root, next.first, next.second)) ask(root, next.first, next.second);
+    });
   }
 }
 

@@ -207,14 +207,17 @@ std::chrono::milliseconds Workspace::patience() const {
   return awaits_run ? kWhileRunning : kBetweenLooks;
 }
 
-void Workspace::for_each_user(const std::string& file,
-                              const std::function<void(const assist::Analysis&)>& visit) const {
-  std::set<std::string> candidates;
+std::set<std::string> Workspace::rule_files() const {
+  std::set<std::string> found;
+  for (const std::string& folder : folders) add_rule_files_under(folder, found);
+  for (const auto& [uri, document] : documents_) found.insert(document.path);
+  return found;
+}
+
+void Workspace::for_each_importer(const std::string& file, std::set<std::string> candidates,
+                                  const std::function<void(const assist::Analysis&)>& visit) const {
   add_rule_files_near(file, candidates);
-  for (const std::string& folder : folders) add_rule_files_under(folder, candidates);
-  for (const auto& [uri, document] : documents_) candidates.insert(document.path);
   const FileAccess files = unsaved_text();
-  visit(*analysis_of(file, files));
   for (const std::string& path : possible_importers(file, candidates, files)) {
     const auto analysis = analysis_of(path, files);
     if (analysis->source(file) != nullptr) visit(*analysis);

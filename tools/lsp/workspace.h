@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -42,9 +43,11 @@ class Workspace {
   // How long until `advance` should be called again.
   std::chrono::milliseconds patience() const;
 
-  // Visits an analysis of `file`, and one of each file that imports it, open or not.
-  void for_each_user(const std::string& file,
-                     const std::function<void(const assist::Analysis&)>& visit) const;
+  // Those that are open, and those in `folders`.
+  std::set<std::string> rule_files() const;
+  // Visits an analysis of each file that imports `file`, among `candidates` or near it.
+  void for_each_importer(const std::string& file, std::set<std::string> candidates,
+                         const std::function<void(const assist::Analysis&)>& visit) const;
 
   // Nothing for a span in the standard library.
   std::optional<Location> locate(Span span) const;
