@@ -73,7 +73,14 @@ Flat Flattener::cell(ColumnId id, Term row) {
   if (declared.formula && declared.cycle < 0 && !declared.formula->simulates) {
     const bool is_streamed = table.is_grid() && table.clauses.size() > 1;
     // Inside a further loop the same cell would be worked out again and again.
-    if (is_streamed || (row->innermost_level() <= 0 && is_cheap(id))) return computed_cell(id, row);
+    if (is_streamed) return computed_cell(id, row);
+    if (row->innermost_level() <= 0 && is_cheap(id)) {
+      // Each column of a long chain would otherwise go through all of those before it again.
+      const auto known = translation_.for_every_row.find(id);
+      const bool is_own_row = own_row_ == std::pair(id.table, row);
+      return is_own_row && known != translation_.for_every_row.end() ? known->second
+                                                                     : computed_cell(id, row);
+    }
   }
   const Term position = position_of(id.table, row);
   Flat value = load_cells(declared.type, stored_arrays(id), position);
@@ -231,8 +238,12 @@ bool Flattener::is_cheap(ColumnId id) {
 // The column's formula for the row at position variable 0.
 Flat Flattener::every_row(ColumnId id, int cycle) {
   Flattener rows(translation_, 1, cycle);
-  if (cycle < 0) rows.bound_outermost(row_count(id.table).only());
-  return rows.computed_cell(id, rows.row_at(id.table, graph_.variable(0)));
+  if (cycle >= 0) return rows.computed_cell(id, rows.row_at(id.table, graph_.variable(0)));
+  rows.bound_outermost(row_count(id.table).only());
+  rows.own_row_ = {id.table, rows.row_at(id.table, graph_.variable(0))};
+  Flat value = rows.computed_cell(id, rows.own_row_.second);
+  if (!rows.used_guards_) translation_.for_every_row[id] = value;
+  return value;
 }
 
 }  // namespace tare::plan

@@ -28,6 +28,8 @@ struct Translation {
   std::map<ColumnId, std::vector<Term>> stored;
   std::map<ColumnId, Term> stored_margins;
   std::map<ColumnId, bool> is_cheap;
+  // A column's formula for the row at variable 0, if it is the same under any guard.
+  std::map<ColumnId, Flat> for_every_row;
   // For a grid with a `where`, the list of the rows that pass it.
   std::map<int, Collected> kept_rows;
 };
@@ -200,6 +202,8 @@ class Flattener {
   // What is known to hold where the formula being flattened is needed.
   std::vector<Term> guards_;
   bool used_guards_ = false;
+  // The table and row of the column that this is flattening for every row, if it is.
+  std::pair<int, Term> own_row_{-1, nullptr};
   Term segments_ = nullptr;  // see `Nest::segments`
   bool exploring_ = false;   // draws fork, and are not sampled
   // Formulas made along the way, which scopes know by address.

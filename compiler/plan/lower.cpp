@@ -88,7 +88,7 @@ class Lowering {
 
   Register add(Scope& scope, Instruction instruction, Kind kind, bool uniform) {
     instruction.results = {fresh(kind, uniform)};
-    scope.work->operations += 1;
+    scope.work->operations += kernel::is_elementary(instruction.op) ? kCallOperations : 1;
     return scope.block->emplace_back(std::move(instruction)).results.front();
   }
 

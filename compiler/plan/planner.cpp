@@ -9,11 +9,32 @@
 namespace tare::plan {
 namespace {
 
+// The time to compile a kernel grows faster than its length.
+constexpr size_t kMostTotalsInPass = 32;
+constexpr size_t kMostWordsInAnswer = 256;
+
 std::vector<KernelOutput> stored(std::span<const Term> values) {
   std::vector<KernelOutput> outputs;
   outputs.reserve(values.size());
   for (const Term value : values) outputs.push_back({value});
   return outputs;
+}
+
+// Makes one stage of the words, and adds the term that reads each from it.
+void add_answers(Graph& graph, std::span<const Term> words, bool is_batch,
+                 std::vector<Term>& answers) {
+  Node node{.form = is_batch ? Form::Tabulate : Form::Scalar, .value = 1};
+  if (is_batch) node.operands.push_back(graph.input({.what = Input::What::BoundCount}));
+  const auto needs_kernel = [&](Term word) { return is_batch || !word->is(Form::Constant); };
+  for (const Term word : words) {
+    if (!needs_kernel(word)) continue;
+    node.operands.push_back(word);
+    node.results.push_back(is_batch ? Kind::Int : word->kind);
+  }
+  const Term stage = graph.make(std::move(node));
+  Word next = 0;
+  for (const Term word : words)
+    answers.push_back(needs_kernel(word) ? graph.result(stage, next++) : word);
 }
 
 bool has_loops(Term reduction) { return reduction->operands[2]->loop_height > 0; }
@@ -68,23 +89,18 @@ std::vector<Source> Planner::plan(const Query& query) {
     words.push_back(flats.widened(flats.fault(value)));
   }
 
-  Node node{.form = is_batch ? Form::Tabulate : Form::Scalar, .value = 1};
-  if (is_batch) node.operands.push_back(graph.input({.what = Input::What::BoundCount}));
-  const auto needs_kernel = [&](Term word) { return is_batch || !word->is(Form::Constant); };
-  for (const Term word : words) {
-    if (!needs_kernel(word)) continue;
-    node.operands.push_back(word);
-    node.results.push_back(is_batch ? Kind::Int : word->kind);
+  std::vector<Term> answers;
+  answers.reserve(words.size());
+  for (size_t first = 0; first < words.size(); first += kMostWordsInAnswer) {
+    const size_t count = std::min(kMostWordsInAnswer, words.size() - first);
+    add_answers(graph, std::span(words).subspan(first, count), is_batch, answers);
   }
-  const Term answer = graph.make(std::move(node));
   graph.name_stages(outer_name);
-  find_reductions(answer);
+  for (const Term answer : answers) find_reductions(answer);
 
   std::vector<Source> sources;
-  sources.reserve(words.size());
-  Word next = 0;
-  for (const Term word : words)
-    sources.push_back(source_of(needs_kernel(word) ? graph.result(answer, next++) : word));
+  sources.reserve(answers.size());
+  for (const Term answer : answers) sources.push_back(source_of(answer));
   return sources;
 }
 
@@ -171,9 +187,12 @@ void Planner::find_reductions(Term term) {
 void Planner::plan_reductions(Term term) {
   std::vector<Term> group{term};
   std::erase_if(reductions_, [&](Term other) {
-    const bool shares = can_share_pass(term, other);
-    if (shares && other != term) group.push_back(other);
-    return shares;
+    if (other == term) return true;
+    // Runs of a sim cost far more than compiling does, and are never made twice.
+    const bool has_room = group.size() < kMostTotalsInPass || term->operands[2]->sim != nullptr;
+    if (!has_room || !can_share_pass(term, other)) return false;
+    group.push_back(other);
+    return true;
   });
   Stage& stage = add_stage(term);
   stage.form = Form::Reduce;

@@ -23,6 +23,17 @@ constexpr double kSecondsPerInterpretedOperation = 0.1e-9;
 // Less than this is done before another thread could start on it.
 constexpr double kOperationsWorthThreads = 100'000;
 
+// Roughly, for the time that compiling takes.
+size_t machine_instructions(const kernel::Block& block) {
+  constexpr size_t kInElementary = 300;
+  size_t count = 0;
+  for (const kernel::Instruction& instruction : block) {
+    count += kernel::is_elementary(instruction.op) ? kInElementary : 1;
+    count += machine_instructions(instruction.test) + machine_instructions(instruction.body);
+  }
+  return count;
+}
+
 bool is_part_of_cycle(const plan::Source& source) {
   return source.input != nullptr && (source.input->what == Input::What::CycleCells ||
                                      source.input->what == Input::What::CycleDone);
@@ -48,7 +59,8 @@ class Scheduler::Run final : public StageRun {
     memory = &state.memory;
     for (const plan::StageKernel& part : stage->kernels) {
       counts.push_back(owner.value(part.count));
-      instructions_ += part.kernel.registers.size();
+      instructions_ +=
+          machine_instructions(part.kernel.setup) + machine_instructions(part.kernel.body);
       operations_per_position += owner.operations_in(part.work);
       std::vector<Word>& words = arguments_.emplace_back();
       words.reserve(part.arguments.size());

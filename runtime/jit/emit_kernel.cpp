@@ -33,6 +33,13 @@ unsigned choose_width(const kernel::Kernel& kernel, int lanes) {
   return waits_on_latency(kernel.body) ? 2 * lanes : lanes;
 }
 
+// Masks are a large share of a short, straight body, so whole vectors get a copy without them.
+bool is_worth_two_copies(const Block& body) {
+  constexpr size_t kLongest = 128;
+  return body.size() <= kLongest && !waits_on_latency(body) &&
+         llvm::any_of(body, [](const Instruction& part) { return part.op == Op::LoadRow; });
+}
+
 class Emitter {
  public:
   Emitter(const kernel::Kernel& kernel, llvm::Function& function, int lanes, const FixedCall* fixed)
@@ -93,22 +100,31 @@ class Emitter {
   }
 
   void emit_positions() {
+    Value* first = frame_.word(offsetof(KernelCall, begin));
+    if (is_worth_two_copies(kernel_.body)) first = emit_vectors(first, true);
+    emit_vectors(first, false);
+  }
+
+  // Loops from `first`, and gives the position at which it ends.
+  Value* emit_vectors(Value* first, bool only_whole) {
     BasicBlock* const top = builder_.new_block("positions");
     BasicBlock* const done = builder_.new_block("done");
-    PHINode* const position = new_phi(frame_.word(offsetof(KernelCall, begin)), enter(top));
+    PHINode* const position = new_phi(first, enter(top));
     Value* const left = builder_.CreateSub(frame_.word(offsetof(KernelCall, end)), position);
-    leave_unless(builder_.CreateICmpSGT(left, builder_.getInt64(0)), done);
-
     Value* const width = builder_.getInt64(builder_.width());
+    leave_unless(builder_.CreateICmpSGE(left, only_whole ? width : builder_.getInt64(1)), done);
+
     position_ = position;
-    whole_ = builder_.CreateICmpSGE(left, width);
-    in_range_ =
-        builder_.hold(builder_.CreateICmpSLT(builder_.lane_numbers(), builder_.spread(left)));
+    whole_ = only_whole ? builder_.getTrue() : builder_.CreateICmpSGE(left, width);
+    in_range_ = builder_.hold(
+        only_whole ? builder_.spread(whole_)
+                   : builder_.CreateICmpSLT(builder_.lane_numbers(), builder_.spread(left)));
     mask_ = in_range_;
     emit(kernel_.body);
     Value* const next = builder_.CreateAdd(position, width);
     position->addIncoming(next, enter(top));
     builder_.SetInsertPoint(done);
+    return position;
   }
 
   void emit(const Block& block) {

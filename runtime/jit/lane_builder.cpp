@@ -183,10 +183,10 @@ void LaneBuilder::store_run(Value* pointer, Value* values, Value* mask, Value* w
   whole_or_masked(whole, plain, masked);
 }
 
-// One body serves the last, partial vector too, which halves the time to compile. Where masked
-// access is slow, only that vector takes the branch to it.
+// Where masked access is slow, only the last, partial vector takes the branch to it.
 Value* LaneBuilder::whole_or_masked(Value* whole, llvm::function_ref<Value*()> plain,
                                     llvm::function_ref<Value*()> masked) {
+  if (whole == getTrue()) return plain();
   if (has_mask_registers_ || whole == nullptr) return masked();
   llvm::BasicBlock* const usual = new_block("whole");
   llvm::BasicBlock* const rare = new_block("partial");
