@@ -45,7 +45,7 @@ def best_seconds(command: list[str], expected: float) -> float:
     return min(times)
 
 
-def report(programs: Path, data: Path) -> None:
+def report(programs: Path, data: Path) -> bool:
     rules = BENCH / "workloads" / "children.tare"
     command = [str(programs / "tare"), "eval", str(rules), "weighted_dps", "--format", "json"]
     print(f"\nchildren: a parent-child sum from CSV, whole process, {THREADS} threads")
@@ -54,3 +54,4 @@ def report(programs: Path, data: Path) -> None:
         tables, expected = write_tables(size, data)
         times.append(best_seconds([*command, "--threads", str(THREADS), *tables], expected))
         print(f"  {size:>12,} rows {times[-1] * 1000:10.1f} ms, {times[-1] / times[0]:.1f}x")
+    return True
