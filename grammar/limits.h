@@ -1,4 +1,5 @@
 // Every limit on what Tare accepts. Each is far above real use, and a message names it when passed.
+// docs/trust.md lists them, and tests/trust keeps the two alike.
 #pragma once
 
 #include <cstddef>
@@ -23,6 +24,7 @@ inline constexpr int kLoopDepth = 48;
 inline constexpr int64_t kRows = 1'000'000'000'000;
 // Items of a list, or cells of a column, that must be held in memory.
 inline constexpr int64_t kStoredItems = 1'000'000'000;
+// One text, and one row of delimited text.
 inline constexpr size_t kTextBytes = size_t{16} << 20;
 // A workbook once it is unpacked, and the cells of one sheet with the gaps in its rows.
 inline constexpr size_t kWorkbookBytes = size_t{1} << 30;
@@ -42,5 +44,11 @@ inline constexpr size_t kLiveStates = 1'000'000;
 inline constexpr int64_t kEquilibriumOptions = 2'000;
 // The power of a measure, as in `tile^2`.
 inline constexpr int kMeasurePower = 64;
+// The work to find the exact odds of a roll: its sides times its dice to the power of 1.5.
+inline constexpr int64_t kDiceOddsWork = 100'000'000;
+inline constexpr size_t kSweepCombinations = 1'000'000;
+// Cells of a generated table that `diff` compares.
+inline constexpr int64_t kComparedCells = 50'000'000;
+inline constexpr int kThreads = 1'024;
 
 }  // namespace tare::limits

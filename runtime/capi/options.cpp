@@ -8,6 +8,7 @@
 #include <string>
 #include <utility>
 
+#include "grammar/limits.h"
 #include "runtime/capi/guard.h"
 
 struct tare_file_request {
@@ -18,8 +19,6 @@ struct tare_file_request {
 
 namespace tare::capi {
 namespace {
-
-constexpr int kMostThreads = 1024;
 
 EngineChoice engine_numbered(int number) {
   if (number == TARE_ENGINE_AUTO) return EngineChoice::Auto;
@@ -81,9 +80,9 @@ tare_error* tare_options_engine(tare_options* options, tare_engine engine) {
 
 tare_error* tare_options_threads(tare_options* options, int threads) {
   return change(options, [&](EvaluationOptions& own) {
-    if (threads < 0 || threads > kMostThreads)
+    if (threads < 0 || threads > limits::kThreads)
       throw UsageError(
-          fmt::format("`threads` must be from 0 to {}, not {}", kMostThreads, threads));
+          fmt::format("`threads` must be from 0 to {}, not {}", limits::kThreads, threads));
     own.threads = threads;
   });
 }

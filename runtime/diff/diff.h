@@ -113,7 +113,7 @@ struct Diff {
   std::vector<CheckChange> altered;  // neither broken nor fixed
   std::vector<Drift> drifts;
   std::vector<NewBest> new_bests;
-  std::vector<std::string> not_compared;  // tables past `kMostCells`
+  std::vector<std::string> not_compared;  // tables past `limits::kComparedCells`
 
   bool empty() const;
 };

@@ -3,6 +3,7 @@
 
 #include "compiler/model/build.h"
 #include "compiler/model/presentation.h"
+#include "grammar/limits.h"
 #include "runtime/columnar/table_reader.h"
 #include "runtime/eval/evaluator.h"
 
@@ -33,7 +34,7 @@ bool is_held(Evaluator& evaluator, int index) {
   const Table& table = model.tables[index];
   if (table.origin != Origin::Generated) return table.origin != Origin::Unfiltered;
   const Value rows = evaluator.value_of(build::count(build::rows(model, index)), table.name);
-  return rows.as<double>() * static_cast<double>(table.columns.size()) <= kMostCells;
+  return rows.as<double>() * static_cast<double>(table.columns.size()) <= limits::kComparedCells;
 }
 
 }  // namespace

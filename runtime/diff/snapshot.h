@@ -13,15 +13,12 @@
 
 namespace tare::diff {
 
-// A generated table may have more than would fit in memory.
-inline constexpr int64_t kMostCells = 50'000'000;
-
 struct Snapshot {
   std::shared_ptr<const Model> model;
   // These are in the model's order. A `let` that holds the runs of a sim is missing.
   std::vector<Value> params;
   std::vector<Value> lets;
-  // Nothing for a table that has no name in the rules, or a generated one past `kMostCells`.
+  // Nothing for a table that has no name in the rules, or a generated one that is too large.
   std::vector<std::optional<columnar::Columns>> tables;
   std::vector<CheckResult> checks;
   std::set<std::string> fitted;  // the params that a fit found

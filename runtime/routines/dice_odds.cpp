@@ -16,7 +16,6 @@ namespace tare {
 namespace {
 
 // The work grows as `sides * count^1.5`. This much takes a few seconds.
-constexpr double kMostWork = 1e8;
 constexpr size_t kMostRemembered = size_t{1} << 22;
 
 // Wider than a float, so that the rounding of thousands of dice does not reach the answer.
@@ -80,7 +79,8 @@ bool is_whole_up_to(double number, int64_t limit) {
 
 void check_work(int64_t count, int64_t sides) {
   const auto too_slow = [sides](int64_t dice) {
-    return static_cast<double>(sides * dice) * std::sqrt(static_cast<double>(dice)) > kMostWork;
+    return static_cast<double>(sides * dice) * std::sqrt(static_cast<double>(dice)) >
+           limits::kDiceOddsWork;
   };
   if (!too_slow(count)) return;
   int64_t most = count;

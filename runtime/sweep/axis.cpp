@@ -9,6 +9,7 @@
 
 #include "compiler/model/build.h"
 #include "compiler/model/presentation.h"
+#include "grammar/limits.h"
 #include "grammar/wording.h"
 #include "runtime/data/specs.h"
 #include "runtime/eval/evaluator.h"
@@ -104,9 +105,9 @@ class ValuesReader {
     const double length = std::abs(last - first);
     const double step = step_of(range, length);
     const double steps = std::floor(length / step + kStepSlack);
-    if (steps + static_cast<double>(values_.size()) >= kMostCombinations) {
+    if (steps + static_cast<double>(values_.size()) >= limits::kSweepCombinations) {
       throw Error(error(fmt::format("`{}` has more values than the limit of {}", place_,
-                                    with_commas(kMostCombinations)))
+                                    with_commas(limits::kSweepCombinations)))
                       .suggest("take a larger step or a shorter range"));
     }
     const auto [low, high] = std::minmax(first, last);

@@ -11,7 +11,6 @@
 namespace tare {
 
 // Every row of a sweep is held in memory until the last is known.
-inline constexpr size_t kMostCombinations = 1'000'000;
 
 struct Axis {
   Knob knob;

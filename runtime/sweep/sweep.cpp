@@ -9,6 +9,7 @@
 #include <filesystem>
 
 #include "compiler/model/value_text.h"
+#include "grammar/limits.h"
 #include "grammar/wording.h"
 #include "runtime/eval/evaluator.h"
 #include "runtime/eval/share.h"
@@ -51,9 +52,9 @@ struct Grid {
                       .suggest("give all of its values at once, with commas between them"));
     }
     size *= axis.values.size();
-    if (size > kMostCombinations) {
+    if (size > limits::kSweepCombinations) {
       throw Error(error(fmt::format("this sweep has more combinations than the limit of {}",
-                                    with_commas(kMostCombinations)))
+                                    with_commas(limits::kSweepCombinations)))
                       .suggest("vary fewer knobs, or take larger steps"));
     }
     columns.push_back(axis.column);

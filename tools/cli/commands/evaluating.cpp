@@ -20,8 +20,6 @@
 namespace tare::cli {
 namespace {
 
-constexpr uint64_t kMostThreads = 1024;
-
 template <class T>
 struct Named {
   std::string_view name;
@@ -112,7 +110,7 @@ Choices dump_names() { return names_of(kDumps); }
 EvaluationOptions evaluation_options(const Arguments& arguments, Console& console) {
   return {
       .engine = chosen(kEngines, arguments.value("--engine")),
-      .threads = static_cast<int>(arguments.number("--threads", 1, kMostThreads).value_or(0)),
+      .threads = static_cast<int>(arguments.number("--threads", 1, limits::kThreads).value_or(0)),
       .jit_lanes = jit_lanes(),
       .seed = arguments.number("--seed", 0, std::numeric_limits<uint64_t>::max()).value_or(0),
       .data = data_files(arguments),

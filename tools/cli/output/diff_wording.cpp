@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "compiler/model/value_text.h"
+#include "grammar/limits.h"
 #include "grammar/wording.h"
 #include "tools/cli/output/check_report.h"
 
@@ -187,10 +188,10 @@ class DiffWorder {
     for (const diff::TableDiff& table : diff.tables) word_table(table);
     large_.finish();
     for (const std::string& table : diff.not_compared) {
-      wording.effects.push_back(
-          {.subject = table,
-           .change = "not compared",
-           .remarks = fmt::format("it has more than {} cells", with_commas(diff::kMostCells))});
+      wording.effects.push_back({.subject = table,
+                                 .change = "not compared",
+                                 .remarks = fmt::format("it has more than {} cells",
+                                                        with_commas(limits::kComparedCells))});
     }
     word_checks();
     word_creep();
