@@ -12,6 +12,13 @@ function(tare_tests name)
   add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 
+# tare_pytest(NAME options...) runs pytest in the calling folder.
+function(tare_pytest name)
+  add_test(NAME ${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+    COMMAND ${TARE_PYTHON} -B -m pytest -q -p no:cacheprovider ${ARGN})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT TARE_BUILD_DIR=${PROJECT_BINARY_DIR})
+endfunction()
+
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite ${suites})
   cmake_path(GET suite PARENT_PATH folder)

@@ -2,15 +2,9 @@ if(NOT TARE_INSTALL)
   return()
 endif()
 
-function(tare_install_test name)
-  add_test(NAME ${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
-    COMMAND ${TARE_PYTHON} -B -m pytest -q -p no:cacheprovider ${ARGN})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT TARE_BUILD_DIR=${PROJECT_BINARY_DIR})
-endfunction()
+tare_pytest(install --ignore test_fetch_content.py)
 
-tare_install_test(install --ignore test_fetch_content.py)
-
-tare_install_test(fetch_content test_fetch_content.py)
+tare_pytest(fetch_content test_fetch_content.py)
 # It is a whole build, which uses every core.
 set_tests_properties(fetch_content PROPERTIES RUN_SERIAL ON)
 

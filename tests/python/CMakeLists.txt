@@ -1,3 +1,1 @@
-add_test(NAME python WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
-  COMMAND ${TARE_PYTHON} -B -m pytest -q -p no:cacheprovider)
-set_tests_properties(python PROPERTIES ENVIRONMENT TARE_BUILD_DIR=${PROJECT_BINARY_DIR})
+tare_pytest(python)

@@ -1,3 +1,1 @@
-add_test(NAME serve WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
-  COMMAND ${TARE_PYTHON} -B -m pytest -q -p no:cacheprovider)
-set_tests_properties(serve PROPERTIES ENVIRONMENT TARE_BUILD_DIR=${PROJECT_BINARY_DIR})
+tare_pytest(serve)
