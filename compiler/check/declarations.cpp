@@ -175,7 +175,9 @@ class Declarer {
 
 std::string path_from(const syntax::Name& path) {
   const std::filesystem::path rules = path.span.source->name();
-  return (rules.parent_path() / path.text).string();
+  const std::string joined = rules.parent_path() / path.text;
+  // Only whoever runs the rules may name standard input.
+  return joined == "-" ? "./-" : joined;
 }
 
 void declare_files(Program& program, std::shared_ptr<const Source> source, const RuleFiles& files) {

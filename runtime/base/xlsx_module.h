@@ -29,8 +29,10 @@ struct Sheet {
   std::vector<Row> rows;
 };
 
-// The module's only symbol. Gives the workbook's bytes, or else `problem` says why not.
+// The module's only symbol. Gives the workbook's bytes, or else `problem` says why not. It leaves
+// its own files in `folder`.
 extern "C" [[gnu::visibility("default")]] void tare_xlsx_pack(const Sheet& sheet,
+                                                              const std::string& folder,
                                                               std::string& bytes,
                                                               std::string& problem) noexcept;
 

@@ -9,7 +9,9 @@
 #include <utility>
 
 #include "grammar/limits.h"
+#include "grammar/wording.h"
 #include "runtime/capi/guard.h"
+#include "runtime/io/data_file.h"
 
 struct tare_file_request {
   tare::FileAnswer answer;
@@ -106,8 +108,9 @@ tare_error* tare_options_files(tare_options* options, tare_file_callback callbac
 
 void tare_file_refuse(tare_file_request* request, const char* reason) {
   answer(request, [&] {
-    return FileAnswer{.refusal =
-                          std::string(reason != nullptr ? require_text(reason, "reason") : "")};
+    const std::string given(reason != nullptr ? require_text(reason, "reason") : "");
+    return FileAnswer{.refusal = io::refusal_cause({}) +
+                                 (given.empty() ? "" : fmt::format(" ({})", printable(given)))};
   });
 }
 

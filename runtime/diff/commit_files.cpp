@@ -4,8 +4,6 @@
 #include <fmt/format.h>
 #include <fnmatch.h>
 
-#include <cerrno>
-#include <cstdlib>
 #include <fstream>
 #include <iterator>
 #include <sstream>
@@ -41,25 +39,11 @@ Error git_failure(Diagnostic failure, const GitAnswer& answer) {
 
 }  // namespace
 
-CommitFiles::Folder::Folder() {
-  std::error_code problem;
-  std::string name = fs::absolute(fs::temp_directory_path(problem) / "tare-XXXXXX");
-  if (problem || mkdtemp(name.data()) == nullptr) {
-    throw Error(error(fmt::format("cannot make a temporary folder for the commit's files: {}",
-                                  io::system_cause(problem ? problem.value() : errno)))
-                    .suggest("set `TMPDIR` to a folder that you can write to"));
-  }
-  path = name;
-}
-
-CommitFiles::Folder::~Folder() {
-  std::error_code ignored;
-  fs::remove_all(path, ignored);
-}
-
-CommitFiles::CommitFiles(const std::string& rule_file, std::string reference)
+CommitFiles::CommitFiles(const std::string& rule_file, std::string reference, FileAccess allowed)
     : reference_(std::move(reference)),
-      copies_(scratch_.path / "commit" / ""),
+      allowed_(std::move(allowed)),
+      scratch_("the commit's files"),
+      copies_(scratch_.path() / "commit" / ""),
       rules_folder_(fs::absolute(rule_file).lexically_normal().parent_path()),
       real_rules_folder_(fs::weakly_canonical(fs::absolute(rule_file).parent_path())),
       top_(real_rules_folder_) {
@@ -94,7 +78,7 @@ CommitFiles::CommitFiles(const std::string& rule_file, std::string reference)
 }
 
 std::string CommitFiles::git_says(std::vector<std::string> arguments, Diagnostic failure) const {
-  const Path output = scratch_.path / "answer";
+  const Path output = scratch_.path() / "answer";
   const GitAnswer answer = run_git(top_, std::move(arguments), output);
   if (!answer.succeeded) throw git_failure(std::move(failure), answer);
   std::ifstream file(output, std::ios::binary);
@@ -131,6 +115,13 @@ CommitFiles::Path CommitFiles::followed(const Path& path) const {
   throw Error(unreadable(path).note("its links lead round in a circle"));
 }
 
+void CommitFiles::require_allowed(const Path& from, const std::string& name) const {
+  if (!allowed_) return;
+  if (const auto refusal = allowed_(top_ / from).refusal) {
+    throw Error(error(fmt::format("cannot read `{}`: {}", printable(name), *refusal)));
+  }
+}
+
 void CommitFiles::copy_out(const Path& from, const Path& name) {
   const Path copy = copies_ / name;
   if (fs::exists(copy)) return;
@@ -157,6 +148,7 @@ void CommitFiles::copy_matches(const Path& pattern) {
       continue;
     }
     const Path from = followed(name);
+    require_allowed(from, name);
     if (entries_.contains(from)) {
       copy_out(from, name);
     } else if (leads_outside(from)) {
@@ -167,6 +159,7 @@ void CommitFiles::copy_matches(const Path& pattern) {
 
 FileAnswer CommitFiles::answer(const std::string& path) {
   if (path.starts_with(copies_.native())) return {};
+  if (FileAnswer today = allowed_ ? allowed_(path) : FileAnswer(); today.refusal) return today;
   const auto from_top = [&](const Path& whole) {
     return whole.lexically_normal().lexically_relative(top_);
   };
@@ -177,6 +170,7 @@ FileAnswer CommitFiles::answer(const std::string& path) {
       from_top(leads_outside(below)
                    ? fs::weakly_canonical(fs::absolute(path).parent_path()) / given.filename()
                    : real_rules_folder_ / below));
+  require_allowed(name, path);
   if (leads_outside(name)) {
     outside_.insert(path);
     return {};

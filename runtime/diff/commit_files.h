@@ -9,6 +9,7 @@
 
 #include "grammar/diagnostic.h"
 #include "runtime/base/file_access.h"
+#include "runtime/io/temporary_folder.h"
 
 namespace tare::diff {
 
@@ -16,8 +17,8 @@ namespace tare::diff {
 class CommitFiles {
  public:
   // The repository is the one that holds `rule_file`. Throws `Error` if there is none, or it has no
-  // such commit.
-  CommitFiles(const std::string& rule_file, std::string reference);
+  // such commit. `allowed` may refuse a file, by the place that it would have in the checkout.
+  CommitFiles(const std::string& rule_file, std::string reference, FileAccess allowed);
 
   // Must not outlive this. Throws `Error` for a file that the commit lacks.
   FileAccess access();
@@ -28,13 +29,6 @@ class CommitFiles {
 
  private:
   using Path = std::filesystem::path;
-  struct Folder {
-    Folder();
-    Folder(const Folder&) = delete;
-    Folder& operator=(const Folder&) = delete;
-    ~Folder();
-    Path path;
-  };
   struct Entry {
     std::string mode;
     std::string object;
@@ -45,12 +39,15 @@ class CommitFiles {
   Diagnostic unreadable(const std::string& path) const;
   // From the top of the repository, through the commit's own links. It may lead outside.
   Path followed(const Path& path) const;
+  // Throws `Error`, which calls it `name`.
+  void require_allowed(const Path& from, const std::string& name) const;
   void copy_out(const Path& from, const Path& name);
   void copy_matches(const Path& pattern);
   FileAnswer answer(const std::string& path);
 
   std::string reference_;
-  Folder scratch_;
+  FileAccess allowed_;
+  io::TemporaryFolder scratch_;
   Path copies_;
   Path rules_folder_;  // as it was typed
   Path real_rules_folder_;

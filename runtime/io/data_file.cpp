@@ -1,9 +1,6 @@
 // Asks the host about a path before anything on disk is looked at.
 #include "runtime/io/data_file.h"
 
-#include <fmt/format.h>
-
-#include "grammar/wording.h"
 #include "runtime/io/glob.h"
 
 namespace tare::io {
@@ -25,8 +22,7 @@ std::vector<DataFile> data_files(const std::string& path, const FileAccess& file
 }
 
 std::string refusal_cause(const std::string& reason) {
-  const std::string cause = "the program that runs these rules does not allow it";
-  return reason.empty() ? cause : fmt::format("{} ({})", cause, printable(reason));
+  return reason.empty() ? "the program that runs these rules does not allow it" : reason;
 }
 
 }  // namespace tare::io

@@ -29,7 +29,7 @@ struct DataFile {
 // The file, or those that a pattern matches. Throws `Error` if a pattern matches none.
 std::vector<DataFile> data_files(const std::string& path, const FileAccess& files, Span declared);
 
-// The cause in "cannot read FILE: CAUSE", given the host's reason.
+// The cause in "cannot read FILE: CAUSE", given the refusal: itself, unless it is empty.
 std::string refusal_cause(const std::string& reason);
 
 }  // namespace tare::io

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <utility>
 
 #include "grammar/diagnostic.h"
 #include "grammar/wording.h"
@@ -16,11 +17,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_present(const fs::path& path) {
-  std::error_code ignored;
-  return fs::exists(fs::symlink_status(path, ignored));
-}
-
 bool is_folder(const fs::path& path) {
   std::error_code ignored;
   return fs::is_directory(path, ignored);
@@ -28,21 +24,37 @@ bool is_folder(const fs::path& path) {
 
 class Search {
  public:
-  explicit Search(const fs::path& path) : parts_(path.begin(), path.end()) { follow({}, 0); }
+  using Permit = std::function<bool(const std::string&)>;
+
+  explicit Search(const fs::path& path, Permit may_look_at = {})
+      : parts_(path.begin(), path.end()), may_look_at_(std::move(may_look_at)) {
+    follow({}, 0);
+  }
 
   std::vector<std::string> files;
   bool met_pattern = false;
   // A folder that could not be listed, whose files would be left out unseen.
   std::optional<Diagnostic> fault;
+  std::optional<std::string> barred;
 
  private:
+  bool is_barred(const fs::path& path) {
+    if (!barred && may_look_at_ && !may_look_at_(path)) barred = path;
+    return barred.has_value();
+  }
+
   void follow(const fs::path& reached, size_t next) {
+    if (next > 0 && is_barred(reached)) return;
     if (next == parts_.size()) {
       if (!is_folder(reached)) files.push_back(reached);
       return;
     }
     const std::string part = parts_[next];
-    if (is_present(reached / part)) return follow(reached / part, next + 1);
+    if (is_barred(reached / part)) return;
+    std::error_code failure;
+    if (fs::exists(fs::symlink_status(reached / part, failure)))
+      return follow(reached / part, next + 1);
+    if (met_pattern && failure == std::errc::permission_denied) note_fault(reached, failure);
     if (part.find_first_of("*?[") == std::string::npos) return;
     met_pattern = true;
     const bool any_depth = part == "**" && next + 1 < parts_.size();
@@ -71,14 +83,17 @@ class Search {
         matches.push_back(folder / name);
       }
     }
-    if (failure) {
-      fault = error(fmt::format("cannot look into the folder `{}`: {}", printable(listed.string()),
-                                system_cause(failure.value())));
-    }
+    if (failure) note_fault(listed, failure);
     return matches;
   }
 
+  void note_fault(const fs::path& folder, std::error_code failure) {
+    fault = error(fmt::format("cannot look into the folder `{}`: {}", printable(folder.string()),
+                              system_cause(failure.value())));
+  }
+
   std::vector<fs::path> parts_;
+  Permit may_look_at_;
 };
 
 std::vector<std::string> files_found(Search search, const std::string& path) {
@@ -107,6 +122,11 @@ std::vector<std::string> require_matching_files(const std::string& path, Span de
                              "any part of one name"));
   }
   return files;
+}
+
+std::optional<std::string> first_barred(
+    const std::string& path, const std::function<bool(const std::string&)>& may_look_at) {
+  return Search(path, may_look_at).barred;
 }
 
 std::string file_label(const std::string& path) { return fs::path(path).stem(); }

@@ -10,10 +10,12 @@
 #include <csignal>
 #include <cstdio>
 #include <filesystem>
+#include <optional>
 #include <utility>
 
 #include "grammar/diagnostic.h"
 #include "grammar/wording.h"
+#include "runtime/base/unfinished.h"
 #include "runtime/io/system_error.h"
 
 namespace tare {
@@ -82,6 +84,8 @@ struct OutputFile::State {
   fs::path target;
   // The draft's name, once it has one.
   fs::path draft;
+  std::optional<Unfinished> unfinished_draft;
+  std::optional<Unfinished> unfinished_target;
   std::string pending;
   // After a failed write a part is lost, so the draft must never take the file's place.
   int failure = 0;
@@ -109,6 +113,7 @@ struct OutputFile::State {
   void name_draft(Create create) {
     for (int attempt = 0; draft.empty(); ++attempt) {
       const fs::path name = folder() / fmt::format(".tare-{}-{}.tmp", getpid(), attempt);
+      unfinished_draft.emplace(Unfinished::Work{.leftover = name});
       if (create(name.c_str())) {
         draft = name;
       } else if (errno != EEXIST) {
@@ -119,6 +124,9 @@ struct OutputFile::State {
 
   void open_draft(const std::string& path, const std::optional<Status>& old) {
     target = behind_links(path);
+    unfinished_target.emplace(
+        Unfinished::Work{.remark = fmt::format("note: {} {}\n", title,
+                                               old ? "is as it was before" : "was not written")});
     if (old) require(access(target.c_str(), W_OK) == 0);
     // A file without a name can only be given one through /proc.
     if (access("/proc/self/fd", X_OK) == 0) {
@@ -156,8 +164,10 @@ struct OutputFile::State {
       return linkat(AT_FDCWD, unnamed.c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
     });
     require(close(std::exchange(descriptor, -1)) == 0);
+    unfinished_target.reset();
     require(rename(draft.c_str(), target.c_str()) == 0);
     draft.clear();
+    unfinished_draft.reset();
   }
 };
 

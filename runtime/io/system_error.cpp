@@ -20,6 +20,8 @@ std::string system_cause(int code) {
     case ENOSPC:
     case EDQUOT:
       return "the disk is full";
+    case EFBIG:
+      return "it would pass this system's limit on the size of a file";
     case EPIPE:
       return "the program that was reading it has stopped";
     default:

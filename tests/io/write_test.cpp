@@ -143,7 +143,8 @@ TEST_CASE("a write that fails says why") {
   setrlimit(RLIMIT_FSIZE, &tight);
   const std::string too_large = failure_to_write("out.csv");
   setrlimit(RLIMIT_FSIZE, &usual);
-  CHECK(too_large == "cannot write `out.csv`: file too large");
+  CHECK(too_large ==
+        "cannot write `out.csv`: it would pass this system's limit on the size of a file");
   CHECK(file_text("out.csv") == "old");
 
   std::array<int, 2> ends{};

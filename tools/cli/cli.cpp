@@ -5,12 +5,14 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <new>
+#include <optional>
 
 #include "grammar/wording.h"
 #include "tools/cli/commands/commands.h"
+#include "tools/cli/memory_limit.h"
 #include "tools/cli/options/help.h"
 #include "tools/cli/options/parse_arguments.h"
+#include "tools/cli/sudden_end.h"
 
 namespace tare::cli {
 namespace {
@@ -51,7 +53,10 @@ ExitStatus print_help(Words topic, Console& console) {
 
 ExitStatus invoke(const Command& command, Words words, Console& console) {
   if (!asks_for_help(words)) {
-    return command.run(parse_arguments(command, words, commands()), console);
+    const Arguments arguments = parse_arguments(command, words, commands());
+    std::optional<MemoryLimit> memory_limit;
+    if (const auto size = arguments.value("--max-memory")) memory_limit.emplace(*size);
+    return command.run(arguments, console);
   }
   console.print(command_help(command, console.style()));
   return ExitStatus::Fine;
@@ -90,11 +95,11 @@ ExitStatus run_and_report(Words words, Console& console) {
     return status;
   } catch (const Error& failure) {
     console.report(failure.diagnostics());
-  } catch (const std::bad_alloc&) {
-    console.note(
-        "error: there is not enough memory to finish\n"
-        "help: look for a very long list or range, or try a smaller table\n");
   } catch (const std::exception& failure) {
+    if (const std::string_view message = lack_of_memory(failure); !message.empty()) {
+      console.note(message);
+      return ExitStatus::Error;
+    }
     console.report({error(fmt::format("Tare stopped unexpectedly: {}", failure.what()))
                         .suggest("this is a bug in Tare, not a mistake in your file")});
   }

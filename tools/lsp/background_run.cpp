@@ -81,9 +81,10 @@ struct BackgroundRun::Shared {
   }
 };
 
-BackgroundRun::BackgroundRun(std::shared_ptr<const Model> model)
+BackgroundRun::BackgroundRun(std::shared_ptr<const Model> model, FileAccess allowed)
     : shared_(std::make_shared<Shared>()) {
   shared_->model = std::move(model);
+  shared_->data = FileStamps(std::move(allowed));
   std::thread(&Shared::run, shared_).detach();
 }
 

@@ -6,13 +6,14 @@
 #include <string>
 
 #include "compiler/model/model.h"
+#include "runtime/base/file_access.h"
 #include "tools/lsp/findings.h"
 
 namespace tare::lsp {
 
 class BackgroundRun {
  public:
-  explicit BackgroundRun(std::shared_ptr<const Model> model);
+  BackgroundRun(std::shared_ptr<const Model> model, FileAccess allowed);
   BackgroundRun(const BackgroundRun&) = delete;
   BackgroundRun& operator=(const BackgroundRun&) = delete;
   ~BackgroundRun() { cancel(); }

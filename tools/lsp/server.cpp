@@ -50,7 +50,8 @@ const Json& optional_part(const Json& json, const char* pointer) {
 
 class Server {
  public:
-  [[noreturn]] void run() {
+  [[noreturn]] void run(FileAccess allowed) {
+    workspace_.allowed = std::move(allowed);
     while (!channel_.is_closed()) {
       auto body = channel_.receive(workspace_.patience());
       for (; body; body = channel_.receive({})) take(parse_message(*body));
@@ -204,6 +205,6 @@ class Server {
 
 }  // namespace
 
-void serve_editor() { Server().run(); }
+void serve_editor(FileAccess allowed) { Server().run(std::move(allowed)); }
 
 }  // namespace tare::lsp

@@ -1,10 +1,12 @@
 // The language server: talks to one editor over standard input and output.
 #pragma once
 
+#include "runtime/base/file_access.h"
+
 namespace tare::lsp {
 
 // Ends the process when the editor is done, without waiting for an evaluation: with status 0 after
-// a `shutdown`, and otherwise 1.
-[[noreturn]] void serve_editor();
+// a `shutdown`, and otherwise 1. `allowed` may refuse the files that rules name.
+[[noreturn]] void serve_editor(FileAccess allowed);
 
 }  // namespace tare::lsp

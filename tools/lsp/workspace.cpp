@@ -30,13 +30,13 @@ void mark_outdated(Document& document) {
   document.needs_analysis = true;
 }
 
-void advance_run(Document& document) {
+void advance_run(Document& document, const FileAccess& allowed) {
   if (document.run_due) {
     const bool old_run_lingers = document.run && !document.run->is_finished();
     const auto delay = old_run_lingers ? kLongestWaitForOldRun : std::chrono::seconds(0);
     if (Clock::now() < *document.run_due + delay) return;
     document.run_due.reset();
-    document.run = std::make_unique<BackgroundRun>(document.analysis->model());
+    document.run = std::make_unique<BackgroundRun>(document.analysis->model(), allowed);
   } else if (document.run && !document.run_findings) {
     document.run_findings = document.run->findings();
     if (document.run_findings && !document.run_findings->empty()) document.needs_publishing = true;
@@ -157,6 +157,7 @@ const Document* Workspace::open_at(const std::string& path) const {
 
 FileAccess Workspace::unsaved_text() const {
   return [this](const std::string& path) {
+    if (FileAnswer answer = allowed ? allowed(path) : FileAnswer(); answer.refusal) return answer;
     const Document* document = open_at(path);
     return FileAnswer{.contents = document != nullptr ? document->text : nullptr};
   };
@@ -192,7 +193,7 @@ void Workspace::advance(const std::function<void(const Document&)>& publish) {
   if (edited_ || Clock::now() >= next_look_) look_at_files();
   for (auto& [uri, document] : documents_) {
     if (document.needs_analysis) analyse(document);
-    advance_run(document);
+    advance_run(document, allowed);
     if (std::exchange(document.needs_publishing, false)) publish(document);
   }
   outdated_.clear();

@@ -27,6 +27,7 @@ class Workspace {
   Workspace& operator=(const Workspace&) = delete;
 
   std::vector<std::string> folders;
+  FileAccess allowed;
 
   void open(const std::string& uri, int64_t version, std::string text);
   // Without a range, replaces the whole text.

@@ -28,7 +28,9 @@ std::vector<std::string_view> names_of(const Option& option) {
   return {option.name, option.brief};
 }
 
-bool takes_path(const Option& option) { return option.value.ends_with("PATH"); }
+bool takes_path(const Option& option) {
+  return option.value.ends_with("PATH") || option.value == "DIR";
+}
 
 std::string choices_of(const Option& option) {
   return option.choices == nullptr ? "" : fmt::format("{}", fmt::join(option.choices(), " "));

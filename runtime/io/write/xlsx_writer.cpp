@@ -11,6 +11,7 @@
 #include "runtime/base/module.h"
 #include "runtime/base/xlsx_module.h"
 #include "runtime/io/cells/text.h"
+#include "runtime/io/temporary_folder.h"
 #include "runtime/io/write/spelling.h"
 #include "runtime/io/write/writers.h"
 
@@ -154,7 +155,8 @@ class XlsxWriter : public TableWriter {
     std::string problem;
     const auto pack = reinterpret_cast<decltype(&xlsx::tare_xlsx_pack)>(load_module_symbol(
         {"libtare_xlsx.so", "tare_xlsx_pack", "the writer of workbooks", "export as CSV instead"}));
-    pack(sheet, bytes, problem);
+    const TemporaryFolder folder("the workbook");
+    pack(sheet, folder.path(), bytes, problem);
     if (!problem.empty()) throw Error(error("cannot make the workbook: " + problem));
     file_.write(bytes);
   }

@@ -1,7 +1,6 @@
 // Packs a sheet as a workbook with libxlsxwriter, which can only write to a file with a name.
 #include <xlsxwriter.h>
 
-#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <map>
@@ -21,27 +20,6 @@ constexpr lxw_color_t kHeaderFill = 0xE7E6E6;
 constexpr const char* kTruthPattern = R"("TRUE";"TRUE";"FALSE")";
 // The start of 2000, so that the same table always gives the same bytes.
 constexpr time_t kCreated = 946'684'800;
-
-class TemporaryFolder {
- public:
-  TemporaryFolder() {
-    std::error_code absent;
-    path_ = (fs::temp_directory_path(absent) / "tare-XXXXXX").string();
-    if (absent || mkdtemp(path_.data()) == nullptr)
-      throw std::runtime_error("the folder for temporary files, `TMPDIR`, cannot be written to");
-  }
-  ~TemporaryFolder() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-  }
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-
-  const std::string& path() const { return path_; }
-
- private:
-  std::string path_;
-};
 
 void require(lxw_error outcome) {
   if (outcome != LXW_NO_ERROR) throw std::runtime_error(lxw_strerror(outcome));
@@ -130,10 +108,9 @@ class Packer {
   std::map<std::pair<std::string, uint32_t>, lxw_format*> formats_;
 };
 
-std::string packed(const Sheet& sheet) {
-  const TemporaryFolder folder;
-  const std::string path = folder.path() + "/table.xlsx";
-  Packer(sheet, path, folder.path()).pack();
+std::string packed(const Sheet& sheet, const std::string& folder) {
+  const std::string path = folder + "/table.xlsx";
+  Packer(sheet, path, folder).pack();
   restore_digits(path, sheet);
   std::string bytes(fs::file_size(path), '\0');
   if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes)))
@@ -143,9 +120,10 @@ std::string packed(const Sheet& sheet) {
 
 }  // namespace
 
-void tare_xlsx_pack(const Sheet& sheet, std::string& bytes, std::string& problem) noexcept {
+void tare_xlsx_pack(const Sheet& sheet, const std::string& folder, std::string& bytes,
+                    std::string& problem) noexcept {
   try {
-    bytes = packed(sheet);
+    bytes = packed(sheet, folder);
   } catch (const std::exception& failure) {
     problem = failure.what();
   }

@@ -68,8 +68,8 @@ diff::Snapshot snapshot_of_file(const std::string& file, EvaluationOptions optio
 }
 
 diff::Snapshot snapshot_of_commit(const std::string& file, const std::string& reference,
-                                  EvaluationOptions options, Console& console) {
-  diff::CommitFiles commit(file, reference);
+                                  FileAccess allowed, EvaluationOptions options, Console& console) {
+  diff::CommitFiles commit(file, reference, std::move(allowed));
   options.files = commit.access();
   try {
     diff::Snapshot snapshot = snapshot_of_file(file, std::move(options));
@@ -90,7 +90,8 @@ diff::Snapshot old_snapshot(const Arguments& arguments, const EvaluationOptions&
                             Console& console) {
   const std::string& file = arguments.words.front();
   const std::optional<std::string> reference = arguments.value("--against");
-  return reference ? snapshot_of_commit(file, *reference, options, console)
+  return reference ? snapshot_of_commit(file, *reference, allowed_files(arguments, {file}), options,
+                                        console)
                    : snapshot_of_file(file, options);
 }
 
@@ -109,7 +110,7 @@ ExitStatus run_diff(const Arguments& arguments, Console& console) {
   refuse_data_file(arguments.words.front());
   const double large = large_share(arguments);
   const uint64_t limit = arguments.number("--limit", 0, limits::kRows).value_or(kUsualDiffLimit);
-  return with_evaluation(arguments.words.back(), arguments, console, [&](Evaluation& evaluation) {
+  const auto compare = [&](Evaluation& evaluation) {
     const diff::Snapshot after = diff::take_snapshot(evaluation);
     const diff::Diff changes =
         diff::compare(old_snapshot(arguments, evaluation.options(), console), after, large);
@@ -123,7 +124,9 @@ ExitStatus run_diff(const Arguments& arguments, Console& console) {
       console.print(diff_text(changes, limit, console.style()));
     }
     return ExitStatus::Fine;
-  });
+  };
+  return with_evaluation(arguments.words.back(), arguments, console, compare,
+                         arguments.words.front());
 }
 
 Choices diff_formats() { return {"text", "json", "markdown"}; }

@@ -10,9 +10,11 @@
 #include <iterator>
 #include <limits>
 #include <memory>
+#include <utility>
 
 #include "grammar/limits.h"
 #include "grammar/parse.h"
+#include "runtime/io/root_folder.h"
 #include "runtime/records/reports.h"
 #include "tools/cli/commands/watching.h"
 #include "tools/cli/output/table_text.h"
@@ -78,7 +80,8 @@ std::map<std::string, std::string> data_files(const Arguments& arguments) {
 }
 
 // Whatever is wrong with the file is reported when it is loaded.
-void dump_syntax(const std::string& file, Console& console) {
+void dump_syntax(const std::string& file, const FileAccess& files, Console& console) {
+  if (files && files(file).refusal) return;
   std::error_code problem;
   if (std::filesystem::file_size(file, problem) > limits::kSourceBytes || problem) return;
   std::ifstream stream(file, std::ios::binary);
@@ -106,6 +109,15 @@ ResultTable timings_table(std::span<const StageTiming> timings) {
 
 Choices engine_names() { return names_of(kEngines); }
 Choices dump_names() { return names_of(kDumps); }
+
+FileAccess allowed_files(const Arguments& arguments, std::vector<std::string> rule_files) {
+  const std::optional<std::string> root = arguments.value("--root");
+  if (!root) return {};
+  std::vector<std::string> named = std::move(rule_files);
+  for (const auto& [table, path] : data_files(arguments)) named.push_back(path);
+  if (const auto baseline = arguments.value("--baseline")) named.push_back(*baseline);
+  return io::confined_to(*root, named);
+}
 
 EvaluationOptions evaluation_options(const Arguments& arguments, Console& console) {
   return {
@@ -150,12 +162,15 @@ void set_knobs(Evaluation& evaluation, const Arguments& arguments) {
 }
 
 ExitStatus with_evaluation(const std::optional<std::string>& file, const Arguments& arguments,
-                           Console& console, const std::function<ExitStatus(Evaluation&)>& work) {
+                           Console& console, const std::function<ExitStatus(Evaluation&)>& work,
+                           const std::optional<std::string>& other_file) {
   EvaluationOptions options = evaluation_options(arguments, console);
   if (file) refuse_data_file(*file);
+  const FileAccess allowed =
+      allowed_files(arguments, {file.value_or("."), other_file.value_or(".")});
   ExitStatus status = ExitStatus::Fine;
   const auto run_once = [&](const FileAccess& files) {
-    if (file && arguments.value("--dump") == "ast") dump_syntax(*file, console);
+    if (file && arguments.value("--dump") == "ast") dump_syntax(*file, files, console);
     options.files = files;
     auto evaluation = std::make_unique<Evaluation>(
         file ? load_model(*file, files) : compile_model("no file", ""), options);
@@ -172,9 +187,9 @@ ExitStatus with_evaluation(const std::optional<std::string>& file, const Argumen
     }
     // No save could mend a `--set` that is mistyped.
     settings_given(arguments);
-    watch(arguments, console, run_once);
+    watch(arguments, allowed, console, run_once);
   }
-  run_once({});
+  run_once(allowed);
   return status;
 }
 

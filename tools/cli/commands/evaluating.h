@@ -1,10 +1,13 @@
 // What the commands that evaluate a rule file share: the common options, and acting on them.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
+#include <vector>
 
 #include "runtime/eval/evaluation.h"
 #include "tools/cli/options/command.h"
@@ -14,6 +17,13 @@ namespace tare::cli {
 
 Choices engine_names();
 Choices dump_names();
+
+inline constexpr Option kRootOption = {
+    .name = "--root", .value = "DIR", .help = "Let the rules read only files inside this folder"};
+inline constexpr Option kMaxMemoryOption = {
+    .name = "--max-memory",
+    .value = "SIZE",
+    .help = "Stop on using more than this, such as 500MB or 2GB"};
 
 inline constexpr auto kEvaluationOptions = std::to_array<Option>({
     {.name = "--set",
@@ -28,6 +38,8 @@ inline constexpr auto kEvaluationOptions = std::to_array<Option>({
      .choices = engine_names},
     {.name = "--threads", .value = "N", .help = "How many cores to use (default: all)"},
     {.name = "--seed", .value = "N", .help = "Where random draws start (default: 0)"},
+    kRootOption,
+    kMaxMemoryOption,
     {.name = "--watch",
      .help = "Run again on every save of a rule or data file, and say what changed"},
     {.name = "--timings", .help = "Say how long each stage took, and which engine ran it"},
@@ -37,12 +49,18 @@ inline constexpr auto kEvaluationOptions = std::to_array<Option>({
      .choices = dump_names},
 });
 
+// For a command that stays open. The rest watch or describe a single run.
+inline constexpr std::span<const Option> kSessionOptions(
+    kEvaluationOptions.begin(), std::ranges::find(kEvaluationOptions, "--watch", &Option::name));
+
 inline constexpr auto kNeedsRuleFile = std::to_array<std::string_view>({"a rule file"});
 
 // Throws `Error` if its name says that it holds data.
 void refuse_data_file(const std::string& file);
 
-// What the common options ask for, except `--set`.
+// What `--root` allows: its folder, `rule_files` and the files that other options name.
+FileAccess allowed_files(const Arguments& arguments, std::vector<std::string> rule_files);
+// What the common options ask for, except `--set` and `--root`.
 EvaluationOptions evaluation_options(const Arguments& arguments, Console& console);
 // Every `--set`, in order.
 std::vector<Assignment> settings_given(const Arguments& arguments);
@@ -50,9 +68,11 @@ std::vector<Assignment> settings_given(const Arguments& arguments);
 void set_knobs(Evaluation& evaluation, const Arguments& arguments);
 
 // Loads `file`, or an empty model without one, applies the common options, and calls `work`.
-// With `--watch` it does so again on every save, and never returns.
+// With `--watch` it does so again on every save, and never returns. `--root` also allows
+// `other_file`.
 ExitStatus with_evaluation(const std::optional<std::string>& file, const Arguments& arguments,
-                           Console& console, const std::function<ExitStatus(Evaluation&)>& work);
+                           Console& console, const std::function<ExitStatus(Evaluation&)>& work,
+                           const std::optional<std::string>& other_file = {});
 
 ExitStatus status_of_checks(CheckResults checks);
 // Reports the checks' warnings, and gives the exit status that they call for.

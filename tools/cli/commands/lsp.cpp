@@ -1,18 +1,20 @@
 // `tare lsp`: the language server, which an editor starts.
 #include <array>
 
-#include "tools/cli/options/command.h"
+#include "tools/cli/commands/evaluating.h"
 #include "tools/lsp/server.h"
 
 namespace tare::cli {
 namespace {
 
-ExitStatus run_language_server(const Arguments& /*arguments*/, Console& /*console*/) {
-  lsp::serve_editor();
+ExitStatus run_language_server(const Arguments& arguments, Console& /*console*/) {
+  lsp::serve_editor(allowed_files(arguments, {}));
 }
 
 constexpr auto kLspOptions = std::to_array<Option>({
     {.name = "--stdio", .help = "Changes nothing; some editors always give it"},
+    kRootOption,
+    kMaxMemoryOption,
 });
 
 constexpr auto kLspExamples = std::to_array<Example>({

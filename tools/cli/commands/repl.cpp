@@ -78,6 +78,7 @@ ExitStatus repl(const Arguments& arguments, Console& console) {
   std::optional<std::string> file;
   if (!arguments.words.empty()) refuse_data_file(file.emplace(arguments.words.front()));
   EvaluationOptions options = evaluation_options(arguments, console);
+  options.files = allowed_files(arguments, arguments.words);
   for (const auto& [table, path] : options.data) {
     if (path != "-") continue;
     throw Error(
@@ -109,10 +110,6 @@ ExitStatus repl(const Arguments& arguments, Console& console) {
   return ExitStatus::Fine;
 }
 
-// The others watch or describe a single run.
-constexpr auto kReplCommonOptions = std::span(kEvaluationOptions).first<5>();
-static_assert(kReplCommonOptions.back().name == "--seed");
-
 constexpr auto kReplExamples = std::to_array<Example>({
     {"tare repl balance.tare", "Ask questions about a rule file, and try changes"},
     {"tare repl", "Try the language with no file"},
@@ -128,7 +125,7 @@ extern constexpr Command kReplCommand = {
     .details =
         "A declaration replaces an earlier one of the same name, and no file is changed.\n"
         "Type `:help` at the prompt for `:set`, `:explain`, `:reload` and the rest.",
-    .common_options = kReplCommonOptions,
+    .common_options = kSessionOptions,
     .examples = kReplExamples,
     .run = repl,
 };

@@ -1,7 +1,6 @@
 // `tare serve`: shows the results as a live page, with a slider for each param.
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <utility>
 
 #include "runtime/live/live_evaluation.h"
@@ -24,7 +23,9 @@ ExitStatus serve_rules(const Arguments& arguments, Console& console) {
   refuse_streams(arguments, "tare serve");
   refuse_data_file(arguments.words[0]);
 
-  LiveEvaluation live(load_rules({.path = arguments.words[0]}), std::move(options));
+  LiveEvaluation live(
+      load_rules({.path = arguments.words[0], .files = allowed_files(arguments, arguments.words)}),
+      std::move(options));
   serve::serve_page(live, std::move(what_ifs), port, [&](const std::string& address) {
     console.print(fmt::format("open {} in a browser; Ctrl-C stops\n", address));
     console.flush();
@@ -36,11 +37,6 @@ constexpr auto kServeOptions = std::to_array<Option>({
      .value = "N",
      .help = "The port to listen on (default: 8273, or any free one)"},
 });
-
-// The rest are about a run that ends.
-constexpr std::span<const Option> kServeCommonOptions(kEvaluationOptions.begin(),
-                                                      std::ranges::find(kEvaluationOptions,
-                                                                        "--watch", &Option::name));
 
 constexpr auto kServeExamples = std::to_array<Example>({
     {"tare serve balance.tare", "Move sliders, and see prices and checks follow"},
@@ -58,7 +54,7 @@ extern constexpr Command kServeCommand = {
         "Prints an address that only this computer can open, and runs until Ctrl-C. The page\n"
         "follows every save of a rule or data file. Nothing done on it changes a file.",
     .options = kServeOptions,
-    .common_options = kServeCommonOptions,
+    .common_options = kSessionOptions,
     .examples = kServeExamples,
     .run = serve_rules,
 };

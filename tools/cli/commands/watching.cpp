@@ -68,11 +68,12 @@ void refuse_streams(const Arguments& arguments, std::string_view user) {
   }
 }
 
-void watch(const Arguments& arguments, Console& console, const WatchedRun& run) {
+void watch(const Arguments& arguments, const FileAccess& allowed, Console& console,
+           const WatchedRun& run) {
   refuse_streams(arguments, "--watch");
   ChangeTeller changes;
   for (;;) {
-    FileStamps stamps;
+    FileStamps stamps(allowed);
     if (const auto output = arguments.value("--output")) stamps.overlook(*output);
     std::string remark;
     try {

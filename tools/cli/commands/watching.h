@@ -19,6 +19,7 @@ void refuse_streams(const Arguments& arguments, std::string_view user);
 
 // Goes on until a signal ends the program. Throws `Error` only if the arguments cannot be watched
 // or the results cannot be printed.
-[[noreturn]] void watch(const Arguments& arguments, Console& console, const WatchedRun& run);
+[[noreturn]] void watch(const Arguments& arguments, const FileAccess& allowed, Console& console,
+                        const WatchedRun& run);
 
 }  // namespace tare::cli

@@ -3,23 +3,11 @@
 
 #include <fmt/format.h>
 
-#include <cctype>
 #include <cerrno>
-#include <system_error>
+
+#include "runtime/io/system_error.h"
 
 namespace tare::cli {
-namespace {
-
-std::string cause_of(int error_number) {
-  if (error_number == EPIPE) return "the program that was reading it has stopped";
-  if (error_number == ENOSPC) return "the disk is full";
-  std::string cause = std::generic_category().message(error_number);
-  cause.front() = static_cast<char>(std::tolower(static_cast<unsigned char>(cause.front())));
-  return cause;
-}
-
-}  // namespace
-
 Console::Console(std::FILE* out, std::FILE* err) noexcept
     : out_(out),
       err_(err),
@@ -41,7 +29,8 @@ void Console::flush() {
 
 void Console::throw_if_failed() const {
   if (write_error_ == 0) return;
-  throw Error(error(fmt::format("cannot write to standard output: {}", cause_of(write_error_))));
+  throw Error(
+      error(fmt::format("cannot write to standard output: {}", io::system_cause(write_error_))));
 }
 
 void Console::note(std::string_view text) noexcept {

@@ -1,14 +1,11 @@
-// Decides when the progress line is drawn and what it says, and removes it on Ctrl-C.
+// Decides when the progress line is drawn and what it says.
 #include "tools/cli/output/progress.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <csignal>
 
 #include "grammar/wording.h"
-#include "tools/cli/output/style.h"
 
 namespace tare::cli {
 namespace {
@@ -16,13 +13,6 @@ namespace {
 constexpr auto kDelay = std::chrono::seconds(1);
 constexpr auto kInterval = std::chrono::milliseconds(100);
 constexpr size_t kBarWidth = 20;
-
-// Dying of the signal itself tells a calling script to stop too.
-void erase_and_stop(int signal_number) {
-  [[maybe_unused]] const auto written = write(STDERR_FILENO, kEraseLine.data(), kEraseLine.size());
-  std::signal(signal_number, SIG_DFL);
-  std::raise(signal_number);
-}
 
 }  // namespace
 
@@ -42,12 +32,6 @@ std::optional<std::string> ProgressLine::update(std::string_view stage, double f
     if (display_width(line) < width_) return line;
   }
   return std::nullopt;
-}
-
-void erase_progress_on_interrupt() {
-  if (style_of(stderr).width == 0) return;
-  // A job started in the background ignores Ctrl-C, and must go on doing so.
-  if (std::signal(SIGINT, SIG_IGN) != SIG_IGN) std::signal(SIGINT, erase_and_stop);
 }
 
 }  // namespace tare::cli

@@ -26,7 +26,4 @@ class ProgressLine {
   Clock::time_point next_;
 };
 
-// If standard error is a terminal, Ctrl-C erases the line there before it ends the process.
-void erase_progress_on_interrupt();
-
 }  // namespace tare::cli

@@ -72,7 +72,7 @@ Session::Session(std::optional<std::string> file, EvaluationOptions options,
                  std::vector<Assignment> settings, Console& console)
     : options_(std::move(options)),
       console_(console),
-      now_{TypedRules(std::move(file)), std::move(settings)} {
+      now_{TypedRules(std::move(file), options_.files), std::move(settings)} {
   start_evaluation(now_, false);
 }
 

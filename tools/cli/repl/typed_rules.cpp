@@ -111,6 +111,7 @@ FileAccess TypedRules::access() {
       const std::span later = std::span(entries_).subspan(at + 1);
       return contents(without_replaced(*entries_[at], later, later.empty()));
     }
+    if (FileAnswer answer = allowed_ ? allowed_(path) : FileAnswer(); answer.refusal) return answer;
     const std::optional<std::string> text = file_text(path);
     if (!text) return FileAnswer{};
     Diagnostics mistakes;

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "compiler/model/model.h"
@@ -18,7 +19,8 @@ class TypedRules {
  public:
   static constexpr std::string_view kRootName = "the prompt";
 
-  explicit TypedRules(std::optional<std::string> file) : file_(std::move(file)) {}
+  TypedRules(std::optional<std::string> file, FileAccess allowed)
+      : file_(std::move(file)), allowed_(std::move(allowed)) {}
 
   // Throws `Error` for mistakes of syntax.
   std::shared_ptr<const syntax::File> add(std::string name, std::string_view text);
@@ -36,6 +38,7 @@ class TypedRules {
   std::optional<std::string> file_text(const std::string& path);
 
   std::optional<std::string> file_;
+  FileAccess allowed_;
   std::vector<std::shared_ptr<const syntax::File>> entries_;
   std::map<std::string, std::string> file_texts_;
 };

@@ -1,0 +1,19 @@
+// `--max-memory`: ends the process once it has used more.
+#pragma once
+
+#include <string>
+#include <thread>
+
+namespace tare::cli {
+
+// In force for as long as it lives.
+class MemoryLimit {
+ public:
+  // Throws `Error` unless `size` is such as "500MB".
+  explicit MemoryLimit(const std::string& size);
+
+ private:
+  std::jthread watcher_;
+};
+
+}  // namespace tare::cli
