@@ -42,7 +42,7 @@ int64_t count_for_hover(Evaluator& evaluator, const ExprPtr& list) {
 std::string column_in_hover(Evaluator& evaluator, ColumnId id) {
   const Model& model = evaluator.model();
   const int64_t rows = count_for_hover(evaluator, build::rows(model, id.table));
-  const std::string in_rows = counted(rows, "row");
+  std::string in_rows = counted(rows, "row");
   if (rows == 0 || rows > kMostRowsSummarized) return in_rows;
   const Clause clause = build::over_rows(model, id.table);
   const ExprPtr cell = build::column(model, clause.variable, id.column);
