@@ -208,7 +208,7 @@ class Charter {
 
   // Rows that would share a bar get one each, since adding them up would be a guess.
   Groups bar_places(const Groups& colors, const std::vector<std::string>& keys) const {
-    const Groups values = rows_.groups(rows_.x, rows_.entries.size(), true);
+    Groups values = rows_.groups(rows_.x, rows_.entries.size(), true);
     std::set<std::pair<size_t, size_t>> taken;
     for (size_t at = 0; at < keys.size(); ++at) taken.emplace(values.of[at], colors.of[at]);
     if (taken.size() == keys.size()) return values;
