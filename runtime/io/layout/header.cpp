@@ -14,6 +14,9 @@
 namespace tare::io {
 namespace {
 
+// A table with no header and no rows yet is taken to be as wide as its columns need, up to this.
+constexpr size_t kMostAssumedColumns = 100'000;
+
 const std::string& wanted_name(const ColumnSpec& column) {
   return column.header ? *column.header : column.name;
 }
@@ -277,7 +280,9 @@ Header require_header(const View& view, const TableSpec& spec) {
   Header header = find_header(view, spec);
   if (is_headerless(spec.options)) {
     const size_t last_position = require_positions(spec);
-    if (header.names.empty()) header.names.resize(last_position);
+    if (header.names.empty() && last_position <= kMostAssumedColumns) {
+      header.names.resize(last_position);
+    }
     return header;
   }
   if (header.end_row > 0) return header;

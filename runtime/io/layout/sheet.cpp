@@ -7,6 +7,8 @@
 #include <charconv>
 
 #include "grammar/diagnostic.h"
+#include "grammar/limits.h"
+#include "grammar/wording.h"
 #include "runtime/io/cells/text.h"
 
 namespace tare::io {
@@ -73,9 +75,22 @@ View::View(const Sheet& sheet, const TableSpec& spec)
       transposed_(spec.options.transpose),
       lines_(overlap(sheet.rows.size(), range_.top, range_.bottom)),
       height_(transposed_ ? 0 : lines_) {
-  for (size_t line = 0; transposed_ && line < lines_; ++line) {
-    height_ = std::max(height_, cells_in_line(line));
+  if (!transposed_ && !spec.options.grid) return;
+  size_t longest = 0;
+  size_t stored = 0;
+  for (size_t line = 0; line < lines_; ++line) {
+    longest = std::max(longest, cells_in_line(line));
+    stored += cells_in_line(line);
   }
+  if (transposed_) height_ = longest;
+  // These two go through the whole rectangle, which two stray cells can make vast.
+  if (lines_ * longest <= limits::kSheetCells + stored) return;
+  throw Error(error(fmt::format("{} has more than {} blank cells within its {} and {}", sheet.name,
+                                with_commas(limits::kSheetCells), counted(lines_, "row"),
+                                counted(longest, "column")))
+                  .at(spec.declared)
+                  .suggest("delete any cells far from the table, or say where it is, as in "
+                           "`cells: \"A1:F15\"`"));
 }
 
 size_t View::cells_in_line(size_t line) const {

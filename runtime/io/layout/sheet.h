@@ -56,6 +56,7 @@ CellRange cell_range(const TableSpec& spec);
 // A sheet after `cells:` and `transpose:`, so that each row is a record.
 class View {
  public:
+  // Throws `Error` if the range is unreadable, or far too empty to be a grid or to be transposed.
   View(const Sheet& sheet, const TableSpec& spec);
 
   const Sheet& sheet() const { return sheet_; }

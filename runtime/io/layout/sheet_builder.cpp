@@ -71,7 +71,8 @@ bool SheetBuilder::put_number(Address address, std::string_view stored,
 }
 
 Cell& SheetBuilder::cell_at(Address address) {
-  if (address.row >= sheet_.rows.size()) sheet_.rows.resize(address.row + 1);
+  height_ = std::max(height_, address.row + 1);
+  sheet_.rows.resize(height_);
   std::vector<Cell>& cells = sheet_.rows[address.row];
   if (address.column >= cells.size()) {
     spend(address.column + 1 - cells.size());

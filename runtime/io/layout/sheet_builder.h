@@ -33,6 +33,8 @@ class SheetBuilder {
   void merge(const CellRange& range) { merges_.push_back(range); }
   // Gives each merged cell the value of its range.
   Sheet finish();
+  // The cells that it has made room for, with each row as one more.
+  size_t size() const { return spent_ + height_; }
 
  private:
   Cell& cell_at(Address address);
@@ -43,6 +45,7 @@ class SheetBuilder {
   Sheet sheet_;
   std::vector<CellRange> merges_;
   size_t spent_ = 0;
+  size_t height_ = 0;
 };
 
 }  // namespace tare::io

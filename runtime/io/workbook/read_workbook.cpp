@@ -105,6 +105,7 @@ std::vector<FoundTable> survey_workbook(const std::string& path, const FileOptio
     Sheet sheet = read_worksheet(book, entry);
     if (sheet.rows.empty() && !options.sheet) continue;
     sheet.rows.resize(std::min(sheet.rows.size(), most_rows));
+    sheet.rows.shrink_to_fit();
     tables.push_back({.hidden = entry.hidden, .cells = std::move(sheet)});
     if (book.sheets.size() > 1) tables.back().options.sheet = entry.name;
   }

@@ -28,9 +28,11 @@ struct Workbook {
   std::vector<NumberFormat> formats;
   // Its writer has asked for every formula to be calculated when it is opened.
   bool awaits_calculation = false;
+  // The size of the sheets that have been read.
+  size_t cells_read = 0;
 };
 
-// Throws `Error` if the sheet is damaged.
+// Throws `Error` if the sheet is damaged, or if those read before it are too large together.
 Sheet read_worksheet(Workbook& book, const SheetEntry& entry);
 
 }  // namespace tare::io

@@ -1,6 +1,8 @@
 // Reads the cells of one sheet of a workbook.
 #include <fmt/format.h>
 
+#include "grammar/diagnostic.h"
+#include "grammar/limits.h"
 #include "grammar/wording.h"
 #include "runtime/io/cells/text.h"
 #include "runtime/io/layout/sheet_builder.h"
@@ -44,6 +46,7 @@ class WorksheetReader {
       for (const auto& [address, formula] : zero_results_) put_uncalculated(address, formula);
     }
     Sheet sheet = sheet_.finish();
+    book_.cells_read += sheet_.size();
     sheet.shared_texts = book_.strings;
     return sheet;
   }
@@ -174,6 +177,13 @@ class WorksheetReader {
 }  // namespace
 
 Sheet read_worksheet(Workbook& book, const SheetEntry& entry) {
+  // A few bytes can make a sheet large, so the limit on the unpacked size does not bound them all.
+  if (book.cells_read > limits::kSheetCells) {
+    throw Error(error(fmt::format("the sheets of {} have more than {} cells together",
+                                  book.package.file().title(), with_commas(limits::kSheetCells)))
+                    .suggest(fmt::format("name the one to read, as in `(sheet: \"{}\")`",
+                                         printable(book.sheets.front().name))));
+  }
   return WorksheetReader(book, entry).run();
 }
 
