@@ -38,7 +38,11 @@ endfunction()
 function(tare_export_own_names target)
   set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
   set_target_properties(${target} PROPERTIES LINK_DEPENDS ${exports})
-  target_link_options(${target} PRIVATE LINKER:--version-script=${exports} LINKER:--no-undefined)
+  target_link_options(${target} PRIVATE LINKER:--version-script=${exports})
+  # Clang leaves a sanitizer's functions for the program to supply.
+  if(NOT TARE_SANITIZE)
+    target_link_options(${target} PRIVATE LINKER:--no-undefined)
+  endif()
 endfunction()
 
 # tare_module(TARGET SOURCES...) builds a shared object that `runtime/base/module.h` loads on first

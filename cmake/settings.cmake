@@ -36,6 +36,15 @@ if(TARE_WARNINGS_AS_ERRORS)
 endif()
 add_link_options(LINKER:--as-needed)
 
+set(TARE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
+if(TARE_SANITIZE)
+  # Without -fno-sanitize-recover, undefined behaviour is only printed and the test still passes.
+  add_compile_options(-fsanitize=${TARE_SANITIZE} -fno-sanitize-recover=all
+    -O1 -g1 -fno-omit-frame-pointer)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=${TARE_SANITIZE})
+endif()
+
 find_package(fmt 9 REQUIRED)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)

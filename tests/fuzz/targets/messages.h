@@ -1,0 +1,13 @@
+// What every diagnostic must be, whatever it quotes.
+#pragma once
+
+#include <string>
+
+#include "grammar/diagnostic.h"
+
+namespace tare::fuzz {
+
+// Renders them, and gives "place: message" for each, a line each.
+std::string checked_messages(const Diagnostics& diagnostics);
+
+}  // namespace tare::fuzz
