@@ -77,6 +77,20 @@ Piece collect_block(StageRun& run, Word begin, Word end, int worker) {
   return piece;
 }
 
+// Whether the list is sure to have an item for each position.
+bool keeps_every_position(const plan::Stage& stage) {
+  if (stage.form != plan::Form::Collect) return false;
+  const kernel::Kernel& code = stage.kernels[0].kernel;
+  const auto keep = std::ranges::find_if(code.body, [](const kernel::Instruction& one) {
+    return one.op == kernel::Op::Store && one.immediate == 1;
+  });
+  return keep != code.body.end() &&
+         std::ranges::any_of(code.setup, [&](const kernel::Instruction& one) {
+           return one.op == kernel::Op::Constant && one.immediate != 0 &&
+                  one.results == keep->operands;
+         });
+}
+
 // Folds one block into `totals`, and says whether they are now all NaN.
 bool reduce_block(StageRun& run, KernelCall call, double* totals, int worker) {
   const std::vector<kernel::Fold>& folds = run.stage->folds;
@@ -159,6 +173,8 @@ std::vector<Word> run_tabulate(StageRun& run) {
 std::vector<Word> run_collect(StageRun& run) {
   const plan::Stage& stage = *run.stage;
   const Word count = run.counts[0];
+  // Otherwise it would fill gigabytes before it met the limit.
+  if (keeps_every_position(stage)) check_stored_items(std::min(count, stage.limit), stage);
   const Word usual_block = block_by_work(run);
   std::vector<Piece> pieces;
   Word length = 0;

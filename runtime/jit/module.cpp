@@ -1,10 +1,12 @@
 // The JIT module's entry point: compiles kernels, links them in, and frees them again.
 #include <llvm/ExecutionEngine/Orc/LLJIT.h>
+#include <llvm/Support/ErrorHandling.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <pthread.h>
 
 #include <functional>
 #include <mutex>
+#include <new>
 
 #include "compiler/kernel/meaning.h"
 #include "runtime/base/jit_module.h"
@@ -40,6 +42,8 @@ std::string attempt(const std::function<void()>& work) {
   const bool ran = run_on_large_stack([&] {
     try {
       work();
+    } catch (const std::bad_alloc&) {
+      problem = "there is not enough memory";
     } catch (const std::exception& failure) {
       problem = failure.what();
     }
@@ -166,6 +170,11 @@ class Module final : public JitModule {
 }  // namespace tare::jit
 
 tare::JitModule* tare::tare_jit_open(int lanes, std::string& problem) noexcept {
+  // By itself LLVM aborts when `malloc` fails.
+  static std::once_flag handled;
+  std::call_once(handled, [] {
+    llvm::install_bad_alloc_error_handler([](void*, const char*, bool) { throw std::bad_alloc(); });
+  });
   JitModule* module = nullptr;
   problem = jit::attempt([&] { module = new jit::Module(lanes); });
   return module;

@@ -157,7 +157,11 @@ class XlsxWriter : public TableWriter {
         {"libtare_xlsx.so", "tare_xlsx_pack", "the writer of workbooks", "export as CSV instead"}));
     const TemporaryFolder folder("the workbook");
     pack(sheet, folder.path(), bytes, problem);
-    if (!problem.empty()) throw Error(error("cannot make the workbook: " + problem));
+    if (!problem.empty()) {
+      throw Error(error("cannot make the workbook: " + problem)
+                      .suggest(fmt::format("see that there is room on the disk that holds `{}`",
+                                           printable(folder.path().parent_path().string()))));
+    }
     file_.write(bytes);
   }
 

@@ -22,6 +22,8 @@ constexpr const char* kTruthPattern = R"("TRUE";"TRUE";"FALSE")";
 constexpr time_t kCreated = 946'684'800;
 
 void require(lxw_error outcome) {
+  if (outcome == LXW_ERROR_ZIP_FILE_OPERATION || outcome == LXW_ERROR_ZIP_CLOSE)
+    throw std::runtime_error("its temporary file could not be completed");
   if (outcome != LXW_NO_ERROR) throw std::runtime_error(lxw_strerror(outcome));
 }
 
