@@ -145,8 +145,12 @@ ExprPtr retyped(const ExprPtr& value, const Type& type) {
 }
 
 ExprPtr missing_with(const ExprPtr& other, ExprPtr value) {
-  if (!other->type.optional) return value;
   const Span span = value->span;
+  if (other->op == Op::Constant && !other->type.optional) return value;
+  if (!other->type.optional) {
+    // It is always present, so this can only pass on its fault, and needs no message.
+    return build::require(std::move(value), build::present(other), build::text(""), span);
+  }
   const ExprPtr nothing = build::none(value->type);
   return located(build::choose(build::present(other), std::move(value), nothing), span);
 }

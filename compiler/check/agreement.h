@@ -9,7 +9,7 @@ namespace tare::check {
 ExprPtr retyped(const ExprPtr& value, const Type& type);
 // The same, with exactly that type.
 ExprPtr exactly(const ExprPtr& value, const Type& type);
-// `value`, but missing whenever `other` is.
+// `value`, but missing or a fault whenever `other` is, even if `value` never reads it.
 ExprPtr missing_with(const ExprPtr& other, ExprPtr value);
 
 // "measured in `hp`", "this is text"
