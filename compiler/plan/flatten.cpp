@@ -1,5 +1,7 @@
 // Flattens names, constants and control flow, and sends every other operation to its subject.
 #include <algorithm>
+#include <unordered_set>
+#include <utility>
 
 #include "compiler/plan/flattener.h"
 #include "compiler/plan/layout.h"
@@ -9,6 +11,16 @@ namespace tare::plan {
 namespace {
 
 using KernelOp = kernel::Op;
+
+bool reads_cycle(const Model& model, const Expr& formula, int cycle) {
+  bool reads = false;
+  std::unordered_set<const Expr*> seen;
+  walk(formula, seen, [&](const Expr& part) {
+    reads = reads || (part.op == Op::Column &&
+                      model[{part.table, static_cast<int>(part.index)}].cycle == cycle);
+  });
+  return reads;
+}
 
 // The nearest parts of a formula that are worked out whenever it is. Lists are left out, since one
 // that is only gone through must not be put in memory.
@@ -67,6 +79,13 @@ Flat Flattener::flatten(const Expr& expr) {
     home = home->parent;
   }
   if (expr.op == Op::Variable) return home->value;
+  if (cycle_ >= 0 && expr.is_closed() && !reads_cycle(model_, expr, cycle_)) {
+    // Under the cell's guards, what must be the same for all, such as a table's rows, would not be.
+    const int cycle = std::exchange(cycle_, -1);
+    Flat value = flatten(expr);
+    cycle_ = cycle;
+    return value;
+  }
 
   const Checkpoint checkpoint(*this);
   if (expr.is_closed() && cycle_ < 0) {
