@@ -4,27 +4,13 @@
 #include <algorithm>
 #include <catch2/catch.hpp>
 
+#include "exact_text.h"
+#include "program_options.h"
 #include "random_program.h"
 #include "runtime/eval/evaluation.h"
 
 namespace tare::test {
 namespace {
-
-EvaluationOptions interpreted(bool rewrites = true) {
-  EvaluationOptions options;
-  options.engine = EngineChoice::Interpreter;
-  options.threads = 1;
-  options.rewrites = rewrites;
-  return options;
-}
-
-// The shortest digits that give the number back, so equal text means equal bits.
-std::string exact_text(const Value& value) {
-  if (value.is<double>()) return fmt::format("{}", value.as<double>());
-  std::string text;
-  for (const Value& item : value.as<List>()) text += exact_text(item) + " ";
-  return text;
-}
 
 std::string checks_text(Evaluation& evaluation) {
   std::string text;
@@ -82,23 +68,6 @@ Outcome fresh_outcome(const RandomProgram& program, const std::shared_ptr<const 
                       const EvaluationOptions& options) {
   Evaluation evaluation(model, options);
   return outcome_of(evaluation, program);
-}
-
-std::vector<EvaluationOptions> jit_at_each_width() {
-  std::vector<EvaluationOptions> all;
-  for (const int lanes : {2, 4, 8}) {
-    EvaluationOptions options;
-    options.engine = EngineChoice::Jit;
-    options.threads = 2;
-    options.jit_lanes = lanes;
-    try {
-      const Evaluation probe(compile_model("probe.tare", "let a = 1"), options);
-      all.push_back(options);
-    } catch (const std::exception&) {
-      if (all.empty()) throw;  // only the wider vectors may be absent
-    }
-  }
-  return all;
 }
 
 TEST_CASE("the JIT agrees with the interpreter on random programs") {

@@ -1,0 +1,77 @@
+// What a rule file means, found by walking its syntax tree one value at a time. It is written from
+// the language's description, and shares only the parser and `elementary.h` with the product.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "grammar/syntax.h"
+#include "oracle_value.h"
+
+namespace tare::test::oracle {
+
+struct Table {
+  const syntax::Table* written = nullptr;
+  std::vector<std::string> keys;
+  std::map<std::string, const syntax::Binding*, std::less<>> columns;  // null for a variable
+  // Filled in when first needed.
+  std::optional<Answer> rows;
+  std::map<std::string, std::vector<std::optional<Answer>>, std::less<>> cells;
+  std::map<std::vector<std::string>, size_t> row_by_key;
+};
+
+// The file must be well typed, with no measure, dice, import, `unit`, `fit` or `sim`.
+class Oracle {
+ public:
+  explicit Oracle(std::string_view text);
+
+  Answer answer(std::string_view formula);
+  // One for each row. Empty if the rows themselves have no answer.
+  std::vector<Answer> cells(const std::string& table, const std::string& column);
+  // Reads everything. For each check, a list of its rows, failures, waivers and skipped rows.
+  Answer check();
+
+ private:
+  // A chain of local names, innermost first. `self` is one of them.
+  struct Scope {
+    std::string_view name;
+    Answer value;
+    const Scope* outer = nullptr;
+  };
+  using Expr = syntax::Expr;
+  using Clauses = std::vector<syntax::Clause>;
+
+  Datum evaluate(const Expr& expr, const Scope* scope);
+  Datum operate(const Expr& expr, const Data& operands);
+  Datum named(std::string_view name, const Scope* scope);
+  Datum call(const Expr& expr, const Scope* scope);
+  Datum call_function(const syntax::Function& function, const Expr& expr, const Scope* scope);
+  Datum best_item(const Expr& comprehension, int direction, const Scope* scope);
+  Datum filter(const Expr& condition, const Scope* scope);
+  template <class Visit>
+  void each(const Clauses& clauses, size_t from, const Scope* scope, const Visit& visit,
+            int64_t* skipped = nullptr);
+  Datum counts(const syntax::Check& check);
+
+  Table* table_named(const Expr& expr);
+  const Datum& rows(Table& table);
+  Datum make_rows(Table& table);
+  Datum cell(const Datum& row, std::string_view column);
+  Datum read_cell(const std::string& text, const syntax::Type& type);
+  Datum find(Table& table, const Data& key);
+  Datum neighbour(const Datum& row, int direction);
+  Datum lookup(const Expr& column, const Datum& limit);
+  int compare_values(const Datum& a, const Datum& b);
+
+  syntax::File file_;
+  std::map<std::string, Table, std::less<>> tables_;
+  std::map<std::string, const syntax::Function*, std::less<>> functions_;
+  std::map<std::string, const syntax::Binding*, std::less<>> values_;
+  std::map<std::string, Answer, std::less<>> known_values_;
+};
+
+}  // namespace tare::test::oracle
