@@ -202,3 +202,9 @@ def test_rename_breaks_no_other_user_of_a_shared_file(editor, folder, shared, us
     changes = editor.ask("rename", "easy.tare", "life", newName="vigor")["changes"]
     for name, text in files.items():
         assert edited(text, changes[editor.uri(name)]) == text.replace("life", "vigor")
+
+
+def test_a_rename_that_changes_a_sims_luck_says_so(editor):
+    editor.open("luck.tare", "sim s() { start { luck = 0 } step { luck = roll(1d6) } until true }")
+    assert editor.ask("rename", "luck.tare", "luck", newName="fate")["changes"]
+    assert "may now sample other runs" in editor.logged.pop()

@@ -110,6 +110,7 @@ Json rename_everywhere(const Request& request) {
                     is_here ? renaming.refusal
                             : fmt::format("in {}: {}", root.filename().string(), renaming.refusal)};
     }
+    if (!renaming.notice.empty()) request.notices.insert(renaming.notice);
     for (const assist::Edit& edit : renaming.edits) {
       if (const auto at = places.add(edit.span))
         changes[at->uri].push_back({{"range", at->range}, {"newText", edit.replacement}});

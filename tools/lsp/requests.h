@@ -1,6 +1,9 @@
 // The answer to each request about a document.
 #pragma once
 
+#include <set>
+#include <string>
+
 #include "tools/lsp/protocol.h"
 
 namespace tare::lsp {
@@ -10,6 +13,8 @@ struct Request {
   const EditorAbilities& editor;
   const Document& document;
   const Json& params;
+  // What the designer should be shown along with the answer.
+  std::set<std::string>& notices;
 
   uint32_t offset() const { return offset_in(document, params.at("position").get<Position>()); }
 };

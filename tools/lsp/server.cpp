@@ -145,7 +145,12 @@ class Server {
       throw Refusal{ErrorCode::MethodNotFound, fmt::format("there is no method `{}`", method)};
     const Document* document = workspace_.analysed(document_uri(params));
     if (document == nullptr) return nullptr;
-    return feature({workspace_, editor_, *document, params});
+    std::set<std::string> notices;
+    Json answer = feature({workspace_, editor_, *document, params, notices});
+    constexpr int kInformation = 3;
+    for (const std::string& notice : notices)
+      notify("window/showMessage", {{"type", kInformation}, {"message", notice}});
+    return answer;
   }
 
   Json initialize(const Json& params) {
