@@ -175,11 +175,21 @@ Term Flattener::find_in_list(const Expr& list_or_name, const Flat& key, Term& fo
   if (list.op != Op::Range) {
     return find_group(dictionary_of(length, {item_at(list, graph_.variable(0))}), {key}, found);
   }
+  const Term nearest = graph_.apply(KernelOp::RoundEven, key.only());
   const Term offset =
-      graph_.apply(KernelOp::Subtract, graph_.apply(KernelOp::RoundEven, key.only()),
-                   item_at(list, graph_.integer(0)).only());
+      graph_.apply(KernelOp::Subtract, nearest, item_at(list, graph_.integer(0)).only());
+  // A fraction is a key to 12 digits, as in any other table. Whole numbers need no call.
+  const Term is_fraction =
+      nearest == key.only() ? graph_.boolean(false)
+                            : graph_.negation(graph_.apply(KernelOp::Equal, key.only(), nearest));
+  const auto as_key = [&](Term number) {
+    return graph_.call(Routine::NumberKey, Kind::Int, {number}, is_fraction);
+  };
+  const Term is_nearest =
+      graph_.either(graph_.negation(is_fraction),
+                    graph_.apply(KernelOp::IntEqual, as_key(key.only()), as_key(nearest)));
   const Term inside = graph_.both(
-      math_.is_whole(key.only()),
+      is_nearest,
       graph_.both(graph_.apply(KernelOp::LessEqual, graph_.number(0), offset),
                   graph_.apply(KernelOp::Less, offset, graph_.apply(KernelOp::ToFloat, length))));
   found = graph_.both(found, inside);
