@@ -181,10 +181,12 @@ int compare(Number a, Number b) {
 }
 
 double to_twelve_digits(Number a) {
-  const auto cut = [](double x) {
-    return x == std::floor(x) ? x : std::strtod(fmt::format("{:.11e}", x).c_str(), nullptr);
-  };
-  return agreed(cut(a.low), cut(a.high)).low;
+  if (a.is_exact() && a.low == std::floor(a.low)) return a.low;
+  // Which way a tie goes is not laid down, nor whether digits before the point may be lost.
+  if (size_of(a) >= 1e12) throw Unsure{};
+  const Number either_way = roughly(a, size_of(a));
+  const auto cut = [](double x) { return std::strtod(fmt::format("{:.11e}", x).c_str(), nullptr); };
+  return agreed(cut(either_way.low), cut(either_way.high)).low;
 }
 
 double exactly(Number a) { return agreed(a.low, a.high).low; }
