@@ -44,7 +44,11 @@ ExprPtr lookup(Call& call) {
   if (reached->type.is_error()) return reached;
   const ExprPtr among =
       build::each(build::narrowed(from->clauses, reached), as_number(from->item), call.span);
-  return missing_with(call.inputs[1].value, first_best(call, *from, among));
+  ExprPtr row = missing_with(call.inputs[1].value, first_best(call, *from, among));
+  if (!call.inputs[1].type().optional) return row;
+  // A missing value to look for must not hide a fault in the column.
+  const ExprPtr is_sound = build::test(Op::GreaterEqual, {build::count(among), build::number(0)});
+  return build::require(row, is_sound, build::text(""), call.span);
 }
 
 ExprPtr find(Call& call) {

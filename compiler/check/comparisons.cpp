@@ -122,8 +122,11 @@ ExprPtr check_membership(Context& context, Span span, const Operands& operands) 
       blank ? retyped(list.value, Type::list(subject.type().or_missing())) : list.value);
   ExprPtr same = compare(context, Op::Equal, subject, {clause.variable, list.span}, span);
   if (same->type.is_error()) return same;
-  return missing_with(subject.value,
-                      build::test(Op::Any, {build::each({&clause, 1}, same, span)}, span));
+  const ExprPtr found = build::test(Op::Any, {build::each({&clause, 1}, same, span)}, span);
+  ExprPtr answer = missing_with(subject.value, found);
+  if (!subject.type().optional) return answer;
+  // A missing subject must not hide a fault in the list.
+  return build::require(answer, build::either(found, build::boolean(true)), build::text(""), span);
 }
 
 Op comparison_op(ExprKind kind) {
