@@ -93,6 +93,16 @@ Flat Flattener::flatten(const Expr& expr) {
     depth_ = 0;
     segments_ = nullptr;
     std::erase_if(guards_, [](Term guard) { return !guard->is_closed(); });
+    // A table has the same rows wherever it is read, since its rows index shared arrays.
+    const auto gives_rows = [&](const Table& table) {
+      return table.combinations.get() == &expr ||
+             std::ranges::any_of(table.clauses, [&](const Clause& clause) {
+               return &underlying(*clause.source) == &expr;
+             });
+    };
+    if (!guards_.empty() && expr.type.is(TypeKind::List) &&
+        std::ranges::any_of(model_.tables, gives_rows))
+      guards_.clear();
   }
   const auto [first, last] = home->remembered.equal_range(&expr);
   for (auto known = first; known != last; ++known) {

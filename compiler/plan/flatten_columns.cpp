@@ -164,14 +164,14 @@ const std::vector<Term>& Flattener::stored_arrays(ColumnId id) {
     translation_.stored[id] = declared.unit_cells.empty() ? source_arrays(id) : with_units(id);
   } else {
     const Flat value = every_row(id);
+    // Every reader shares the arrays, so their length must not depend on this one's guards.
+    const Term count = Flattener(translation_).row_count(id.table).only();
     if (value.margin != nullptr)
-      translation_.stored_margins[id] =
-          graph_.tabulate(row_count(id.table).only(), {value.margin}).front();
+      translation_.stored_margins[id] = graph_.tabulate(count, {value.margin}).front();
     std::vector<Term> cells = flats_.cells(value, declared.type);
     std::vector<Term> varying = cells;
     std::erase_if(varying, [](Term term) { return term->is(Form::Constant); });
-    const std::vector<Term> arrays =
-        graph_.tabulate(row_count(id.table).only(), varying, holds_lists(declared.type));
+    const std::vector<Term> arrays = graph_.tabulate(count, varying, holds_lists(declared.type));
     auto next = arrays.begin();
     for (Term& term : cells) {
       if (!term->is(Form::Constant)) term = *next++;
@@ -211,7 +211,7 @@ void Flattener::store_cycle(int cycle) {
   Node stage{.form = Form::Cycle, .value = cycle};
   for (const ColumnId id : model_.cycles[cycle]) {
     const std::vector<Term> cells = flats_.cells(every_row(id, cycle), model_[id].type);
-    stage.operands.push_back(row_count(id.table).only());
+    stage.operands.push_back(Flattener(translation_).row_count(id.table).only());
     stage.operands.insert(stage.operands.end(), cells.begin(), cells.end());
     stage.results.insert(stage.results.end(), cells.size(), Kind::Int);
   }
@@ -239,7 +239,7 @@ bool Flattener::is_cheap(ColumnId id) {
 Flat Flattener::every_row(ColumnId id, int cycle) {
   Flattener rows(translation_, 1, cycle);
   if (cycle >= 0) return rows.computed_cell(id, rows.row_at(id.table, graph_.variable(0)));
-  rows.bound_outermost(row_count(id.table).only());
+  rows.bound_outermost(rows.row_count(id.table).only());
   rows.own_row_ = {id.table, rows.row_at(id.table, graph_.variable(0))};
   Flat value = rows.computed_cell(id, rows.own_row_.second);
   if (!rows.used_guards_) translation_.for_every_row[id] = value;
