@@ -170,7 +170,8 @@ Number divide(Number a, Number b) {
   return over(a, b, [](double x, double y) { return x / y; });
 }
 Number power(Number a, Number b) {
-  if (a.low < 0 && !b.is_exact()) throw Unsure{};
+  // A negative base needs an exponent that is equal to a whole number.
+  if (a.low < 0) b = exactly(over(b, snapped));
   const Number result = over(a, b, elementary::power<double>);
   return roughly(result, size_of(result));
 }
