@@ -13,27 +13,27 @@ ExprPtr as_number(const ExprPtr& value) {
   return value->type.is(TypeKind::Choice) ? retyped(value, Type::number()) : value;
 }
 
-// The first value of the first `for` whose item is the least or the greatest of `among`.
-ExprPtr first_best(const Call& call, const Comprehension& from, const ExprPtr& among) {
-  const ExprPtr best = build::lenient(call.node(call.op, among->type.item().derived(), {among}));
-  const ExprPtr is_best = build::test(Op::Equal, {as_number(from.item), best}, call.span);
-  const ExprPtr& variable = from.clauses.front().variable;
-  const ExprPtr found = build::each(build::narrowed(from.clauses, is_best), variable, call.span);
-  const ExprPtr first =
-      call.node(Op::Item, variable->type, {build::first(found, 1), build::number(1)});
-  Expr item = *first;
-  item.type.optional = item.type.optional || variable->type.optional;
+// An operation that gives a value of the first `for`, which may itself be missing.
+ExprPtr picked(const Call& call, Op op, const Comprehension& from, std::vector<ExprPtr> operands) {
+  const Type& type = from.clauses.front().variable->type;
+  Expr item = *call.node(op, type, std::move(operands));
+  item.type.optional = item.type.optional || type.optional;
   return make(std::move(item));
 }
 
+// The first value of the first `for` whose item is the least or the greatest.
 ExprPtr best_item(Call& call) {
   const auto from = comprehension_of(call, "u.hp for u in units");
   if (!from) return failure();
   const Operand& list = call.inputs[0];
-  return first_best(call, *from,
-                    from->item->type.is(TypeKind::Number)
-                        ? list.value
-                        : build::each(from->clauses, as_number(from->item), list.span));
+  const ExprPtr among = from->item->type.is(TypeKind::Number)
+                            ? list.value
+                            : build::each(from->clauses, as_number(from->item), list.span);
+  const ExprPtr best = build::lenient(call.node(call.op, among->type.item().derived(), {among}));
+  const ExprPtr is_best = build::test(Op::Equal, {as_number(from->item), best}, call.span);
+  const ExprPtr found = build::each(build::narrowed(from->clauses, is_best),
+                                    from->clauses.front().variable, call.span);
+  return picked(call, Op::Item, *from, {build::first(found, 1), build::number(1)});
 }
 
 ExprPtr lookup(Call& call) {
@@ -42,13 +42,13 @@ ExprPtr lookup(Call& call) {
   ExprPtr reached = compare(call.context, Op::LessEqual, {from->item, call.inputs[0].span},
                             call.inputs[1], call.span);
   if (reached->type.is_error()) return reached;
-  const ExprPtr among =
-      build::each(build::narrowed(from->clauses, reached), as_number(from->item), call.span);
-  ExprPtr row = missing_with(call.inputs[1].value, first_best(call, *from, among));
-  if (!call.inputs[1].type().optional) return row;
-  // A missing value to look for must not hide a fault in the column.
-  const ExprPtr is_sound = build::test(Op::GreaterEqual, {build::count(among), build::number(0)});
-  return build::require(row, is_sound, build::text(""), call.span);
+  const std::vector<Clause> filled =
+      from->item->type.optional ? build::narrowed(from->clauses, build::present(from->item))
+                                : from->clauses;
+  return picked(
+      call, Op::Lookup, *from,
+      {build::each(filled, as_number(from->item), call.span), as_number(reached->operands[1]),
+       build::each(filled, filled.front().variable, call.span)});
 }
 
 ExprPtr find(Call& call) {
@@ -107,7 +107,7 @@ ExprPtr dominates(Call& call) {
 constexpr auto kRowBuiltins = std::to_array<Builtin>({
     {"argmin", "u.hp for u in units", 1, 1, best_item, Op::Least},
     {"argmax", "u.hp for u in units", 1, 1, best_item, Op::Greatest},
-    {"lookup", "table.column, x", 2, 2, lookup, Op::Greatest},
+    {"lookup", "table.column, x", 2, 2, lookup},
     {"find", "table, key", 2, kAnyNumber, find},
     {"position", "row", 1, 1, position, Op::Position},
     {"previous", "row", 1, 1, neighbour, Op::Previous},

@@ -53,6 +53,9 @@ namespace tare::kernel {
   /* (list of float, float fraction) -> float; interpolates linearly. NaN if the list is empty */  \
   /* or the fraction is outside 0..1. Equal neighbours, infinite ones too, give that value.    */  \
   X(Percentile)                                                                                    \
+  /* (list of float) -> (address of a sorted copy, address of a 0 and then, for each item of   */  \
+  /* the copy, the index of the first item of the list that is equal to it)                    */  \
+  X(MakeBands)                                                                                     \
   /* (sorted list of float, float x) -> int count of items that are less than or equal to x */     \
   X(CountUpTo)                                                                                     \
   /* (sorted list of int, int x) -> int count of items that are less than x */                     \

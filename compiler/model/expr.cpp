@@ -32,8 +32,9 @@ ExprPtr make(Op op, Type type, Span span, std::vector<ExprPtr> operands) {
 }
 
 bool may_find_nothing(Op op) {
-  return op == Op::Item || op == Op::Find || op == Op::Mean || op == Op::Least ||
-         op == Op::Greatest || op == Op::Variance || op == Op::Percentile || op == Op::Margin;
+  return op == Op::Item || op == Op::Find || op == Op::Lookup || op == Op::Mean ||
+         op == Op::Least || op == Op::Greatest || op == Op::Variance || op == Op::Percentile ||
+         op == Op::Margin;
 }
 
 }  // namespace tare

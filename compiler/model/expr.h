@@ -104,6 +104,7 @@ enum class Op : uint8_t {
   Sort,
   Rank,
   Interpolate,
+  Lookup,  // a list of numbers, x, a list as long -> its item for the greatest number up to x
 
   // Over a list, leaving out what is missing.
   Sum,

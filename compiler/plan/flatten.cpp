@@ -178,6 +178,8 @@ Flat Flattener::translate(const Expr& expr) {
     case Op::Rank:
     case Op::Interpolate:
       return list_operation(expr);
+    case Op::Lookup:
+      return lookup(expr);
     case Op::Column:
     case Op::Position:
     case Op::SourceCell:

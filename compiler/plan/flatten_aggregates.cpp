@@ -160,6 +160,30 @@ Flat Flattener::distinct(Items items, const Type& item_type) {
   return list;
 }
 
+// Sorting does not depend on `x`, so it is done once for all rows, or for all of a group.
+Flat Flattener::lookup(const Expr& expr) {
+  const Items starts = items_of(expr[0], expr[0].is_closed());
+  Flat bands = collected(starts, Type::number(), -1);
+  const Type& type = expr[2].type.item();
+  const Flat results = collected(items_of(expr[2], expr[2].is_closed()), type, -1);
+  const Term made = graph_.call_several(Routine::MakeBands, {Kind::Int, Kind::Int}, bands.parts);
+  std::vector<Term> shared{graph_.result(made, 0), graph_.result(made, 1), bands.parts[1],
+                           results.parts[0], bands.fault};
+  share_by_group(graph_, starts.nest, shared);
+  const auto [sorted, firsts, length, address] =
+      std::tie(shared[0], shared[1], shared[2], shared[3]);
+  bands.fault = shared[4];
+
+  const std::vector<Flat> operands{bands, flatten(expr[1])};
+  const Term reached =
+      graph_.call(Routine::CountUpTo, Kind::Int, {sorted, length, operands[1].only()});
+  const Term nothing = graph_.apply(KernelOp::IntEqual, reached, graph_.integer(0));
+  Flat result = flats_.load_item(type, graph_.select(nothing, graph_.input({}), address),
+                                 graph_.load(Kind::Int, firsts, reached));
+  result.missing = graph_.unless(result.missing, nothing);
+  return flats_.found(flats_.spread(std::move(result), operands, false), nothing, expr.lenient);
+}
+
 Flat Flattener::list_operation(const Expr& expr) {
   std::vector<Flat> operands;
   Term value = nullptr;

@@ -128,6 +128,7 @@ class Flattener {
   Flat percentile(const Expr& expr, Items items);
   Flat quantifier(const Expr& expr);
   Flat list_operation(const Expr& expr);
+  Flat lookup(const Expr& expr);
   Items present_items(const Expr& list, bool in_blocks);
   Term count_of(const Items& items);
   Flat sorted(const Items& items, const Type& item_type);

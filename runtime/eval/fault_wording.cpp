@@ -31,6 +31,8 @@ class FaultWording {
         return missing_row();
       case Op::Item:
         return missing_item();
+      case Op::Lookup:
+        return found_nothing();
       case Op::Convert:
         return error(fmt::format("`{}` is not {}", operand(0), cause_.type.description()));
       case Op::Range:
@@ -121,7 +123,7 @@ class FaultWording {
   }
 
   Diagnostic found_nothing() {
-    return error(cause_.name == "lookup"
+    return error(cause_.op == Op::Lookup
                      ? "`lookup` found no row with a value that low"
                      : fmt::format("{} found nothing to work with", called("this")))
         .suggest("put `?? value` directly after it to say what to use when there is nothing");

@@ -87,6 +87,7 @@ void run(RoutineContext& context, Routine routine, const RoutineBatch& batch) {
     case Routine::SortInts:       return each(sort_ints);
     case Routine::SortTexts:      return each(sort_texts);
     case Routine::Percentile:     return each(percentile);
+    case Routine::MakeBands:      return each(make_bands);
     case Routine::CountUpTo:      return each(count_up_to);
     case Routine::CountBelow:     return each(count_below);
     case Routine::Interpolate:    return interpolate(context, batch);

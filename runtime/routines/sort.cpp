@@ -3,7 +3,10 @@
 
 #include <algorithm>
 #include <array>
+#include <deque>
 #include <vector>
+
+#include "compiler/model/tolerance.h"
 
 namespace tare::routines {
 namespace {
@@ -72,6 +75,14 @@ void give_sorted(const Lane& lane, Key key) {
   lane.give_address(sorted);
 }
 
+// The bits of a negative float grow as it falls, so all of them are flipped.
+uint64_t float_key(Word bits) { return bits ^ (static_cast<uint64_t>(bits >> 63) | kSignBit); }
+
+struct PlacedNumber {
+  double value;
+  Word index;
+};
+
 // Texts are sorted some bytes at a time, and only those that tie are read further.
 struct KeyedText {
   uint64_t key;
@@ -111,9 +122,7 @@ void sort_keyed_texts(std::span<KeyedText> all, const RoutineContext& context) {
 }  // namespace
 
 void sort_numbers(const Lane& lane) {
-  // The bits of a negative float grow as it falls, so all of them are flipped.
-  give_sorted(lane,
-              [](Word bits) { return bits ^ (static_cast<uint64_t>(bits >> 63) | kSignBit); });
+  give_sorted(lane, [](Word bits) { return float_key(bits); });
 }
 
 void sort_ints(const Lane& lane) {
@@ -128,6 +137,37 @@ void sort_texts(const Lane& lane) {
   Word* sorted = lane.allocate(codes.size());
   std::ranges::transform(texts.span(), sorted, &KeyedText::code);
   lane.give_address(sorted);
+}
+
+void make_bands(const Lane& lane) {
+  const std::span<const double> numbers = lane.list<double>(0);
+  Buffer<PlacedNumber> items(numbers.size());
+  for (size_t at = 0; at < numbers.size(); ++at) items[at] = {numbers[at], static_cast<Word>(at)};
+  sort_by_key(
+      items.span(),
+      [](const PlacedNumber& item) { return float_key(std::bit_cast<Word>(item.value)); },
+      lane.context().workers);
+
+  auto* const sorted = lane.allocate<double>(items.size());
+  Word* const firsts = lane.allocate(items.size() + 1);
+  firsts[0] = 0;
+  // Equal numbers are a window that only moves up. These may yet be the first in it.
+  std::deque<size_t> candidates;
+  for (size_t at = 0, ahead = 0; at < items.size(); ++at) {
+    sorted[at] = items[at].value;
+    const auto is_equal = [&](size_t other) {
+      return nearly_equal(items[other].value, sorted[at]);
+    };
+    for (; ahead < items.size() && (ahead == at || is_equal(ahead)); ++ahead) {
+      while (!candidates.empty() && items[candidates.back()].index > items[ahead].index)
+        candidates.pop_back();
+      candidates.push_back(ahead);
+    }
+    while (candidates.front() < at && !is_equal(candidates.front())) candidates.pop_front();
+    firsts[at + 1] = items[candidates.front()].index;
+  }
+  lane.give_address(sorted);
+  lane.give_address(firsts, 1);
 }
 
 }  // namespace tare::routines
