@@ -11,6 +11,7 @@
 #include "runtime/base/module.h"
 #include "runtime/base/xlsx_module.h"
 #include "runtime/io/cells/text.h"
+#include "runtime/io/layout/sheet_builder.h"
 #include "runtime/io/temporary_folder.h"
 #include "runtime/io/write/spelling.h"
 #include "runtime/io/write/writers.h"
@@ -18,8 +19,8 @@
 namespace tare::io {
 namespace {
 
-constexpr int64_t kMostRows = 1'048'575;  // under the header
-constexpr int64_t kMostColumns = 16'384;
+constexpr int64_t kMostRows = kSheetRows - 1;  // under the header
+constexpr int64_t kMostColumns = kSheetColumns;
 constexpr int64_t kLongestText = 32'767;
 constexpr int64_t kLongestSheetName = 31;
 

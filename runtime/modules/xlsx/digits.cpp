@@ -50,7 +50,7 @@ std::vector<Repair> repairs_for(const Sheet& sheet) {
 }
 
 void require(bool succeeded) {
-  if (!succeeded) throw std::runtime_error("its temporary file could not be completed");
+  if (!succeeded) throw std::runtime_error(kIncomplete);
 }
 
 // Takes all up to and including `mark` off `rest`.

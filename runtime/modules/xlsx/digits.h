@@ -7,6 +7,8 @@
 
 namespace tare::xlsx {
 
+inline constexpr const char* kIncomplete = "its temporary file could not be completed";
+
 // `path` is the workbook that was made of `sheet`. Throws `std::runtime_error`.
 void restore_digits(const std::string& path, const Sheet& sheet);
 

@@ -9,6 +9,7 @@
 
 #include "runtime/base/xlsx_module.h"
 #include "runtime/modules/xlsx/digits.h"
+#include "runtime/modules/xlsx/quietly.h"
 
 namespace tare::xlsx {
 namespace {
@@ -22,9 +23,11 @@ constexpr const char* kTruthPattern = R"("TRUE";"TRUE";"FALSE")";
 constexpr time_t kCreated = 946'684'800;
 
 void require(lxw_error outcome) {
-  if (outcome == LXW_ERROR_ZIP_FILE_OPERATION || outcome == LXW_ERROR_ZIP_CLOSE)
-    throw std::runtime_error("its temporary file could not be completed");
-  if (outcome != LXW_NO_ERROR) throw std::runtime_error(lxw_strerror(outcome));
+  if (outcome == LXW_NO_ERROR) return;
+  if (outcome == LXW_ERROR_MEMORY_MALLOC_FAILED) throw std::bad_alloc();
+  // All from the first to the last of these are about its files.
+  const bool unwritten = outcome >= LXW_ERROR_CREATING_XLSX_FILE && outcome <= LXW_ERROR_ZIP_CLOSE;
+  throw std::runtime_error(unwritten ? kIncomplete : lxw_strerror(outcome));
 }
 
 template <class Part>
@@ -112,7 +115,7 @@ class Packer {
 
 std::string packed(const Sheet& sheet, const std::string& folder) {
   const std::string path = folder + "/table.xlsx";
-  Packer(sheet, path, folder).pack();
+  quietly([&] { Packer(sheet, path, folder).pack(); });
   restore_digits(path, sheet);
   std::string bytes(fs::file_size(path), '\0');
   if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes)))
@@ -126,6 +129,8 @@ void tare_xlsx_pack(const Sheet& sheet, const std::string& folder, std::string& 
                     std::string& problem) noexcept {
   try {
     bytes = packed(sheet, folder);
+  } catch (const std::bad_alloc&) {
+    problem = "there is not enough memory, or no room for a temporary file";
   } catch (const std::exception& failure) {
     problem = failure.what();
   }
