@@ -10,8 +10,6 @@
 namespace tare {
 namespace {
 
-// Past this, looking for the nearest key would take longer than the mistake deserves.
-constexpr size_t kKeysToSuggestFrom = 100'000;
 constexpr size_t kKeysToList = 5;
 
 Buffer<Word> comparable_keys(std::span<const Word> pairs, const Type& type) {

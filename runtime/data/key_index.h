@@ -38,6 +38,9 @@ class KeyIndex {
   std::vector<Word> rows_;
 };
 
+// Past this, looking for the nearest key would take longer than the mistake deserves.
+inline constexpr size_t kKeysToSuggestFrom = 100'000;
+
 // "did you mean `footman`?", or what some of the keys are.
 std::string key_help(std::string_view typed, std::span<const std::string> keys);
 

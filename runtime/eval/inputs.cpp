@@ -133,6 +133,7 @@ LoadedTable& Inputs::table(int index) {
 
 void Inputs::load_all_tables() {
   Diagnostics errors;
+  std::set<std::string> said;
   for (int index = 0; index < std::ssize(model_.tables); ++index) {
     const Origin origin = model_.tables[index].origin;
     if (origin == Origin::Generated || origin == Origin::Unfiltered) continue;
@@ -141,8 +142,7 @@ void Inputs::load_all_tables() {
     } catch (const Error& failure) {
       // A table that another refers to fails for both of them.
       for (const Diagnostic& one : failure.diagnostics()) {
-        const auto is_same = [&](const Diagnostic& other) { return render(other) == render(one); };
-        if (std::ranges::none_of(errors, is_same)) errors.push_back(one);
+        if (said.insert(render(one)).second) errors.push_back(one);
       }
     }
   }

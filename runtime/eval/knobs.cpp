@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "compiler/model/tolerance.h"
 #include "grammar/wording.h"
 #include "runtime/data/specs.h"
 #include "runtime/eval/tables.h"
@@ -62,7 +63,6 @@ Value read_knob_value(const Model& model, const Knob& knob, std::string_view tex
 
 Value read_knob_value(const Model& model, const Knob& knob, double number,
                       const std::string& place) {
-  constexpr double kLargestWhole = 0x1p53;
   const Type& type = type_of(model, knob);
   const std::optional<Interval>& range =
       (knob.param >= 0 ? model.params[knob.param].knob : model[knob.cell.column].knob).range;

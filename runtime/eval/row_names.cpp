@@ -9,8 +9,6 @@
 namespace tare {
 namespace {
 
-constexpr int64_t kKeysToSuggestFrom = 100'000;
-
 // Never throws for a fault, since it serves the message about one.
 std::string text_for_row(Evaluator& evaluator, const ExprPtr& text, int table, Word row) {
   const Answer answer =

@@ -6,6 +6,7 @@
 
 #include "compiler/plan/planner.h"
 #include "grammar/diagnostic.h"
+#include "runtime/eval/collect_pass.h"
 #include "runtime/eval/cycle_pass.h"
 #include "runtime/eval/interrupt.h"
 #include "runtime/eval/stopwatch.h"

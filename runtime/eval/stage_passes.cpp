@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstring>
 
 #include "compiler/kernel/meaning.h"
 #include "grammar/diagnostic.h"
@@ -23,16 +22,7 @@ constexpr Word kMostBlocks = 65536;
 // Enough that threads stay evenly busy when each position is much work.
 constexpr Word kHeavyBlocks = 64;
 
-Word blocks_in(Word count, Word block) { return (count + block - 1) / block; }
 Word aligned(Word size) { return blocks_in(std::max<Word>(size, 1), kPartials) * kPartials; }
-
-Word block_by_work(const StageRun& run) {
-  constexpr double kOperationsPerBlock = 1 << 17;
-  constexpr Word kFullBatch = 256;
-  const auto by_work = static_cast<Word>(kOperationsPerBlock / (run.operations_per_position + 1));
-  return aligned(std::min(std::max(by_work, std::min(run.counts[0] / kHeavyBlocks, kFullBatch)),
-                          kLargestBlock));
-}
 
 // It must not depend on the kernel, which differs with rewrites and with what shares the pass.
 Word block_of_reduction(Word count) {
@@ -40,55 +30,6 @@ Word block_of_reduction(Word count) {
   const Word size =
       std::clamp(count / kHeavyBlocks, std::min<Word>(count / 8, 1024), kLargestBlock);
   return aligned(std::max(size, count / kMostBlocks));
-}
-
-void forget_scratch_lists(StageRun& run, int worker) {
-  if (!run.stage->holds_lists) run.context(worker).arena.reset();
-}
-
-// The items that one block adds to a collected list.
-struct Piece {
-  std::vector<Word> words;
-  bool fault = false;
-};
-
-Piece collect_block(StageRun& run, Word begin, Word end, int worker) {
-  const plan::Stage& stage = *run.stage;
-  const Word size = end - begin;
-  const size_t outputs = stage.kernels[0].outputs.size();
-  std::vector<Word> scratch(outputs * size);
-  std::vector<void*> arrays;
-  arrays.reserve(outputs);
-  for (size_t output = 0; output < outputs; ++output) arrays.push_back(&scratch[output * size]);
-  run.call(0, {.outputs = arrays.data(), .begin = begin, .end = end, .origin = begin}, worker);
-
-  Piece piece{.fault = std::memchr(arrays[0], 1, size) != nullptr};
-  for (Word at = 0; at < size; ++at) {
-    if (stage.form == plan::Form::Concatenate) {
-      const Word* const items = address_in(scratch[size + at]);
-      piece.words.insert(piece.words.end(), items,
-                         items + (scratch[(2 * size) + at] * stage.stride));
-    } else if (static_cast<const uint8_t*>(arrays[1])[at] != 0) {
-      for (Word word = 0; word < stage.stride; ++word)
-        piece.words.push_back(scratch[((2 + word) * size) + at]);
-    }
-  }
-  forget_scratch_lists(run, worker);
-  return piece;
-}
-
-// Whether the list is sure to have an item for each position.
-bool keeps_every_position(const plan::Stage& stage) {
-  if (stage.form != plan::Form::Collect) return false;
-  const kernel::Kernel& code = stage.kernels[0].kernel;
-  const auto keep = std::ranges::find_if(code.body, [](const kernel::Instruction& one) {
-    return one.op == kernel::Op::Store && one.immediate == 1;
-  });
-  return keep != code.body.end() &&
-         std::ranges::any_of(code.setup, [&](const kernel::Instruction& one) {
-           return one.op == kernel::Op::Constant && one.immediate != 0 &&
-                  one.results == keep->operands;
-         });
 }
 
 // Folds one block into `totals`, and says whether they are now all NaN.
@@ -129,6 +70,23 @@ bool reduce_block(StageRun& run, KernelCall call, double* totals, int worker) {
 
 }  // namespace
 
+Word block_by_work(const StageRun& run) {
+  constexpr double kOperationsPerBlock = 1 << 17;
+  constexpr Word kFullBatch = 256;
+  const auto by_work = static_cast<Word>(kOperationsPerBlock / (run.operations_per_position + 1));
+  // Each of these may build a long list, and a batch holds them all at once.
+  constexpr double kOperationsOfLongList = 1 << 22;
+  if (run.stage->form == plan::Form::Concatenate &&
+      run.operations_per_position > kOperationsOfLongList)
+    return aligned(1);
+  return aligned(std::min(std::max(by_work, std::min(run.counts[0] / kHeavyBlocks, kFullBatch)),
+                          kLargestBlock));
+}
+
+void forget_scratch_lists(StageRun& run, int worker) {
+  if (!run.stage->holds_lists) run.context(worker).arena.reset();
+}
+
 void check_stored_items(Word items, const plan::Stage& stage) {
   if (items <= limits::kStoredItems) return;
   throw Error(
@@ -168,51 +126,6 @@ std::vector<Word> run_tabulate(StageRun& run) {
     forget_scratch_lists(run, worker);
   });
   return results;
-}
-
-std::vector<Word> run_collect(StageRun& run) {
-  const plan::Stage& stage = *run.stage;
-  const Word count = run.counts[0];
-  // Otherwise it would fill gigabytes before it met the limit.
-  if (keeps_every_position(stage)) check_stored_items(std::min(count, stage.limit), stage);
-  const Word usual_block = block_by_work(run);
-  std::vector<Piece> pieces;
-  Word length = 0;
-  bool fault = false;
-  // Rounds grow, so that a list with a limit stops soon after it is full.
-  constexpr Word kLargestRound = 4096;
-  // A short one often fills from the first few positions, with no other thread woken.
-  constexpr Word kFirstLook = 256;
-  const bool is_short = stage.limit < kFirstLook && usual_block > kFirstLook;
-  Word block = is_short ? kFirstLook : usual_block;
-  Word round = is_short ? 1 : 2;
-  for (Word first = 0; first < count && length < stage.limit;) {
-    std::vector<Piece> made(std::min(round, blocks_in(count - first, block)));
-    run.for_each_task(made.size(), [&](size_t task, int worker) {
-      const Word begin = first + (static_cast<Word>(task) * block);
-      made[task] = collect_block(run, begin, std::min(count, begin + block), worker);
-    });
-    for (Piece& piece : made) {
-      if (length >= stage.limit) break;
-      length = std::min(length + (std::ssize(piece.words) / stage.stride), stage.limit);
-      fault = fault || piece.fault;
-      if (!piece.words.empty()) pieces.push_back(std::move(piece));
-    }
-    check_stored_items(length, stage);
-    first += round * block;
-    round = std::min(round * 4, kLargestRound);
-    block = usual_block;
-  }
-  run.memory->arrays.clear();
-  Buffer<Word>& list = run.memory->arrays.emplace_back(length * stage.stride);
-  size_t filled = 0;
-  for (Piece& piece : pieces) {
-    const size_t words = std::min(piece.words.size(), list.size() - filled);
-    std::copy_n(piece.words.begin(), words, list.data() + filled);
-    filled += words;
-    piece = {};
-  }
-  return {word_of(list.data()), length, fault ? 1 : 0};
 }
 
 std::vector<Word> run_reduce(StageRun& run) {

@@ -40,9 +40,12 @@ class StageRun {
 // Each returns the stage's results.
 std::vector<Word> run_scalar(StageRun& run);
 std::vector<Word> run_tabulate(StageRun& run);
-std::vector<Word> run_collect(StageRun& run);
 std::vector<Word> run_reduce(StageRun& run);
 
+inline Word blocks_in(Word count, Word block) { return (count + block - 1) / block; }
+// How many positions make a task, where that cannot change a result.
+Word block_by_work(const StageRun& run);
+void forget_scratch_lists(StageRun& run, int worker);
 // Throws `Error` if `items` are too many to hold.
 void check_stored_items(Word items, const plan::Stage& stage);
 
