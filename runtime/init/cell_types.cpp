@@ -205,7 +205,7 @@ char likely_mark(const std::vector<const DraftColumn*>& columns) {
 }  // namespace
 
 std::optional<double> number_in(const Cell& cell, char mark) {
-  if (cell.type == CellType::Number || cell.type == CellType::Percentage) return cell.number;
+  if (cell.is_number()) return cell.number;
   if (cell.type != CellType::Text || cell.blank()) return {};
   auto number = io::parse_number(cell.text, mark);
   if (!number) number = io::parse_number(cell.text, io::other_mark(mark));

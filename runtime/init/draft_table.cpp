@@ -56,27 +56,21 @@ class Drafter {
     return group == own ? std::string(own) : fmt::format("{} {}", group, own);
   }
 
-  bool finds(const ColumnSpec& column, size_t position) const {
-    try {
-      return io::match_columns(view_, header_, {.columns = {column}}).front() == position;
-    } catch (const Error&) {
-      return false;
-    }
-  }
-
-  void point_at(ColumnSpec& spec, size_t position) const {
+  void point_at(ColumnSpec& spec, size_t position, const io::ColumnFinder& finder) const {
+    const auto is_found = [&] { return finder.find(spec) == std::vector{position}; };
     const std::string& header = header_.names[position];
     if (!outline_.headerless && !header.empty()) {
-      if (finds(spec, position)) return;
+      if (is_found()) return;
       spec.header = header;
       const bool can_be_typed = header.find('\r') == std::string::npos && io::is_utf8(header);
-      if (found_.has_fields || (can_be_typed && finds(spec, position))) return;
+      if (found_.has_fields || (can_be_typed && is_found())) return;
     }
     spec.header.reset();
     spec.position = static_cast<int>(position + 1);
   }
 
   void add_columns() {
+    const io::ColumnFinder finder(header_.names);
     std::set<std::string> taken = {draft_.table};
     for (size_t position = 0; position < header_.names.size(); ++position) {
       DraftColumn column{.position = position};
@@ -91,7 +85,7 @@ class Drafter {
       if (title == draft_.table)
         title += std::ranges::any_of(column.cells, is_numeric) ? " value" : " name";
       column.spec.name = claim_name(title, "column", taken);
-      point_at(column.spec, position);
+      point_at(column.spec, position, finder);
       draft_.columns.push_back(std::move(column));
     }
   }

@@ -1,9 +1,10 @@
-// Runs a draft, and after a failure tries each column by itself with ever looser types.
+// Runs a draft, and after a failure finds the columns to blame and tries ever looser types on them.
 #include "runtime/init/verify.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 
 #include "grammar/wording.h"
 #include "runtime/eval/evaluation.h"
@@ -19,9 +20,7 @@ class Verifier {
   void run() {
     const std::optional<Error> first = failure(rule_text(draft_));
     if (!first || runs_with_decimal_mark()) return;
-    for (DraftColumn& column : draft_.columns) {
-      if (!column.left_out) loosen(column);
-    }
+    loosen_unreadable(draft_.columns);
     if (std::ranges::all_of(draft_.columns, &DraftColumn::left_out)) throw Error(*first);
     drop_broken_key();
     draft_.options.header = draft_.header;
@@ -93,24 +92,36 @@ class Verifier {
     return types;
   }
 
-  void loosen(DraftColumn& column) const {
+  // By halves, since each try reads the whole file.
+  void loosen_unreadable(std::span<DraftColumn> columns) const {
+    std::vector<ColumnSpec> specs;
+    for (const DraftColumn& column : columns) {
+      if (!column.left_out) specs.emplace_back(column.spec).key = false;
+    }
+    const std::optional<Error> problem = specs.empty() ? std::nullopt : failure_of(specs);
+    if (!problem) return;
+    if (columns.size() == 1) return loosen(columns.front(), *problem);
+    loosen_unreadable(columns.first(columns.size() / 2));
+    loosen_unreadable(columns.subspan(columns.size() / 2));
+  }
+
+  void loosen(DraftColumn& column, Error problem) const {
     ColumnSpec alone = column.spec;
     alone.key = false;
-    std::optional<Error> problem = failure_of({alone});
-    if (!problem) return;
+
     for (const ColumnSpec& type : looser_types(alone)) {
       std::optional<Error> next = failure_of({type});
       if (!next) {
         if (type.kind == CellKind::Text && !column.is_text())
-          column.remark = "text, because " + cause(*problem);
+          column.remark = "text, because " + cause(problem);
         column.spec = type;
         return;
       }
-      problem = std::move(next);
+      problem = std::move(*next);
     }
     column.spec = alone;
     column.left_out = true;
-    column.remark = cause(*problem);
+    column.remark = cause(problem);
   }
 
   void drop_broken_key() {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/io/data_file.h"
+#include "runtime/io/shared_files.h"
 #include "runtime/io/survey.h"
 #include "runtime/io/table/table_builder.h"
 
@@ -13,6 +14,7 @@ struct FileToRead {
   const DataFile& file;
   const RowFilter& filter;
   Workers& workers;
+  OpenFiles& open_files;
 };
 
 struct FileFormat {

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
 #include <utility>
 
 #include "grammar/diagnostic.h"
@@ -58,6 +59,8 @@ class Search {
     if (part.find_first_of("*?[") == std::string::npos) return;
     met_pattern = true;
     const bool any_depth = part == "**" && next + 1 < parts_.size();
+    // Each further `**` would multiply the ways to one folder.
+    if (any_depth && !searched_.emplace(reached, next).second) return;
     if (any_depth) follow(reached, next + 1);
     for (const fs::path& match : matches_in(reached, part)) {
       std::error_code ignored;
@@ -94,6 +97,7 @@ class Search {
 
   std::vector<fs::path> parts_;
   Permit may_look_at_;
+  std::set<std::pair<std::string, size_t>> searched_;
 };
 
 std::vector<std::string> files_found(Search search, const std::string& path) {

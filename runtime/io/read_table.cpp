@@ -27,7 +27,8 @@ TableSpec spec_for_file(TableSpec spec, const std::string& path) {
 
 // A file that cannot be read does not hide the mistakes in the others.
 TableData read_files(const TableSpec& spec, std::span<const DataFile> files,
-                     const RowFilter& filter, Workers& workers) {
+                     const RowFilter& filter, Workers& workers,
+                     const std::shared_ptr<OpenFiles>& shared) {
   std::deque<TableSpec> specs;
   std::vector<std::unique_ptr<TableBuilder>> parts;
   Diagnostics problems;
@@ -37,8 +38,9 @@ TableData read_files(const TableSpec& spec, std::span<const DataFile> files,
   for (const DataFile& file : files) {
     const FileFormat& format = format_of(file.path, spec.options, spec.declared);
     try {
-      parts.push_back(
-          format.read({specs.emplace_back(spec_for_file(spec, file.path)), file, filter, workers}));
+      OpenFiles own;
+      parts.push_back(format.read({specs.emplace_back(spec_for_file(spec, file.path)), file, filter,
+                                   workers, shared ? *shared : own}));
     } catch (const Error& failure) {
       note(failure);
       if (problems.size() >= kListedMistakes) break;
@@ -76,9 +78,10 @@ TableData read_without_file(const TableSpec& spec, const RowSource& source) {
 }  // namespace
 
 TableData read_table_file(const TableSpec& spec, const std::string& path, const RowFilter& filter,
-                          Workers& workers, const FileAccess& files) {
+                          Workers& workers, const FileAccess& files, SharedFiles* shared) {
+  const std::shared_ptr<OpenFiles> open_files = shared == nullptr ? nullptr : shared->take(path);
   const std::vector<DataFile> found = data_files(path, files, spec.declared);
-  TableData data = read_files(spec, found, filter, workers);
+  TableData data = read_files(spec, found, filter, workers, open_files);
   if (path == "-") return data;
   for (const DataFile& file : found) data.files.push_back(file.path);
   return data;

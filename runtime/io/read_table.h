@@ -17,6 +17,9 @@
 namespace tare {
 
 class HostTable;
+namespace io {
+class SharedFiles;
+}  // namespace io
 
 // A table's `where`: given all rows, in which only the columns that have `filters` can be trusted,
 // it answers 1 for each row to keep.
@@ -25,7 +28,8 @@ using RowFilter = std::function<Buffer<uint8_t>(const TableData& all_rows)>;
 // `path` is opened and named in messages as it is given; "-" is standard input. The rows of
 // the files that a glob matches are joined in name order.
 TableData read_table_file(const TableSpec& spec, const std::string& path, const RowFilter& filter,
-                          Workers& workers, const FileAccess& files = {});
+                          Workers& workers, const FileAccess& files = {},
+                          io::SharedFiles* shared = nullptr);
 
 // The result may borrow the host's columns, and keeps `host` alive.
 TableData read_host_table(const TableSpec& spec, std::shared_ptr<const HostTable> host,

@@ -159,6 +159,28 @@ TEST_CASE("one decimal mark holds for the whole file") {
   CHECK_THAT(read_csv(lists, "a;b\n1,5|2,5;1\n"), Catch::Contains("decimal mark"));
 }
 
+TEST_CASE("a comma that may be inside a number never splits a list") {
+  const TableSpec spec = declare("a: list of number, b: number");
+  const auto read = [&](const std::string& list, const std::string& other = "0.5") {
+    return read_csv(spec, "a\tb\n" + list + '\t' + other + '\n');
+  };
+  for (const std::string list :
+       {"1,000", "1,000,000", "1,200;2,500", "1,200, 2,500", "0,05", "1,5|2", "1, 2,5"}) {
+    CHECK(read(list) == "t.csv:2: `a` has the list `" + list +
+                            "`, where a comma could be inside a number or between two");
+  }
+  CHECK_THAT(read("1,5, 2,5", "0,5"), Catch::Contains("a comma could be inside"));
+  CHECK(read("1,0,200,") == "[[1, 0, 200]] [0.5]");
+  CHECK(read("01,02") == "[[1, 2]] [0.5]");
+  CHECK(read("1, 2; 3") == "[[1, 2, 3]] [0.5]");
+  CHECK(read("1,5", "0,5") == "[[1.5]] [0.5]");
+  CHECK(read("[1,5]", "0,5") == "[[1, 5]] [0.5]");
+  CHECK(read("[1,5; 2]", "0,5") == "[[1.5, 2]] [0.5]");
+  CHECK(first_error(spec, "a,b\n\"1,5;2,5\",1\n").help ==
+        "put `;` between the items and no comma in a number, as in `1000; 2.5`; decimal commas "
+        "need `(decimal: \",\")` after the file's name");
+}
+
 TEST_CASE("the help names the option that settles a cell") {
   CHECK(
       first_error(declare("x: percent"), "x\n15\n").help ==
@@ -170,6 +192,19 @@ TEST_CASE("the help names the option that settles a cell") {
       "put `?` after the type of `x`");
   CHECK(first_error(declare("x: number"), "x;y\n1,250;1\n").help ==
         "add `(decimal: \".\")` or `(decimal: \",\")` after the file's name");
+  for (const std::string cell : {"(12.5)", "12.5-"}) {
+    CHECK(first_error(declare("x: number"), "x\n" + cell).help ==
+          "if it is below zero, write it as `-12.5`");
+  }
+  CHECK(first_error(declare("x: int"), "x\n１２").help ==
+        "type it again with narrow digits, as in `12`");
+  CHECK(first_error(declare("x: number"), "x\n#DIV/0!").message ==
+        "`x` has the spreadsheet error `#DIV/0!`");
+  CHECK(first_error(declare("x"), std::string("x\nsome long text and a zero\0", 28)).notes ==
+        std::vector<std::string>{"line 2 has a zero byte, which is no letter"});
+  CHECK(first_error(declare("x", {.format = "jsonl"}), "[\n{\"x\": 1}\n]").help ==
+        "each record must end on its own line; a file whose records take several lines needs "
+        "`(format: \"json\")`");
   CHECK(first_error(declare("x: choice"), "x\ncomon\n").help == "did you mean `common`?");
   CHECK(first_error(declare("armor"), "id,armour\n").help ==
         "did you mean `armour`? Then give `armor` the option `(from: \"armour\")`");

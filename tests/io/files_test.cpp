@@ -86,7 +86,7 @@ TEST_CASE("a file as it is really saved reads as a clean one") {
 
 TEST_CASE("what is wrong with a file is named with its place") {
   const std::vector<std::pair<FileCase, std::string>> cases = {
-      {{""}, "`t.csv` has no header"},
+      {{""}, "`t.csv` is empty"},
       {{std::string(50, '\n') + "id,hp\n"}, "`t.csv` has no header"},
       {{"id,hp\n", {.header = Rows{3, 3}}}, "`t.csv` has no row 3 to be its header"},
       {{"title\nid;health\na;1\n"}, "t.csv:2: `t.csv` has no column `hp`"},
@@ -193,6 +193,22 @@ TEST_CASE("rows that a filter leaves out may hold anything in other columns") {
   const TableData data = read_table_file(spec, "t.csv", costs_something, workers);
   CHECK(data.place_of(0) == "t.csv:3");
   CHECK(data.place_of(1) == "t.csv:5");
+}
+
+TEST_CASE("a wide file's columns are found, and the absent ones counted") {
+  std::string header = "id";
+  std::string cells = "a";
+  std::string absent = "id";
+  for (int column = 0; column < 500; ++column) {
+    header += ",Stat " + std::to_string(column);
+    cells += ",\"cell " + std::to_string(column) + '"';
+    absent += ", gone" + std::to_string(column);
+  }
+  const std::string bytes = header + '\n' + cells + "\nb,short\n";
+  CHECK(read_csv(declare("stat_499, stat0"), bytes) == R"(["cell 499", ""] ["cell 0", "short"])");
+  CHECK_THAT(read_csv(declare(absent), bytes),
+             Catch::EndsWith(
+                 "`gone19`\n`t.csv` lacks 500 columns of `t`, of which these are the first 20"));
 }
 
 TEST_CASE("only a file or standard input is read") {

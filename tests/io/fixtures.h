@@ -24,6 +24,8 @@ class Scratch {
 };
 
 void put_file(const std::string& path, std::string_view bytes);
+// Overwrites its start but keeps its size and time, so that only reading it again would show.
+void spoil_unseen(const std::string& path);
 std::string file_text(const std::string& path);
 
 // From "key id, hp: number?, tags: list of text". `choice` is one of "common" and "Épique".

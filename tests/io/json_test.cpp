@@ -140,5 +140,53 @@ TEST_CASE("a field is absent only if no file of a glob has it") {
   CHECK(read_path(fields("rage: int?"), "*.json") == "a.json:1: `a.json` has no column `rage`");
 }
 
+TEST_CASE("the fields of a wide record are matched as those of a narrow one") {
+  const Scratch scratch;
+  std::string record = R"("HP": 1, "hp": 2, "Max Mana": 3, "twice": 4, "Twice": 5, "twice": 6)";
+  for (int field = 0; field < 100; ++field) record += ", \"f" + std::to_string(field) + "\": 7";
+  put_file("t.json", "[{" + record + "}]");
+  CHECK(read_path(fields("hp, HP, max_mana, f99"), "t.json") == R"(["2"] ["1"] ["3"] ["7"])");
+  CHECK_THAT(read_path(fields("twice"), "t.json"), Catch::Contains("has `twice` twice"));
+}
+
+TEST_CASE("tables share one reading of a JSON file, or of what a host gives for it") {
+  const Scratch scratch;
+  Workers workers(1);
+  io::SharedFiles shared;
+  FileAnswer answer;
+  const FileAccess host = [&](const std::string&) { return answer; };
+  const auto read = [&](const TableSpec& spec) {
+    return outcome(spec,
+                   [&] { return read_table_file(spec, "t.json", {}, workers, host, &shared); });
+  };
+  for (int table = 0; table < 9; ++table) shared.expect("t.json");
+  put_file("t.json", R"({"a": [{"x": 1}], "b": [{"x": "é"}]})");
+  CHECK(read(fields("x", "a")) == R"(["1"])");
+  TableSpec western = fields("x", "b");
+  western.options.encoding = "windows-1252";
+  CHECK(read(western) == R"(["Ã©"])");
+  spoil_unseen("t.json");
+  CHECK(read(fields("x", "b")) == R"(["é"])");
+  for (const std::string value : {"2", "3"}) {
+    answer.contents = std::make_shared<std::string>("[{\"x\": " + value + "}]");
+    CHECK(read(fields("x: int")) == '[' + value + ']');
+  }
+  answer.refusal = "it is private";
+  CHECK(read(fields("x")) == "cannot read `t.json`: it is private");
+}
+
+TEST_CASE("many `**` in a pattern find a file once") {
+  const Scratch scratch;
+  std::string pattern;
+  std::string folder;
+  for (int depth = 0; depth < 30; ++depth) {
+    pattern += "**/";
+    folder += "in/";
+  }
+  std::filesystem::create_directories(folder);
+  put_file(folder + "t.csv", "");
+  CHECK(io::matching_files(pattern + "t.csv") == std::vector{folder + "t.csv"});
+}
+
 }  // namespace
 }  // namespace tare::test

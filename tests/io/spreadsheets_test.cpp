@@ -196,6 +196,35 @@ TEST_CASE("the sheet is found by its columns or by its name") {
   CHECK(found[2].cells.rows[0][2].text == "mp");
 }
 
+TEST_CASE("tables share one opening of a workbook until it changes") {
+  const auto book = [](const char* hp) {
+    return zipped(parts_of({{"Units", row({"hp"}) + row({number(hp)})},
+                            {"Items", row({"name"}) + row({"<c t='s'><v>1</v></c>"})},
+                            {"Broken", "<row>"}}));
+  };
+  const Scratch scratch;
+  Workers workers(1);
+  io::SharedFiles shared;
+  const auto read = [&](const TableSpec& spec) {
+    return outcome(spec, [&] { return read_table_file(spec, "t.xlsx", {}, workers, {}, &shared); });
+  };
+  const TableSpec units = declare("hp: int", {.sheet = "Units"});
+  const TableSpec items = declare("name", {.sheet = "Items"});
+  for (int table = 0; table < 6; ++table) shared.expect("t.xlsx");
+  put_file("t.xlsx", book("1"));
+  CHECK(read(units) == "[1]");
+  CHECK(read(declare("x", {.sheet = "Broken"})) == "cannot read `t.xlsx`: the workbook is damaged");
+  spoil_unseen("t.xlsx");
+  CHECK(read(items) == R"(["Iron 剣"])");
+  CHECK(read(units) == "[1]");
+  put_file("t.xlsx", book("12345"));
+  CHECK(read(units) == "[12345]");
+  spoil_unseen("t.xlsx");
+  CHECK(read(units) == "[12345]");
+  // That was the last table, so nothing is kept.
+  CHECK(read(units) == "cannot read `t.xlsx`: it is not an Excel workbook");
+}
+
 TEST_CASE("a file that is no readable workbook is refused with the cause") {
   using namespace std::string_literals;
   const std::string whole = zipped(parts_of({{"Units", row({"x"})}}));
@@ -240,6 +269,8 @@ TEST_CASE("SYLK is read") {
        "t.slk, A2: `x` has `1900-03-01`, which the spreadsheet turned into a date"},
       {"number", "C;Y2;K#VALUE!", "t.slk, A2: `x` has the spreadsheet error `#VALUE!`"},
       {"number?", "C;Y2;E1+1", "t.slk, A2: `x` has the formula `=1+1`, which was never calculated"},
+      {"text", "C;Y2;K\"two\nlines\"",
+       "t.slk:6: the quote that opens `\"two` is not closed on its line"},
       {"number", "C;Y0;K1", "t.slk:6: `Y0` is not a row or column of a sheet"},
   };
   for (const auto& [type, records, expected] : cases) {
@@ -247,6 +278,7 @@ TEST_CASE("SYLK is read") {
   }
   CHECK(read_file(declare("x"), "t.slk", top) ==
         "cannot read `t.slk`: it stops before the `E` line that ends a SYLK file");
+  CHECK(read_file(declare("x"), "t.slk", "") == "cannot read `t.slk`: it is empty");
   CHECK(read_file(declare("x"), "t.slk", "x\n1") == "cannot read `t.slk`: it is not a SYLK file");
 }
 

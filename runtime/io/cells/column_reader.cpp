@@ -39,7 +39,12 @@ bool holds_numbers(CellKind kind) {
 ColumnReader::ColumnReader(const ColumnSpec& spec, std::span<const std::string> blank_texts,
                            DecimalMark decimal)
     : spec_(spec), blank_texts_(blank_texts), decimal_(decimal), rule_(spec) {
-  for (const std::string& choice : spec.choices) folded_choices_.push_back(fold_case(choice));
+  for (int64_t position = 0; position < std::ssize(spec.choices); ++position) {
+    choices_.emplace(spec.choices[position], position);
+    const auto [folded, is_new] =
+        folded_choices_.emplace(fold_case(spec.choices[position]), position);
+    if (!is_new) folded->second.reset();
+  }
 }
 
 bool ColumnReader::means_blank(std::string_view text) const {
@@ -114,23 +119,31 @@ Flaw ColumnReader::read_list(std::string_view text) {
     quoted_items_ = std::move(*quoted);
     return read_items({quoted_items_.begin(), quoted_items_.end()});
   }
-  if (spec_.kind != CellKind::Text && text.starts_with('[') && text.ends_with(']')) {
-    text = trim(text.substr(1, text.size() - 2));
-  }
+  const bool bracketed =
+      spec_.kind != CellKind::Text && text.starts_with('[') && text.ends_with(']');
+  if (bracketed) text = trim(text.substr(1, text.size() - 2));
   const ListCommas commas =
       holds_numbers(spec_.kind) ? commas_in_list(text) : ListCommas::Separators;
-  if (commas == ListCommas::Separators) {
-    std::vector<std::string_view> parts = split_list(text, kListSeparators);
-    if (spec_.kind == CellKind::Text) std::erase(parts, "");
-    return read_items(parts);
+  // `[1,5]` is a JSON array, whatever the file's mark.
+  if (commas == ListCommas::Separators || (commas == ListCommas::Lone && bracketed)) {
+    return read_split_at_commas(text);
   }
   if (commas == ListCommas::Mixed && asks_about_mark()) return Flaw::UnsureDecimalMark;
   const DecimalEvidence before = evidence;
-  const Flaw flaw = read_items(split_list(text, decimal_.mark == ',' ? ";|" : kListSeparators));
+  const Flaw flaw =
+      decimal_.mark == ',' ? read_items(split_list(text, ";|")) : read_split_at_commas(text);
   // The guessed mark made these items, so they cannot speak for it.
   evidence = before;
   ++(commas == ListCommas::Mixed ? evidence.unsure : evidence.swayed);
   return flaw;
+}
+
+Flaw ColumnReader::read_split_at_commas(std::string_view text) {
+  const bool amounts = holds_numbers(spec_.kind) && spec_.kind != CellKind::Dice;
+  if (amounts && has_unclear_comma(text)) return Flaw::UnclearComma;
+  std::vector<std::string_view> parts = split_list(text, kListSeparators);
+  if (spec_.kind == CellKind::Text) std::erase(parts, "");
+  return read_items(parts);
 }
 
 Flaw ColumnReader::read_items(const std::vector<std::string_view>& parts) {
@@ -243,12 +256,16 @@ Flaw ColumnReader::parse_roll(const Cell& cell, Item& item) {
 }
 
 Flaw ColumnReader::parse_choice(std::string_view text, int64_t& choice) const {
-  choice = std::ranges::find(spec_.choices, text) - spec_.choices.begin();
-  if (choice < std::ssize(spec_.choices)) return Flaw::None;
-  const std::string folded = fold_case(text);
-  choice = std::ranges::find(folded_choices_, folded) - folded_choices_.begin();
+  if (const auto exact = choices_.find(text); exact != choices_.end()) {
+    choice = exact->second;
+    return Flaw::None;
+  }
+  const auto folded = folded_choices_.find(fold_case(text));
   // Choices that differ only in case must be spelled exactly.
-  return std::ranges::count(folded_choices_, folded) == 1 ? Flaw::None : Flaw::WrongKind;
+  const std::optional<int64_t> position =
+      folded == folded_choices_.end() ? std::nullopt : folded->second;
+  choice = position.value_or(0);
+  return position ? Flaw::None : Flaw::WrongKind;
 }
 
 Flaw ColumnReader::parse_spelling(std::string_view text, SpelledNumber& number) {

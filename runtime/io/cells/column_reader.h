@@ -3,6 +3,7 @@
 
 #include <span>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "runtime/io/cells/cell.h"
@@ -54,6 +55,7 @@ class ColumnReader {
   Flaw read_blank(bool& missing);
   Flaw read_filled(const Cell& cell);
   Flaw read_list(std::string_view text);
+  Flaw read_split_at_commas(std::string_view text);
   Flaw read_items(const std::vector<std::string_view>& parts);
   Flaw read_item(const Cell& cell);
   Flaw add_default(const Value& value);
@@ -70,7 +72,9 @@ class ColumnReader {
   std::span<const std::string> blank_texts_;
   DecimalMark decimal_;
   NumberRule rule_;
-  std::vector<std::string> folded_choices_;
+  // A folded text that several choices share has no position.
+  std::unordered_map<std::string_view, int64_t> choices_;
+  std::unordered_map<std::string, std::optional<int64_t>> folded_choices_;
   std::vector<std::string> quoted_items_;
   std::string_view culprit_;
 };

@@ -19,6 +19,10 @@ constexpr std::array<std::string_view, 14> kPlaceholders = {
     "-",    "--", "\u2013", "\u2014", "_",    "?",   "n/a",
     "#n/a", "na", "nan",    "none",   "null", "nil", "tbd"};
 
+// As they are left in a file that a spreadsheet has saved as text.
+constexpr auto kSpreadsheetErrors = std::to_array<std::string_view>(
+    {"#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#ERROR!"});
+
 std::string_view mark_name(char mark) { return mark == '.' ? "point" : "comma"; }
 
 std::string wanted(const ColumnSpec& column) {
@@ -41,6 +45,20 @@ std::string wanted(const ColumnSpec& column) {
   return column.reference ? "the key of a row" : "text";
 }
 
+// The help for a number that is spelled in a way that is known but not read.
+std::optional<std::string> help_for_spelling(std::string_view text) {
+  for (char32_t digit = U'\uff10'; digit <= U'\uff19'; ++digit) {
+    if (text.find(utf8_of(static_cast<int>(digit))) != std::string_view::npos) {
+      return "type it again with narrow digits, as in `12`";
+    }
+  }
+  const bool bracketed = text.ends_with(')') && take(text, "(");
+  if (!bracketed && !text.ends_with('-')) return {};
+  text.remove_suffix(1);
+  if (!parse_number(text, '.') && !parse_number(text, ',')) return {};
+  return fmt::format("if it is below zero, write it as `-{}`", text);
+}
+
 std::string help_for_kind(const std::string& text, const ColumnSpec& column) {
   switch (column.kind) {
     case CellKind::Bool:
@@ -54,6 +72,7 @@ std::string help_for_kind(const std::string& text, const ColumnSpec& column) {
     case CellKind::Percent:
       return "write it like `15%` or `0.15`";
     default:
+      if (auto help = help_for_spelling(text)) return *help;
       if (column.measure.empty()) return "write it like `12` or `1250`, with nothing after it";
       return fmt::format("write it like `12` or `12 {}`; no other measure may follow it",
                          column.measure);
@@ -83,7 +102,12 @@ class CellWording {
                        "be missing"));
   }
 
+  Diagnostic spreadsheet_error() const {
+    return problem("`{0}` has the spreadsheet error `{1}`", "mend the cell's formula");
+  }
+
   Diagnostic wrong_kind() const {
+    if (std::ranges::count(kSpreadsheetErrors, text_) > 0) return spreadsheet_error();
     Diagnostic diagnostic = error(words("`{0}` needs {2}, not `{1}`", wanted(column_)));
     const bool placeholder = std::ranges::count(kPlaceholders, fold_case(text_)) > 0;
     if (!placeholder || setting_ == Setting::SingleValue) {
@@ -104,6 +128,14 @@ class CellWording {
                            ? "write it with a percent sign, as in `{1}%`"
                            : "write it with a percent sign, as in `{1}%`, or give `{0}` the option "
                              "`(scale: 1%)` if all its cells leave the sign out"));
+  }
+
+  Diagnostic unclear_comma() const {
+    std::string help = "put `;` between the items and no comma in a number, as in `1000; 2.5`";
+    if (setting_ == Setting::File)
+      help += "; decimal commas need `(decimal: \",\")` after the file's name";
+    return problem(
+        "`{0}` has the list `{1}`, where a comma could be inside a number or between two", help);
   }
 
   Diagnostic out_of_range() const {
@@ -155,6 +187,8 @@ Diagnostic describe_cell(Flaw flaw, const std::string& text, const ColumnSpec& c
     case Flaw::BlankItem:
       return say.problem("`{0}` has a blank item in the list `{1}`",
                          "fill it in, or take out the extra separator");
+    case Flaw::UnclearComma:
+      return say.unclear_comma();
     case Flaw::NotWhole:
       return say.with_scale_note(say.problem("`{0}` needs a whole number, not `{1}`",
                                              "correct it, or declare `{0}` without `int`"));
@@ -206,7 +240,7 @@ Diagnostic describe_cell(Flaw flaw, const std::string& text, const ColumnSpec& c
       return say.problem("`{0}` has `{1}`, which the spreadsheet turned into a date",
                          "format the column as text or as a number, and type the cell again");
     case Flaw::SpreadsheetError:
-      return say.problem("`{0}` has the spreadsheet error `{1}`", "mend the cell's formula");
+      return say.spreadsheet_error();
     case Flaw::Uncalculated:
       return say.problem("`{0}` has the formula `{1}`, which was never calculated",
                          "open the file in a spreadsheet, have it recalculate, and save it");

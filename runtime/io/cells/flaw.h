@@ -15,6 +15,7 @@ enum class Flaw : uint8_t {
   Blank,
   BlankKey,
   BlankItem,
+  UnclearComma,
   WrongKind,
   NotWhole,
   BeyondWhole,

@@ -7,6 +7,18 @@
 #include "runtime/io/cells/text.h"
 
 namespace tare::io {
+namespace {
+
+bool is_comma_between_digits(std::string_view text, size_t at) {
+  return at > 0 && at < text.size() - 1 && text[at] == ',' && is_digit(text[at - 1]) &&
+         is_digit(text[at + 1]);
+}
+
+bool starts_with_spare_zero(std::string_view text) {
+  return text.size() > 1 && text[0] == '0' && is_digit(text[1]);
+}
+
+}  // namespace
 
 std::optional<std::vector<std::string>> parse_text_array(std::string_view text) {
   if (!text.starts_with('[') || !text.ends_with(']')) return {};
@@ -31,13 +43,23 @@ std::vector<std::string_view> split_list(std::string_view text, std::string_view
 }
 
 ListCommas commas_in_list(std::string_view text) {
-  const size_t comma = text.find(',');
-  if (comma == std::string_view::npos || comma == 0 || comma + 1 == text.size() ||
-      !is_digit(text[comma - 1]) || !is_digit(text[comma + 1])) {
-    return ListCommas::Separators;
-  }
+  if (!is_comma_between_digits(text, text.find(','))) return ListCommas::Separators;
   if (text.find_first_of(";|") != std::string_view::npos) return ListCommas::Mixed;
   return std::ranges::count(text, ',') == 1 ? ListCommas::Lone : ListCommas::Separators;
+}
+
+bool has_unclear_comma(std::string_view text) {
+  bool between_digits = false;
+  bool other_kind = false;
+  for (size_t at = 0; at + 1 < text.size(); ++at) {
+    if (is_comma_between_digits(text, at)) {
+      if (starts_with_spare_zero(text.substr(at + 1)) && !starts_with_spare_zero(text)) return true;
+      between_digits = true;
+    } else {
+      other_kind |= text[at] == ';' || text[at] == '|' || text.substr(at).starts_with(", ");
+    }
+  }
+  return between_digits && other_kind;
 }
 
 }  // namespace tare::io

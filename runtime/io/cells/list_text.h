@@ -24,4 +24,9 @@ enum class ListCommas : uint8_t {
 };
 ListCommas commas_in_list(std::string_view text);
 
+// Whether a comma between two digits may well be part of a number: the list also has another kind
+// of separator, as in `1,5, 2,5`, or the item after it would start with a spare zero, as in
+// `1,000`.
+bool has_unclear_comma(std::string_view text);
+
 }  // namespace tare::io

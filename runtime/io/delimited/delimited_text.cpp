@@ -49,10 +49,6 @@ SheetPlaces places_in(const std::string& file, std::vector<TextPosition> starts,
 
 }  // namespace
 
-std::string line_place(const std::string& file, uint64_t line) {
-  return fmt::format("{}:{}", file, line);
-}
-
 DelimitedText::DelimitedText(const FileBytes& file, const TableSpec& spec, char usual_separator)
     : file_(file), spec_(spec), separator_(usual_separator) {
   const std::optional<char> stated = pass_preamble();

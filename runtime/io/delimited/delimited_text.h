@@ -46,7 +46,4 @@ class DelimitedText {
   char separator_;
 };
 
-// "units.csv:14"
-std::string line_place(const std::string& file, uint64_t line);
-
 }  // namespace tare::io

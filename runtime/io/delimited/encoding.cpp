@@ -17,6 +17,7 @@ namespace {
 using namespace std::string_view_literals;
 
 constexpr size_t kSampleBytes = size_t{1} << 16;
+constexpr std::string_view kUtf8Mark = "\xef\xbb\xbf";
 constexpr const char* kWindows = "WINDOWS-1252";
 // The bytes to which Windows-1252 gives no character.
 constexpr std::string_view kNotWindows = "\x81\x8d\x8f\x90\x9d";
@@ -29,7 +30,7 @@ struct Signature {
   std::string_view bytes;
   const char* encoding;
 };
-constexpr std::array<Signature, 5> kByteOrderMarks = {{{"\xef\xbb\xbf", "UTF-8"},
+constexpr std::array<Signature, 5> kByteOrderMarks = {{{kUtf8Mark, "UTF-8"},
                                                        {"\xff\xfe\0\0"sv, "UTF-32LE"},
                                                        {"\0\0\xfe\xff"sv, "UTF-32BE"},
                                                        {"\xff\xfe", "UTF-16LE"},
@@ -61,7 +62,9 @@ std::optional<std::string> unmarked_utf16(std::string_view sample) {
     little += sample[at + 1] == '\0';
     big += sample[at] == '\0';
   }
-  if (std::max(little, big) * kLeastAsciiShare <= sample.size() / 2) return {};
+  const size_t ascii = std::max(little, big);
+  // One stray zero in a short file proves nothing.
+  if (ascii < 2 || ascii * kLeastAsciiShare <= sample.size() / 2) return {};
   return little >= big ? "UTF-16LE" : "UTF-16BE";
 }
 
@@ -109,7 +112,7 @@ void convert(FileBytes& file, const std::string& encoding) {
     converted.append(piece.data(), out);
     if (stuck) {
       throw Error(error(fmt::format("this line is not `{}` text", fold_case(encoding)))
-                      .in_data(fmt::format("{}:{}", file.name(), count_lines(converted)))
+                      .in_data(line_place(file.name(), count_lines(converted)))
                       .suggest(kEncodingHelp));
     }
   }
@@ -139,9 +142,11 @@ Encoding decode(FileBytes& file, const TableSpec& spec) {
     convert(file, *encoding);
     return Encoding::Known;
   }
-  if (sample.find('\0') != std::string::npos) {
+  if (const size_t zero = sample.find('\0'); zero != std::string::npos) {
     throw Error(error(fmt::format("{} does not look like text", file.title()))
                     .at(spec.declared)
+                    .note(fmt::format("line {} has a zero byte, which is no letter",
+                                      count_lines(sample.substr(0, zero))))
                     .suggest(kEncodingHelp));
   }
   // The sample's last character may be cut short, so it takes no part.
@@ -154,6 +159,17 @@ bool decode_as_windows_1252(FileBytes& file) {
   if (!looks_like_windows_1252(file.text(0, file.size()))) return false;
   convert(file, kWindows);
   return true;
+}
+
+std::string whole_text(FileBytes& file, const TableSpec& spec) {
+  const Encoding encoding = decode(file, spec);
+  std::string text = file.text(0, file.size());
+  if (encoding == Encoding::AssumedUtf8 && !is_utf8(text) && decode_as_windows_1252(file)) {
+    text = file.text(0, file.size());
+  }
+  file.require_unchanged();
+  if (text.starts_with(kUtf8Mark)) text.erase(0, kUtf8Mark.size());
+  return text;
 }
 
 }  // namespace tare::io

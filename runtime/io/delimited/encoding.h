@@ -18,4 +18,7 @@ Encoding decode(FileBytes& file, const TableSpec& spec);
 // For a file that turned out not to be UTF-8; false if it does not look like Windows-1252 either.
 bool decode_as_windows_1252(FileBytes& file);
 
+// All of it, decoded and without a byte-order mark.
+std::string whole_text(FileBytes& file, const TableSpec& spec);
+
 }  // namespace tare::io

@@ -20,8 +20,9 @@ namespace {
 constexpr size_t kPipeBytes = size_t{1} << 16;
 constexpr size_t kMostNeighbours = 2'000;
 
-Diagnostic cannot_read(const std::string& title, std::string_view cause) {
-  return error(fmt::format("cannot read {}: {}", title, cause));
+FileVersion version_of(const struct stat& status) {
+  return {status.st_ino, static_cast<uint64_t>(status.st_size), status.st_mtim.tv_sec,
+          status.st_mtim.tv_nsec};
 }
 
 // To the host, a look around the folder is the pattern `*`, of which only one match is used.
@@ -66,6 +67,21 @@ Diagnostic not_a_file(const std::string& title, mode_t mode) {
 
 }  // namespace
 
+bool FileVersion::operator==(const FileVersion& other) const {
+  if (contents && other.contents) return contents == other.contents || *contents == *other.contents;
+  return contents == other.contents && inode == other.inode && size == other.size &&
+         modified_seconds == other.modified_seconds &&
+         modified_nanoseconds == other.modified_nanoseconds;
+}
+
+std::string line_place(const std::string& file, uint64_t line) {
+  return fmt::format("{}:{}", file, line);
+}
+
+Diagnostic cannot_read(const std::string& title, std::string_view cause) {
+  return error(fmt::format("cannot read {}: {}", title, cause));
+}
+
 FileBytes::FileBytes(const DataFile& file, Span declared)
     : name_(file.path == "-" ? "standard input" : file.path),
       title_(file.path == "-" ? name_ : fmt::format("`{}`", printable(file.path))) {
@@ -73,7 +89,7 @@ FileBytes::FileBytes(const DataFile& file, Span declared)
     throw Error(cannot_read(title_, refusal_cause(*file.answer.refusal)).at(declared));
   }
   if (file.answer.contents) {
-    replace(*file.answer.contents);
+    memory_ = version_.contents = file.answer.contents;
     return;
   }
   const std::string& path = file.location();
@@ -87,8 +103,7 @@ FileBytes::FileBytes(const DataFile& file, Span declared)
   if (!S_ISREG(status.st_mode)) throw Error(not_a_file(title_, status.st_mode).at(declared));
   descriptor_ = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   if (descriptor_ < 0) throw Error(cannot_open(file, title_, errno).at(declared));
-  size_ = status.st_size;
-  modified_ = status.st_mtim;
+  version_ = version_of(status);
 }
 
 FileBytes::~FileBytes() {
@@ -96,11 +111,11 @@ FileBytes::~FileBytes() {
 }
 
 void FileBytes::read_standard_input() {
-  held_ = true;
+  std::string bytes;
   std::string piece(kPipeBytes, '\0');
   while (const ssize_t count = ::read(STDIN_FILENO, piece.data(), piece.size())) {
     if (count > 0) {
-      memory_.append(piece, 0, count);
+      bytes.append(piece, 0, count);
     } else if (errno == EAGAIN) {
       pollfd input{.fd = STDIN_FILENO, .events = POLLIN};
       poll(&input, 1, -1);
@@ -108,11 +123,13 @@ void FileBytes::read_standard_input() {
       throw Error(cannot_read(title_, system_cause(errno)));
     }
   }
+  replace(std::move(bytes));
+  version_.contents = memory_;
 }
 
 void FileBytes::read(uint64_t offset, std::span<char> into) const {
-  if (held_) {
-    memory_.copy(into.data(), into.size(), offset);
+  if (memory_) {
+    memory_->copy(into.data(), into.size(), offset);
     return;
   }
   while (!into.empty()) {
@@ -132,17 +149,13 @@ std::string FileBytes::text(uint64_t offset, uint64_t most) const {
 }
 
 void FileBytes::replace(std::string bytes) {
-  memory_ = std::move(bytes);
-  held_ = true;
+  memory_ = std::make_shared<const std::string>(std::move(bytes));
 }
 
 void FileBytes::require_unchanged() const {
   struct stat status{};
   if (descriptor_ < 0 || fstat(descriptor_, &status) != 0) return;
-  if (static_cast<uint64_t>(status.st_size) != size_ || status.st_mtim.tv_sec != modified_.tv_sec ||
-      status.st_mtim.tv_nsec != modified_.tv_nsec) {
-    fail_as_changed();
-  }
+  if (version_of(status) != version_) fail_as_changed();
 }
 
 void FileBytes::fail_as_changed() const {

@@ -2,14 +2,26 @@
 #pragma once
 
 #include <cstdint>
-#include <ctime>
+#include <memory>
 #include <span>
 #include <string>
 
-#include "grammar/source.h"
+#include "grammar/diagnostic.h"
 #include "runtime/io/data_file.h"
 
 namespace tare::io {
+
+// Equal for two looks at a file only if it has not changed between them.
+struct FileVersion {
+  uint64_t inode = 0;
+  uint64_t size = 0;
+  int64_t modified_seconds = 0;
+  int64_t modified_nanoseconds = 0;
+  // Of a file that is not on disk.
+  std::shared_ptr<const std::string> contents;
+
+  bool operator==(const FileVersion& other) const;
+};
 
 // Every failure is an `Error` that names the file and the cause.
 class FileBytes {
@@ -24,7 +36,9 @@ class FileBytes {
   const std::string& name() const { return name_; }
   // How a sentence refers to it.
   const std::string& title() const { return title_; }
-  uint64_t size() const { return held_ ? memory_.size() : size_; }
+  uint64_t size() const { return memory_ ? memory_->size() : version_.size; }
+  // As it was opened.
+  const FileVersion& version() const { return version_; }
 
   void read(uint64_t offset, std::span<char> into) const;
   // Fewer than `most` bytes at the end of the file.
@@ -40,10 +54,13 @@ class FileBytes {
   std::string name_;
   std::string title_;
   int descriptor_ = -1;
-  uint64_t size_ = 0;
-  std::timespec modified_{};
-  bool held_ = false;
-  std::string memory_;
+  FileVersion version_;
+  std::shared_ptr<const std::string> memory_;
 };
+
+// "units.csv:14"
+std::string line_place(const std::string& file, uint64_t line);
+
+Diagnostic cannot_read(const std::string& title, std::string_view cause);
 
 }  // namespace tare::io

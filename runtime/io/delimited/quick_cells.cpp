@@ -21,6 +21,8 @@ static_assert(std::endian::native == std::endian::little, "the first byte must b
 constexpr size_t kWordBytes = sizeof(uint64_t);
 // After a cell that is not all digits, since such cells seldom come alone.
 constexpr size_t kRowsOneByOne = 64;
+// Up to so many, each column of text can be given room for the whole chunk without a count.
+constexpr size_t kFewColumns = 64;
 constexpr uint64_t kEachByte = 0x0101010101010101;
 constexpr uint64_t kHighBits = 0x80 * kEachByte;
 constexpr std::array<double, kWordBytes> kPowersOfTen = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7};
@@ -255,6 +257,16 @@ class ColumnPass {
     }
   }
 
+  // No fewer than the column's cells have.
+  size_t most_bytes() const {
+    const size_t all_cells = records_.first_cell(records_.size());
+    if (all_cells <= kFewColumns * rows_.size()) return records_.starts()[all_cells];
+    const ColumnCells cells{records_.bytes(), records_.starts(), position_};
+    size_t bytes = 0;
+    for (const RowCells row : rows_) bytes += cells[row].size();
+    return bytes;
+  }
+
   void read_generally(size_t row) {
     const RowCells cells = rows_[row];
     batch_.read(column_, row,
@@ -308,7 +320,7 @@ void read_column(const Records& records, std::span<const RowCells> rows, size_t 
       kind == CellKind::Dice) {
     for (size_t row = 0; row < rows.size(); ++row) pass.read_generally(row);
   } else if (kind == CellKind::Text) {
-    pass.read_quickly<QuickTexts>(size_t{records.starts()[records.first_cell(records.size())]});
+    pass.read_quickly<QuickTexts>(pass.most_bytes());
   } else if (kind == CellKind::Bool) {
     pass.read_quickly<QuickBools>();
   } else if (reader.rule().changes_nothing()) {

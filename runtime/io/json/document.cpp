@@ -36,7 +36,8 @@ struct Cursor {
   bool operator==(const Cursor& other) const { return *at == *other.at; }
 };
 
-Diagnostic explain(std::string_view before, std::string_view rest, std::string_view complaint) {
+Diagnostic explain(std::string_view before, std::string_view rest, std::string_view complaint,
+                   Dialect dialect) {
   const auto says = [&](std::string_view words) {
     return complaint.find(words) != std::string_view::npos;
   };
@@ -45,7 +46,10 @@ Diagnostic explain(std::string_view before, std::string_view rest, std::string_v
   if (says("overflow")) return error("this number is too large");
   if (says("unexpected end of input") || says("missing closing")) {
     return error("the JSON stops before it is complete")
-        .suggest("look for a `\"`, `[`, `{` or comment that is never closed");
+        .suggest(dialect == Dialect::Lines
+                     ? "each record must end on its own line; a file whose records take several "
+                       "lines needs `(format: \"json\")`"
+                     : "look for a `\"`, `[`, `{` or comment that is never closed");
   }
   if (says("control character")) {
     return error("a text in quotes cannot hold a line break or a tab")
@@ -76,8 +80,8 @@ Diagnostic explain(std::string_view before, std::string_view rest, std::string_v
 
 class Builder : public nlohmann::json_sax<nlohmann::json> {
  public:
-  Builder(Document& document, std::string_view text)
-      : document_(document), text_(text), counted_(text.data()) {}
+  Builder(Document& document, std::string_view text, Dialect dialect)
+      : document_(document), dialect_(dialect), text_(text), counted_(text.data()) {}
 
   // `part` is a stretch of the text that lies after those parsed before.
   void parse(std::string_view part, Node& into) {
@@ -123,7 +127,7 @@ class Builder : public nlohmann::json_sax<nlohmann::json> {
     const size_t last = std::max<size_t>(at_ - text_.data(), 1) - 1;
     const size_t start =
         std::min(text_.find_first_not_of(" \t\r\n,:", value_end_ - text_.data()), last);
-    fail(explain(text_.substr(0, start), text_.substr(start), complaint.what()),
+    fail(explain(text_.substr(0, start), text_.substr(start), complaint.what(), dialect_),
          text_.data() + start);
   }
 
@@ -170,6 +174,7 @@ class Builder : public nlohmann::json_sax<nlohmann::json> {
   }
 
   Document& document_;
+  Dialect dialect_;
   std::string_view text_;
   const char* at_ = nullptr;
   const char* value_end_ = nullptr;
@@ -189,20 +194,10 @@ void parse_lines(std::string_view text, Builder& builder, Node& into) {
 
 }  // namespace
 
-Document::Document(const DataFile& from, const TableSpec& spec, Dialect dialect) {
-  FileBytes file(from, spec.declared);
-  name = file.name();
-  title = file.title();
-  const Encoding encoding = decode(file, spec);
-  std::string bytes = file.text(0, file.size());
-  if (encoding == Encoding::AssumedUtf8 && !is_utf8(bytes) && decode_as_windows_1252(file)) {
-    bytes = file.text(0, file.size());
-  }
-  file.require_unchanged();
-  std::string_view text = bytes;
-  take(text, "\ufeff");
-
-  Builder builder(*this, text);
+Document::Document(FileBytes& file, const TableSpec& spec, Dialect dialect)
+    : name(file.name()), title(file.title()) {
+  const std::string text = whole_text(file, spec);
+  Builder builder(*this, text, dialect);
   Node values{Node::Array};
   if (dialect == Dialect::Lines) {
     parse_lines(text, builder, values);

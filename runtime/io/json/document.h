@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "runtime/io/data_file.h"
+#include "runtime/io/delimited/file_bytes.h"
 #include "runtime/io/table_spec.h"
 
 namespace tare::io::json {
@@ -32,7 +32,7 @@ struct Node {
 
 struct Document {
   // The values of JSON Lines become one array. Throws `Error` if the file is not JSON.
-  Document(const DataFile& from, const TableSpec& spec, Dialect dialect);
+  Document(FileBytes& file, const TableSpec& spec, Dialect dialect);
   Document(const Document&) = delete;
   Document& operator=(const Document&) = delete;
 

@@ -2,17 +2,21 @@
 #include "runtime/io/json/paths.h"
 
 #include <algorithm>
-#include <charconv>
 
+#include "runtime/io/cells/text.h"
+#include "runtime/io/json/outline.h"
 #include "runtime/io/layout/header.h"
 
 namespace tare::io::json {
 namespace {
 
+// Going through this many fields is quicker than sorting them.
+constexpr size_t kFewFields = 64;
+
+const std::string& loose_name_of(const Node* field) { return field->name->second; }
+
 const Node* item_at(const Node& array, std::string_view step) {
-  size_t position = 0;
-  const char* end = step.data() + step.size();
-  if (std::from_chars(step.data(), end, position).ptr != end) return nullptr;
+  const size_t position = parse_count(step).value_or(0);
   return position >= 1 && position <= array.items.size() ? &array.items[position - 1] : nullptr;
 }
 
@@ -64,19 +68,35 @@ void PathFinder::walk(const Spot& from, std::string_view path, Reached& reached)
   }
 }
 
+std::span<const Node* const> PathFinder::fields_like(const Node& object, const std::string& loose) {
+  if (object.items.size() <= kFewFields) {
+    few_fields_.clear();
+    for (const Node& field : object.items) {
+      if (loose_name_of(&field) == loose) few_fields_.push_back(&field);
+    }
+    return few_fields_;
+  }
+  std::vector<const Node*>& sorted = sorted_fields_[&object];
+  if (sorted.empty()) {
+    sorted = items_of(object);
+    std::ranges::stable_sort(sorted, {}, loose_name_of);
+  }
+  return std::ranges::equal_range(sorted, loose, {}, loose_name_of);
+}
+
 const Node* PathFinder::member(const Node& object, std::string_view name, Reached& reached) {
   auto known = wanted_.find(name);
   if (known == wanted_.end()) known = wanted_.emplace(name, Wanted{loose_name(name)}).first;
   Wanted& wanted = known->second;
-  const auto is_exact = [&](const Node& field) { return field.name->first == name; };
-  const bool has_exact = std::ranges::any_of(object.items, is_exact);
+  const std::span<const Node* const> fields = fields_like(object, wanted.loose);
+  const auto is_exact = [&](const Node* field) { return field->name->first == name; };
+  const bool has_exact = std::ranges::any_of(fields, is_exact);
   const Node* found = nullptr;
-  for (const Node& field : object.items) {
-    if (field.name->second != wanted.loose) continue;
-    if (has_exact && !is_exact(field)) wanted.others.insert(field.name);
-    if (wanted.others.contains(field.name)) continue;
-    if (found != nullptr) reached.rivals = {found, &field};
-    found = &field;
+  for (const Node* field : fields) {
+    if (has_exact && !is_exact(field)) wanted.others.insert(field->name);
+    if (wanted.others.contains(field->name)) continue;
+    if (found != nullptr) reached.rivals = {found, field};
+    found = field;
   }
   return found;
 }

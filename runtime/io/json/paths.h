@@ -4,6 +4,8 @@
 #include <deque>
 #include <map>
 #include <set>
+#include <span>
+#include <unordered_map>
 
 #include "runtime/io/json/document.h"
 
@@ -48,10 +50,15 @@ class PathFinder {
   };
 
   void walk(const Spot& from, std::string_view path, Reached& reached);
+  // Those of its fields whose loose name is this, in their order.
+  std::span<const Node* const> fields_like(const Node& object, const std::string& loose);
   const Node* member(const Node& object, std::string_view name, Reached& reached);
 
   std::deque<Spot> spots_;
   std::map<std::string, Wanted, std::less<>> wanted_;
+  // The fields of each wide object by loose name, so that no column goes through them all.
+  std::unordered_map<const Node*, std::vector<const Node*>> sorted_fields_;
+  std::vector<const Node*> few_fields_;
 };
 
 // "cost.gold", or just `name` at the top.

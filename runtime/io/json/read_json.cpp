@@ -7,7 +7,6 @@
 
 #include "grammar/wording.h"
 #include "runtime/io/cells/text.h"
-#include "runtime/io/delimited/delimited_text.h"
 #include "runtime/io/json/outline.h"
 #include "runtime/io/json/records.h"
 #include "runtime/io/layout/header.h"
@@ -47,9 +46,9 @@ struct RecordPlaces {
 
 class JsonReading {
  public:
-  JsonReading(const FileToRead& from, Dialect dialect)
-      : spec_(from.spec),
-        document_(from.file, spec_, dialect),
+  JsonReading(const TableSpec& spec, const Document& document)
+      : spec_(spec),
+        document_(document),
         set_(document_, spec_.options.path.value_or("")),
         mark_(spec_.options.decimal.value_or('.')) {
     for (const ColumnSpec& column : spec_.columns) sources_.push_back(source_of(column));
@@ -115,7 +114,8 @@ class JsonReading {
           only_empty_lists &= spot->node->items.empty();
         }
       }
-      if (!found && !(has_list && only_empty_lists)) absent.emplace(column, not_found(column));
+      if (found || (has_list && only_empty_lists)) continue;
+      absent.emplace(column, not_found(column, absent.size() < kListedMistakes));
     }
     return absent;
   }
@@ -136,22 +136,23 @@ class JsonReading {
     return {names.begin(), names.end()};
   }
 
-  Diagnostic not_found(size_t column) const {
+  Diagnostic not_found(size_t column, bool with_help) {
     const std::string& source = sources_[column];
     const ColumnSpec& declared = spec_.columns[column];
-    if (!spec_.options.path) {
-      if (const std::vector<std::string> paths = set_.other_paths(false); !paths.empty()) {
-        return error(fmt::format("`{}` needs a `path:` to say where in {} its records are",
-                                 spec_.name, document_.title))
-            .at(spec_.declared)
-            .note("the file has records at " + list_names(paths))
-            .suggest(fmt::format("add `(path: \"{}\")` after the file's name", paths.front()));
-      }
+    if (!spec_.options.path && !likely_paths_) likely_paths_ = set_.other_paths(false);
+    if (likely_paths_ && !likely_paths_->empty()) {
+      return error(fmt::format("`{}` needs a `path:` to say where in {} its records are",
+                               spec_.name, document_.title))
+          .at(spec_.declared)
+          .note("the file has records at " + list_names(*likely_paths_))
+          .suggest(
+              fmt::format("add `(path: \"{}\")` after the file's name", likely_paths_->front()));
     }
     Diagnostic problem =
         error(fmt::format("{} has no column `{}`", document_.title, excerpt(source)))
             .in_data(line_place(document_.name, set_.records().front()->node->line))
             .at(declared.declared, "declared here");
+    if (!with_help) return problem;
     const std::vector<std::string> fields = fields_near(source);
     std::vector<std::string> loose(fields.size());
     std::ranges::transform(fields, loose.begin(), loose_name);
@@ -220,22 +221,33 @@ class JsonReading {
   }
 
   const TableSpec& spec_;
-  Document document_;
+  const Document& document_;
   RecordSet set_;
   char mark_;
   std::vector<std::string> sources_;
   PathFinder finder_;
+  // The `path:` options that the table may need; searched for once a column is absent.
+  std::optional<std::vector<std::string>> likely_paths_;
   std::shared_ptr<RecordPlaces> places_ = std::make_shared<RecordPlaces>();
 };
+
+std::unique_ptr<TableBuilder> read_records(const FileToRead& from, Dialect dialect) {
+  FileBytes file(from.file, from.spec.declared);
+  const std::optional<std::string>& encoding = from.spec.options.encoding;
+  const auto document = from.open_files.get<Document>(
+      file, fmt::format("{}{}", fmt::underlying(dialect), encoding ? ' ' + *encoding : ""),
+      [&] { return std::make_shared<Document>(file, from.spec, dialect); });
+  return JsonReading(from.spec, *document).run(from.filter);
+}
 
 }  // namespace
 
 std::unique_ptr<TableBuilder> read_json(const FileToRead& from) {
-  return JsonReading(from, Dialect::OneValue).run(from.filter);
+  return read_records(from, Dialect::OneValue);
 }
 
 std::unique_ptr<TableBuilder> read_json_lines(const FileToRead& from) {
-  return JsonReading(from, Dialect::Lines).run(from.filter);
+  return read_records(from, Dialect::Lines);
 }
 
 }  // namespace tare::io

@@ -7,7 +7,6 @@
 
 #include "grammar/wording.h"
 #include "runtime/io/cells/text.h"
-#include "runtime/io/delimited/delimited_text.h"
 #include "runtime/io/json/outline.h"
 
 namespace tare::io::json {
@@ -18,8 +17,11 @@ RecordSet::RecordSet(const Document& document, const std::string& path)
   finder_.follow(top_, path);
   const Reached reached = finder_.follow(top_, path);
   if (reached.rivals) {
-    throw Error(error(fmt::format("`path:` could mean {}", rivals_text(*reached.rivals)))
-                    .in_data(line_place(document.name, reached.rivals->second->line))
+    const auto& [first, second] = *reached.rivals;
+    throw Error(error(fmt::format("`path:` could mean `{}` on line {} or `{}` on line {}",
+                                  excerpt(first->name->first), first->line,
+                                  excerpt(second->name->first), second->line))
+                    .in_data(line_place(document.name, second->line))
                     .suggest("rename one of them, or take it out"));
   }
   const bool nothing_to_search = document.root.nested() && document.root.items.empty();
@@ -48,12 +50,6 @@ std::vector<std::string> RecordSet::other_paths(bool with_minor) const {
     }
   }
   return paths;
-}
-
-std::string rivals_text(const std::pair<const Node*, const Node*>& rivals) {
-  const auto& [first, second] = rivals;
-  return fmt::format("`{}` on line {} or `{}` on line {}", excerpt(first->name->first), first->line,
-                     excerpt(second->name->first), second->line);
 }
 
 }  // namespace tare::io::json

@@ -28,7 +28,4 @@ class RecordSet {
   std::vector<const Spot*> records_;
 };
 
-// "`hp` on line 2 or `HP` on line 3"
-std::string rivals_text(const std::pair<const Node*, const Node*>& rivals);
-
 }  // namespace tare::io::json

@@ -1,7 +1,6 @@
 // Lays the records of each table out as rows, under the `from:` names of their fields.
 #include <algorithm>
 
-#include "runtime/io/delimited/delimited_text.h"
 #include "runtime/io/json/outline.h"
 #include "runtime/io/json/read_json.h"
 #include "runtime/io/json/records.h"
@@ -82,7 +81,8 @@ Sheet sheet_of(const Document& document, const std::vector<const Spot*>& records
 
 std::vector<FoundTable> survey_tables(const std::string& path, const FileOptions& options,
                                       size_t most_rows, Dialect dialect) {
-  const Document document(path, {.options = options}, dialect);
+  FileBytes file(path, {});
+  const Document document(file, {.options = options}, dialect);
   std::vector<FoundTable> tables;
   for (const TablePath& table :
        options.path ? std::vector<TablePath>{{*options.path}} : tables_in(document.root)) {

@@ -27,11 +27,13 @@ std::vector<std::string> loose_names(const std::vector<std::string>& names) {
   return loose;
 }
 
+// Sorted.
 std::vector<std::string> loose_wanted_names(const TableSpec& spec) {
   std::vector<std::string> wanted;
   for (const ColumnSpec& column : spec.columns) {
     if (!column.position) wanted.push_back(loose_name(wanted_name(column)));
   }
+  std::ranges::sort(wanted);
   return wanted;
 }
 
@@ -48,8 +50,11 @@ Header header_at(const View& view, size_t first_row, size_t end_row,
       name += cell.text;
     }
   }
-  const std::vector<std::string> loose = loose_names(header.names);
-  for (const std::string& name : wanted) header.matches += std::ranges::count(loose, name) > 0;
+  std::vector<std::string> loose = loose_names(header.names);
+  std::erase_if(loose,
+                [&](const std::string& name) { return !std::ranges::binary_search(wanted, name); });
+  std::ranges::sort(loose);
+  for (const std::string& name : wanted) header.matches += std::ranges::binary_search(loose, name);
   return header;
 }
 
@@ -67,7 +72,7 @@ bool is_merged_title(const View& view, size_t row) {
 bool reaches_down(const View& view, const Header& header, const std::vector<std::string>& wanted) {
   for (size_t column = 0; column < header.names.size(); ++column) {
     if (view.at(header.end_row, column).joins_above &&
-        std::ranges::count(wanted, loose_name(header.names[column])) > 0) {
+        std::ranges::binary_search(wanted, loose_name(header.names[column]))) {
       return true;
     }
   }
@@ -132,56 +137,48 @@ size_t require_positions(const TableSpec& spec) {
   return last;
 }
 
-std::vector<size_t> positions_of(const std::vector<std::string>& names, const std::string& name) {
-  std::vector<size_t> positions;
-  for (size_t position = 0; position < names.size(); ++position) {
-    if (names[position] == name) positions.push_back(position);
-  }
-  return positions;
-}
-
 class Matcher {
  public:
   Matcher(const View& view, const Header& header, const TableSpec& spec)
-      : view_(view), header_(header), spec_(spec), loose_(loose_names(header.names)) {}
+      : view_(view), header_(header), spec_(spec) {}
 
   ColumnSources run() {
+    const ColumnFinder finder(header_.names);
     ColumnSources sources;
     std::vector<const ColumnSpec*> absent;
     for (const ColumnSpec& column : spec_.columns) {
-      const std::vector<size_t> found = candidates(column);
+      const std::vector<size_t> found = finder.find(column);
       if (found.size() > 1) add(matched_twice(column, found), column);
       if (found.empty() && !column.fallback) absent.push_back(&column);
       sources.push_back(found.empty() ? std::nullopt : std::optional(found.front()));
     }
-    const std::vector<std::string> spare = spare_names(sources);
-    for (const ColumnSpec* column : absent) {
-      const std::optional<std::string> cause = shared_cause();
-      Diagnostic problem = column->position ? beyond_header(*column) : not_named(*column, spare);
-      add(cause ? problem.suggest(*cause) : problem, *column);
-      if (cause) break;
-    }
+    if (!absent.empty()) add_absent(absent, spare_names(sources));
     if (!problems_.empty()) throw Error(std::move(problems_));
     return sources;
   }
 
  private:
-  std::vector<size_t> candidates(const ColumnSpec& column) const {
-    if (column.position) {
-      if (*column.position < 1 || *column.position > std::ssize(header_.names)) return {};
-      return {static_cast<size_t>(*column.position - 1)};
+  void add_absent(std::span<const ColumnSpec* const> absent,
+                  const std::vector<std::string>& spare) {
+    const std::optional<std::string> cause = shared_cause();
+    for (const ColumnSpec* column : absent.first(std::min(absent.size(), kListedMistakes))) {
+      Diagnostic problem = column->position ? beyond_header(*column) : not_named(*column, spare);
+      add(cause ? problem.suggest(*cause) : problem, *column);
+      if (cause) return;
     }
-    const std::vector<size_t> exact = positions_of(header_.names, wanted_name(column));
-    return exact.empty() ? positions_of(loose_, loose_name(wanted_name(column))) : exact;
+    if (absent.size() <= kListedMistakes) return;
+    problems_.push_back(error(fmt::format("{} lacks {} of `{}`, of which these are the first {}",
+                                          view_.sheet().name, counted(std::ssize(absent), "column"),
+                                          spec_.name, kListedMistakes)));
   }
 
   std::vector<std::string> spare_names(const ColumnSources& sources) const {
-    std::vector<std::string> spare;
-    for (size_t position = 0; position < header_.names.size(); ++position) {
-      if (!header_.names[position].empty() && std::ranges::count(sources, position) == 0) {
-        spare.push_back(excerpt(header_.names[position]));
-      }
+    std::vector<std::string> spare = header_.names;
+    for (const std::optional<size_t>& source : sources) {
+      if (source) spare[*source].clear();
     }
+    std::erase(spare, "");
+    std::ranges::transform(spare, spare.begin(), excerpt);
     return spare;
   }
 
@@ -225,7 +222,7 @@ class Matcher {
     if (const auto nearest = nearest_name(loose_name(name), loose)) {
       return problem.suggest(
           fmt::format("did you mean `{0}`? Then give `{1}` the option `(from: \"{0}\")`",
-                      spare[positions_of(loose, *nearest).front()], column.name));
+                      spare[std::ranges::find(loose, *nearest) - loose.begin()], column.name));
     }
     if (!spare.empty()) problem.note("no declared column reads " + list_names(spare, "or"));
     return problem.suggest(fmt::format(
@@ -242,7 +239,6 @@ class Matcher {
   const View& view_;
   const Header& header_;
   const TableSpec& spec_;
-  std::vector<std::string> loose_;
   Diagnostics problems_;
 };
 
@@ -287,6 +283,11 @@ Header require_header(const View& view, const TableSpec& spec) {
   }
   if (header.end_row > 0) return header;
   const std::string& name = view.sheet().name;
+  if (view.sheet().rows.empty()) {
+    throw Error(error(fmt::format("{} is empty", name))
+                    .at(spec.declared)
+                    .suggest("a table with no rows still needs a row that names its columns"));
+  }
   if (spec.options.header) {
     throw Error(
         error(fmt::format("{} has no row {} to be its header", name, spec.options.header->last))
@@ -302,12 +303,29 @@ Header require_header(const View& view, const TableSpec& spec) {
                                kHeaderSearchRows)));
 }
 
+ColumnFinder::ColumnFinder(const std::vector<std::string>& names) : names_(names) {
+  for (size_t position = 0; position < names.size(); ++position) {
+    by_loose_name_[loose_name(names[position])].push_back(position);
+  }
+}
+
+std::vector<size_t> ColumnFinder::find(const ColumnSpec& column) const {
+  if (column.position) {
+    if (*column.position < 1 || *column.position > std::ssize(names_)) return {};
+    return {static_cast<size_t>(*column.position - 1)};
+  }
+  const std::string& name = wanted_name(column);
+  const auto alike = by_loose_name_.find(loose_name(name));
+  if (alike == by_loose_name_.end()) return {};
+  std::vector<size_t> exact = alike->second;
+  std::erase_if(exact, [&](size_t position) { return names_[position] != name; });
+  return exact.empty() ? alike->second : exact;
+}
+
 bool has_required_columns(const Header& header, const TableSpec& spec) {
-  const std::vector<std::string> loose = loose_names(header.names);
+  const ColumnFinder finder(header.names);
   return std::ranges::all_of(spec.columns, [&](const ColumnSpec& column) {
-    if (column.fallback) return true;
-    if (column.position) return *column.position <= std::ssize(loose);
-    return std::ranges::count(loose, loose_name(wanted_name(column))) > 0;
+    return column.fallback || !finder.find(column).empty();
   });
 }
 

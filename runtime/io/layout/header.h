@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "runtime/io/layout/sheet.h"
@@ -36,12 +37,25 @@ Header find_header(const View& view, const TableSpec& spec);
 // Throws `Error` if there is none.
 Header require_header(const View& view, const TableSpec& spec);
 
+// Looks columns up among a header's names, which must outlive it.
+class ColumnFinder {
+ public:
+  explicit ColumnFinder(const std::vector<std::string>& names);
+
+  // The positions that fit the column best.
+  std::vector<size_t> find(const ColumnSpec& column) const;
+
+ private:
+  const std::vector<std::string>& names_;
+  std::unordered_map<std::string, std::vector<size_t>> by_loose_name_;
+};
+
 // Whether it has every declared column that has no `default:`.
 bool has_required_columns(const Header& header, const TableSpec& spec);
 
 // For each declared column, its position among the names; nothing if it takes its `default:`.
 using ColumnSources = std::vector<std::optional<size_t>>;
-// Throws `Error` with every column that is absent or matches twice.
+// Throws `Error` with the columns that are absent or match twice.
 ColumnSources match_columns(const View& view, const Header& header, const TableSpec& spec);
 
 }  // namespace tare::io

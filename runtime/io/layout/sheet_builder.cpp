@@ -15,6 +15,8 @@
 namespace tare::io {
 namespace {
 
+// Small, since a workbook may have thousands of sheets with next to nothing in them.
+constexpr size_t kFirstTextBlockBytes = 256;
 constexpr size_t kTextBlockBytes = size_t{1} << 16;
 // A merge of more rows or columns than this, such as a whole column, reaches only those in use.
 constexpr size_t kLongMerge = 256;
@@ -52,7 +54,8 @@ void SheetBuilder::put(Address address, Cell cell) {
   if (text.empty()) return;
   std::deque<std::string>& blocks = sheet_.texts;
   if (blocks.empty() || blocks.back().size() + text.size() > blocks.back().capacity()) {
-    blocks.emplace_back().reserve(std::max(kTextBlockBytes, text.size()));
+    const size_t room = blocks.empty() ? kFirstTextBlockBytes : kTextBlockBytes;
+    blocks.emplace_back().reserve(std::max(room, text.size()));
   }
   const size_t start = blocks.back().size();
   cell.text = std::string_view(blocks.back().append(text)).substr(start);

@@ -42,7 +42,7 @@ class SylkReader {
       : file_(file), declared_(declared), sheet_(file.title(), file.name() + ", ") {}
 
   Sheet run(std::string_view text) {
-    take(text, "\ufeff");
+    if (text.empty()) fail("it is empty", "save it again");
     if (split_record(take_line(text)).front() != "ID") {
       fail("it is not a SYLK file",
            "add `(format: \"csv\")` after the file's name if it is plain text");
@@ -74,6 +74,9 @@ class SylkReader {
       }
     } else if (value.starts_with('#')) {
       sheet_.put(at_, {value, CellType::Error});
+    } else if (value.starts_with('"') && !value.substr(1).ends_with('"')) {
+      fail_at_line(
+          fmt::format("the quote that opens `{}` is not closed on its line", excerpt(value)));
     } else if (!sheet_.put_number(at_, value, format_here())) {
       sheet_.put(at_, {sylk_text(value)});
     }
@@ -111,16 +114,17 @@ class SylkReader {
     if (!text) return {};
     const size_t number = parse_count(*text).value_or(0);
     if (number >= 1 && number <= most) return number - 1;
-    throw Error(
-        error(fmt::format("`{}{}` is not a row or column of a sheet", letter, excerpt(*text)))
-            .in_data(fmt::format("{}:{}", file_.name(), line_))
-            .suggest("open the file in a spreadsheet and save it again"));
+    fail_at_line(fmt::format("`{}{}` is not a row or column of a sheet", letter, excerpt(*text)));
+  }
+
+  [[noreturn]] void fail_at_line(std::string problem) const {
+    throw Error(error(std::move(problem))
+                    .in_data(line_place(file_.name(), line_))
+                    .suggest("open the file in a spreadsheet and save it again"));
   }
 
   [[noreturn]] void fail(std::string_view cause, std::string help) const {
-    throw Error(error(fmt::format("cannot read {}: {}", file_.title(), cause))
-                    .at(declared_)
-                    .suggest(std::move(help)));
+    throw Error(cannot_read(file_.title(), cause).at(declared_).suggest(std::move(help)));
   }
 
   const FileBytes& file_;
@@ -135,13 +139,7 @@ class SylkReader {
 
 Sheet sheet_of(const DataFile& from, const TableSpec& spec) {
   FileBytes file(from, spec.declared);
-  const Encoding encoding = decode(file, spec);
-  std::string text = file.text(0, file.size());
-  if (encoding == Encoding::AssumedUtf8 && !is_utf8(text) && decode_as_windows_1252(file)) {
-    text = file.text(0, file.size());
-  }
-  file.require_unchanged();
-  return SylkReader(file, spec.declared).run(text);
+  return SylkReader(file, spec.declared).run(whole_text(file, spec));
 }
 
 }  // namespace

@@ -17,6 +17,7 @@ namespace {
 
 using namespace std::string_view_literals;
 
+constexpr std::string_view kCutShort = "it may have been saved or copied only in part";
 constexpr std::string_view kZipMark = "PK";
 // Both an `.xls` file and a workbook with a password are in this older kind of container.
 constexpr std::string_view kCompoundFileMark = "\xD0\xCF\x11\xE0";
@@ -29,14 +30,28 @@ std::string linked_part(const std::filesystem::path& from, std::string target) {
 
 }  // namespace
 
-Package::Package(const DataFile& from, Span declared) : file_(from, declared), declared_(declared) {
-  if (file_.size() > limits::kWorkbookBytes) {
+Package::Package(const FileBytes& file, Span declared)
+    : name_(file.name()), title_(file.title()), declared_(declared) {
+  if (file.size() > limits::kWorkbookBytes) {
     fail(fmt::format("it is larger than {} MB", limits::kWorkbookBytes >> 20),
          "save the table as CSV");
   }
-  bytes_ = file_.text(0, file_.size());
-  file_.require_unchanged();
+  bytes_ = file.text(0, file.size());
+  file.require_unchanged();
   require_zip();
+  static const auto open_zip = reinterpret_cast<decltype(&tare_open_zip)>(
+      load_module_symbol({.file = "libtare_zip.so",
+                          .symbol = "tare_open_zip",
+                          .what = "the reader of workbooks",
+                          .help = "install Tare again, or save the table as CSV"}));
+  open_zip(bytes_, unzip_);
+  if (!unzip_) fail_as_damaged(kCutShort);
+}
+
+void Package::start_table(Span declared) {
+  declared_ = declared;
+  unpacked_ = unpacked_for_all_.value_or(unpacked_);
+  unpacked_for_all_ = unpacked_;
 }
 
 void Package::require_zip() const {
@@ -45,7 +60,7 @@ void Package::require_zip() const {
     if (bytes_.find(kEncryptedName) != std::string::npos) fail_as_locked();
     fail_as_other_kind("an Excel 97-2003 workbook (`.xls`)");
   }
-  const std::string name = std::filesystem::path(file_.name()).filename();
+  const std::string name = std::filesystem::path(name_).filename();
   if (name.starts_with("~$")) {
     fail("it is only the marker that Excel keeps beside an open workbook",
          fmt::format("read `{}` instead", printable(name.substr(2))));
@@ -97,12 +112,7 @@ void Package::parse(const std::string& part, const XmlEvents& events) {
 }
 
 bool Package::unpack(const std::string& part, const PieceSink& sink) {
-  static const auto unzip = reinterpret_cast<decltype(&tare_unzip)>(
-      load_module_symbol({.file = "libtare_zip.so",
-                          .symbol = "tare_unzip",
-                          .what = "the reader of workbooks",
-                          .help = "install Tare again, or save the table as CSV"}));
-  const Unzipped outcome = unzip(bytes_, part, [&](std::string_view piece) {
+  const Unzipped outcome = unzip_(part, [&](std::string_view piece) {
     unpacked_ += piece.size();
     if (unpacked_ > limits::kWorkbookBytes) {
       fail(fmt::format("it unpacks to more than {} MB", limits::kWorkbookBytes >> 20),
@@ -111,8 +121,7 @@ bool Package::unpack(const std::string& part, const PieceSink& sink) {
     sink(piece);
   });
   if (outcome == Unzipped::Encrypted) fail_as_locked();
-  if (outcome == Unzipped::Damaged)
-    fail_as_damaged("it may have been saved or copied only in part");
+  if (outcome == Unzipped::Damaged) fail_as_damaged(kCutShort);
   return outcome == Unzipped::Whole;
 }
 
@@ -121,7 +130,7 @@ bool Package::has(const std::string& part) {
 }
 
 void Package::fail_as_damaged(std::string_view detail) const {
-  throw Error(error(fmt::format("cannot read {}: the workbook is damaged", file_.title()))
+  throw Error(cannot_read(title_, "the workbook is damaged")
                   .at(declared_)
                   .note(std::string(detail))
                   .suggest("open it in a spreadsheet and save it again, or get a fresh copy"));
@@ -136,9 +145,7 @@ void Package::fail_as_other_kind(std::string_view kind) const {
 }
 
 void Package::fail(std::string_view cause, std::string help) const {
-  throw Error(error(fmt::format("cannot read {}: {}", file_.title(), cause))
-                  .at(declared_)
-                  .suggest(std::move(help)));
+  throw Error(cannot_read(title_, cause).at(declared_).suggest(std::move(help)));
 }
 
 }  // namespace tare::io

@@ -1,6 +1,7 @@
 // A workbook's file: a zip archive of XML parts that link to each other.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,9 +20,17 @@ struct PartLink {
 // Every failure is an `Error` that names the file and the cause.
 class Package {
  public:
-  Package(const DataFile& from, Span declared);
+  Package(const FileBytes& file, Span declared);
+  Package(const Package&) = delete;
+  Package& operator=(const Package&) = delete;
 
-  const FileBytes& file() const { return file_; }
+  // As those of its `FileBytes`.
+  const std::string& name() const { return name_; }
+  const std::string& title() const { return title_; }
+
+  // From now on failures point to this table. What was unpacked for other tables alone no longer
+  // counts towards the limit.
+  void start_table(Span declared);
   // The part that lists the sheets.
   std::string workbook_part();
   std::vector<PartLink> links_of(const std::string& part);
@@ -37,10 +46,14 @@ class Package {
   [[noreturn]] void fail_as_other_kind(std::string_view kind) const;
   [[noreturn]] void fail(std::string_view cause, std::string help) const;
 
-  FileBytes file_;
+  std::string name_;
+  std::string title_;
   Span declared_;
   std::string bytes_;
+  PartUnzipper unzip_;
   size_t unpacked_ = 0;
+  // Of the parts that every table needs.
+  std::optional<size_t> unpacked_for_all_;
 };
 
 }  // namespace tare::io

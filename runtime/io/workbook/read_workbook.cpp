@@ -24,7 +24,7 @@ std::vector<std::string> sheet_names(const Workbook& book) {
 }
 
 // Nobody can see the spaces at the ends of a sheet's name, but an exact match wins.
-const SheetEntry& sheet_named(const Workbook& book, const std::string& name, Span declared) {
+SheetEntry& sheet_named(Workbook& book, const std::string& name, Span declared) {
   const auto exact = std::ranges::find(book.sheets, name, &SheetEntry::name);
   if (exact != book.sheets.end()) return *exact;
   const auto alike = [loose = fold_case(trim(name))](const SheetEntry& entry) {
@@ -33,7 +33,7 @@ const SheetEntry& sheet_named(const Workbook& book, const std::string& name, Spa
   if (std::ranges::count_if(book.sheets, alike) == 1) {
     return *std::ranges::find_if(book.sheets, alike);
   }
-  throw Error(error(fmt::format("{} has no sheet `{}`", book.package.file().title(), excerpt(name)))
+  throw Error(error(fmt::format("{} has no sheet `{}`", book.package.title(), excerpt(name)))
                   .at(declared)
                   .suggest(name_help(name, sheet_names(book), "its sheets")));
 }
@@ -61,13 +61,13 @@ Diagnostic ask_for_sheet(std::string_view problem, const std::vector<std::string
           fmt::format("name one after the file's name, as in `(sheet: \"{}\")`", names.front()));
 }
 
-Sheet find_sheet(Workbook& book, const TableSpec& spec) {
-  Sheet best;
+std::shared_ptr<const Sheet> find_sheet(Workbook& book, const TableSpec& spec) {
+  std::shared_ptr<const Sheet> best;
   Fit best_fit;
   std::vector<std::string> equals;
-  for (const SheetEntry& entry : book.sheets) {
-    Sheet sheet = read_worksheet(book, entry);
-    const Fit fit = fit_of(sheet, spec);
+  for (SheetEntry& entry : book.sheets) {
+    std::shared_ptr<const Sheet> sheet = book.sheet(entry);
+    const Fit fit = fit_of(*sheet, spec);
     if (equals.empty() || fit > best_fit) {
       best = std::move(sheet);
       best_fit = fit;
@@ -79,7 +79,7 @@ Sheet find_sheet(Workbook& book, const TableSpec& spec) {
   if (equals.size() == 1 || !best_fit.has_header) return best;
   if (!best_fit.complete && best_fit.matches > 0) return best;
   const std::string problem = fmt::format(
-      "{} {} the columns of `{}`", book.package.file().title(),
+      "{} {} the columns of `{}`", book.package.title(),
       best_fit.complete ? "has several sheets with" : "has only sheets without", spec.name);
   throw Error(ask_for_sheet(problem, equals, spec));
 }
@@ -88,16 +88,19 @@ Sheet find_sheet(Workbook& book, const TableSpec& spec) {
 
 std::unique_ptr<TableBuilder> read_workbook(const FileToRead& from) {
   const TableSpec& spec = from.spec;
-  Workbook book(from.file, spec.declared);
+  const FileBytes file(from.file, spec.declared);
+  const auto book = from.open_files.get<Workbook>(
+      file, "", [&] { return std::make_shared<Workbook>(file, spec.declared); });
+  book->start_table(spec.declared);
   const std::optional<std::string>& name = spec.options.sheet;
-  return read_sheet(
-      name ? read_worksheet(book, sheet_named(book, *name, spec.declared)) : find_sheet(book, spec),
-      from);
+  const std::shared_ptr<const Sheet> sheet =
+      name ? book->sheet(sheet_named(*book, *name, spec.declared)) : find_sheet(*book, spec);
+  return read_sheet(*sheet, from);
 }
 
 std::vector<FoundTable> survey_workbook(const std::string& path, const FileOptions& options,
                                         size_t most_rows) {
-  Workbook book(path, {});
+  Workbook book(FileBytes(path, {}), {});
   const std::vector<SheetEntry> entries =
       options.sheet ? std::vector{sheet_named(book, *options.sheet, {})} : book.sheets;
   std::vector<FoundTable> tables;

@@ -3,7 +3,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <map>
 
 #include "runtime/io/cells/text.h"
@@ -11,6 +10,11 @@
 
 namespace tare::io {
 namespace {
+
+// About 200 MB.
+constexpr size_t kMostKeptCells = 4'000'000;
+
+using LinksById = std::map<std::string_view, const PartLink*>;
 
 // The formats that a workbook names by number alone. The higher ones are East Asian and Thai.
 NumberFormat built_in_format(size_t id) {
@@ -62,25 +66,27 @@ std::vector<std::string> read_strings(Package& package, const std::string& part)
   return strings;
 }
 
-void add_sheet(Workbook& book, const XmlAttributes& sheet, const std::vector<PartLink>& links) {
-  const auto link = std::ranges::find(links, sheet["id"], &PartLink::id);
+void add_sheet(Workbook& book, const XmlAttributes& sheet, const LinksById& links) {
+  const auto link = links.find(sheet["id"]);
   const bool hidden = sheet["state"] == "hidden" || sheet["state"] == "veryHidden";
   // A module of macros is listed as a hidden sheet with no part.
   if (link == links.end() && !hidden) {
     book.package.fail_as_damaged(fmt::format("its sheet `{}` is missing", excerpt(sheet["name"])));
   }
-  if (link == links.end() || link->kind != "worksheet") return;
-  book.sheets.push_back({without_escapes(sheet["name"]), link->part, hidden});
+  if (link == links.end() || link->second->kind != "worksheet") return;
+  book.sheets.push_back({without_escapes(sheet["name"]), link->second->part, hidden});
 }
 
 }  // namespace
 
-Workbook::Workbook(const DataFile& from, Span declared) : package(from, declared) {
+Workbook::Workbook(const FileBytes& file, Span declared) : package(file, declared) {
   const std::string part = package.workbook_part();
   const std::vector<PartLink> links = package.links_of(part);
+  LinksById links_by_id;
+  for (const PartLink& link : links) links_by_id.emplace(link.id, &link);
   bool from_1904 = false;
   const auto open = [&](std::string_view name, const XmlAttributes& attributes) {
-    if (name == "sheet") add_sheet(*this, attributes, links);
+    if (name == "sheet") add_sheet(*this, attributes, links_by_id);
     if (name == "workbookPr") from_1904 |= attributes.is_true("date1904");
     if (name == "calcPr") awaits_calculation = attributes.is_true("fullCalcOnLoad");
   };
@@ -90,6 +96,26 @@ Workbook::Workbook(const DataFile& from, Span declared) : package(from, declared
     if (link.kind == "sharedStrings") *strings = read_strings(package, link.part);
     if (link.kind == "styles") formats = read_formats(package, link.part, from_1904);
   }
+}
+
+void Workbook::start_table(Span declared) {
+  package.start_table(declared);
+  cells_read = 0;
+}
+
+std::shared_ptr<const Sheet> Workbook::sheet(SheetEntry& entry) {
+  if (entry.kept) {
+    cells_read += entry.size;
+    return entry.kept;
+  }
+  const size_t before = cells_read;
+  auto cells = std::make_shared<const Sheet>(read_worksheet(*this, entry));
+  entry.size = cells_read - before;
+  if (cells_kept + entry.size <= kMostKeptCells) {
+    cells_kept += entry.size;
+    entry.kept = cells;
+  }
+  return cells;
 }
 
 }  // namespace tare::io

@@ -14,11 +14,19 @@ struct SheetEntry {
   std::string name;
   std::string part;
   bool hidden = false;
+  // Its cells, if they were kept for the next table, and how many they count as.
+  std::shared_ptr<const Sheet> kept;
+  size_t size = 0;
 };
 
 struct Workbook {
   // Throws `Error` if the file is no workbook.
-  Workbook(const DataFile& from, Span declared);
+  Workbook(const FileBytes& file, Span declared);
+
+  // The limits hold for each table by itself.
+  void start_table(Span declared);
+  // As `read_worksheet`, but small sheets are read only once.
+  std::shared_ptr<const Sheet> sheet(SheetEntry& entry);
 
   Package package;
   // Without those that are only a chart.
@@ -28,8 +36,9 @@ struct Workbook {
   std::vector<NumberFormat> formats;
   // Its writer has asked for every formula to be calculated when it is opened.
   bool awaits_calculation = false;
-  // The size of the sheets that have been read.
+  // The size of the sheets that this table has looked at, and of all that are kept.
   size_t cells_read = 0;
+  size_t cells_kept = 0;
 };
 
 // Throws `Error` if the sheet is damaged, or if those read before it are too large together.

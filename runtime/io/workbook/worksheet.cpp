@@ -32,9 +32,8 @@ class WorksheetReader {
   WorksheetReader(Workbook& book, const SheetEntry& entry)
       : book_(book),
         entry_(entry),
-        sheet_(
-            fmt::format("the sheet `{}` of {}", printable(entry.name), book.package.file().title()),
-            fmt::format("{}, {}!", book.package.file().name(), sheet_reference(entry.name))) {}
+        sheet_(fmt::format("the sheet `{}` of {}", printable(entry.name), book.package.title()),
+               fmt::format("{}, {}!", book.package.name(), sheet_reference(entry.name))) {}
 
   Sheet run() {
     book_.package.parse(entry_.part,
@@ -180,7 +179,7 @@ Sheet read_worksheet(Workbook& book, const SheetEntry& entry) {
   // A few bytes can make a sheet large, so the limit on the unpacked size does not bound them all.
   if (book.cells_read > limits::kSheetCells) {
     throw Error(error(fmt::format("the sheets of {} have more than {} cells together",
-                                  book.package.file().title(), with_commas(limits::kSheetCells)))
+                                  book.package.title(), with_commas(limits::kSheetCells)))
                     .suggest(fmt::format("name the one to read, as in `(sheet: \"{}\")`",
                                          printable(book.sheets.front().name))));
   }

@@ -11,9 +11,11 @@ namespace tare::io {
 enum class Unzipped : uint8_t { Whole, NoSuchPart, Encrypted, Damaged };
 
 using PieceSink = std::function<void(std::string_view piece)>;
+// Gives `sink` the part's bytes, a piece at a time. Its name may be in any letter case.
+using PartUnzipper = std::function<Unzipped(const std::string& part, const PieceSink& sink)>;
 
 }  // namespace tare::io
 
-// Gives `sink` the part's bytes, a piece at a time. Its name may be in any letter case.
-extern "C" [[gnu::visibility("default")]] tare::io::Unzipped tare_unzip(
-    std::string_view archive, const std::string& part, const tare::io::PieceSink& sink);
+// Leaves `unzip` empty if the archive is damaged. The bytes must outlive it.
+extern "C" [[gnu::visibility("default")]] void tare_open_zip(std::string_view archive,
+                                                             tare::io::PartUnzipper& unzip);

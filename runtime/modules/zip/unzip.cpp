@@ -1,28 +1,26 @@
-// Unpacks one part of a zip archive with libzip.
+// Unpacks the parts of a zip archive with libzip.
 #include <zip.h>
 
 #include <memory>
 
 #include "runtime/io/workbook/zip_module.h"
 
+namespace {
+
+using tare::io::PieceSink;
 using tare::io::Unzipped;
 
-Unzipped tare_unzip(std::string_view archive, const std::string& part,
-                    const tare::io::PieceSink& sink) {
-  constexpr size_t kPieceBytes = size_t{1} << 16;
-  zip_source_t* source = zip_source_buffer_create(archive.data(), archive.size(), 0, nullptr);
-  if (source == nullptr) return Unzipped::Damaged;
-  const std::unique_ptr<zip_t, decltype(&zip_discard)> zip(
-      zip_open_from_source(source, ZIP_RDONLY, nullptr), zip_discard);
-  if (!zip) {
-    zip_source_free(source);
-    return Unzipped::Damaged;
-  }
-  const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(
-      zip_fopen(zip.get(), part.c_str(), ZIP_FL_NOCASE), zip_fclose);
+constexpr size_t kPieceBytes = size_t{1} << 16;
+
+Unzipped unzip_part(zip_t* zip, const std::string& part, const PieceSink& sink) {
+  // Only the exact name is found without going through all the others.
+  zip_int64_t index = zip_name_locate(zip, part.c_str(), 0);
+  if (index < 0) index = zip_name_locate(zip, part.c_str(), ZIP_FL_NOCASE);
+  if (index < 0) return Unzipped::NoSuchPart;
+  const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(zip_fopen_index(zip, index, 0),
+                                                                zip_fclose);
   if (!file) {
-    const int cause = zip_error_code_zip(zip_get_error(zip.get()));
-    if (cause == ZIP_ER_NOENT) return Unzipped::NoSuchPart;
+    const int cause = zip_error_code_zip(zip_get_error(zip));
     return cause == ZIP_ER_NOPASSWD ? Unzipped::Encrypted : Unzipped::Damaged;
   }
   std::string piece(kPieceBytes, '\0');
@@ -31,4 +29,17 @@ Unzipped tare_unzip(std::string_view archive, const std::string& part,
     sink({piece.data(), static_cast<size_t>(count)});
   }
   return Unzipped::Whole;
+}
+
+}  // namespace
+
+void tare_open_zip(std::string_view archive, tare::io::PartUnzipper& unzip) {
+  zip_source_t* source = zip_source_buffer_create(archive.data(), archive.size(), 0, nullptr);
+  if (source == nullptr) return;
+  zip_t* opened = zip_open_from_source(source, ZIP_RDONLY, nullptr);
+  if (opened == nullptr) return zip_source_free(source);
+  unzip = [zip = std::shared_ptr<zip_t>(opened, zip_discard)](const std::string& part,
+                                                              const PieceSink& sink) {
+    return unzip_part(zip.get(), part, sink);
+  };
 }
