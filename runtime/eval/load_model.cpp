@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include <filesystem>
-#include <fstream>
 #include <map>
 #include <set>
 
@@ -11,14 +10,14 @@
 #include "grammar/limits.h"
 #include "runtime/eval/check_text.h"
 #include "runtime/eval/evaluation.h"
-#include "runtime/io/data_file.h"
+#include "runtime/io/delimited/file_bytes.h"
 
 namespace tare {
 namespace {
 
 namespace fs = std::filesystem;
 
-std::string read_rule_file(const io::DataFile& from) {
+std::string read_rule_file(io::DataFile from) {
   const auto refuse = [&](std::string_view reason) {
     return Error(error(fmt::format("cannot read `{}`: {}", from.path, reason)));
   };
@@ -30,14 +29,12 @@ std::string read_rule_file(const io::DataFile& from) {
   if (status.type() == fs::file_type::not_found) throw refuse("there is no such file");
   if (fs::is_directory(status)) throw refuse("it is a folder, not a rule file");
   if (!problem && !fs::is_regular_file(status)) throw refuse("it is not an ordinary file");
-  std::ifstream file(path, std::ios::binary);
-  if (!file) throw refuse("there is no permission to read it");
+  // So that a file called `-` is not taken for standard input.
+  if (path == "-") from.answer.other_path = "./-";
+  const io::FileBytes file(from, {});
   // A part of a huge file is enough for the parser to refuse it, even once line ends have shrunk.
-  std::string text(std::min<uintmax_t>(fs::file_size(path, problem), 3 * limits::kSourceBytes),
-                   '\0');
-  file.read(text.data(), std::ssize(text));
-  if (file.bad()) throw refuse("the disk gave an error");
-  text.resize(file.gcount());
+  std::string text = file.text(0, 3 * limits::kSourceBytes);
+  file.require_unchanged();
   return text;
 }
 

@@ -5,6 +5,7 @@ import os
 import resource
 import shutil
 import signal
+import time
 from pathlib import Path
 
 import pytest
@@ -53,11 +54,14 @@ def earlier_output(temporary):
 
 
 @pytest.mark.parametrize("name", WRITERS)
-def test_no_room_for_a_file(name):
+def test_no_room_for_a_file(name, temporary):
     said = refusal(*WRITERS[name], name, **limited(resource.RLIMIT_FSIZE, 4096))
     cause = "it would pass this system's limit on the size of a file"
     if name == "out.xlsx":
-        assert "its temporary file could not be completed\nhelp: see that there is room" in said
+        assert said == (
+            "error: cannot make the workbook: its temporary file could not be completed\n"
+            f"help: see that there is room on the disk that holds `{temporary}`\n"
+        )
     else:
         assert said == f"error: cannot write `{name}`: {cause}\n"
 
@@ -96,6 +100,23 @@ def test_a_file_that_shrinks_while_it_is_read():
     assert not Path("new.csv").exists()
 
 
+@pytest.mark.parametrize("name", ["b.tare", "a.tare"])
+def test_a_rule_file_that_changes_while_it_is_read(name):
+    save("a.tare", 'import "b.tare"\n')
+    with open(name, "a") as rules:
+        rules.write(f"#{' ' * 999}\n" * 15_000)
+    # On a busy machine the reading may fall between two changes.
+    for _ in range(50):
+        with started("check", "a.tare") as run:
+            while run.poll() is None:
+                os.utime(name, ns=(0, time.time_ns()))
+            said = run.communicate(timeout=PATIENCE)[1]
+        if "changed" in said:
+            break
+    assert run.returncode == 2
+    assert said.startswith(f"error: `{name}` changed while it was being read\n")
+
+
 def heed_permissions():
     """Gives up the superuser's right to ignore them. Others never had it."""
     drop_capability, overrides = 24, (1, 2)
@@ -106,8 +127,8 @@ def heed_permissions():
 @pytest.mark.parametrize(
     ("rules", "locked", "message"),
     [
-        ("", "a.tare", "cannot read `a.tare`: there is no permission to read it"),
-        ('import "in/b.tare"', "in", "cannot read `in/b.tare`: there is no permission to read it"),
+        ("", "a.tare", "cannot read `a.tare`: you do not have permission"),
+        ('import "in/b.tare"', "in", "cannot read `in/b.tare`: you do not have permission"),
         (table_from("in/t.csv"), "in/t.csv", "cannot read `in/t.csv`: you do not have permission"),
         (table_from("in/*.csv"), "in", "look into the folder `in`: you do not have permission"),
         (table_from("*/t.csv"), "in", "look into the folder `in`: you do not have permission"),
@@ -148,7 +169,7 @@ def test_stopping_while_a_file_is_written(name, number, message):
 def test_ctrl_c_while_a_workbook_is_packed(temporary):
     save("a.tare", ROWS.format(300_000, 2))
     with started("export", "a.tare", "t", "-o", "new.xlsx") as run:
-        said = stop(run, lambda: has_open(run, f"{temporary}/tare-"))
+        said = stop(run, lambda: any(temporary.glob("tare-*")))
     assert said == "stopped by Ctrl-C\nnote: `new.xlsx` was not written\n"
     assert not Path("new.xlsx").exists()
 
