@@ -10,15 +10,16 @@ namespace tare::limits {
 inline constexpr size_t kSourceBytes = size_t{16} << 20;
 // Syntax mistakes shown for one file; the rest are counted.
 inline constexpr size_t kSyntaxMistakes = 200;
-// Brackets, calls and `if`s inside each other.
+// Brackets, calls, `if`s and lists inside each other.
 inline constexpr int kNesting = 200;
 // The height of one formula's tree, which a long `a + b + ...` adds to.
 inline constexpr int kFormulaDepth = 2'000;
 // Definitions and calls that lead from one to the next.
 inline constexpr int kDefinitionDepth = 20'000;
-// Operations in one formula once its functions are written out.
+// Operations in one formula once its functions are written out, and the height of their tree.
 inline constexpr size_t kInlinedSize = 200'000;
-// `for`s inside each other.
+inline constexpr int kInlinedDepth = 8'000;
+// `for`s inside each other, and the parts of one key.
 inline constexpr int kLoopDepth = 48;
 // Items of a range, and rows of a generated table.
 inline constexpr int64_t kRows = 1'000'000'000'000;
@@ -26,7 +27,7 @@ inline constexpr int64_t kRows = 1'000'000'000'000;
 inline constexpr int64_t kStoredItems = 1'000'000'000;
 // One text, and one row of delimited text.
 inline constexpr size_t kTextBytes = size_t{16} << 20;
-// A workbook once it is unpacked, and the cells of one sheet with the gaps in its rows.
+// A workbook once it is unpacked, and the cells read for one table with the gaps in their rows.
 inline constexpr size_t kWorkbookBytes = size_t{1} << 30;
 inline constexpr size_t kSheetCells = 30'000'000;
 // Lists and records inside each other in a JSON file.

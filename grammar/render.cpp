@@ -80,20 +80,30 @@ size_t skip(std::string_view text, size_t offset, size_t count) {
   return offset;
 }
 
+// The offset `count` characters back from `offset`, or the start of the text.
+size_t skip_back(std::string_view text, size_t offset, size_t count) {
+  for (; count > 0 && offset > 0; --count) {
+    size_t bytes = std::min<size_t>(offset, 4);
+    while (bytes > 1 && utf8::first(text.substr(offset - bytes)).bytes != bytes) --bytes;
+    offset -= bytes;
+  }
+  return offset;
+}
+
 // The bytes of `line` to quote: all of a short line, otherwise those around the labels.
 std::pair<size_t, size_t> window(std::string_view line, const Quote& quote) {
   if (skip(line, 0, kQuotedCharacters) == line.size()) return {0, line.size()};
+  const auto origin = static_cast<size_t>(line.data() - quote.source->text().data());
   size_t leftmost = line.size();
   size_t rightmost = 0;
   for (const Label* label : quote.labels) {
-    const auto column = static_cast<size_t>(quote.source->locate(label->span.begin).column - 1);
-    leftmost = std::min(leftmost, column);
-    rightmost = std::max(rightmost, column);
+    const size_t offset = std::min(label->span.begin - origin, line.size());
+    leftmost = std::min(leftmost, offset);
+    rightmost = std::max(rightmost, offset);
   }
-  const size_t first = leftmost - std::min(leftmost, kLeadCharacters);
-  const size_t count = std::max(kQuotedCharacters, rightmost - first + kLeadCharacters);
-  const size_t begin = skip(line, 0, first);
-  return {begin, skip(line, begin, count)};
+  const size_t begin = skip_back(line, leftmost, kLeadCharacters);
+  return {begin,
+          std::max(skip(line, begin, kQuotedCharacters), skip(line, rightmost, kLeadCharacters))};
 }
 
 Layout lay_out(const Quote& quote) {

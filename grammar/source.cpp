@@ -26,16 +26,35 @@ std::shared_ptr<const Source> Source::make(std::string name, std::string_view te
     source->text_ += '\n';
     source->line_starts_.push_back(static_cast<uint32_t>(source->text_.size()));
   }
+
+  constexpr size_t kMilestoneBytes = 256;
+  for (int line = 1; line <= std::ssize(source->line_starts_); ++line) {
+    Milestone at{source->line_starts_[line - 1], {.line = line}};
+    const size_t end = at.offset + source->line(line).size();
+    while (at.offset + kMilestoneBytes < end) {
+      at = source->milestones_.emplace_back(source->advanced(at, at.offset + kMilestoneBytes));
+    }
+  }
   return source;
+}
+
+Source::Milestone Source::advanced(Milestone from, size_t offset) const {
+  while (from.offset < offset) {
+    const size_t bytes = utf8::first(std::string_view(text_).substr(from.offset)).bytes;
+    from.offset += static_cast<uint32_t>(bytes);
+    ++from.place.column;
+    from.place.utf16_column += bytes == 4 ? 2 : 1;
+  }
+  return from;
 }
 
 LineColumn Source::locate(uint32_t offset) const {
   const size_t end = std::min<size_t>(offset, text_.size());
   const auto after = std::upper_bound(line_starts_.begin(), line_starts_.end(), end);
-  LineColumn place{.line = static_cast<int>(after - line_starts_.begin())};
-  const std::string_view text = text_;
-  for (size_t at = after[-1]; at < end; at += utf8::first(text.substr(at)).bytes) ++place.column;
-  return place;
+  Milestone from{after[-1], {.line = static_cast<int>(after - line_starts_.begin())}};
+  const auto next = std::ranges::upper_bound(milestones_, end, {}, &Milestone::offset);
+  if (next != milestones_.begin() && next[-1].offset > from.offset) from = next[-1];
+  return advanced(from, end).place;
 }
 
 std::string_view Source::line(int number) const {

@@ -9,10 +9,11 @@
 
 namespace tare {
 
-// Both count from 1; the column counts characters, not bytes.
+// All count from 1.
 struct LineColumn {
   int line = 1;
-  int column = 1;
+  int column = 1;        // in characters, not bytes
+  int utf16_column = 1;  // as editors count
 };
 
 // Always made by `make`, so that a diagnostic can keep the text that it quotes alive.
@@ -28,9 +29,19 @@ class Source : public std::enable_shared_from_this<Source> {
   std::string_view line(int number) const;
 
  private:
+  struct Milestone {
+    uint32_t offset = 0;
+    LineColumn place;
+  };
+
+  // Stays on its line.
+  Milestone advanced(Milestone from, size_t offset) const;
+
   std::string name_;
   std::string text_;
   std::vector<uint32_t> line_starts_;
+  // Places along long lines, so that `locate` never counts far.
+  std::vector<Milestone> milestones_;
 };
 
 // Bytes [begin, end) of a source that something else keeps alive.

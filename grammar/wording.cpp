@@ -5,21 +5,20 @@
 #include <utf8proc.h>
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
-#include <vector>
 
 #include "grammar/utf8.h"
 
 namespace tare {
 namespace {
 
-// Comparing takes time in the square of the length, and nobody types a longer name by hand.
+// Nobody types a longer name by hand.
 constexpr size_t kLongestSuggestion = 256;
 
 // Lower case, without the spaces and dashes that two spellings of one name differ by.
 std::u32string folded(std::string_view text) {
   std::u32string letters;
+  letters.reserve(text.size());
   while (!text.empty()) {
     const utf8::Character c = utf8::first(text);
     text.remove_prefix(c.bytes);
@@ -30,22 +29,19 @@ std::u32string folded(std::string_view text) {
 }
 
 // How many letters must be added, dropped, changed or swapped with their neighbour.
-size_t edit_distance(const std::u32string& a, const std::u32string& b) {
-  std::vector<size_t> older(b.size() + 1);
-  std::vector<size_t> old(b.size() + 1);
-  std::vector<size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), size_t{0});
-  for (size_t i = 1; i <= a.size(); ++i) {
-    older.swap(old);
-    old.swap(row);
-    row[0] = i;
-    for (size_t j = 1; j <= b.size(); ++j) {
-      row[j] = std::min({old[j] + 1, row[j - 1] + 1, old[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
-      const bool swapped = i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1];
-      if (swapped) row[j] = std::min(row[j], older[j - 2] + 1);
-    }
-  }
-  return row.back();
+// It stops at the first count above `most`.
+size_t edit_distance(std::u32string_view a, std::u32string_view b, size_t most) {
+  const size_t same = std::ranges::mismatch(a, b).in1 - a.begin();
+  a.remove_prefix(same);
+  b.remove_prefix(same);
+  if (a.empty() || b.empty()) return std::max(a.size(), b.size());
+  if (most == 0) return 1;
+  const auto without = [&](size_t from_a, size_t from_b) {
+    return 1 + edit_distance(a.substr(from_a), b.substr(from_b), most - 1);
+  };
+  const size_t distance = std::min({without(1, 1), without(1, 0), without(0, 1)});
+  const bool swapped = a.size() > 1 && b.size() > 1 && a[0] == b[1] && a[1] == b[0];
+  return swapped ? std::min(distance, without(2, 2)) : distance;
 }
 
 std::string plural(std::string_view noun) {
@@ -79,12 +75,14 @@ std::optional<std::string> nearest_name(std::string_view typed,
     const size_t shorter = std::min(wanted.size(), letters.size());
     // One slip in three letters; in a name of two, only swapping them counts as a slip.
     const bool reversed = longer == 2 && std::ranges::is_permutation(wanted, letters);
-    const size_t allowed = reversed ? 1 : std::min<size_t>(longer / 3, 3);
+    size_t allowed = reversed ? 1 : std::min<size_t>(longer / 3, 3);
+    if (best != nullptr) allowed = std::min(allowed, best_distance - 1);
     if (longer - shorter > allowed) continue;
-    const size_t distance = edit_distance(wanted, letters);
-    if (distance > allowed || (best != nullptr && distance >= best_distance)) continue;
+    const size_t distance = edit_distance(wanted, letters, allowed);
+    if (distance > allowed) continue;
     best = &candidate;
     best_distance = distance;
+    if (distance == 0) break;
   }
   if (best == nullptr) return std::nullopt;
   return *best;

@@ -22,8 +22,12 @@ bool identical(const Type& a, const Type& b) {
 }
 
 std::optional<Type> common_number(const Type& a, const Type& b) {
-  if (a.flavor == Flavor::AnyMeasure) return b;
-  if (b.flavor == Flavor::AnyMeasure) return a;
+  if (a.flavor == Flavor::AnyMeasure || b.flavor == Flavor::AnyMeasure) {
+    Type type = a.flavor == Flavor::AnyMeasure ? b : a;
+    // `inf` is not whole.
+    if (type.flavor == Flavor::Int) type.flavor = Flavor::Plain;
+    return type;
+  }
   if (a.measure != b.measure) return std::nullopt;
   if (a.kind != b.kind) return a.is(TypeKind::Dice) ? a : b;
   Type type = shown_alike(a, b) ? a : a.derived();
@@ -32,6 +36,15 @@ std::optional<Type> common_number(const Type& a, const Type& b) {
 }
 
 std::optional<Type> common_type(const Type& a, const Type& b);
+
+// Fields with the same values may still differ in being whole, or in how they are shown.
+Type common_record(const Type& a, const Type& b) {
+  std::vector<Type> fields;
+  for (size_t at = 0; at < a.parts->size(); ++at) {
+    fields.push_back(common_type((*a.parts)[at], (*b.parts)[at]).value_or(Type{}));
+  }
+  return Type::record(*a.names, std::move(fields));
+}
 
 std::optional<Type> common_values(const Type& a, const Type& b) {
   const auto numeric = [](const Type& type) {
@@ -46,7 +59,7 @@ std::optional<Type> common_values(const Type& a, const Type& b) {
     const auto item = common_type(a.item(), b.item());
     return item ? std::optional(Type::list(*item)) : std::nullopt;
   }
-  if (same_values(a, b)) return a;
+  if (same_values(a, b)) return a.is(TypeKind::Record) ? common_record(a, b) : a;
   if (a.is_textual() && b.is_textual()) return Type::text();
   return std::nullopt;
 }

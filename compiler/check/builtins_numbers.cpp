@@ -75,6 +75,13 @@ ExprPtr make_dice(Call& call) {
   if (!call.takes_plain(0) || !call.takes_plain(1) || !call.takes(2, TypeKind::Number)) {
     return failure();
   }
+  if (const Operand& bonus = call.inputs[2]; !bonus.type().size.is_one()) {
+    const std::string measure = bonus.type().format().measure;
+    return call.context.fail(
+        error(fmt::format("`dice` cannot make dice that count in `{}`", measure))
+            .at(bonus.span, fmt::format("measured in `{}`", measure))
+            .suggest("divide the measure out of the bonus, and multiply each roll or mean by it"));
+  }
   Type type = Type::of(TypeKind::Dice);
   type.measure = call.inputs[2].type().measure;
   return call.result(type);

@@ -34,8 +34,11 @@ ExprPtr compared_with_none(Context& context, Op op, const Operand& other, Span s
 }
 
 ExprPtr check_equality(Context& context, Op op, Operand left, Operand right, Span span) {
-  if (left.is(TypeKind::Row) && may_be_key(right.type())) left = key_of(context, left);
-  if (right.is(TypeKind::Row) && may_be_key(left.type())) right = key_of(context, right);
+  for (const auto& [row, key] : {std::pair(&left, &right), std::pair(&right, &left)}) {
+    if (!row->is(TypeKind::Row) || !may_be_key(key->type())) continue;
+    if (!could_be_key(context, *row, *key)) return failure();
+    *row = key_of(context, *row);
+  }
   check_literal(context, left, right.type());
   check_literal(context, right, left.type());
   std::array sides = {left, right};

@@ -100,12 +100,15 @@ bool Context::need(Part part, Span use) {
   return false;
 }
 
+bool Context::searches_for_help() const {
+  return session.diagnostics.size() <= limits::kSyntaxMistakes;
+}
+
 Diagnostic Context::with_nearest(Diagnostic diagnostic, const syntax::Name& typed,
                                  const std::function<std::vector<std::string>()>& candidates,
                                  std::string otherwise) const {
   diagnostic.suggest(std::move(otherwise));
-  // Each search reads every name, and nobody reads this far down a list of mistakes.
-  if (session.diagnostics.size() > limits::kSyntaxMistakes) return diagnostic;
+  if (!searches_for_help()) return diagnostic;
   std::vector<std::string> sorted = candidates();
   std::ranges::sort(sorted);
   if (const auto nearest = nearest_name(typed.text, sorted)) {

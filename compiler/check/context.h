@@ -107,6 +107,8 @@ struct Context {
   // Reports the mistake and gives `failure()`.
   ExprPtr fail(Diagnostic diagnostic);
   bool need(Part part, Span use);
+  // Each such search reads every name, and nobody reads far down a list of mistakes.
+  bool searches_for_help() const;
   // Adds the nearest of the candidates as the help and the fix, or else `otherwise` as the help.
   Diagnostic with_nearest(Diagnostic diagnostic, const syntax::Name& typed,
                           const std::function<std::vector<std::string>()>& candidates,

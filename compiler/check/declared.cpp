@@ -7,6 +7,7 @@
 
 #include "compiler/check/agreement.h"
 #include "compiler/check/constants.h"
+#include "compiler/check/formula.h"
 #include "compiler/check/keys.h"
 #include "compiler/check/runs.h"
 #include "compiler/check/types.h"
@@ -19,14 +20,25 @@ namespace {
 
 bool is_numeric(const Type& type) { return type.is(TypeKind::Number) || type.is(TypeKind::Dice); }
 
+bool has_scale(const Type& type) { return !type.measure.is_plain() || !type.size.is_one(); }
+
+// Only for a formula that `fold` takes, and so is small.
+bool names_a_measure(const Expr& formula) {
+  return has_scale(formula.type) ||
+         std::ranges::any_of(formula.operands,
+                             [](const ExprPtr& operand) { return names_a_measure(*operand); });
+}
+
 // The value of a number or dice that is written without a measure, where it takes the target's.
 std::optional<Value> bare_value(const Operand& operand, const Target& target) {
   const Type& type = operand.type();
   const bool bare = target.takes_bare && is_numeric(type) && is_numeric(target.type) &&
                     type.measure.is_plain() && type.flavor != Flavor::Percent &&
-                    !target.type.measure.is_plain();
+                    has_scale(target.type);
   auto value = bare ? fold(*operand.value) : std::nullopt;
   if (!value || value->is<Missing>()) return std::nullopt;
+  // A plain amount already fits a measure such as `min per h`, unless it is a bare one.
+  if (target.type.measure.is_plain() && names_a_measure(*operand.value)) return std::nullopt;
   if (target.type.is(type.kind)) return value;
   if (value->is<double>()) return Value(Dice{0, 0, value->as<double>()});
   return std::nullopt;
@@ -156,6 +168,8 @@ ExprPtr fit_list(Context& context, const Operand& operand, const Target& target)
   if (operand.value->op == Op::MakeList) {
     std::vector<ExprPtr> items;
     for (const ExprPtr& item : operand.value->operands) {
+      // A function's input stands wherever it is named, so a few lines can nest a vast list.
+      if (item->op == Op::MakeList && !may_write_out(context)) return failure();
       const bool written_here = operand.value->span == operand.span && item->op == Op::Constant;
       items.push_back(fit_to(context, {item, written_here ? item->span : operand.span}, of_item));
       if (items.back()->type.is_error()) return items.back();
@@ -190,7 +204,7 @@ ExprPtr fit_to(Context& context, const Operand& operand, const Target& target) {
   }
   if (const auto bare = bare_value(operand, target)) {
     const ExprPtr measured = literal(to_base(*bare, type), type.derived(), operand.span);
-    return fit_to(context, {measured, operand.span}, target);
+    return fit_to(context, {measured, operand.span}, {type, target.what, target.range});
   }
   const bool is_key = type.is(TypeKind::Row) && may_be_key(operand.type());
   if (!is_key && !operand.is(TypeKind::None) && !converts(operand.type(), type)) {

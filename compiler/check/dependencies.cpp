@@ -208,13 +208,19 @@ class Graph {
   int visited_ = 0;
 };
 
-// Whether the fit `from` builds on `target`, directly or through other fits.
-bool builds_on(const Model& model, int from, int target, std::set<int>& seen) {
-  return std::ranges::any_of(model.fits[from].reads, [&](int param) {
+enum class FitVisit : uint8_t { Waiting, Started, Done };
+
+// A fit that builds on itself through others, among those that `fit` leads to; -1 if there is none.
+int fit_on_cycle(const Model& model, int fit, std::vector<FitVisit>& visits) {
+  if (visits[fit] != FitVisit::Waiting) return visits[fit] == FitVisit::Started ? fit : -1;
+  visits[fit] = FitVisit::Started;
+  for (const int param : model.fits[fit].reads) {
     const int next = model.params[param].fit;
-    return next >= 0 && next != from &&
-           (next == target || (seen.insert(next).second && builds_on(model, next, target, seen)));
-  });
+    if (next < 0 || next == fit) continue;
+    if (const int found = fit_on_cycle(model, next, visits); found >= 0) return found;
+  }
+  visits[fit] = FitVisit::Done;
+  return -1;
 }
 
 void check_fit_order(Program& program, const Graph& graph) {
@@ -235,11 +241,13 @@ void check_fit_order(Program& program, const Graph& graph) {
       formulas.insert(formulas.end(), {equation.left, equation.right});
     fit.reads = graph.params_read(formulas);
   }
+  std::vector<FitVisit> visits(model.fits.size());
   for (int index = 0; index < std::ssize(model.fits); ++index) {
-    if (std::set<int> seen; !builds_on(model, index, index, seen)) continue;
+    const int found = fit_on_cycle(model, index, visits);
+    if (found < 0) continue;
     program.report(
         error("this fit needs the result of another, which needs the result of this one")
-            .at(model.fits[index].span)
+            .at(model.fits[found].span)
             .suggest(
                 "make them one `fit`, with all the params, and the equations joined by `and`"));
     break;

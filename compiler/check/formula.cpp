@@ -17,8 +17,6 @@ namespace {
 
 using syntax::ExprKind;
 
-// One piece of syntax becomes up to a few operations.
-constexpr int kTallestFormula = 4 * limits::kFormulaDepth;
 // Expressions inside each other, across all the definitions that are waiting for one another.
 constexpr int kDeepestCheck = 4 * limits::kDefinitionDepth;
 
@@ -28,18 +26,17 @@ ExprPtr number_literal(Context& context, const syntax::Expr& expr) {
   if (expr.measure.factors.empty() && (expr.percent || expr.number == 0)) {
     type.flavor = expr.percent ? Flavor::Percent : Flavor::AnyMeasure;
   }
-  return build::constant(type.size.to_base(expr.number), type.derived(), expr.span);
+  const double amount = type.size.to_base(expr.number);
+  // `30 min per h` is a plain number, so only the conversion shows that it is not a bare one.
+  if (type.measure.is_plain() && !type.size.is_one()) {
+    return build::convert(build::constant(amount, type, expr.span), type.derived());
+  }
+  return build::constant(amount, type.derived(), expr.span);
 }
 
 ExprPtr dice_literal(Context& context, const syntax::Expr& expr) {
   const Type type = measured_type(context, TypeKind::Dice, expr.measure);
   if (type.is_error()) return failure();
-  if (expr.number > limits::kDiceCount || expr.sides > limits::kDiceSides || expr.sides < 1) {
-    return context.fail(
-        error(fmt::format("a roll has at most {} dice, of 1 to {} sides",
-                          with_commas(limits::kDiceCount), with_commas(limits::kDiceSides)))
-            .at(expr.span));
-  }
   return build::constant(Dice{expr.number, expr.sides, 0}, type, expr.span);
 }
 
@@ -49,11 +46,20 @@ ExprPtr check_template(Context& context, const Scope& scope, const syntax::Expr&
   return any_failed(pieces) ? failure() : build::concatenate(values_of(pieces), expr.span);
 }
 
+ExprPtr within_nesting(Context& context, ExprPtr list) {
+  int depth = 0;
+  for (const Type* type = &list->type; type->is(TypeKind::List); type = &type->item()) ++depth;
+  if (depth <= limits::kNesting) return list;
+  return context.fail(
+      error(fmt::format("more than {} lists lie inside each other", limits::kNesting))
+          .at(list->span));
+}
+
 ExprPtr check_list(Context& context, const Scope& scope, const syntax::Expr& expr) {
   Operands items = check_operands(context, scope, expr);
   const Type item = unify(context, items, "a list cannot hold both {} and {}");
   if (item.is_error()) return failure();
-  return make(Op::MakeList, Type::list(item), expr.span, values_of(items));
+  return within_nesting(context, make(Op::MakeList, Type::list(item), expr.span, values_of(items)));
 }
 
 ExprPtr check_comprehension(Context& context, const Scope& scope, const syntax::Expr& expr) {
@@ -66,7 +72,7 @@ ExprPtr check_comprehension(Context& context, const Scope& scope, const syntax::
     context.luck->positions.resize(context.luck->positions.size() - clauses.size());
   }
   if (item.failed() || clauses_failed(clauses)) return failure();
-  return build::each(clauses, item.value, expr.span);
+  return within_nesting(context, build::each(clauses, item.value, expr.span));
 }
 
 ExprPtr check_logic(Context& context, const Scope& scope, const syntax::Expr& expr, Op op) {
@@ -134,19 +140,6 @@ ExprPtr dispatch(Context& context, const Scope& scope, const syntax::Expr& expr,
   }
 }
 
-// Counts an expression of a function's body, and reports the first that is past the limit.
-bool may_write_out(Context& context) {
-  if (context.calls.empty() || ++context.written_size <= limits::kInlinedSize) return true;
-  if (context.written_size == limits::kInlinedSize + 1) {
-    context.session.diagnostics.push_back(
-        error(fmt::format("this call stands for more than {} operations",
-                          with_commas(limits::kInlinedSize)))
-            .at(context.calls.front())
-            .suggest("give the parts that repeat a `let` or a column of their own"));
-  }
-  return false;
-}
-
 Clause check_clause(Context& context, Scope& scope, const syntax::Clause& written,
                     bool may_be_runs) {
   const syntax::Name& name = written.variable;
@@ -181,10 +174,22 @@ Clause check_clause(Context& context, Scope& scope, const syntax::Clause& writte
 
 }  // namespace
 
+bool may_write_out(Context& context) {
+  if (context.calls.empty() || ++context.written_size <= limits::kInlinedSize) return true;
+  if (context.written_size == limits::kInlinedSize + 1) {
+    context.session.diagnostics.push_back(
+        error(fmt::format("this call stands for more than {} operations",
+                          with_commas(limits::kInlinedSize)))
+            .at(context.calls.front())
+            .suggest("give the parts that repeat a `let` or a column of their own"));
+  }
+  return false;
+}
+
 ExprPtr within_height(Context& context, ExprPtr formula, Span span) {
-  if (formula->height <= kTallestFormula) return formula;
+  if (formula->height <= limits::kInlinedDepth) return formula;
   return context.fail(error(fmt::format("this formula is more than {} operations deep",
-                                        with_commas(kTallestFormula)))
+                                        with_commas(limits::kInlinedDepth)))
                           .at(span)
                           .suggest("give a part of it a `let` or a column of its own"));
 }

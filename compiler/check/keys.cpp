@@ -109,6 +109,10 @@ bool may_be_key(const Type& type) {
 
 bool need_keys(Context& context, const Type& type, Span use) {
   const Type& row = innermost(type);
+  if (row.is(TypeKind::Record)) {
+    return std::ranges::all_of(*row.parts,
+                               [&](const Type& field) { return need_keys(context, field, use); });
+  }
   if (!row.is(TypeKind::Row)) return true;
   if (!context.need({Part::Kind::Rows, row.table}, use)) return false;
   const Table& table = context.model.tables[row.table];
@@ -189,6 +193,23 @@ ExprPtr find_row(Context& context, int table, std::span<const Operand> keys, Spa
     if (fitted.back()->type.is_error()) return failure();
   }
   return search(context.model, table, std::move(fitted), span, lenient);
+}
+
+bool could_be_key(Context& context, const Operand& row, const Operand& key) {
+  const std::string* text = text_literal(*key.value);
+  if (text == nullptr || !need_keys(context, row.type(), row.span)) return true;
+  const size_t wanted = build::key_parts(context.model, row.value).size();
+  const std::vector<std::string> pieces = key_pieces(*text, wanted);
+  const std::string joined = fmt::format("{}", fmt::join(pieces, ","));
+  // With more pieces, some part holds a comma of its own.
+  if (pieces.size() > wanted || (pieces.size() == wanted && joined == *text)) return true;
+  context.fail(error(fmt::format("`{}` cannot be a key of `{}`", printable(*text),
+                                 row.type().names->front()))
+                   .at(key.span)
+                   .suggest(pieces.size() == wanted
+                                ? fmt::format("leave out the spaces: `\"{}\"`", printable(joined))
+                                : fmt::format("it needs {} parts, joined by commas", wanted)));
+  return false;
 }
 
 Operand key_of(Context& context, const Operand& row) {

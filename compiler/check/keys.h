@@ -21,6 +21,8 @@ ExprPtr find_row(Context& context, int table, std::span<const Operand> keys, Spa
                  bool lenient);
 // The row with a key as it is typed after `like`.
 ExprPtr find_written_key(Context& context, int table, const syntax::Name& key, bool lenient);
+// False after reporting text as written that lacks the form of the row's key, so never equals it.
+bool could_be_key(Context& context, const Operand& row, const Operand& key);
 // What a row is compared by when the other side is a key: the key's column, or its text.
 Operand key_of(Context& context, const Operand& row);
 

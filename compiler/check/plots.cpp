@@ -71,13 +71,13 @@ class PlotChecker {
     if (written == nullptr) return;
     const std::vector<std::string> kinds = plot_kinds();
     if (written->kind == syntax::ExprKind::Name) {
-      const std::string meant = nearest_name(written->text, kinds).value_or("scatter");
-      const bool is_kind = std::ranges::find(kinds, written->text) != kinds.end();
-      context_.fail(
-          error("the kind of a plot goes in quotes")
-              .at(written->span)
-              .suggest(fmt::format("write `kind: \"{}\"`", is_kind ? written->text : meant))
-              .replace(written->span, fmt::format("\"{}\"", is_kind ? written->text : meant)));
+      const std::string meant = std::ranges::count(kinds, written->text) > 0
+                                    ? written->text
+                                    : nearest_name(written->text, kinds).value_or("scatter");
+      context_.fail(error("the kind of a plot goes in quotes")
+                        .at(written->span)
+                        .suggest(fmt::format("write `kind: \"{}\"`", meant))
+                        .replace(written->span, fmt::format("\"{}\"", meant)));
     } else if (const auto kind = options_.one_of("kind", kinds)) {
       kind_ = static_cast<PlotKind>(std::ranges::find(kinds, *kind) - kinds.begin());
     }

@@ -41,13 +41,16 @@ std::string other_role(const Context& context, const Scope& scope, const std::st
     return "`base.column` reads the row after `like`, in a `unit` that has one";
   }
   for (const Scope* level = &scope; level != nullptr; level = level->outer) {
-    for (const auto& [local, value] : level->locals) {
-      const Type& type = value->type;
-      if (level->locals.size() == 1 && type.is(TypeKind::Row) &&
-          context.names.tables[type.table].column(name) >= 0) {
-        return fmt::format("to read that column of the row, write `{}.{}`", local, name);
-      }
+    if (level->locals.size() != 1) continue;
+    const auto& [local, value] = *level->locals.begin();
+    if (value->type.is(TypeKind::Row) &&
+        context.names.tables[value->type.table].column(name) >= 0) {
+      return fmt::format("to read that column of the row, write `{}.{}`", local, name);
     }
+  }
+  if (context.names.modules.contains(name)) {
+    return fmt::format("it is a module, and each of its functions takes inputs: `{}.name(...)`",
+                       name);
   }
   for (size_t table = 0; table < context.names.tables.size(); ++table) {
     if (context.names.tables[table].column(name) < 0) continue;
@@ -69,6 +72,7 @@ ExprPtr unknown_name(Context& context, const Scope& scope, const syntax::Name& n
     return failure();
   }
   Diagnostic problem = error(fmt::format("there is no value called `{}`", name.text)).at(name.span);
+  if (!context.searches_for_help()) return context.fail(problem);
   if (std::string role = other_role(context, scope, name.text); !role.empty()) {
     return context.fail(problem.suggest(std::move(role)));
   }
@@ -138,11 +142,11 @@ int resolve_column(Context& context, int table, const syntax::Name& name) {
   const int column = names.column(name.text);
   if (column >= 0 || names.incomplete) return column;
   const Table& searched = context.model.tables[table];
-  const std::vector<std::string> columns = searched.column_names();
+  const std::vector<std::string> columns =
+      context.searches_for_help() ? searched.column_names() : std::vector<std::string>{};
   context.fail(context.with_nearest(
       error(fmt::format("`{}` has no column called `{}`", searched.name, name.text)).at(name.span),
-      name, [&] { return searched.column_names(); },
-      columns.empty() ? "" : "it has " + list_names(columns)));
+      name, [&] { return columns; }, columns.empty() ? "" : "it has " + list_names(columns)));
   return -1;
 }
 
@@ -222,10 +226,10 @@ ExprPtr check_self(Context& context, const Scope& scope, const syntax::Expr& exp
 ExprPtr check_field(Context& context, const Scope& scope, const syntax::Expr& expr) {
   const syntax::Expr& written = expr.operands.front();
   const syntax::Name name = {expr.text, expr.mark};
-  if (written.kind == syntax::ExprKind::Name && !scope.local(written.text)) {
-    const auto& base = scope.outermost().base;
-    if (base && written.text == "base") return base(name, expr.span);
-    if (context.names.modules.contains(written.text)) return failure();
+  const auto& base = scope.outermost().base;
+  if (base && written.kind == syntax::ExprKind::Name && written.text == "base" &&
+      !scope.local(written.text)) {
+    return base(name, expr.span);
   }
   const Operand object = check_maybe_runs(context, scope, written);
   if (object.failed()) return failure();

@@ -17,6 +17,15 @@ Better read_better(Options& options) {
   return *better == "higher" ? Better::Higher : Better::Lower;
 }
 
+// What a default would have to be, to stand for a cell that holds rows; empty if it is that.
+std::string_view key_wanted(const Type& given, const Type& column) {
+  if (given.optional && !column.optional) return "a row's key, unless the type ends in `?`";
+  if (given.is(TypeKind::List)) {
+    return column.is(TypeKind::List) ? key_wanted(given.item(), column.item()) : "one row's key";
+  }
+  return given.measure.is_plain() ? "" : "a row's key without its measure";
+}
+
 void read_source_options(Options& options, Column& column) {
   if (const syntax::Expr* from = options.find("from")) {
     if (from->kind == syntax::ExprKind::Number) {
@@ -35,9 +44,14 @@ void read_source_options(Options& options, Column& column) {
   const syntax::Expr* fallback = options.find("default");
   if (fallback == nullptr) return;
   // A row's default is its key, as a cell would hold it.
-  const Type type =
-      innermost(column.type).is(TypeKind::Row) ? options.check(*fallback).type() : column.type;
-  if (!type.is_error()) column.fallback = options.constant("default", type, column.knob.range);
+  const bool is_key = innermost(column.type).is(TypeKind::Row);
+  const Type type = is_key ? options.check(*fallback).type() : column.type;
+  if (const std::string_view wanted = is_key ? key_wanted(type, column.type) : "";
+      !wanted.empty()) {
+    options.reject("default", wanted);
+  } else if (!type.is_error()) {
+    column.fallback = options.constant("default", type, column.knob.range);
+  }
   // Any value will do to stop a `unit` from being blamed for the same mistake.
   if (!column.fallback) column.fallback = Missing{};
 }

@@ -9,6 +9,7 @@
 #include "compiler/check/keys.h"
 #include "compiler/check/program.h"
 #include "compiler/check/types.h"
+#include "compiler/model/presentation.h"
 #include "compiler/model/value_text.h"
 #include "grammar/wording.h"
 
@@ -29,9 +30,10 @@ class UnitChecker {
     std::string key = name.text;
     if (!table_.keys.empty() && !unit.broken()) {
       find_written_key(context, index_, name, false);
-      key = normalized(key);
+      key = fmt::format("{}", fmt::join(key_pieces(key, table_.keys.size()), ","));
     }
-    const auto [first, fresh] = numbers_.emplace(key, static_cast<int>(units_.size()));
+    const auto [first, fresh] =
+        numbers_.emplace(identity(name.text), static_cast<int>(units_.size()));
     if (!fresh) return program_.report(repeated(name, table_.units[first->second].span));
     table_.units.push_back({key, name.span});
     units_.push_back(unit);
@@ -54,15 +56,39 @@ class UnitChecker {
     int unit = -1;
   };
 
-  std::string normalized(const std::string& key) const {
-    return fmt::format("{}", fmt::join(key_pieces(key, table_.keys.size()), ","));
+  // The same for every way to write one key, such as `1` and `1.0`.
+  std::string identity(const std::string& key) const {
+    if (table_.keys.empty()) return key;
+    const std::vector<ExprPtr> parts = build::key_parts(program_.model, table_.self);
+    std::vector<std::string> pieces = key_pieces(key, parts.size());
+    for (size_t at = 0; at < std::min(pieces.size(), parts.size()); ++at) {
+      const ExprPtr part = key_literal(pieces[at], parts[at]->type, {});
+      if (part && part->value.is<double>())
+        pieces[at] = fmt::to_string(key_bits(part->value.as<double>()));
+    }
+    return fmt::format("{}", fmt::join(pieces, ","));
+  }
+
+  // Only its name links a `unit` to another. Found in any other way, that one has no cells yet.
+  ExprPtr from_source(const ExprPtr& row, const syntax::Name& like) const {
+    const auto plain = [](Op op, std::vector<ExprPtr> operands) {
+      return build::spreading(op, Type::number(), {}, std::move(operands));
+    };
+    const ExprPtr last = plain(Op::Subtract, {build::count(build::rows(program_.model, index_)),
+                                              build::number(static_cast<double>(units_.size()))});
+    return build::require(
+        row, build::test(Op::LessEqual, {plain(Op::Position, {row}), last}),
+        build::text(fmt::format("row `{}` of `{}` is a `unit`, so `like` needs the name that it "
+                                "is declared with",
+                                printable(like.text), table_.name)),
+        like.span);
   }
 
   // -1 unless it is like another `unit`.
   int model_of(int number) const {
     const auto& like = units_[number]->like;
     if (!like) return -1;
-    const auto found = numbers_.find(table_.keys.empty() ? like->text : normalized(like->text));
+    const auto found = numbers_.find(identity(like->text));
     return found == numbers_.end() ? -1 : found->second;
   }
 
@@ -152,7 +178,8 @@ class UnitChecker {
       }
       return make(Op::MakeList, type, span, std::move(rows));
     }
-    const syntax::Name key = {show_value(value, {}), span};
+    const syntax::Name key = {
+        value.is<double>() ? exact_number(value.as<double>()) : show_value(value, {}), span};
     return fit_to(context, {find_written_key(context, innermost(type).table, key, false), span},
                   {type, "`default:`"});
   }
@@ -191,18 +218,22 @@ class UnitChecker {
     Context context(program_.session);
     Scope scope;
     Base base{.unit = model_of(number)};
+    ExprPtr source_row;
     if (unit.like) {
       if (base.unit < 0 || !table_.keys.empty()) {
         base.row = find_written_key(context, index_, *unit.like, false);
+      }
+      if (base.unit < 0 && !base.row->type.is_error()) {
+        source_row = std::exchange(base.row, from_source(base.row, *unit.like));
       }
       scope.base = [&](const syntax::Name& name, Span span) {
         return read_base(context, base, name, span);
       };
     }
     const ByName<Span> set = fill_members(context, scope, number);
-    if (base.unit < 0 && base.row && !base.row->type.is_error() &&
+    if (source_row &&
         std::ssize(set) == std::ranges::count_if(table_.columns, is_filled_by_units)) {
-      require_base(base.row, number);
+      require_base(source_row, number);
     }
     std::vector<std::string> lacking;
     for (int index = 0; index < std::ssize(table_.columns); ++index) {

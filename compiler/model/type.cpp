@@ -151,7 +151,7 @@ bool same_values(const Type& a, const Type& b) {
     case TypeKind::Dice:
       return a.measure == b.measure && a.size == b.size;
     case TypeKind::Choice:
-      return *a.names == *b.names;
+      return a.names == b.names || *a.names == *b.names;
     case TypeKind::Row:
       return a.table == b.table;
     case TypeKind::Record:

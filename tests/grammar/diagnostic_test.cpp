@@ -72,6 +72,19 @@ TEST_CASE("a long line is clipped around its mark") {
                     repeated("a", 30), repeated("b", 109), repeated(" ", 33)));
 }
 
+TEST_CASE("places far along a line count characters, and UTF-16 units") {
+  const auto source = Source::make("a.tare", repeated(repeated("é😀a", 500) + "\n", 2));
+  for (int groups = 0; groups <= 500; ++groups) {
+    const LineColumn place = source->locate(3501 + (7 * groups));
+    CHECK(std::tuple(place.line, place.column, place.utf16_column) ==
+          std::tuple(2, 1 + (3 * groups), 1 + (4 * groups)));
+  }
+  const auto wide = Source::make("a.tare", repeated("é", 500) + "X" + repeated("é", 500));
+  CHECK(render(error("m").at(find(wide, "X"))) ==
+        fmt::format("error: m\n  --> a.tare:1:501\n   |\n 1 | ...{}X{}...\n   | {}^\n",
+                    repeated("é", 30), repeated("é", 109), repeated(" ", 33)));
+}
+
 TEST_CASE("colour is an option, and an error outlives its source") {
   CHECK(render(error("m"), true) == "\x1b[1;31merror\x1b[0m\x1b[1m: m\x1b[0m\n");
   auto source = Source::make("a.tare", "x");
@@ -94,6 +107,8 @@ TEST_CASE("only a likely slip gets a suggestion") {
   CHECK(nearest_name("Armor Factor", names) == "armor_factor");
   CHECK(nearest_name("fotoman", names) == "footman");
   CHECK(nearest_name("ph", names) == "hp");
+  CHECK(nearest_name("ramor_fctors", names) == "armor_factor");
+  CHECK_FALSE(nearest_name("ramor_fctorss", names));
   CHECK_FALSE(nearest_name("y", names));
   CHECK_FALSE(nearest_name("mana", names));
 }

@@ -49,11 +49,10 @@ TEST_CASE("nesting is limited in every kind of phrase") {
 TEST_CASE("a formula's length is limited") {
   for (const std::string_view link : {" + a", " ?? a", ".a"}) {
     CAPTURE(link);
-    CHECK(formula("a" + repeated(link, limits::kFormulaDepth - 2)).mistakes.empty());
+    CHECK(formula("a" + repeated(link, limits::kFormulaDepth - 1)).mistakes.empty());
     CHECK(formula("a" + repeated(link, limits::kFormulaDepth)).mistakes ==
           "1:1 this formula is longer than the limit of 2,000 steps");
   }
-  CHECK(formula("a" + repeated(" + a", limits::kFormulaDepth - 1)).mistakes.empty());
   CHECK(formula("[" + repeated("1, ", 20'000) + "]").mistakes.empty());
 }
 

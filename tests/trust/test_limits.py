@@ -1,8 +1,10 @@
-"""Each limit, at it and past it. Those of syntax are in tests/grammar."""
+"""Each limit, at it and past it. tests/grammar has the count of syntax mistakes."""
 
+import math
 import re
 import zipfile
 import zlib
+from pathlib import Path
 
 import pytest
 from running import MB, SOURCE, answer, refusal, save, table_from
@@ -27,6 +29,7 @@ ROWS = {
     "FormulaDepth": "Steps in one formula",
     "DefinitionDepth": "Definitions",
     "InlinedSize": "Operations",
+    "InlinedDepth": "Of those",
     "LoopDepth": "`for`s",
     "MeasurePower": "The power",
     "Rows": "Numbers in a range",
@@ -79,13 +82,32 @@ def definitions(count):
     return asking(f"x{count}", "let x1 = 1\n" + chain)
 
 
+def nested_lists(depth):
+    chain = "".join(f"let x{at + 1} = [x{at}]\n" for at in range(depth))
+    return asking(f"length(x{depth})", "let x0 = 1\n" + chain)
+
+
+def operations(count):
+    return asking("f()[1]", f"fn f() = [{'1,' * (count - 1)}]")
+
+
+def key_parts(count):
+    keys = [f"k{at}" for at in range(count)]
+    columns = "".join(f"key {key}\n" for key in keys)
+    return asking("count(t)", f"table t {{\n{columns}|{'|'.join(keys)}|\n|{'a|' * count}\n}}")
+
+
+def two_factors(count):
+    first = next(one for one in range(math.isqrt(count), 0, -1) if count % one == 0)
+    return first, count // first
+
+
 def loops(count):
     return asking("sum(1 " + " ".join(f"for i{at} in 1..1" for at in range(count)) + ")")
 
 
 def generated_rows(count):
-    factors = (1_000_000, count // 1_000_000) if count % 2 == 0 else (10_001, count // 10_001)
-    rules = "table t for a in 1..{} for b in 1..{} {{ c = a * b }}".format(*factors)
+    rules = "table t for a in 1..{} for b in 1..{} {{ c = a * b }}".format(*two_factors(count))
     return asking("t[1, 1].c", rules)
 
 
@@ -100,15 +122,64 @@ def json_depth(depth):
     return asking("sum(t.hp)", table_from("t.json"))
 
 
+def sheet_cells(count):
+    """Rows with one cell far to the right, under a header of two."""
+    rows, rest = divmod(count - 2, 16_000)
+    lines = ["ID;P", 'C;Y1;X1;K"id"', 'C;X2;K"hp"']
+    for row, width in enumerate([16_000] * rows + [rest], 2):
+        lines += [f"C;Y{row};X1;K{row}", "C;X2;K1", f"C;X{width};K1"]
+    save("t.slk", "\n".join([*lines, "E", ""]))
+    return asking("max(t.hp)", table_from("t.slk"))
+
+
+def workbook_bytes(size):
+    """The sheet unpacks to that size, with spaces after its last tag."""
+    save("b.tare", "table t for id in 1..1 { hp = 1 }")
+    answer("export", "b.tare", "t", "-o", "small.xlsx")
+    sheet = "xl/worksheets/sheet1.xml"
+    packer = zlib.compressobj(wbits=-15)
+
+    def packed(piece):
+        return packer.compress(piece) + packer.flush(zlib.Z_FULL_FLUSH)
+
+    with zipfile.ZipFile("small.xlsx") as small, zipfile.ZipFile("t.xlsx", "w") as large:
+        for name in set(small.namelist()) - {sheet}:
+            large.writestr(name, small.read(name))
+        megabytes, rest = divmod(size - small.getinfo(sheet).file_size, MB)
+        start, spaces = small.read(sheet) + b" " * rest, b" " * MB
+        # One megabyte, packed once and repeated.
+        large.writestr(sheet, packed(start) + packed(spaces) * megabytes + packer.flush())
+        entry = large.getinfo(sheet)
+        entry.compress_type, entry.file_size = zipfile.ZIP_DEFLATED, size
+        entry.CRC = zlib.crc32(start)
+        for _ in range(megabytes):
+            entry.CRC = zlib.crc32(spaces, entry.CRC)
+    return asking("sum(t.hp)", table_from("t.xlsx"))
+
+
+def live_states(count):
+    high, low = two_factors(count)
+    step = f"at = roll(1d{high}) * {low} + roll(1d{low})"
+    rules = f"sim s() {{\n start {{ at = 0 }}\n step {{ {step} }}\n until at > 0\n}}"
+    return asking("mean(outcomes(s()).steps)", rules)
+
+
 # Each gives a command line that prints 1, for a size that it is allowed.
 SIZED = [
     ("SourceBytes", source_bytes),
+    ("Nesting", lambda n: asking("abs(" * n + "1" + ")" * n)),
+    ("Nesting", nested_lists),
+    ("FormulaDepth", lambda n: asking("p" + " * p" * (n - 1), "param p = 1")),
     ("DefinitionDepth", definitions),
+    ("InlinedSize", operations),
+    ("InlinedDepth", lambda n: asking(f"max(p{', p' * n})", "param p = 1")),
     ("LoopDepth", loops),
+    ("LoopDepth", key_parts),
     ("MeasurePower", lambda n: asking("x / x", f"measure m\nlet x = (1 m)^{n - 1} * 1 m")),
     ("Rows", lambda n: asking(f"(1..{n})[1]")),
     ("Rows", generated_rows),
     ("TextBytes", text_bytes),
+    ("SheetCells", sheet_cells),
     ("JsonDepth", json_depth),
     ("DiceCount", lambda n: asking(f"mean({n}d1) / {n}")),
     ("DiceSides", lambda n: asking(f"at_least(1d{n}, 1) + 0 * 1")),
@@ -117,6 +188,8 @@ SIZED = [
         "GreatestStepLimit",
         lambda n: asking("mean(trials(s(), 1).at)", counting(f"at >= 1 (limit: {n})")),
     ),
+    ("Trials", lambda n: asking(f"count(trials(s(), {n})) / {n}", counting("true"))),
+    ("LiveStates", live_states),
     ("Threads", lambda n: ["eval", "1", "--threads", str(n)]),
 ]
 
@@ -133,27 +206,26 @@ def test_at_a_limit_and_one_past_it(name, line):
     assert names_it(said, name), said[:500]
 
 
-def equilibrium(options):
-    return asking(
-        "sum(decks.played)",
-        f"table decks for n in 1..{options} {{ played = equilibrium(games.won, self) }}\n"
-        "table games for a in decks for b in decks { won = 50% }",
-    )
+# At the limit it would take 8 GB, so it is enough that the run sets out to hold the list.
+@pytest.mark.parametrize("formula", ["median(1..{})", "1..{}"])
+def test_items_in_memory(formula):
+    def said(count):
+        return refusal("eval", formula.format(count), "--max-memory", "200MB")
+
+    assert "--max-memory" in said(LIMITS["StoredItems"])
+    assert names_it(said(LIMITS["StoredItems"] + 1), "StoredItems")
 
 
-# To reach these would take too long, or too much memory.
-@pytest.mark.parametrize(
-    ("name", "line"),
-    [
-        ("StoredItems", lambda n: asking(f"median(1..{n})")),
-        ("StoredItems", lambda n: asking(f"1..{n}")),
-        ("Trials", lambda n: asking(f"mean(trials(s(), {n}).at)", counting("at >= 1"))),
-        ("EquilibriumOptions", equilibrium),
-    ],
-)
-def test_one_past_a_limit(name, line):
-    said = refusal(*line(LIMITS[name] + 1), "--max-memory", "1GB")
-    assert names_it(said, name), said[:500]
+def test_options_in_an_equilibrium():
+    def line(options):
+        return asking(
+            "decks[1].played",
+            f"table decks for n in 1..{options} {{ played = equilibrium(games.won, self) }}\n"
+            "table games for a in decks for b in decks { won = if a.n < b.n then 1 else 0 }",
+        )
+
+    assert answer(*line(LIMITS["EquilibriumOptions"])) == "100%"
+    assert names_it(refusal(*line(LIMITS["EquilibriumOptions"] + 1)), "EquilibriumOptions")
 
 
 def test_functions_written_out():
@@ -166,40 +238,61 @@ def test_functions_written_out():
         assert f"more than {shown('InlinedSize')} operations" in refusal(*doubling(times))
 
 
+# Work in the square of their number would take minutes.
+@pytest.mark.parametrize(
+    ("start", "each", "end"),
+    [
+        ("let a = [", "unknown, ", "]"),
+        ("table t for i in 1..2 {\n", "c# = self.unknown\n", "}"),
+        ("", "table t# for i in 1..2 { c = unknown }\n", ""),
+    ],
+)
+def test_there_is_no_limit_on_unknown_names(start, each, end):
+    count = 50_000
+    rules = start + "".join(each.replace("#", str(at)) for at in range(count)) + end
+    assert refusal(*asking("1", rules)).count("called `unknown`") == count
+
+
 def test_the_odds_of_many_dice():
-    most = int((LIMITS["DiceOddsWork"] / 1000) ** (2 / 3))
-    assert f"the limit is {most:,} dice" in refusal("eval", f"at_least({most + 1}d1000, 9000)")
+    sides = LIMITS["DiceOddsWork"] // 1000  # 100 to the power of 1.5
+    assert answer("eval", f"at_least(100d{sides}, 101)") == "1"
+    assert "the limit is 99 dice" in refusal("eval", f"at_least(100d{sides + 1}, 101)")
 
 
-def test_a_table_too_large_to_compare():
-    save("a.tare", f"param p = 1\ntable t for i in 1..{LIMITS['ComparedCells']} {{ x = i * p }}")
-    assert f"more than {shown('ComparedCells')} cells" in answer("diff", "a.tare", "--set", "p=2")
+def test_combinations_in_a_sweep():
+    def line(count):
+        save("a.tare", "param a = 1\nparam b = 1")
+        a, b = two_factors(count)
+        return ["sweep", "a.tare", "--vary", f"a=1..{a}", "--vary", f"b=1..{b}", "-o", "all.csv"]
+
+    most = LIMITS["SweepCombinations"]
+    answer(*line(most))
+    assert Path("all.csv").read_text().count("\n") == 1 + most
+    assert names_it(refusal(*line(most + 1)), "SweepCombinations")
+
+
+def test_cells_in_a_diff():
+    def said(columns, cells):
+        rows, rest = divmod(cells, 1 + len(columns))
+        assert rest == 0
+        members = ", ".join(f"{name} = i > p" for name in columns)
+        save("a.tare", f"param p = 1\ntable t for i in 1..{rows} {{ {members} }}")
+        return answer("diff", "a.tare", "--set", "p=2")
+
+    assert "true → false" in said("x", LIMITS["ComparedCells"])
+    assert f"more than {shown('ComparedCells')} cells" in said("xy", LIMITS["ComparedCells"] + 1)
+
+
+def test_the_size_of_a_workbook():
+    other_parts = 32_000
+    assert answer(*workbook_bytes(LIMITS["WorkbookBytes"] - other_parts)) == "1"
+    assert names_it(refusal(*workbook_bytes(LIMITS["WorkbookBytes"] + 1)), "WorkbookBytes")
 
 
 def test_a_row_of_delimited_text():
     line = asking("sum(t.hp)", table_from("t.csv"))
     save("t.csv", "id,hp\n" + ",1\n".rjust(LIMITS["TextBytes"], "a"))
     assert answer(*line) == "1"
-    save("t.csv", "id,hp\n" + ",1\n".rjust(2 * LIMITS["TextBytes"], "a"))
+    # A row is measured from the end of the chunk that it starts in, so one byte more is still read.
+    save("t.csv", "id,hp\n" + ",1\n".rjust(LIMITS["TextBytes"] + MB // 4, "a"))
     assert f"this row is longer than {shown('TextBytes')}" in refusal(*line)
-
-
-def test_a_workbook_that_unpacks_to_too_much():
-    save("b.tare", "table t for id in 1..1 { hp = 1 }")
-    answer("export", "b.tare", "t", "-o", "small.xlsx")
-    sheet = "xl/worksheets/sheet1.xml"
-    packer = zlib.compressobj(wbits=-15)
-
-    def packed(piece):
-        return packer.compress(piece) + packer.flush(zlib.Z_FULL_FLUSH)
-
-    with zipfile.ZipFile("small.xlsx") as small, zipfile.ZipFile("t.xlsx", "w") as large:
-        for name in set(small.namelist()) - {sheet}:
-            large.writestr(name, small.read(name))
-        # One megabyte, packed once and repeated.
-        spaces = packed(b" " * MB) * (LIMITS["WorkbookBytes"] // MB)
-        large.writestr(sheet, packed(small.read(sheet)) + spaces + packer.flush())
-        large.getinfo(sheet).compress_type = zipfile.ZIP_DEFLATED
-        large.getinfo(sheet).file_size = LIMITS["WorkbookBytes"] + len(small.read(sheet))
-    said = refusal(*asking("sum(t.hp)", table_from("t.xlsx")))
-    assert "it unpacks to more than 1024 MB" in said
