@@ -43,12 +43,7 @@ std::vector<std::shared_ptr<const Source>> Analysis::sources() const {
   return own;
 }
 
-const Source* Analysis::source(const std::string& file) const {
-  for (const auto& one : sources()) {
-    if (is_same_file(one->name(), file)) return one.get();
-  }
-  return nullptr;
-}
+const Source* Analysis::source(const std::string& file) const { return state_->source(file); }
 
 Completions Analysis::complete(const std::string& file, uint32_t offset) const {
   return ask_about(source(file),
@@ -107,7 +102,7 @@ Completions Analysis::complete_entry(std::string_view entry, uint32_t offset) co
   const Token& first = lexed.tokens[parser::kEdgeTokens];
   const bool at_first =
       first.kind == TokenKind::Edge || (first.is_word() && offset <= first.span.end);
-  const bool declares = is_declaration_word(first.spelling) && !at_first;
+  const bool declares = parser::is_declaration_keyword(&first) && !at_first;
   const Source& root = state_->root();
   const auto completed = [&](std::string_view lead) {
     const std::string before = root.text() + "\n" + std::string(lead);

@@ -126,6 +126,9 @@ class Analysis {
   std::unique_ptr<State> state_;
 };
 
+// The same for every path that leads to one file, even one that is not saved yet.
+std::string identity_of(const std::string& path);
+
 struct BuiltinHelp {
   std::string name;
   std::string signature;  // "clamp(x, low, high)"

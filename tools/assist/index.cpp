@@ -132,22 +132,35 @@ class Indexer {
     mention(expr.mark, knowledge_.member_definitions(types, expr.text));
   }
 
-  std::vector<Span> file_called(const std::string& name, SymbolKind kind) {
-    for (const auto& file : model_.files) {
-      const std::string& own = file->source->name();
-      if (kind == SymbolKind::Module ? own != name : !is_same_file(own, name)) continue;
-      const Span start{file->source.get(), 0, 0};
-      Symbol& symbol = index_.symbols[start] = {.kind = kind, .name = own};
-      if (kind == SymbolKind::Module) symbol.doc = module_summary(file->source->text());
-      return {start};
+  std::vector<Span> start_of(const Source* source, SymbolKind kind) {
+    if (source == nullptr) return {};
+    const Span start{source, 0, 0};
+    Symbol& symbol = index_.symbols[start] = {.kind = kind, .name = source->name()};
+    if (kind == SymbolKind::Module) symbol.doc = module_summary(source->text());
+    return {start};
+  }
+
+  std::vector<Span> module_called(const std::string& name) {
+    for (const auto& [source, module] : names_.module_sources) {
+      if (module == name) return start_of(source, SymbolKind::Module);
     }
     return {};
+  }
+
+  std::vector<Span> unit_called(int table, const std::string& key) {
+    const auto [units, fresh] = units_.try_emplace(table);
+    if (fresh) {
+      for (const Unit& unit : model_.tables[table].units)
+        units->second.emplace(unit.key, unit.span);
+    }
+    const auto found = units->second.find(key);
+    return found == units->second.end() ? std::vector<Span>{} : std::vector{found->second};
   }
 
   void walk_callee(const syntax::Expr& call) {
     std::string name = call.text;
     if (!call.module.text.empty()) {
-      mention(call.module.span, file_called("std." + call.module.text, SymbolKind::Module));
+      mention(call.module.span, module_called(call.module.text));
       name = call.module.text + "." + name;
     } else if (knowledge_.is_library(call.span.source)) {
       name = names_.module_sources.at(call.span.source) + "." + name;
@@ -227,10 +240,11 @@ class Indexer {
 
   void walk(const syntax::Import& import) {
     if (import.path) {
-      mention(import.path->span, file_called(check::path_from(*import.path), SymbolKind::File));
+      mention(import.path->span,
+              start_of(knowledge_.source(check::path_from(*import.path)), SymbolKind::File));
     } else if (import.module.size() == 2) {
       mention(import.module[0].span.through(import.module[1].span),
-              file_called("std." + import.module[1].text, SymbolKind::Module));
+              module_called(import.module[1].text));
     }
   }
 
@@ -329,10 +343,7 @@ class Indexer {
     mention_value(unit.table);
     if (unit.like && table >= 0) {
       base_ = table;
-      const std::vector<Unit>& units = model_.tables[table].units;
-      const auto like = std::ranges::find(units, unit.like->text, &Unit::key);
-      mention(unit.like->span, like == units.end() ? std::vector<Span>{} : std::vector{like->span},
-              SymbolKind::Unit);
+      mention(unit.like->span, unit_called(table, unit.like->text), SymbolKind::Unit);
     }
     for (const syntax::Binding& member : unit.members) {
       mention(member.name.span, column(table, member.name.text));
@@ -369,6 +380,7 @@ class Indexer {
   BySpan<const std::vector<syntax::Binding>*> inputs_;
   BySpan<std::vector<const syntax::Expr*>> calls_;
 
+  std::map<int, check::ByName<Span>> units_;  // of each table
   const syntax::Declaration* declaration_ = nullptr;
   std::vector<syntax::Name> locals_;
   int self_ = -1;

@@ -34,14 +34,11 @@ std::vector<Span> declared_in(const check::ByName<check::Declared>& names,
   return {found->second.span};
 }
 
-bool is_same_file(const std::string& a, const std::string& b) {
-  if (a == b) return true;
+std::string identity_of(const std::string& path) {
   std::error_code problem;
-  const auto whole = [&](const std::string& path) {
-    return std::filesystem::weakly_canonical(std::filesystem::absolute(path, problem), problem);
-  };
-  const std::filesystem::path first = whole(a);
-  return !first.empty() && first == whole(b);
+  const std::filesystem::path whole =
+      std::filesystem::weakly_canonical(std::filesystem::absolute(path, problem), problem);
+  return problem ? path : whole.string();
 }
 
 parser::Lexed tokens_of(const Source& source) {
@@ -54,6 +51,18 @@ Knowledge::Knowledge(const std::string& path, std::string_view text, FileAccess 
     : files(std::move(access)) {
   model = check_text(path, text, files, diagnostics,
                      [&](Span span, const Type& type) { add_type(types_[span], type); });
+}
+
+const Source* Knowledge::source(const std::string& path) const {
+  if (path == root().name()) return &root();
+  if (sources_.empty()) {
+    for (const auto& file : model->files) {
+      const Source* one = file->source.get();
+      if (!is_library(one)) sources_.emplace(identity_of(one->name()), one);
+    }
+  }
+  const auto found = sources_.find(identity_of(path));
+  return found == sources_.end() ? nullptr : found->second;
 }
 
 std::span<const Type> Knowledge::types_at(Span span) const {
@@ -88,24 +97,25 @@ std::vector<Member> Knowledge::members_of(const Type& type) const {
 }
 
 std::vector<Span> Knowledge::member_definitions(std::span<const Type> types,
-                                                std::string_view name) const {
+                                                const std::string& name) const {
   std::vector<Span> found;
   const auto add = [&](const std::string& candidate, Span span) {
     if (candidate == name && span && std::ranges::count(found, span) == 0) found.push_back(span);
   };
-  const auto add_columns = [&](const Table& table) {
-    for (const Column& column : table.columns) add(column.name, column.span);
+  const auto add_column = [&](int table) {
+    const int column = names().tables[table].column(name);
+    if (column >= 0) add(name, (*model)[{table, column}].span);
   };
   for (const Type& type : types) {
     const Type& holder = check::innermost(type);
     if (holder.is(TypeKind::Row)) {
-      add_columns(model->tables[holder.table]);
+      add_column(holder.table);
     } else {
       for (const Member& member : members_of(holder)) add(member.name, member.definition);
     }
   }
   if (!types.empty()) return found;
-  std::ranges::for_each(model->tables, add_columns);
+  for (int table = 0; table < std::ssize(model->tables); ++table) add_column(table);
   for (const check::Function& function : names().functions) {
     if (function.sim == nullptr) continue;
     for (const syntax::Name& member : run_members(*function.sim, true))

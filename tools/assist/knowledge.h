@@ -61,12 +61,14 @@ class Knowledge {
   const Namespace& names() const { return *model->names; }
   const Source& root() const { return *model->files.front()->source; }
   bool is_library(const Source* source) const { return names().module_sources.contains(source); }
+  // The root or import that the path leads to; null if there is none.
+  const Source* source(const std::string& path) const;
   // Without repeats, and none after a mistake.
   std::span<const Type> types_at(Span span) const;
   // What may follow a dot after a value of this type.
   std::vector<Member> members_of(const Type& type) const;
   // Where that member of those types is declared. With no types, of any table or sim.
-  std::vector<Span> member_definitions(std::span<const Type> types, std::string_view name) const;
+  std::vector<Span> member_definitions(std::span<const Type> types, const std::string& name) const;
 
   // These are made on first need.
   const Index& index() const;
@@ -79,6 +81,7 @@ class Knowledge {
  private:
   BySpan<std::vector<Type>> types_;
   mutable std::optional<Index> index_;
+  mutable check::ByName<const Source*> sources_;  // by identity
   mutable std::map<const Source*, parser::Lexed> tokens_;
 };
 
@@ -87,8 +90,6 @@ Index build_index(const Knowledge& knowledge);
 parser::Lexed tokens_of(const Source& source);
 // Unless it is a mistake or is there already.
 void add_type(std::vector<Type>& types, const Type& type);
-// Also for files that are not saved yet.
-bool is_same_file(const std::string& a, const std::string& b);
 // None or one.
 std::vector<Span> declared_in(const check::ByName<check::Declared>& names, const std::string& name);
 

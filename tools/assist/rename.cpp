@@ -110,11 +110,8 @@ class Renamer {
   // How the edits would change what the files say; empty if they would not.
   std::string change_of_meaning(std::span<const Edit> edits, const std::string& name) const {
     const FileAccess edited = [&](const std::string& path) -> FileAnswer {
-      for (const auto& file : knowledge_.model->files) {
-        if (is_same_file(file->source->name(), path)) {
-          return {.contents =
-                      std::make_shared<const std::string>(text_after(*file->source, edits))};
-        }
+      if (const Source* source = knowledge_.source(path)) {
+        return {.contents = std::make_shared<const std::string>(text_after(*source, edits))};
       }
       return knowledge_.files ? knowledge_.files(path) : FileAnswer{};
     };

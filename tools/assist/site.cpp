@@ -7,19 +7,15 @@
 #include "compiler/model/build.h"
 #include "grammar/parse.h"
 #include "grammar/parser/brackets.h"
-#include "tools/assist/glossary.h"
 
 namespace tare::assist {
 namespace {
 
+using parser::step_over;
+
 bool is_opener(const Token* token) { return !parser::closer_for(*token).empty(); }
 bool is_closer(const Token* token) { return !parser::opener_for(*token).empty(); }
 bool is_edge(const Token* token) { return token->kind == TokenKind::Edge; }
-
-// The next token that is not inside this one's brackets.
-const Token* step_over(const Token* token) {
-  return (is_opener(token) && token->partner != nullptr ? token->partner : token) + 1;
-}
 
 bool looks_like_member(const Token* token) {
   if (token->kind != TokenKind::Name) return false;
@@ -28,8 +24,7 @@ bool looks_like_member(const Token* token) {
 }
 
 bool looks_like_declaration(const Token* token) {
-  return token->kind == TokenKind::Name && is_declaration_word(token->spelling) &&
-         !token[1].is(":", "=", ".", ",", ")", "]");
+  return parser::is_declaration_keyword(token) && !token[1].is(":", "=", ".", ",", ")", "]");
 }
 
 // Just past the formula that starts at `first`.
@@ -44,12 +39,6 @@ const Token* end_of_formula(const Token* first) {
 }
 
 }  // namespace
-
-bool is_declaration_word(std::string_view word) {
-  return std::ranges::any_of(word_help(), [&](const WordHelp& help) {
-    return help.use == WordUse::Declaration && help.word == word;
-  });
-}
 
 bool ends_value(const Token* token) {
   switch (token->kind) {

@@ -1,6 +1,7 @@
 // What the words around one word say about it. It needs no syntax tree, so a mistake hides nothing.
 #pragma once
 
+#include "grammar/parser/landmarks.h"
 #include "tools/assist/knowledge.h"
 
 namespace tare::assist {
@@ -8,7 +9,6 @@ namespace tare::assist {
 using parser::Token;
 using parser::TokenKind;
 
-bool is_declaration_word(std::string_view word);
 // Whether an operator could follow it.
 bool ends_value(const Token* token);
 // The first token of the `a.b[c]` that ends at `last`.

@@ -32,16 +32,12 @@ void add_rule_files_in(const fs::path& folder, bool deep, std::set<std::string>&
 }  // namespace
 
 std::string current_text(const std::string& path, const FileAccess& files) {
-  if (const auto unsaved = files(path).contents) return *unsaved;
+  const FileAnswer answer = files(path);
+  if (answer.refusal) return {};
+  if (answer.contents) return *answer.contents;
   std::ostringstream bytes;
   bytes << std::ifstream(path, std::ios::binary).rdbuf();
   return std::move(bytes).str();
-}
-
-std::string identity_of(const std::string& path) {
-  std::error_code problem;
-  const fs::path whole = fs::weakly_canonical(path, problem);
-  return problem ? path : whole.string();
 }
 
 void add_rule_files_near(const std::string& file, std::set<std::string>& found) {

@@ -9,9 +9,6 @@
 
 namespace tare::lsp {
 
-// The same for every path that leads to one file.
-std::string identity_of(const std::string& path);
-
 // As `files` gives it, or else as it is saved. Empty if it cannot be read.
 std::string current_text(const std::string& path, const FileAccess& files);
 

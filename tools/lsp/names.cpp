@@ -26,7 +26,7 @@ void ask_all_users(const Request& request, const AskAboutName& ask) {
     const std::vector<Span> mentions = analysis.references(file, offset);
     for (const Span& span : mentions) {
       const std::string& name = span.source->name();
-      if (request.workspace.locate(span) && seen.insert(identity_of(name)).second)
+      if (request.workspace.locate(span) && seen.insert(assist::identity_of(name)).second)
         waiting.emplace_back(name, span.begin);
     }
     return !mentions.empty();
@@ -53,7 +53,8 @@ class DistinctPlaces {
   std::optional<Location> add(Span span) {
     std::optional<Location> location = workspace_.locate(span);
     if (!location) return std::nullopt;
-    location->uri = uris_.emplace(identity_of(span.source->name()), location->uri).first->second;
+    location->uri =
+        uris_.emplace(assist::identity_of(span.source->name()), location->uri).first->second;
     return seen_.emplace(location->uri, span.begin, span.end).second ? location : std::nullopt;
   }
 

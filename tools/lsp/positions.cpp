@@ -31,16 +31,8 @@ size_t offset_at(std::string_view text, Position position) {
 }
 
 Position position_at(const Source& source, uint32_t offset) {
-  const int number = source.locate(offset).line;
-  std::string_view before = source.line(number);
-  before = before.substr(0, offset - (before.data() - source.text().data()));
-  Position position{.line = static_cast<uint32_t>(number - 1)};
-  while (!before.empty()) {
-    const size_t bytes = utf8::first(before).bytes;
-    position.character += utf16_units(bytes);
-    before.remove_prefix(bytes);
-  }
-  return position;
+  const LineColumn place = source.locate(offset);
+  return {static_cast<uint32_t>(place.line - 1), static_cast<uint32_t>(place.utf16_column - 1)};
 }
 
 }  // namespace tare::lsp

@@ -90,7 +90,7 @@ void Workspace::open(const std::string& uri, int64_t version, std::string text) 
         folders.empty() ? std::filesystem::current_path(ignored).string() : folders.front();
     document.path = folder / name;
   }
-  document.identity = identity_of(document.path);
+  document.identity = assist::identity_of(document.path);
   documents_.insert_or_assign(uri, std::move(document));
   edited_ = true;
 }
@@ -148,7 +148,7 @@ const Document* Workspace::open_at(const std::string& path) const {
   for (const auto& [uri, document] : documents_) {
     if (document.path == path) return &document;
   }
-  const std::string identity = identity_of(path);
+  const std::string identity = assist::identity_of(path);
   for (const auto& [uri, document] : documents_) {
     if (document.identity == identity) return &document;
   }
