@@ -15,7 +15,8 @@
  * Values.    Text is UTF-8 and ends in a zero byte. A number is in the measure that its column,
  *            `let` or param declares, and otherwise in base measures; a percent is its fraction.
  *
- * Later versions add functions, constants and record fields, and take none away. */
+ * Later versions add functions, constants and record fields, and take none away. So read a field by
+ * its name, and expect a kind that you do not know. `tare_array` never changes. */
 #ifndef TARE_H
 #define TARE_H
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <map>
 #include <set>
 #include <string_view>
 #include <utility>
@@ -16,16 +17,18 @@ namespace {
 
 // A known failure of one would otherwise excuse a new failure of the other.
 void refuse_shared_names(std::span<const CheckResult> checks, const Baseline& baseline) {
+  std::map<std::string_view, const CheckResult*> firsts;
+  for (const KnownFailure& failure : baseline) firsts.try_emplace(failure.check);
   for (const CheckResult& check : checks) {
-    const CheckResult& first = *std::ranges::find(checks, check.name, &CheckResult::name);
-    if (&first == &check ||
-        std::ranges::find(baseline, check.name, &KnownFailure::check) == baseline.end())
-      continue;
+    const auto known = firsts.find(check.name);
+    if (known == firsts.end()) continue;
+    const CheckResult* first = std::exchange(known->second, &check);
+    if (first == nullptr) continue;
     throw Error(error(fmt::format("two checks are called \"{}\", so a baseline cannot tell their "
                                   "failures apart",
                                   check.name))
                     .at(check.span)
-                    .at(first.span, "the other one")
+                    .at(first->span, "the other one")
                     .suggest("give one of them another name"));
   }
 }

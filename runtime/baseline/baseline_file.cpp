@@ -11,6 +11,7 @@
 #include <memory>
 #include <string_view>
 
+#include "runtime/io/delimited/file_bytes.h"
 #include "runtime/io/json/document.h"
 #include "runtime/io/output_file.h"
 #include "runtime/io/write_table.h"
@@ -35,7 +36,8 @@ const Node* member(const Node& object, std::string_view name) {
 // Null if it is not JSON; `problem` then says why.
 std::unique_ptr<Document> parse(const io::DataFile& file, Diagnostic& problem) {
   try {
-    return std::make_unique<Document>(file, TableSpec{}, io::json::Dialect::OneValue);
+    io::FileBytes bytes(file, {});
+    return std::make_unique<Document>(bytes, TableSpec{}, io::json::Dialect::OneValue);
   } catch (const Error& failure) {
     problem = failure.diagnostics().front();
     return nullptr;

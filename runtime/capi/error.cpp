@@ -2,12 +2,14 @@
 #include <fmt/format.h>
 #include <tare.h>
 
+#include <array>
 #include <exception>
 #include <new>
 #include <string>
 
 #include "runtime/capi/guard.h"
 #include "runtime/records/diagnostics.h"
+#include "runtime/records/rewording.h"
 
 struct tare_error {
   tare_error(tare_error_kind its_kind, const tare::Error& failure)
@@ -27,6 +29,19 @@ namespace {
 tare_error* const kOutOfMemory =
     new tare_error(TARE_ERROR_MEMORY, Error(error("there is not enough memory to finish")));
 
+// A host has no command line.
+constexpr auto kForHosts = std::to_array<records::Rewording>({
+    {"run with `--set ", "set it, as in `"},
+    {"give it one with `--set ", "set it first, as in `"},
+    {"use `--set` or `tare sweep`", "set it or sweep it"},
+    {"use `--set`", "set its cells"},
+    {"`--vary` names", "the sweep names"},
+    {"pipe it in and use `--data TABLE=-`", "save it as a file first"},
+    {"`--engine interp`", "the engine `interp`"},
+    {"--set ", ""},
+    {"--vary ", ""},
+});
+
 tare_error* internal_error(const char* what) {
   return new tare_error(TARE_ERROR_INTERNAL,
                         Error(error(fmt::format("Tare stopped unexpectedly: {}", what))
@@ -39,7 +54,8 @@ tare_error* describe_current() {
   } catch (const Cancelled& failure) {
     return new tare_error(TARE_ERROR_CANCELLED, failure);
   } catch (const Error& failure) {
-    return new tare_error(TARE_ERROR_INPUT, failure);
+    return new tare_error(TARE_ERROR_INPUT,
+                          Error(records::reworded(failure.diagnostics(), kForHosts)));
   } catch (const UsageError& failure) {
     return new tare_error(TARE_ERROR_USAGE, Error(error(failure.what())));
   } catch (const std::bad_alloc&) {

@@ -10,13 +10,15 @@
 #include <string>
 #include <utility>
 
+#include "grammar/parser/lexer.h"
+
 namespace tare::diff {
 namespace {
 
 struct Declared {
   std::string what;
   std::string name;
-  std::string formula;
+  Span formula;  // a table's is its `where`
   std::string measure;
   std::string key;
   std::string owner;  // a column's table
@@ -25,27 +27,26 @@ struct Declared {
   std::pair<std::string, std::string> id() const { return {what, name}; }
 };
 
-// On one line, without comments.
-std::string written(const Model& model, Span span) {
-  if (!span) return "";
-  std::string text(span.text());
-  for (const auto& file : model.files) {
-    if (file->source.get() != span.source) continue;
-    for (const Span& comment : file->comments) {
-      if (comment.begin < span.begin || comment.begin >= span.end) continue;
-      const size_t size = std::min(comment.end, span.end) - comment.begin;
-      text.replace(comment.begin - span.begin, size, size, ' ');
-    }
-  }
-  const auto source = Source::make("", text);
-  return Span{source.get(), 0, static_cast<uint32_t>(source->text().size())}.one_line();
-}
+struct FormulaWords {
+  std::vector<std::string> tokens;
+  std::string line;  // without comments
+};
 
-// Laying a formula out anew is no change.
-bool same_wording(std::string a, std::string b) {
-  std::erase(a, ' ');
-  std::erase(b, ' ');
-  return a == b;
+FormulaWords words_of(const Declared& declared) {
+  if (!declared.formula) return {};
+  const auto source = Source::make("", declared.formula.text());
+  parser::Mistakes ignored;
+  const std::optional<parser::Lexed> lexed = parser::lex(*source, ignored);
+  if (!lexed) return {};
+  FormulaWords words{.line = declared.what == "table" ? "where " : ""};
+  const parser::Token* last = nullptr;
+  for (const parser::Token& token : lexed->tokens) {
+    if (token.kind == parser::TokenKind::Edge) continue;
+    if (last != nullptr && !last->touches(token)) words.line += ' ';
+    words.line += words.tokens.emplace_back(token.span.text());
+    last = &token;
+  }
+  return words;
 }
 
 std::string measure_of(const Type& type) {
@@ -59,12 +60,12 @@ void list_tables(const Model& model, std::vector<Declared>& all) {
     for (const int key : table.keys) keys.push_back(table.columns[key].name);
     all.push_back({.what = "table",
                    .name = name,
-                   .formula = table.filter ? "where " + written(model, table.filter->span) : "",
+                   .formula = table.filter ? table.filter->span : Span(),
                    .key = fmt::format("{}", fmt::join(keys, ", "))});
     for (const Column& column : table.columns) {
       all.push_back({.what = "column",
                      .name = name + '.' + column.name,
-                     .formula = column.formula ? written(model, column.formula->span) : "",
+                     .formula = column.formula ? column.formula->span : Span(),
                      .measure = measure_of(column.type),
                      .owner = name});
     }
@@ -72,10 +73,10 @@ void list_tables(const Model& model, std::vector<Declared>& all) {
 }
 
 // These leave no trace of their own in the model.
-void list_written(const Model& model, const syntax::File& file, std::vector<Declared>& all) {
+void list_written(const syntax::File& file, std::vector<Declared>& all) {
   for (const syntax::Declaration& declaration : file.declarations) {
     const auto add = [&](std::string what, std::string name, Span span) {
-      all.push_back({std::move(what), std::move(name), written(model, span)});
+      all.push_back({std::move(what), std::move(name), span});
     };
     const Span whole = declaration.span;
     const auto after = [&](const syntax::Name& name) {
@@ -100,7 +101,7 @@ std::vector<Declared> declarations_of(const Model& model) {
   for (const Definition& let : model.lets) {
     all.push_back({.what = "let",
                    .name = let.name,
-                   .formula = written(model, let.formula->span),
+                   .formula = let.formula->span,
                    .measure = measure_of(let.type),
                    .is_plain = is_plain_value(let.formula)});
   }
@@ -108,7 +109,7 @@ std::vector<Declared> declarations_of(const Model& model) {
   for (const auto& file : model.files) {
     // The standard library, as in `std.combat`, is the same on both sides.
     const std::string& name = file->source->name();
-    if (!name.starts_with("std.") || name.ends_with(".tare")) list_written(model, *file, all);
+    if (!name.starts_with("std.") || name.ends_with(".tare")) list_written(*file, all);
   }
   return all;
 }
@@ -118,8 +119,12 @@ void compare_declared(const Declared& was, const Declared& now, std::vector<Rule
   if (was.key != now.key) changes.push_back({Key, now.what, now.name, was.key, now.key});
   if (was.measure != now.measure)
     changes.push_back({Measure, now.what, now.name, was.measure, now.measure});
-  if (!(was.is_plain && now.is_plain) && !same_wording(was.formula, now.formula))
-    changes.push_back({Formula, now.what, now.name, was.formula, now.formula});
+  if (was.is_plain && now.is_plain) return;
+  // Laying a formula out anew is no change.
+  const FormulaWords before = words_of(was);
+  const FormulaWords after = words_of(now);
+  if (before.tokens != after.tokens)
+    changes.push_back({Formula, now.what, now.name, before.line, after.line});
 }
 
 }  // namespace
@@ -151,12 +156,12 @@ std::vector<RuleChange> compare_rules(const Model& before, const Model& after) {
       compare_declared(*was->second, now, changes);
       unmatched.erase(was);
     } else if (stands_alone(now, before)) {
-      changes.push_back({RuleChange::Kind::Added, now.what, now.name, "", now.formula});
+      changes.push_back({RuleChange::Kind::Added, now.what, now.name, "", words_of(now).line});
     }
   }
   for (const auto& [id, was] : unmatched) {
     if (stands_alone(*was, after))
-      changes.push_back({RuleChange::Kind::Removed, was->what, was->name, was->formula, ""});
+      changes.push_back({RuleChange::Kind::Removed, was->what, was->name, words_of(*was).line, ""});
   }
   return changes;
 }

@@ -121,13 +121,14 @@ void find_creep(const Side& before, const Side& after, const std::vector<size_t>
 void compare_table(const Side& before, const Side& after, Diff& diff) {
   TableDiff table{.name = after.table.name, .generated = after.table.origin == Origin::Generated};
   std::vector<SharedColumn> columns;
+  const bool has_matchups = is_matchup_table(after.table);
   for (const Column& column : after.table.columns) {
     const columnar::Cells* old_cells = before.cells_of(column.name);
     const columnar::Cells* cells = after.cells_of(column.name);
     if (old_cells == nullptr || cells == nullptr) continue;
     SharedColumn& shared = columns.emplace_back(SharedColumn{
         old_cells, cells, Judge(old_cells->type, cells->type, column.better, diff.large)});
-    if (column.formula && is_matchup_table(after.table)) find_how_it_flips(column, shared);
+    if (column.formula && has_matchups) find_how_it_flips(column, shared);
     table.columns.push_back(shared.judge.subject(column.name, column.is_input()));
   }
 

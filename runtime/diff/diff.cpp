@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "runtime/diff/compare_rules.h"
@@ -57,23 +58,39 @@ void compare_tables(const Snapshot& before, const Snapshot& after, Diff& diff) {
   }
 }
 
+bool lists_all(const CheckResult& check) { return std::ssize(check.failures) == check.failed; }
+
+// None if some of the old ones are unlisted, since any might then be an old one.
+std::vector<CheckFailure> new_failures(const CheckResult& was, const CheckResult& now) {
+  if (!lists_all(was)) return {};
+  std::set<std::vector<std::string>> old_keys;
+  for (const CheckFailure& failure : was.failures) old_keys.insert(failure.key_parts);
+  std::vector<CheckFailure> found;
+  for (const CheckFailure& failure : now.failures) {
+    if (!old_keys.contains(failure.key_parts)) found.push_back(failure);
+  }
+  return found;
+}
+
+// Of several checks with one name, the first is the first, and so on.
 void compare_checks(const Snapshot& before, const Snapshot& after, Diff& diff) {
+  std::multimap<std::string_view, const CheckResult*> unmatched;
+  for (const CheckResult& was : before.checks) unmatched.emplace(was.name, &was);
   for (const CheckResult& now : after.checks) {
-    const auto was = std::ranges::find(before.checks, now.name, &CheckResult::name);
-    const bool is_new = was == before.checks.end();
-    CheckChange change{now, is_new ? 0 : was->failed};
-    for (const CheckFailure& failure : now.failures) {
-      if (is_new || std::ranges::count(was->failures, failure.key, &CheckFailure::key) == 0)
-        change.new_failures.push_back(failure);
+    const auto match = unmatched.lower_bound(now.name);
+    if (match == unmatched.end() || match->first != now.name) {
+      if (now.failed > 0) diff.broken.push_back({now, 0, now.failures});
+      continue;
     }
-    if (change.failed_before == 0 && now.failed > 0) {
-      diff.broken.push_back(change);
-    } else if (change.failed_before > 0 && now.status == CheckStatus::Passed) {
-      diff.fixed.push_back(change);
-    } else if (!is_new &&
-               (was->status != now.status || was->failed != now.failed ||
-                (std::ssize(now.failures) == now.failed && !change.new_failures.empty()))) {
-      diff.altered.push_back(change);
+    const CheckResult& was = *unmatched.extract(match).mapped();
+    CheckChange change{now, was.failed, new_failures(was, now)};
+    if (was.failed == 0 && now.failed > 0) {
+      diff.broken.push_back(std::move(change));
+    } else if (was.failed > 0 && now.status == CheckStatus::Passed) {
+      diff.fixed.push_back(std::move(change));
+    } else if (was.status != now.status || was.failed != now.failed ||
+               !change.new_failures.empty()) {
+      diff.altered.push_back(std::move(change));
     }
   }
 }

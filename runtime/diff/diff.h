@@ -84,7 +84,7 @@ struct RuleChange {
 struct CheckChange {
   CheckResult now;
   int64_t failed_before = 0;
-  std::vector<CheckFailure> new_failures;  // those of `now` that were not listed before
+  std::vector<CheckFailure> new_failures;  // those of `now` that are known to be new
 };
 
 // How the mean of a `better:` column moved.

@@ -86,6 +86,8 @@ std::vector<size_t> match_without_keys(const Side& before, const Side& after) {
 }  // namespace
 
 Side::Side(const Table& declared, const columnar::Columns& read) : table(declared), columns(read) {
+  for (size_t at = 0; at < columns.cells.size(); ++at)
+    by_name.emplace(columns.headings[at].name, &columns.cells[at]);
   for (const int key : table.keys) keys.push_back(cells_of(table.columns[key].name));
   const int name = table.column_named("name");
   if (name >= 0 && !table.columns[name].key && table.columns[name].type.is(TypeKind::Text))
@@ -93,9 +95,8 @@ Side::Side(const Table& declared, const columnar::Columns& read) : table(declare
 }
 
 const Cells* Side::cells_of(std::string_view column) const {
-  const auto found = std::ranges::find(columns.headings, column, &ResultColumn::name);
-  return found == columns.headings.end() ? nullptr
-                                         : &columns.cells[found - columns.headings.begin()];
+  const auto found = by_name.find(column);
+  return found == by_name.end() ? nullptr : found->second;
 }
 
 RowName Side::name_of(size_t row) const {

@@ -3,6 +3,8 @@
 
 #include <cstddef>
 #include <limits>
+#include <map>
+#include <string_view>
 #include <vector>
 
 #include "compiler/model/model.h"
@@ -24,6 +26,7 @@ struct Side {
 
   const Table& table;
   const columnar::Columns& columns;
+  std::map<std::string_view, const columnar::Cells*> by_name;
   std::vector<const columnar::Cells*> keys;
   const columnar::Cells* names = nullptr;
 };

@@ -10,6 +10,22 @@
 namespace tare::diff {
 namespace {
 
+// Describing a failure costs far more than counting it.
+constexpr int64_t kMostFailuresCompared = 100'000;
+
+// With every failure where that is affordable, so that a new one shows among many old ones.
+std::vector<CheckResult> checks_to_compare(Evaluation& evaluation) {
+  std::vector<CheckResult> checks = evaluation.check();
+  int64_t failed = 0;
+  int64_t listed = 0;
+  for (const CheckResult& check : checks) {
+    failed += check.failed;
+    listed += std::ssize(check.failures);
+  }
+  if (listed == failed || failed > kMostFailuresCompared) return checks;
+  return evaluation.check(kMostFailuresCompared);
+}
+
 // In one pass, since a file may have thousands. The checks have ruled out faults.
 void read_values(Evaluator& evaluator, Snapshot& snapshot) {
   const Model& model = evaluator.model();
@@ -40,7 +56,7 @@ bool is_held(Evaluator& evaluator, int index) {
 }  // namespace
 
 Snapshot take_snapshot(Evaluation& evaluation) {
-  Snapshot snapshot{.checks = evaluation.check()};
+  Snapshot snapshot{.checks = checks_to_compare(evaluation)};
   std::vector<bool> held;
   evaluation.work([&](Evaluator& evaluator) {
     snapshot.model = evaluator.shared_model();

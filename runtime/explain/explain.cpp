@@ -9,6 +9,7 @@
 #include <set>
 
 #include "compiler/model/build.h"
+#include "compiler/model/value_text.h"
 #include "grammar/wording.h"
 #include "runtime/eval/evaluation.h"
 #include "runtime/eval/knobs.h"
@@ -166,6 +167,16 @@ std::optional<Marginal> marginal_of(Evaluator& evaluator, const Subject& subject
 }
 
 }  // namespace
+
+List marginal_texts(const Marginal& marginal, const Format& explained) {
+  const auto with_sign = [](double change, Format format) {
+    format.decimals.reset();
+    return (change > 0 ? "+" : "") + show_value(change, format);
+  };
+  return {marginal.knob, show_value(marginal.today, marginal.format),
+          with_sign(marginal.step, marginal.format),
+          marginal.change ? with_sign(*marginal.change, explained) : "no answer"};
+}
 
 Explanation explain(Evaluation& evaluation, std::string_view name) {
   Explanation result;

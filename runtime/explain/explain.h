@@ -36,6 +36,9 @@ struct Explanation {
   bool has_untried_inputs = false;
 };
 
+// The knob, today's value, the step and what that is worth, as a person reads them.
+List marginal_texts(const Marginal& marginal, const Format& explained);
+
 // `name` is `TABLE.KEY.COLUMN`, a `let` or a param. Fitted params are held still from here on.
 Explanation explain(Evaluation& evaluation, std::string_view name);
 

@@ -14,11 +14,6 @@
 namespace tare::records {
 namespace {
 
-std::string status_name(CheckStatus status) {
-  if (status == CheckStatus::Passed) return "passed";
-  return status == CheckStatus::Failed ? "failed" : "empty";
-}
-
 Record failure_record(const CheckFailure& failure) {
   Record record{{"key", failure.key}, {"message", failure.message()}};
   if (failure.nearest) record.push_back({"nearest", failure.nearest->value});
@@ -64,12 +59,17 @@ Record fit_record(const FitResult& fit) {
 Record tree_record(const ExplainedPart& tree) {
   return {{"formula", tree.formula},
           {"value", tree.value, tree.format},
-          {"measure", tree.format.measure},
+          {"measure", std::string(measure_name(tree.format))},
           {"parts", list_of(tree.parts, tree_record)},
           {"complete", !tree.cut_short}};
 }
 
 }  // namespace
+
+std::string status_name(CheckStatus status) {
+  if (status == CheckStatus::Passed) return "passed";
+  return status == CheckStatus::Failed ? "failed" : "empty";
+}
 
 Record checks_record(std::span<const CheckResult> checks) {
   return {Field{"checks", list_of(checks, check_record)}};

@@ -18,6 +18,8 @@ struct Tuning;
 
 namespace tare::records {
 
+std::string status_name(CheckStatus status);
+
 Record checks_record(std::span<const CheckResult> checks);
 Record fits_record(std::span<const FitResult> fits);
 Record explanation_record(const Explanation& explanation);

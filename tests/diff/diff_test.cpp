@@ -62,6 +62,33 @@ void write_units(std::string_view new_rows) {
   write_file("new.csv", "id,hp,cost\n" + std::string(new_rows));
 }
 
+TEST_CASE("checks that share a name are matched in order") {
+  const ScratchFolder folder;
+  const std::string rules = "param a = 1\ncheck \"same\": a < 3\ncheck \"same\": a == 2\n";
+  CHECK(compared(rules, rules) == "Nothing changed\n");
+  CHECK_THAT(compared(rules, rules, "--set a=2 --format json"),
+             Contains(R"("broken": [], "fixed": ["same"], "altered": [])"));
+}
+
+TEST_CASE("a new failure shows among many old ones") {
+  const ScratchFolder folder;
+  const std::string rules = "param odd = 50\ncheck \"c\" for n in 1..60: n > 30 and n != odd\n";
+  CHECK_THAT(compared(rules, rules, "--set odd=55"),
+             Contains("still fails  31 of 60 rows failed; was 31\n    55: "));
+  const std::string fewer = "param from = 1\ncheck \"c\" for n in 1..60: n < from\n";
+  CHECK_THAT(compared(fewer, fewer, "--set from=2"), Contains("59 of 60 rows failed; was 60\n\n"));
+}
+
+TEST_CASE("spaces count inside text, and nowhere else") {
+  const ScratchFolder folder;
+  const std::string rules = "let k = \"a\"\ncheck \"c\": k != ";
+  CHECK_THAT(compared(rules + R"("a b")", rules + R"("ab")"),
+             Contains("was: : k != \"a b\"\n    now: : k != \"ab\"\n"));
+  CHECK_THAT(compared(rules + R"("{k} {k}")", rules + R"("{k}  {k}")"),
+             Contains(R"(now: : k != "{k}  {k}")"));
+  CHECK(compared(rules + R"("x{1+1}")", rules + "# why\n  \"x{1 + 1}\"") == "Nothing changed\n");
+}
+
 TEST_CASE("a patch has verdicts, creep, checks and margins") {
   const ScratchFolder folder;
   write_units("knight,800,250\ngrunt,700,230\nfootman,440,100\n");

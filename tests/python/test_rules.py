@@ -192,3 +192,40 @@ def test_a_pickle_agrees_about_a_cell_that_was_set_before_a_bind(shop):
         with contextlib.suppress(tare.Error):
             shop.bind("items", {"id": ids, "worth": [4, 6]})
         assert pickle.loads(pickle.dumps(shop)).eval("items.price") == shop.eval("items.price")
+
+
+@pytest.mark.parametrize(
+    ("mistake", "advice"),
+    [
+        (lambda rules: rules.set("low", 99), "--> low\n"),
+        (lambda rules: rules.eval("blank"), "or set it, as in `blank=...`"),
+        (lambda rules: rules.solve("low == 2", "word"), "for it, set it or sweep it"),
+        (lambda rules: rules.solve("low == 2", "gap"), "set it first, as in `gap=...`"),
+        (lambda rules: rules.sweep(["low=1", "low=2"]), "the sweep names `low` twice"),
+        (lambda rules: rules.sweep("low=1,,2"), "a value is missing in `low`"),
+        (lambda rules: rules.sweep("low=0", "0 / low"), "the sweep had reached `low=0`"),
+    ],
+)
+def test_advice_names_no_option_of_the_command(mistake, advice):
+    rules = tare.compile(
+        'param low (range: 0..5) = 1\nparam blank: number\nparam word = "a"\n'
+        "param gap: number? = none"
+    )
+    with pytest.raises(tare.Error) as raised:
+        mistake(rules)
+    assert advice in str(raised.value)
+    assert "--set" not in str(raised.value.diagnostics)
+
+
+def test_a_pickle_sets_params_before_the_cells_that_they_let_in(folder):
+    rules = tare.compile(
+        'param most = 20\ntable items from "items.csv" where worth < most { key id, worth: number }'
+    )
+    rules.set("most", 90)
+    rules.set("items.ring.worth", 70)
+    rules.set("most", 100)
+    assert pickle.loads(pickle.dumps(rules)).eval("items.worth") == [10, 70]
+
+
+def test_a_check_lists_as_many_failures_as_the_command():
+    assert len(tare.compile('check "c" for n in 1..30: n < 0').check().checks[0].failures) == 20

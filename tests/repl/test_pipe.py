@@ -120,3 +120,8 @@ def test_the_examples_in_the_help(piped, shop):
     assert examples
     for words in examples:
         assert piped("6 * 7", *words).stdout == "42\n"
+
+
+def test_explaining_leaves_fits_free_to_run_again(piped):
+    rules = "param k = 1\nparam rate = 1\nlet price = rate * k\nfit rate: price == 8\n"
+    assert piped(rules + ":explain price\n:set k=2\nrate").stdout.endswith("\n4\n")

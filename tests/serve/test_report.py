@@ -57,3 +57,16 @@ def test_each_kind_of_param_has_its_control(browser, shop, serve):
     errors = browser.errors()
     browser.open("about:blank")
     assert errors == []
+
+
+def test_a_show_puts_its_columns_first_and_sorts_the_rows(browser, shop):
+    (shop / "shop.tare").write_text(
+        "table t for n in 1..3 { a = n, b = n * 10, c = n * 100 }\n"
+        "show t (columns: [c, a + 1, b], sort: -b)\n"
+    )
+    subprocess.run([TARE, "report", "shop.tare", "-o", "page.html"], cwd=shop, check=True)
+    browser.open((shop / "page.html").as_uri())
+    assert browser.text("#table-t thead").split() == ["n", "c", "b", "a"]
+    assert browser.text("#table-t tbody tr").split() == ["3", "300", "30", "3"]
+    browser.press('[data-focus="sort/t/b"]', ENTER)
+    eventually(lambda: browser.text("#table-t tbody tr").split(), ["1", "100", "10", "1"])

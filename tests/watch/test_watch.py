@@ -172,3 +172,12 @@ def test_what_no_save_could_mend_ends_it(watch, line, message):
     process = watch(line).process
     assert process.wait(PATIENCE) == 2
     assert message in process.stdout.read().decode()
+
+
+@pytest.mark.parametrize("line", ["sweep a.tare --vary k=1,2", "solve a.tare k==2 --vary k"])
+def test_the_values_that_were_tried_hide_no_change(watch, line):
+    save("a.tare", "param k = 5\n")
+    watcher = watch(line)
+    watcher.run_saying("2")
+    save("a.tare", "param k = 6\n")
+    watcher.run_saying("5 → 6")

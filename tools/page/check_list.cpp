@@ -7,14 +7,10 @@
 #include "runtime/eval/checks.h"
 #include "runtime/io/write_table.h"
 #include "runtime/records/fields.h"
+#include "runtime/records/reports.h"
 
 namespace tare::page {
 namespace {
-
-std::string status_text(CheckStatus status) {
-  if (status == CheckStatus::Empty) return "empty";
-  return status == CheckStatus::Failed ? "failed" : "passed";
-}
 
 // A list, since there are many: key, name, place, message, nearest passing value, row.
 List failure_entry(const CheckFailure& failure, Value row) {
@@ -58,7 +54,7 @@ RowsByTable CheckList::write(Evaluation& evaluation, Evaluator& evaluator, State
     }
     Record record{{"name", check.name},
                   {"warn", check.warn},
-                  {"status", status_text(check.status)},
+                  {"status", records::status_name(check.status)},
                   {"condition", check.condition.one_line()},
                   {"hasRows", check.has_rows},
                   {"rows", records::count(check.rows)},

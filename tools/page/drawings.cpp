@@ -72,11 +72,6 @@ Record part_drawing(const ExplainedPart& part) {
           {"cut", part.cut_short},   {"parts", list_of(part.parts, part_drawing)}};
 }
 
-std::string change_text(double change, Format format) {
-  format.decimals.reset();
-  return (change > 0 ? "+" : "") + show_value(change, format);
-}
-
 }  // namespace
 
 Record chart_drawing(const plot::Chart& chart) {
@@ -116,10 +111,7 @@ Record fit_drawing(const FitResult& fit) {
 
 Record explanation_drawing(const Explanation& explanation) {
   const auto marginal_entry = [&](const Marginal& marginal) {
-    return List{
-        marginal.knob, show_value(marginal.today, marginal.format),
-        change_text(marginal.step, marginal.format),
-        marginal.change ? change_text(*marginal.change, explanation.tree.format) : "no answer"};
+    return marginal_texts(marginal, explanation.tree.format);
   };
   return {{"tree", part_drawing(explanation.tree)},
           {"marginals", list_of(explanation.marginals, marginal_entry)},

@@ -1,6 +1,9 @@
 // Describes params and tables from the model alone.
 #include "tools/page/layout.h"
 
+#include <algorithm>
+#include <map>
+
 #include "runtime/eval/tables.h"
 #include "runtime/plot/plot.h"
 #include "runtime/records/fields.h"
@@ -38,15 +41,40 @@ Record column_layout(const ResultColumn& column) {
           {"numeric", column.numeric}, {"key", column.key}, {"input", column.input}};
 }
 
+// Those of the `show` come first. The rest stay, since an input may be among them.
+std::vector<ResultColumn> page_columns(const Model& model, int table, const Show& show) {
+  std::map<std::string_view, size_t> places;
+  for (const auto& [name, formula] : show.columns) places.emplace(name, places.size());
+  std::vector<ResultColumn> columns = columns_of(model, whole_table(model, table, {}));
+  std::ranges::stable_sort(columns, {}, [&](const ResultColumn& column) {
+    const auto found = places.find(column.name);
+    return found == places.end() ? places.size() : found->second;
+  });
+  return columns;
+}
+
+// The page sorts by one column, of numbers or text.
+Value first_sort(const Table& table, const Show& show) {
+  if (show.order.empty()) return {};
+  const Expr* by = show.order.front().value.get();
+  while (by->op == Op::Convert) by = by->operands.front().get();
+  if (by->op != Op::Column || by->operands.front() != table.self || by->type.is(TypeKind::Choice))
+    return {};
+  return Record{{"sort", table.columns[by->index].name},
+                {"descending", show.order.front().descending}};
+}
+
 }  // namespace
 
 Record layout_record(const Model& model) {
   const auto table_layout = [&](const std::string& name) {
     const int table = model.table_named(name);
+    const auto first = std::ranges::find(model.shows, table, &Show::table);
+    const Show show = first == model.shows.end() ? Show() : *first;
     return Record{{"name", name},
                   {"doc", model.tables[table].doc},
-                  {"columns", records::list_of(columns_of(model, whole_table(model, table, {})),
-                                               column_layout)},
+                  {"columns", records::list_of(page_columns(model, table, show), column_layout)},
+                  {"order", first_sort(model.tables[table], show)},
                   {"heatmaps", records::list_of(plot::heatmap_columns(model, name), plain_text)}};
   };
   return {{"file", model.files.front()->source->name()},

@@ -126,7 +126,7 @@ ExitStatus run_diff(const Arguments& arguments, Console& console) {
     return ExitStatus::Fine;
   };
   return with_evaluation(arguments.words.back(), arguments, console, compare,
-                         arguments.words.front());
+                         {.other_file = arguments.words.front()});
 }
 
 Choices diff_formats() { return {"text", "json", "markdown"}; }

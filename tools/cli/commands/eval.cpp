@@ -75,15 +75,13 @@ ExitStatus eval(const Arguments& arguments, Console& console) {
   });
 }
 
-Choices eval_formats() { return {"text", "json"}; }
-
 constexpr auto kEvalNeeds = std::to_array<std::string_view>({"a formula"});
 
 constexpr auto kEvalOptions = std::to_array<Option>({
     {.name = "--format",
      .value = "FORMAT",
      .help = "With measures, or as bare JSON values (default: text)",
-     .choices = eval_formats},
+     .choices = text_or_json},
 });
 
 constexpr auto kEvalExamples = std::to_array<Example>({

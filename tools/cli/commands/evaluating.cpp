@@ -109,6 +109,7 @@ ResultTable timings_table(std::span<const StageTiming> timings) {
 
 Choices engine_names() { return names_of(kEngines); }
 Choices dump_names() { return names_of(kDumps); }
+Choices text_or_json() { return {"text", "json"}; }
 
 FileAccess allowed_files(const Arguments& arguments, std::vector<std::string> rule_files) {
   const std::optional<std::string> root = arguments.value("--root");
@@ -155,31 +156,27 @@ void refuse_data_file(const std::string& file) {
   }
 }
 
-void set_knobs(Evaluation& evaluation, const Arguments& arguments) {
-  for (const auto& [knob, value] : settings_given(arguments)) {
-    evaluation.set(knob, value);
-  }
-}
-
 ExitStatus with_evaluation(const std::optional<std::string>& file, const Arguments& arguments,
                            Console& console, const std::function<ExitStatus(Evaluation&)>& work,
-                           const std::optional<std::string>& other_file) {
+                           const EvaluationUse& use) {
   EvaluationOptions options = evaluation_options(arguments, console);
   if (file) refuse_data_file(*file);
   const FileAccess allowed =
-      allowed_files(arguments, {file.value_or("."), other_file.value_or(".")});
+      allowed_files(arguments, {file.value_or("."), use.other_file.value_or(".")});
   ExitStatus status = ExitStatus::Fine;
   const auto run_once = [&](const FileAccess& files) {
     if (file && arguments.value("--dump") == "ast") dump_syntax(*file, files, console);
     options.files = files;
     auto evaluation = std::make_unique<Evaluation>(
         file ? load_model(*file, files) : compile_model("no file", ""), options);
-    set_knobs(*evaluation, arguments);
+    for (const auto& [knob, value] : settings_given(arguments)) evaluation->set(knob, value);
+    // A watch tells what changed in the files, not in the values that were tried.
+    auto untouched = use.turns_knobs && arguments.has("--watch") ? evaluation->copy() : nullptr;
     status = work(*evaluation);
     if (arguments.has("--timings")) {
       console.note('\n' + table_text(timings_table(evaluation->timings()), Style{}));
     }
-    return evaluation;
+    return untouched ? std::move(untouched) : std::move(evaluation);
   };
   if (arguments.has("--watch")) {
     if (!file) {

@@ -17,6 +17,7 @@ namespace tare::cli {
 
 Choices engine_names();
 Choices dump_names();
+Choices text_or_json();
 
 inline constexpr Option kRootOption = {
     .name = "--root", .value = "DIR", .help = "Let the rules read only files inside this folder"};
@@ -64,15 +65,17 @@ FileAccess allowed_files(const Arguments& arguments, std::vector<std::string> ru
 EvaluationOptions evaluation_options(const Arguments& arguments, Console& console);
 // Every `--set`, in order.
 std::vector<Assignment> settings_given(const Arguments& arguments);
-// Applies every `--set`.
-void set_knobs(Evaluation& evaluation, const Arguments& arguments);
+
+struct EvaluationUse {
+  std::optional<std::string> other_file;  // which `--root` also allows
+  bool turns_knobs = false;               // the work does not leave them as they were
+};
 
 // Loads `file`, or an empty model without one, applies the common options, and calls `work`.
-// With `--watch` it does so again on every save, and never returns. `--root` also allows
-// `other_file`.
+// With `--watch` it does so again on every save, and never returns.
 ExitStatus with_evaluation(const std::optional<std::string>& file, const Arguments& arguments,
                            Console& console, const std::function<ExitStatus(Evaluation&)>& work,
-                           const std::optional<std::string>& other_file = {});
+                           const EvaluationUse& use = {});
 
 ExitStatus status_of_checks(CheckResults checks);
 // Reports the checks' warnings, and gives the exit status that they call for.

@@ -12,16 +12,15 @@ extern const Command kExplainCommand;
 namespace {
 
 ExitStatus run_explain(const Arguments& arguments, Console& console) {
-  return with_evaluation(arguments.words[0], arguments, console, [&](Evaluation& evaluation) {
+  const auto work = [&](Evaluation& evaluation) {
     const Explanation explanation = explain(evaluation, arguments.words[1]);
     console.print(arguments.value("--format") == "json"
                       ? json_line(records::explanation_record(explanation))
                       : explanation_text(explanation, console.style()));
     return ExitStatus::Fine;
-  });
+  };
+  return with_evaluation(arguments.words[0], arguments, console, work, {.turns_knobs = true});
 }
-
-Choices explain_formats() { return {"text", "json"}; }
 
 constexpr auto kExplainNeeds = std::to_array<std::string_view>({"a rule file", "a cell"});
 
@@ -29,7 +28,7 @@ constexpr auto kExplainOptions = std::to_array<Option>({
     {.name = "--format",
      .value = "FORMAT",
      .help = "As a tree and a table, or as JSON (default: text)",
-     .choices = explain_formats},
+     .choices = text_or_json},
 });
 
 constexpr auto kExplainExamples = std::to_array<Example>({

@@ -15,13 +15,11 @@ ExitStatus print_fits(const Arguments& arguments, Console& console) {
   });
 }
 
-Choices fit_formats() { return {"text", "json"}; }
-
 constexpr auto kFitOptions = std::to_array<Option>({
     {.name = "--format",
      .value = "FORMAT",
      .help = "For a person or a script (default: text)",
-     .choices = fit_formats},
+     .choices = text_or_json},
 });
 
 constexpr auto kFitExamples = std::to_array<Example>({

@@ -3,9 +3,11 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <exception>
 #include <new>
 
+#include "runtime/records/rewording.h"
 #include "tools/cli/commands/evaluating.h"
 #include "tools/cli/repl/completion.h"
 #include "tools/cli/repl/ctrl_c.h"
@@ -16,19 +18,11 @@
 namespace tare::cli {
 namespace {
 
-// The layers below know a knob as the option that sets it.
-Diagnostics worded_for_prompt(Diagnostics diagnostics) {
-  const auto reword = [](std::string& text, std::string_view said, std::string_view meant) {
-    if (const size_t at = text.find(said); at != std::string::npos)
-      text.replace(at, said.size(), meant);
-  };
-  for (Diagnostic& diagnostic : diagnostics) {
-    reword(diagnostic.data_place, "--set ", ":set ");
-    reword(diagnostic.help, "run with `--set ", "type `:set ");
-    reword(diagnostic.help, "--set ", ":set ");
-  }
-  return diagnostics;
-}
+constexpr auto kForPrompt = std::to_array<records::Rewording>({
+    {"run with `--set ", "type `:set "},
+    {"`--set`", "`:set`"},
+    {"--set ", ":set "},
+});
 
 // Nothing for `:quit`.
 std::optional<ExitStatus> run_entry(std::string_view text, Session& session, Console& console) {
@@ -61,7 +55,7 @@ ExitStatus run_entries(EntryReader& reader, Session& session, CtrlC* ctrl_c, Con
       if (ctrl_c != nullptr && ctrl_c->was_pressed()) {
         console.note("\ncancelled\n");
       } else {
-        console.report(worded_for_prompt(failure.diagnostics()));
+        console.report(records::reworded(failure.diagnostics(), kForPrompt));
       }
     } catch (const std::bad_alloc&) {
       console.report({error("there is not enough memory to work this out")});

@@ -12,8 +12,7 @@ namespace {
 ExitStatus write_report(const Arguments& arguments, Console& console) {
   const std::string path = arguments.value("--output").value_or("-");
   page::WhatIfs what_ifs;
-  for (const auto& [knob, value] : assignments(arguments, "--set", "units.footman.armor=3"))
-    what_ifs[knob] = value;
+  for (const auto& [knob, value] : settings_given(arguments)) what_ifs[knob] = value;
 
   return with_evaluation(arguments.words[0], arguments, console, [&](Evaluation& evaluation) {
     OutputFile file(path, evaluation.input_files());

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "runtime/records/reports.h"
+#include "runtime/search/held_fits.h"
 #include "tools/cli/commands/evaluating.h"
 #include "tools/cli/output/settings_text.h"
 
@@ -28,20 +29,21 @@ ExitStatus solve(const Arguments& arguments, Console& console) {
                     .suggest("name it with `--vary KNOB`; to move several, use `tare tune`"));
   }
   const bool json = arguments.value("--format") == "json";
-  return with_evaluation(arguments.words[0], arguments, console, [&](Evaluation& evaluation) {
+  const auto work = [&](Evaluation& evaluation) {
+    search::HeldFits held(evaluation);
     const search::Solution solution = search::solve(evaluation, arguments.words[1], knobs[0]);
     const auto changes = records::changes_of(solution);
     console.print(settings_report(changes, json));
+    console.note(held_fits_note(std::move(held).needed_by(changes)));
     if (!solution.found) {
       console.note(how_near(solution));
       return ExitStatus::Failed;
     }
     if (changes.empty() && !json) console.note("this holds already, so nothing needs to change\n");
     return ExitStatus::Fine;
-  });
+  };
+  return with_evaluation(arguments.words[0], arguments, console, work, {.turns_knobs = true});
 }
-
-Choices solve_formats() { return {"text", "json"}; }
 
 constexpr auto kSolveNeeds = std::to_array<std::string_view>({"a rule file", "an equation"});
 
@@ -50,7 +52,7 @@ constexpr auto kSolveOptions = std::to_array<Option>({
     {.name = "--format",
      .value = "FORMAT",
      .help = "As a `--set` argument, or for a script (default: text)",
-     .choices = solve_formats},
+     .choices = text_or_json},
 });
 
 constexpr auto kSolveExamples = std::to_array<Example>({

@@ -39,10 +39,11 @@ ExitStatus run_sweep(const Arguments& arguments, Console& console) {
                     .suggest("name a param or a cell, as in `--vary growth=1,2,4`"));
   }
   const SweepRequest request{.vary = arguments.all("--vary"), .show = arguments.all("--show")};
-  return with_evaluation(arguments.words[0], arguments, console, [&](Evaluation& evaluation) {
+  const auto work = [&](Evaluation& evaluation) {
     write_sweep(evaluation, request, arguments, console);
     return ExitStatus::Fine;
-  });
+  };
+  return with_evaluation(arguments.words[0], arguments, console, work, {.turns_knobs = true});
 }
 
 Choices sweep_formats() {

@@ -1,6 +1,7 @@
 // `tare tune`: finds the smallest change to some knobs that passes every check.
 #include "runtime/search/tune.h"
 
+#include "runtime/search/held_fits.h"
 #include "tools/cli/commands/evaluating.h"
 #include "tools/cli/output/settings_text.h"
 
@@ -16,9 +17,11 @@ ExitStatus tune(const Arguments& arguments, Console& console) {
   std::vector<std::string> knobs(arguments.all("--vary").begin(), arguments.all("--vary").end());
   knobs.insert(knobs.end(), arguments.words.begin() + 1, arguments.words.end());
   const bool json = arguments.value("--format") == "json";
-  return with_evaluation(arguments.words[0], arguments, console, [&](Evaluation& evaluation) {
+  const auto work = [&](Evaluation& evaluation) {
+    search::HeldFits held(evaluation);
     const search::Tuning tuning = search::tune(evaluation, knobs);
     console.print(settings_report(tuning.changes, json));
+    console.note(held_fits_note(std::move(held).needed_by(tuning.changes)));
     if (!tuning.unsatisfied.empty()) {
       console.note("found no change to these knobs that passes every check; still failing:\n" +
                    checks_text(tuning.unsatisfied, Style{}));
@@ -27,10 +30,9 @@ ExitStatus tune(const Arguments& arguments, Console& console) {
     if (tuning.changes.empty() && !json)
       console.note("every check passes already, so nothing needs to change\n");
     return ExitStatus::Fine;
-  });
+  };
+  return with_evaluation(arguments.words[0], arguments, console, work, {.turns_knobs = true});
 }
-
-Choices tune_formats() { return {"text", "json"}; }
 
 constexpr auto kTuneOptions = std::to_array<Option>({
     {.name = "--vary",
@@ -39,7 +41,7 @@ constexpr auto kTuneOptions = std::to_array<Option>({
     {.name = "--format",
      .value = "FORMAT",
      .help = "As `--set` arguments, or for a script (default: text)",
-     .choices = tune_formats},
+     .choices = text_or_json},
 });
 
 constexpr auto kTuneExamples = std::to_array<Example>({

@@ -7,17 +7,9 @@
 #include <charconv>
 
 #include "grammar/diagnostic.h"
+#include "runtime/io/cells/text.h"
 
 namespace tare::cli {
-namespace {
-
-std::string trimmed(std::string_view text) {
-  const size_t first = text.find_first_not_of(' ');
-  if (first == std::string_view::npos) return {};
-  return std::string(text.substr(first, text.find_last_not_of(' ') + 1 - first));
-}
-
-}  // namespace
 
 std::span<const std::string> Arguments::all(std::string_view option) const {
   const auto found = options.find(option);
@@ -51,7 +43,8 @@ std::vector<Assignment> assignments(const Arguments& arguments, std::string_view
           error(fmt::format("`{}` needs a name, `=` and a value, but got `{}`", option, text))
               .suggest(fmt::format("write it without spaces, as in `{} {}`", option, example)));
     }
-    result.push_back({trimmed(text.substr(0, equals)), text.substr(equals + 1)});
+    result.push_back(
+        {std::string(io::trim(std::string_view(text).substr(0, equals))), text.substr(equals + 1)});
   }
   return result;
 }
@@ -61,7 +54,7 @@ std::vector<std::string> comma_list(const Arguments& arguments, std::string_view
   for (const std::string_view text : arguments.all(option)) {
     for (size_t begin = 0; begin < text.size();) {
       const size_t end = std::min(text.find(',', begin), text.size());
-      std::string name = trimmed(text.substr(begin, end - begin));
+      std::string name(io::trim(text.substr(begin, end - begin)));
       if (!name.empty()) names.push_back(std::move(name));
       begin = end + 1;
     }

@@ -30,23 +30,14 @@ std::string tree_text(const ExplainedPart& tree, const std::string& indent, Styl
   return tree.cut_short ? text + indent + "└─ and more\n" : text;
 }
 
-std::string signed_text(double change, Format format) {
-  format.decimals.reset();
-  return (change > 0 ? "+" : "") + show_value(change, format);
-}
-
 std::string marginals_text(const Explanation& explanation, Style style) {
   ResultTable table{.columns = {{.name = "input", .key = true},
                                 {.name = "today"},
                                 {.name = "one step"},
                                 {.name = "is worth"}},
                     .total_rows = std::ssize(explanation.marginals)};
-  for (const Marginal& marginal : explanation.marginals) {
-    table.rows.push_back(
-        {marginal.knob, show_value(marginal.today, marginal.format),
-         signed_text(marginal.step, marginal.format),
-         marginal.change ? signed_text(*marginal.change, explanation.tree.format) : "no answer"});
-  }
+  for (const Marginal& marginal : explanation.marginals)
+    table.rows.push_back(marginal_texts(marginal, explanation.tree.format));
   std::string text = table.rows.empty() ? "" : '\n' + table_text(table, style);
   if (explanation.has_untried_inputs) {
     text += fmt::format(

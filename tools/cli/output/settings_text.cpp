@@ -39,4 +39,13 @@ std::string settings_report(std::span<const search::Setting> settings, bool json
   return text;
 }
 
+std::string held_fits_note(std::span<const search::Setting> held) {
+  if (held.empty()) return {};
+  std::string text =
+      "this answer keeps the fitted params as they are today, but setting it would fit them "
+      "again\nto keep them, add";
+  for (const search::Setting& setting : held) text += ' ' + set_argument(setting);
+  return text + '\n';
+}
+
 }  // namespace tare::cli

@@ -13,4 +13,7 @@ std::string set_argument(const search::Setting& setting);
 
 std::string settings_report(std::span<const search::Setting> settings, bool json);
 
+// Empty if the answer needs no fitted param held still.
+std::string held_fits_note(std::span<const search::Setting> held);
+
 }  // namespace tare::cli

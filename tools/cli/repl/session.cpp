@@ -155,7 +155,8 @@ void Session::print_settings() {
 }
 
 void Session::explain(std::string_view cell) {
-  console_.print(explanation_text(tare::explain(*now_.evaluation, cell), console_.style()));
+  // On a copy, since explaining holds the fits still for good.
+  console_.print(explanation_text(tare::explain(*now_.evaluation->copy(), cell), console_.style()));
 }
 
 ExitStatus Session::check() {

@@ -90,8 +90,18 @@ function fillRows(table, body, rows) {
   });
 }
 
+// Starts from the `sort:` of the table's `show`, and again when a save changes that. A table that
+// is only sampled stays unsorted, since sorting it would hide its failures.
+function followShownOrder(table, view) {
+  const isWhole = page.state[`table/${table.name}`].total === page.state[`keys/${table.name}`].length;
+  const order = isWhole ? table.order : null;
+  if (JSON.stringify(order) === JSON.stringify(view.shownOrder ?? null)) return;
+  Object.assign(view, { sort: "", descending: false }, order, { shownOrder: order });
+}
+
 function tableWidget(table) {
   const view = viewOf(table.name);
+  followShownOrder(table, view);
   const piece = (kind) => page.state[`${kind}/${table.name}`];
   const body = el("tbody");
   const note = el("span", { class: "faint", "data-note": table.name });

@@ -1,6 +1,5 @@
 """A rule file with its data and its knobs: the object that the package is about."""
 
-import contextlib
 import os
 from collections.abc import Iterable, Mapping
 from ctypes import byref, c_int, c_void_p
@@ -77,8 +76,7 @@ class Rules:
             "seed": options.get("seed", 0),
             "data": {table: os.fspath(file) for table, file in options.get("data", {}).items()},
         }
-        # In the order of their last change, since one cell may have two spellings. None is unset.
-        self._knobs: dict[str, float | str | None] = {}
+        self._knobs: dict[str, float | str] = {}
         self._bound: dict[str, Any] = {}
         self._turn = Turn(options.get("progress"))
         self._files = FileGate(options.get("files"), self._turn)
@@ -112,7 +110,7 @@ class Rules:
             else:
                 given = _binding.as_cell(given, f"`{knob}`")
                 check(lib.set(self._handle, name, c_text(given)))
-            self._note(knob, given)
+            self._knobs[knob] = given
 
     def unset(self, knob: str | None = None) -> None:
         """Puts one knob, or all of them, back to what the files say."""
@@ -121,7 +119,7 @@ class Rules:
             if knob is None:
                 self._knobs.clear()
             else:
-                self._note(knob, None)
+                self._knobs.pop(knob, None)
 
     def bind(self, table: str, data: Any) -> None:
         """Gives a table its rows: a dict of columns, or a NumPy, pandas, Polars or Arrow table.
@@ -143,7 +141,7 @@ class Rules:
         """The named columns, or all. Parts count from 0, and end to end they are the whole."""
         return self._table(lib.read_part, c_text(name), *c_texts(columns), part=part, parts=parts)
 
-    def check(self, limit: int = 10) -> Report:
+    def check(self, limit: int = 20) -> Report:
         """Runs the checks, and lists at most `limit` failures of each."""
         return self._report(lib.check, in_range("limit", limit, 64))
 
@@ -211,10 +209,6 @@ class Rules:
     def __reduce__(self) -> tuple[Any, ...]:
         return Snapshot.restore, (snapshot_of(self),)
 
-    def _note(self, knob: str, value: float | str | None) -> None:
-        self._knobs.pop(knob, None)
-        self._knobs[knob] = value
-
     def _ask(self, function: Any, *arguments: Any) -> c_void_p:
         return made_by(function, self._handle, *arguments)
 
@@ -270,7 +264,7 @@ class Snapshot:
     options: Options
     parcel: Parcel
     bound: dict[str, Any]
-    knobs: dict[str, float | str | None]
+    knobs: dict[str, float | str]
 
     def on_threads(self, threads: int) -> "Snapshot":
         return replace(self, options={**self.options, "threads": threads})
@@ -282,15 +276,15 @@ class Snapshot:
                 "install the same version on every machine",
             )
         rules = Rules(self.path, self.source, {**self.options, "files": ParcelFiles(self.parcel)})
+        # Params first, since they may decide which rows there are.
+        for knob, value in self.knobs.items():
+            if "." not in knob:
+                rules.set(knob, value)
         for table, data in self.bound.items():
             rules.bind(table, data)
         for knob, value in self.knobs.items():
-            if value is not None:
+            if "." in knob:
                 rules.set(knob, value)
-            else:
-                # A reload or a bind may have taken the knob away since.
-                with contextlib.suppress(Error):
-                    rules.unset(knob)
         return rules
 
 
