@@ -142,7 +142,7 @@ int resolve_column(Context& context, int table, const syntax::Name& name) {
   const int column = names.column(name.text);
   if (column >= 0 || names.incomplete) return column;
   const Table& searched = context.model.tables[table];
-  const std::vector<std::string> columns =
+  std::vector<std::string> columns =
       context.searches_for_help() ? searched.column_names() : std::vector<std::string>{};
   context.fail(context.with_nearest(
       error(fmt::format("`{}` has no column called `{}`", searched.name, name.text)).at(name.span),
