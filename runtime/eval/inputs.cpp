@@ -45,7 +45,12 @@ Inputs::Inputs(Evaluator& evaluator, Machinery& machinery)
                [this](int index) -> const KeyIndex& { return keys_of(index); }},
       tables_(model_.tables.size()),
       params_(model_.params.size()),
-      zeros_(kZeroWords) {}
+      zeros_(kZeroWords) {
+  for (const Table& table : model_.tables) {
+    if (table.origin == Origin::Generated || table.origin == Origin::Unfiltered) continue;
+    if (const std::string* path = path_of(table)) shared_files_.expect(*path);
+  }
+}
 
 Word Inputs::value(const Input& input) {
   switch (input.what) {
@@ -178,12 +183,17 @@ void Inputs::bind_table(int index, std::shared_ptr<const HostTable> rows) {
   tables_[index].bound = std::move(rows);
 }
 
+const std::string* Inputs::path_of(const Table& table) const {
+  const std::map<std::string, std::string>& other_files = machinery_.options.data;
+  if (const auto other = other_files.find(table.name); other != other_files.end())
+    return &other->second;
+  return table.origin == Origin::Written || table.origin == Origin::Units ? nullptr : &table.path;
+}
+
 TableData Inputs::read(int index, const std::shared_ptr<const HostTable>& bound) {
   const Table& declared = model_.tables[index];
-  const std::map<std::string, std::string>& other_files = machinery_.options.data;
-  const auto other_file = other_files.find(declared.name);
-  const bool has_own_rows = !bound && other_file == other_files.end();
-  if (has_own_rows && declared.origin == Origin::Units) return {};
+  const std::string* const path = path_of(declared);
+  if (!bound && path == nullptr && declared.origin == Origin::Units) return {};
   const Stopwatch clock;
   const TableSpec spec = spec_of(model_, declared);
   TableData data;
@@ -192,11 +202,11 @@ TableData Inputs::read(int index, const std::shared_ptr<const HostTable>& bound)
     filter = [&](const TableData& all_rows) { return rows_to_keep(declared, all_rows); };
   if (bound) {
     data = read_host_table(spec, bound, filter, machinery_.workers);
-  } else if (has_own_rows && declared.origin == Origin::Written) {
+  } else if (path == nullptr) {
     data = read_written_rows(spec, *declared.written);
   } else {
-    data = read_table_file(spec, has_own_rows ? declared.path : other_file->second, filter,
-                           machinery_.workers, machinery_.options.files);
+    data = read_table_file(spec, *path, filter, machinery_.workers, machinery_.options.files,
+                           &shared_files_);
   }
   files_read_.insert(data.files.begin(), data.files.end());
   machinery_.timings.push_back(

@@ -10,6 +10,7 @@
 
 #include "runtime/data/loaded_table.h"
 #include "runtime/eval/scheduler.h"
+#include "runtime/io/shared_files.h"
 
 namespace tare {
 
@@ -70,6 +71,8 @@ class Inputs final : public InputSupply {
     uint64_t changed_at = 0;
   };
 
+  // Null if its rows are not in a file.
+  const std::string* path_of(const Table& table) const;
   TableData read(int index, const std::shared_ptr<const HostTable>& bound);
   Buffer<uint8_t> rows_to_keep(const Table& table, const TableData& all_rows);
   const KeyIndex& keys_of(int index);
@@ -84,6 +87,7 @@ class Inputs final : public InputSupply {
   std::map<ColumnId, uint64_t> columns_changed_at_;
   std::map<plan::Input, plan::Facts> facts_;
   std::set<std::string> files_read_;
+  io::SharedFiles shared_files_;
   Arena lists_;
   Buffer<Word> zeros_;
   std::vector<Word> bound_;

@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+import os
 import pickle
 from pathlib import Path
 
@@ -229,3 +230,16 @@ def test_a_pickle_sets_params_before_the_cells_that_they_let_in(folder):
 
 def test_a_check_lists_as_many_failures_as_the_command():
     assert len(tare.compile('check "c" for n in 1..30: n < 0').check().checks[0].failures) == 20
+
+
+def test_a_file_with_two_tables_is_parsed_once(folder):
+    Path("all.json").write_text('{"a": [{"x": 1}], "b": [{"x": 2}]}')
+    rules = tare.compile(
+        "".join(f'table {t} from "all.json" (path: "{t}") {{ x: int }}\n' for t in "ab")
+    )
+    assert rules.eval("a.x") == [1]
+    # With the same size and time, only parsing it again would show this.
+    before = Path("all.json").stat()
+    Path("all.json").write_text(" " * before.st_size)
+    os.utime("all.json", ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert rules.eval("b.x") == [2]
