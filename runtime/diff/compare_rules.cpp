@@ -120,6 +120,7 @@ void compare_declared(const Declared& was, const Declared& now, std::vector<Rule
   if (was.measure != now.measure)
     changes.push_back({Measure, now.what, now.name, was.measure, now.measure});
   if (was.is_plain && now.is_plain) return;
+  if (was.formula && now.formula && was.formula.text() == now.formula.text()) return;
   // Laying a formula out anew is no change.
   const FormulaWords before = words_of(was);
   const FormulaWords after = words_of(now);
