@@ -40,10 +40,10 @@ std::shared_ptr<const Source> Source::make(std::string name, std::string_view te
 
 Source::Milestone Source::advanced(Milestone from, size_t offset) const {
   while (from.offset < offset) {
-    const size_t bytes = utf8::first(std::string_view(text_).substr(from.offset)).bytes;
-    from.offset += static_cast<uint32_t>(bytes);
+    const utf8::Character next = utf8::first(std::string_view(text_).substr(from.offset));
+    from.offset += static_cast<uint32_t>(next.bytes);
     ++from.place.column;
-    from.place.utf16_column += bytes == 4 ? 2 : 1;
+    from.place.utf16_column += next.utf16_units();
   }
   return from;
 }

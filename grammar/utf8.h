@@ -12,6 +12,7 @@ struct Character {
   size_t bytes = 1;
 
   bool valid() const { return code >= 0; }
+  int utf16_units() const { return bytes == 4 ? 2 : 1; }
 };
 
 // The first character of text that is not empty.

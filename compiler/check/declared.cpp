@@ -119,15 +119,14 @@ ExprPtr require_whole(Context& context, const Operand& operand, const Target& ta
   if (const auto number = fold_number(*operand.value)) {
     known = nearly_whole(type.size.from_base(*number));
   }
-  const auto plain = [](Op op, std::vector<ExprPtr> operands) {
-    return build::spreading(op, Type::number(), {}, std::move(operands));
-  };
   const ExprPtr amount =
-      type.size.is_one() ? retyped(operand.value, Type::number())
-                         : plain(Op::Divide, {operand.value, build::number(type.size.to_base(1))});
+      type.size.is_one()
+          ? retyped(operand.value, Type::number())
+          : build::arithmetic(Op::Divide, {operand.value, build::number(type.size.to_base(1))});
   const ExprPtr infinity = build::number(std::numeric_limits<double>::infinity());
-  const ExprPtr whole = build::both(build::test(Op::Equal, {amount, plain(Op::Round, {amount})}),
-                                    build::test(Op::Less, {plain(Op::Abs, {amount}), infinity}));
+  const ExprPtr whole =
+      build::both(build::test(Op::Equal, {amount, build::arithmetic(Op::Round, {amount})}),
+                  build::test(Op::Less, {build::arithmetic(Op::Abs, {amount}), infinity}));
   return guarded(context, operand, known, whole, target.what + " must be a whole number");
 }
 

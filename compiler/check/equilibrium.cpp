@@ -20,9 +20,7 @@ struct Game {
   int options() const { return players[0]->type.table; }
 };
 
-ExprPtr position_of(const ExprPtr& row) {
-  return build::spreading(Op::Position, Type::number(), {}, {row});
-}
+ExprPtr position_of(const ExprPtr& row) { return build::arithmetic(Op::Position, {row}); }
 
 bool is_whole_column(Context& context, const Expr& list) {
   return list.op == Op::Each && build::is_true(list[2]) && list[3].op == Op::Column &&

@@ -42,9 +42,7 @@ ExprPtr without_repeats(Context& context, const Clause& clause, const syntax::Cl
   const Operand operand = {source, written.source.span};
   const Op op = looked_through(context, operand)->op;
   if (op == Op::Rows || op == Op::Range || op == Op::Distinct) return source;
-  const auto length = [](const ExprPtr& list) {
-    return build::spreading(Op::Length, Type::number(), {}, {list});
-  };
+  const auto length = [](const ExprPtr& list) { return build::arithmetic(Op::Length, {list}); };
   const ExprPtr distinct = build::spreading(Op::Distinct, source->type, operand.span, {source});
   const std::string message =
       fmt::format("`{}` is a key, but its list holds a value twice; `distinct({})` keeps each once",

@@ -71,13 +71,11 @@ class UnitChecker {
 
   // Only its name links a `unit` to another. Found in any other way, that one has no cells yet.
   ExprPtr from_source(const ExprPtr& row, const syntax::Name& like) const {
-    const auto plain = [](Op op, std::vector<ExprPtr> operands) {
-      return build::spreading(op, Type::number(), {}, std::move(operands));
-    };
-    const ExprPtr last = plain(Op::Subtract, {build::count(build::rows(program_.model, index_)),
-                                              build::number(static_cast<double>(units_.size()))});
+    const ExprPtr last =
+        build::arithmetic(Op::Subtract, {build::count(build::rows(program_.model, index_)),
+                                         build::number(static_cast<double>(units_.size()))});
     return build::require(
-        row, build::test(Op::LessEqual, {plain(Op::Position, {row}), last}),
+        row, build::test(Op::LessEqual, {build::arithmetic(Op::Position, {row}), last}),
         build::text(fmt::format("row `{}` of `{}` is a `unit`, so `like` needs the name that it "
                                 "is declared with",
                                 printable(like.text), table_.name)),

@@ -29,6 +29,10 @@ ExprPtr spreading(Op op, const Type& type, Span span, std::vector<ExprPtr> opera
   return make(op, type.never_missing().or_missing(optional), span, std::move(operands));
 }
 
+ExprPtr arithmetic(Op op, std::vector<ExprPtr> operands) {
+  return spreading(op, Type::number(), {}, std::move(operands));
+}
+
 ExprPtr test(Op op, std::vector<ExprPtr> operands, Span span) {
   return spreading(op, Type::boolean(), span, std::move(operands));
 }
@@ -140,7 +144,7 @@ Clause clause_of(const Expr& each) {
   return {operands[0], operands[1], operands[2], operands.size() > 4 ? operands[4] : nullptr};
 }
 
-ExprPtr count(ExprPtr list) { return spreading(Op::Count, Type::number(), {}, {std::move(list)}); }
+ExprPtr count(ExprPtr list) { return arithmetic(Op::Count, {std::move(list)}); }
 
 ExprPtr first(ExprPtr list, int64_t how_many) {
   const Type type = list->type;

@@ -20,6 +20,8 @@ bool is_true(const Expr& expr);
 
 // The result may be missing if any operand may be.
 ExprPtr spreading(Op op, const Type& type, Span span, std::vector<ExprPtr> operands);
+// Gives a plain number.
+ExprPtr arithmetic(Op op, std::vector<ExprPtr> operands);
 ExprPtr test(Op op, std::vector<ExprPtr> operands, Span span = {});
 ExprPtr convert(ExprPtr value, Type type);
 ExprPtr both(ExprPtr left, ExprPtr right);

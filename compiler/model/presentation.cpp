@@ -75,7 +75,7 @@ ExprPtr record_without_rows(const Model& model, const ExprPtr& value) {
 std::vector<ExprPtr> key_parts(const Model& model, const ExprPtr& value) {
   if (!value->type.is(TypeKind::Row)) return {value};
   const Table& table = model.tables[value->type.table];
-  if (table.keys.empty()) return {spreading(Op::Position, Type::number(), {}, {value})};
+  if (table.keys.empty()) return {arithmetic(Op::Position, {value})};
   std::vector<ExprPtr> parts;
   for (const int key : table.keys) {
     const std::vector<ExprPtr> inner = key_parts(model, column(model, value, key));

@@ -18,10 +18,6 @@ struct Bound {
   ExprPtr limit;
 };
 
-ExprPtr arithmetic(Op op, std::vector<ExprPtr> operands) {
-  return build::spreading(op, Type::number(), {}, std::move(operands));
-}
-
 const ExprPtr& as_written(const ExprPtr& formula) {
   return formula->op == Op::Convert ? as_written(formula->operands[0]) : formula;
 }
@@ -42,18 +38,20 @@ void find_bounds(const ExprPtr& condition, std::vector<Bound>& bounds) {
   } else if (op == Op::Within) {
     const ExprPtr allowance =
         parts[1]->type.flavor == Flavor::Percent
-            ? arithmetic(Op::Multiply, {parts[1], arithmetic(Op::Abs, {parts[2]})})
+            ? build::arithmetic(Op::Multiply, {parts[1], build::arithmetic(Op::Abs, {parts[2]})})
             : parts[1];
     for (const Op side : {Op::Subtract, Op::Add})
-      bounds.push_back({parts[0], arithmetic(side, {parts[2], allowance})});
+      bounds.push_back({parts[0], build::arithmetic(side, {parts[2], allowance})});
   }
 }
 
 std::optional<Margin> margin_at(Evaluator& evaluator, const Check& check, const Bound& bound) {
-  const ExprPtr size =
-      arithmetic(Op::Max, {arithmetic(Op::Abs, {bound.value}), arithmetic(Op::Abs, {bound.limit})});
-  const ExprPtr gap = arithmetic(Op::Abs, {arithmetic(Op::Subtract, {bound.value, bound.limit})});
-  const ExprPtr room = build::fallback(arithmetic(Op::Divide, {gap, size}), build::number(1));
+  const ExprPtr size = build::arithmetic(Op::Max, {build::arithmetic(Op::Abs, {bound.value}),
+                                                   build::arithmetic(Op::Abs, {bound.limit})});
+  const ExprPtr gap =
+      build::arithmetic(Op::Abs, {build::arithmetic(Op::Subtract, {bound.value, bound.limit})});
+  const ExprPtr room =
+      build::fallback(build::arithmetic(Op::Divide, {gap, size}), build::number(1));
 
   // The room is a fault where both numbers are 0, or one is infinite.
   ExprPtr counts = build::both(build::fallback(check.condition, build::boolean(false)),
@@ -72,7 +70,7 @@ std::optional<Margin> margin_at(Evaluator& evaluator, const Check& check, const 
 
   const ExprPtr is_least = build::test(Op::LessEqual, {room, build::number(found.as<double>())});
   const auto in_base = [](const ExprPtr& number) {
-    return arithmetic(Op::Add, {number, build::number(0)});
+    return build::arithmetic(Op::Add, {number, build::number(0)});
   };
   const ExprPtr details =
       build::record({"key", "value", "limit"}, {build::joined_key(evaluator.model(), check.clauses),

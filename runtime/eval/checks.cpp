@@ -93,7 +93,7 @@ RowTests row_tests_of(const Check& check) {
 void mark_rows(Evaluator& evaluator, const std::vector<Clause>& failing, const ExprPtr& row,
                RowMark& mark) {
   const ExprPtr position =
-      build::fallback(build::spreading(Op::Position, Type::number(), {}, {row}), build::number(0));
+      build::fallback(build::arithmetic(Op::Position, {row}), build::number(0));
   const std::vector<Word> list = evaluator.words_of(
       build::each(failing, position), fmt::format("rows that fail \"{}\"", mark.check));
   for (const Word word : std::span(address_in(list[0]), list[1])) {

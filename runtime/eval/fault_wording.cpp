@@ -114,8 +114,8 @@ class FaultWording {
 
   Diagnostic missing_item() {
     if (cause_[0].op == Op::First) return found_nothing();
-    const auto length = static_cast<int64_t>(
-        number_of(build::spreading(Op::Length, Type::number(), {}, {cause_.operands[0]})));
+    const auto length =
+        static_cast<int64_t>(number_of(build::arithmetic(Op::Length, {cause_.operands[0]})));
     return error(fmt::format("a list of {} has no item {}", counted(length, "item"), operand(1)))
         .suggest(
             "items are counted from 1; put `?? value` after it to say what to use when there is "
@@ -204,9 +204,7 @@ std::string shown_value(Evaluator& evaluator, const ExprPtr& formula, const Bind
 bool has_too_many_rows(Evaluator& evaluator, int table) {
   double rows = 1;
   for (const Clause& clause : evaluator.model().tables[table].clauses) {
-    rows *= evaluator
-                .value_of(build::spreading(Op::Length, Type::number(), {}, {clause.source}),
-                          kWordingStage)
+    rows *= evaluator.value_of(build::arithmetic(Op::Length, {clause.source}), kWordingStage)
                 .as<double>();
   }
   return rows > limits::kRows;

@@ -308,7 +308,7 @@ Clause corner_of(const Model& model, int index, size_t side) {
   for (const int key : table.keys) {
     if (table.clauses[table.columns[key].clause].source->op != Op::Rows) continue;
     const ExprPtr position =
-        build::spreading(Op::Position, Type::number(), {}, {build::column(model, table.self, key)});
+        build::arithmetic(Op::Position, {build::column(model, table.self, key)});
     kept.filter = build::both(
         kept.filter,
         build::test(Op::LessEqual, {position, build::number(static_cast<double>(side))}));

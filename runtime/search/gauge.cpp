@@ -18,12 +18,8 @@ struct Distance {
   ExprPtr side;
 };
 
-ExprPtr apply(Op op, std::vector<ExprPtr> operands) {
-  return build::spreading(op, Type::number(), {}, std::move(operands));
-}
-
 ExprPtr minus(const ExprPtr& left, const ExprPtr& right) {
-  return apply(Op::Subtract, {left, right});
+  return build::arithmetic(Op::Subtract, {left, right});
 }
 
 ExprPtr or_else(const ExprPtr& value, double otherwise) {
@@ -33,9 +29,9 @@ ExprPtr or_else(const ExprPtr& value, double otherwise) {
 
 // `excess` is above 0 where the comparison is false.
 Distance from_excess(const ExprPtr& excess, const ExprPtr& difference, bool wanted) {
-  const ExprPtr gap = wanted ? excess : apply(Op::Negate, {excess});
-  return {or_else(apply(Op::Max, {gap, build::number(0)}), kFar),
-          or_else(apply(Op::Sign, {difference}), 2)};
+  const ExprPtr gap = wanted ? excess : build::arithmetic(Op::Negate, {excess});
+  return {or_else(build::arithmetic(Op::Max, {gap, build::number(0)}), kFar),
+          or_else(build::arithmetic(Op::Sign, {difference}), 2)};
 }
 
 Distance of_comparison(const Expr& test, bool wanted) {
@@ -44,19 +40,21 @@ Distance of_comparison(const Expr& test, bool wanted) {
   switch (test.op) {
     case Op::Equal:
     case Op::NotEqual:
-      return from_excess(apply(Op::Abs, {difference}), difference,
+      return from_excess(build::arithmetic(Op::Abs, {difference}), difference,
                          wanted == (test.op == Op::Equal));
     case Op::Less:
     case Op::LessEqual:
       return from_excess(difference, difference, wanted);
     case Op::Between:
-      return from_excess(apply(Op::Max, {minus(parts[1], parts[0]), difference}), difference,
-                         wanted);
+      return from_excess(build::arithmetic(Op::Max, {minus(parts[1], parts[0]), difference}),
+                         difference, wanted);
     case Op::Within: {
-      const ExprPtr leeway = parts[1]->type.flavor == Flavor::Percent
-                                 ? apply(Op::Multiply, {parts[1], apply(Op::Abs, {parts[2]})})
-                                 : parts[1];
-      return from_excess(minus(apply(Op::Abs, {difference}), leeway), difference, wanted);
+      const ExprPtr leeway =
+          parts[1]->type.flavor == Flavor::Percent
+              ? build::arithmetic(Op::Multiply, {parts[1], build::arithmetic(Op::Abs, {parts[2]})})
+              : parts[1];
+      return from_excess(minus(build::arithmetic(Op::Abs, {difference}), leeway), difference,
+                         wanted);
     }
     default:
       return from_excess(difference, difference, !wanted);
@@ -72,9 +70,11 @@ Distance distance(const Model& model, const ExprPtr& condition, bool wanted, int
     const Distance left = distance(model, test.operands[0], wanted, depth + 1);
     const Distance right = distance(model, test.operands[1], wanted, depth + 1);
     // An irrational weight keeps one side's change from cancelling the other's.
-    const ExprPtr weighted = apply(Op::Multiply, {left.side, build::number(std::numbers::pi)});
-    return {apply((test.op == Op::And) == wanted ? Op::Add : Op::Min, {left.gap, right.gap}),
-            apply(Op::Add, {weighted, right.side})};
+    const ExprPtr weighted =
+        build::arithmetic(Op::Multiply, {left.side, build::number(std::numbers::pi)});
+    return {build::arithmetic((test.op == Op::And) == wanted ? Op::Add : Op::Min,
+                              {left.gap, right.gap}),
+            build::arithmetic(Op::Add, {weighted, right.side})};
   }
   const ExprPtr holds = build::fallback(condition, build::boolean(!wanted));
   const ExprPtr gap = or_else(

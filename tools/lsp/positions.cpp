@@ -10,8 +10,6 @@ namespace {
 
 bool ends_line(char c) { return c == '\n' || c == '\r'; }
 
-uint32_t utf16_units(size_t bytes) { return bytes == 4 ? 2 : 1; }
-
 }  // namespace
 
 size_t offset_at(std::string_view text, Position position) {
@@ -22,10 +20,10 @@ size_t offset_at(std::string_view text, Position position) {
     at += text.substr(at, 2) == "\r\n" ? 2 : 1;
   }
   for (uint32_t units = 0; at < text.size() && !ends_line(text[at]);) {
-    const size_t bytes = utf8::first(text.substr(at)).bytes;
-    units += utf16_units(bytes);
+    const utf8::Character next = utf8::first(text.substr(at));
+    units += next.utf16_units();
     if (units > position.character) break;
-    at += bytes;
+    at += next.bytes;
   }
   return at;
 }

@@ -114,7 +114,7 @@ ResultTable TableRows::arranged(Evaluator& evaluator, const View& view) const {
   const ExprPtr& self = model.tables[table()].self;
   Show show{.title = whole_.title,
             .table = table(),
-            .columns = {{"position", build::spreading(Op::Position, Type::number(), {}, {self})}}};
+            .columns = {{"position", build::arithmetic(Op::Position, {self})}}};
   if (!view.filter.empty()) show.filter = holds_text(build::key_text(model, self), view.filter);
   for (size_t at = 0; at < whole_.columns.size(); ++at) {
     const ExprPtr& cell = cells_.formulas[at];

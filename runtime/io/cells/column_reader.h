@@ -72,8 +72,8 @@ class ColumnReader {
   std::span<const std::string> blank_texts_;
   DecimalMark decimal_;
   NumberRule rule_;
-  // A folded text that several choices share has no position.
   std::unordered_map<std::string_view, int64_t> choices_;
+  // A folded text that several choices share has no position.
   std::unordered_map<std::string, std::optional<int64_t>> folded_choices_;
   std::vector<std::string> quoted_items_;
   std::string_view culprit_;
