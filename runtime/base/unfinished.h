@@ -1,10 +1,14 @@
 // What to tidy and to say if the process must end at once, with no destructor run.
 #pragma once
 
+#include <csignal>
 #include <memory>
 #include <string>
 
 namespace tare {
+
+// Stops the other threads before files are removed, so one that makes files must not block it.
+inline constexpr int kHaltSignal = SIGURG;
 
 // Listed for as long as it lives. It removes nothing itself.
 class Unfinished {

@@ -2,10 +2,10 @@
 #include "runtime/io/temporary_folder.h"
 
 #include <fmt/format.h>
+#include <sys/stat.h>
 
 #include <cerrno>
-#include <cstdlib>
-#include <string>
+#include <random>
 
 #include "grammar/diagnostic.h"
 #include "runtime/io/system_error.h"
@@ -13,20 +13,27 @@
 namespace tare::io {
 namespace {
 
-std::string make_private_folder(std::string_view purpose) {
+[[noreturn]] void fail(std::string_view purpose, int code) {
+  throw Error(
+      error(fmt::format("cannot make a temporary folder for {}: {}", purpose, system_cause(code)))
+          .suggest("set `TMPDIR` to a folder that you can write to"));
+}
+
+// Not `mkdtemp`, since the name must be listed as unfinished before the folder is there.
+std::filesystem::path unguessable_path(std::string_view purpose) {
   std::error_code problem;
-  std::string name =
-      std::filesystem::absolute(std::filesystem::temp_directory_path(problem) / "tare-XXXXXX");
-  if (!problem && mkdtemp(name.data()) != nullptr) return name;
-  throw Error(error(fmt::format("cannot make a temporary folder for {}: {}", purpose,
-                                system_cause(problem ? problem.value() : errno)))
-                  .suggest("set `TMPDIR` to a folder that you can write to"));
+  const std::filesystem::path parent = std::filesystem::temp_directory_path(problem);
+  if (problem) fail(purpose, problem.value());
+  std::random_device random;
+  return std::filesystem::absolute(parent / fmt::format("tare-{:08x}{:08x}", random(), random()));
 }
 
 }  // namespace
 
 TemporaryFolder::TemporaryFolder(std::string_view purpose)
-    : path_(make_private_folder(purpose)), unfinished_({.leftover = path_}) {}
+    : path_(unguessable_path(purpose)), unfinished_({.leftover = path_}) {
+  if (mkdir(path_.c_str(), S_IRWXU) != 0) fail(purpose, errno);
+}
 
 TemporaryFolder::~TemporaryFolder() {
   std::error_code ignored;

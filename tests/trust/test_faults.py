@@ -174,6 +174,19 @@ def test_ctrl_c_while_a_workbook_is_packed(temporary):
     assert not Path("new.xlsx").exists()
 
 
+def test_a_signal_at_any_moment_of_packing_leaves_nothing(temporary):
+    # A small workbook spends its time making one temporary file after another.
+    save("a.tare", ROWS.format(3, 2))
+    for attempt in range(200):
+        with started("export", "a.tare", "t", "-o", "new.xlsx") as run:
+            while not any(temporary.iterdir()) and run.poll() is None:
+                pass
+            time.sleep(attempt * 5e-6)
+            run.terminate()
+            run.communicate(timeout=PATIENCE)
+        assert list(temporary.iterdir()) == []
+
+
 def test_ctrl_c_while_a_commit_is_compared(temporary):
     save("rules/b.tare", ENDLESS)
     commit_all()

@@ -7,6 +7,8 @@
 #include <csignal>
 #include <future>
 
+#include "runtime/base/unfinished.h"
+
 namespace tare::xlsx {
 namespace {
 
@@ -15,6 +17,7 @@ void silence_this_thread() {
   // A handler that ran here would print to nowhere too.
   sigset_t all{};
   sigfillset(&all);
+  sigdelset(&all, kHaltSignal);
   pthread_sigmask(SIG_BLOCK, &all, nullptr);
   // Where the system cannot do this, the library is heard.
   if (close_range(STDERR_FILENO + 1, ~0U, CLOSE_RANGE_UNSHARE) != 0) return;
