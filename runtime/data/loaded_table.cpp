@@ -240,7 +240,7 @@ void LoadedTable::verify() {
     }
   }
   if (!errors.empty()) throw Error(std::move(errors));
-  if (!table_.units.empty()) verify_unit_keys();
+  if (!table_.units.empty() && !table_.keys.empty()) verify_unit_keys();
 }
 
 void LoadedTable::verify_unit_keys() {
