@@ -39,7 +39,7 @@ inline constexpr int64_t kDiceSides = 1'000'000;
 inline constexpr int64_t kSteps = 100'000;
 inline constexpr int64_t kGreatestStepLimit = 1'000'000'000;
 inline constexpr int64_t kTrials = 10'000'000'000;
-// States that `outcomes` follows at once.
+// States that `outcomes` follows at once, and ways that the draws of one step can fall.
 inline constexpr size_t kLiveStates = 1'000'000;
 // Options in one `equilibrium`.
 inline constexpr int64_t kEquilibriumOptions = 2'000;

@@ -183,6 +183,12 @@ Diagnostic word_unfinished(const Expr& sim, OutcomesStatus status) {
                      sim.name, with_commas(limits::kLiveStates)))
         .suggest("use `trials`, or round the state so that more of its values agree");
   }
+  if (status == OutcomesStatus::TooManyPaths) {
+    return error(fmt::format("the draws in one step of `{}` can fall in more than {} ways, which "
+                             "is the limit of `outcomes`",
+                             sim.name, with_commas(limits::kLiveStates)))
+        .suggest("use `trials`, or spread the draws over more steps");
+  }
   if (status == OutcomesStatus::Fault) {
     return error(fmt::format("a very rare turn of `{}` has an undefined result", sim.name))
         .suggest("look for a `0 / 0` or a search that finds nothing, behind a small `chance`");

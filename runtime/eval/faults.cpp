@@ -183,7 +183,8 @@ class FaultTracer {
     const std::vector<Word> words = words_of(make(std::move(stopping)));
     status_ = is_exact ? static_cast<OutcomesStatus>(number_in(words.back()))
                        : OutcomesStatus::TooManySteps;
-    if (status_ == OutcomesStatus::TooManyStates) return nullptr;
+    if (status_ == OutcomesStatus::TooManyStates || status_ == OutcomesStatus::TooManyPaths)
+      return nullptr;
     bind({parts[kState], parts[kSteps]}, words.data());
     stopped_at_ =
         fmt::format("after {} of `{}` the state is {}",

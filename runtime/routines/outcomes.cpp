@@ -14,6 +14,8 @@ namespace {
 
 constexpr size_t kLanes = 256;
 constexpr double kNegligible = 1e-12;
+// What is negligible as a share still pulls a mean of steps down enough for `floor` to show it.
+constexpr double kInvisible = 1e-18;
 // States are stepped in groups of about this many paths, which stay in the cache.
 constexpr size_t kPathsPerGroup = 8192;
 constexpr size_t kPathsBetweenProbes = size_t{1} << 19;
@@ -116,7 +118,9 @@ class Exploration {
     live_.add(std::vector<Word>(explorer_.state.size()), 1);
   }
 
-  bool going() const { return !halt_ && !stopped() && live_.total() >= kNegligible; }
+  bool going(double least = kNegligible) const {
+    return !halt_ && !stopped() && live_.total() >= least;
+  }
   const std::optional<Halt>& halt() const { return halt_; }
   const Tally& results() const { return results_; }
   size_t paths_run() const { return paths_run_; }
@@ -173,7 +177,7 @@ class Exploration {
   }
 
   OutcomesStatus collect(size_t lane) {
-    if (paths_.overflowed()) return OutcomesStatus::TooManyStates;
+    if (paths_.overflowed()) return OutcomesStatus::TooManyPaths;
     for (size_t at = 0; at < values_.size(); ++at) values_[at] = outputs_[at * kLanes + lane];
     if (values_[kIsFault] != 0) return OutcomesStatus::Fault;
     const bool is_over = steps_ != kStart && values_[kIsOver] != 0;
@@ -242,6 +246,9 @@ void outcomes(const Lane& lane) {
     }
   }
   if (halt) return give(lane, halt->words, 1, halt->status);
+  // The answer stands by now, so a limit or a fault this far out only ends the polishing.
+  const size_t most_paths = 2 * all.paths_run();
+  while (all.going(kInvisible) && all.paths_run() < most_paths) all.step();
   const Tally& results = all.results();
   std::vector<Word> words;
   for (size_t index = 0; index < results.size(); ++index) {

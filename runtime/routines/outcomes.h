@@ -8,7 +8,7 @@
 
 namespace tare {
 
-enum class OutcomesStatus : uint8_t { Done, Fault, TooManySteps, TooManyStates };
+enum class OutcomesStatus : uint8_t { Done, Fault, TooManySteps, TooManyStates, TooManyPaths };
 
 // A sim's kernel, which is called with the address of a batch as its segment and a path in each
 // lane. The first word of a batch is the address of its items, one for each lane: the captured

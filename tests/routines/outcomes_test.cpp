@@ -173,7 +173,7 @@ TEST_CASE("too many states or paths are refused") {
     return heads;
   };
   CHECK(explore({many_states, after(3)}).status == OutcomesStatus::TooManyStates);
-  CHECK(explore({many_paths, after(1)}).status == OutcomesStatus::TooManyStates);
+  CHECK(explore({many_paths, after(1)}).status == OutcomesStatus::TooManyPaths);
 }
 
 }  // namespace
