@@ -175,8 +175,9 @@ class FitRun {
                                          counted(std::ssize(free_), "unknown")));
     }
     return problem.suggest(names.size() == 1
-                               ? "a small change to it changes no equation; it may be unused, or "
-                                 "hidden by `round`, `floor` or `if`"
+                               ? "a small change to it changes no equation; it may be unused, "
+                                 "hidden by `round`, `floor` or `if`, or need another value to "
+                                 "start from"
                                : "a change to one can be undone by the others, as when two columns "
                                  "are in proportion, or is hidden by rounding; fit fewer of them");
   }

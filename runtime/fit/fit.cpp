@@ -53,7 +53,7 @@ Solution solve(const Problem& problem, Workers& workers) {
   // differ from param to param to part such twins.
   Problem other = problem;
   Column residuals(problem.targets.size());
-  for (const double factor : {0.5, 0.01, -0.1}) {
+  for (const double factor : {0.5, 0.01, -0.1, 10.0, 1000.0}) {
     for (const size_t j : first.blamed) {
       const double from = problem.start[j] == 0 ? 1 : problem.start[j];
       other.start[j] = std::clamp(from * factor / static_cast<double>(j + 1), problem.bounds[j].low,

@@ -135,12 +135,15 @@ bool Search::descend() {
 // find one on either side.
 bool Search::stands_in_a_dip() {
   for (const size_t j : free_params()) {
+    bool is_flat = true;
     for (const double side : {-1e-4, 1e-4}) {
       Column step(scales_.size());
       step[j] = side * std::max(std::abs(point_.params[j]), 1e-3);
       const double cost = try_step(step);
       if (!std::isfinite(cost) || cost < cost_ - cost_noise()) return false;
+      is_flat = is_flat && trial_.residuals == point_.residuals;
     }
+    if (is_flat) return false;
   }
   // Params that only offset each other may be sliding down an endless valley.
   return model_.undetermined(free_params(), 1e3).empty();
