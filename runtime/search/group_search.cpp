@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "compiler/model/tolerance.h"
+
 namespace tare::search {
 namespace {
 
@@ -13,6 +15,27 @@ constexpr int kMostRounds = 200;
 constexpr size_t kMostTrials = 200'000;
 // Less progress than this in a round ends the rounds.
 constexpr double kProgress = 1e-5;
+constexpr double kGridPoints = 5000;
+// With more dials than this, a grid is too coarse to find anything.
+constexpr size_t kMostGridDials = 4;
+// How far a grid goes where no `range:` ends it, in multiples of today's value.
+constexpr double kGridReach = 4;
+
+// Today's value and up to `count` others, spread evenly.
+std::vector<double> spread(const Dial& dial, int count) {
+  const auto end = [&](double declared, double side) {
+    return std::fabs(declared) < kLargestWhole ? declared
+                                               : dial.today + (side * kGridReach * dial.scale());
+  };
+  const double low = end(dial.range.low, -1);
+  const double high = end(dial.range.high, 1);
+  std::vector<double> values{dial.today};
+  for (int at = 0; at < count; ++at) {
+    const double value = dial.allowed(std::lerp(low, high, at / (count - 1.0)));
+    if (value != dial.today && value != values.back()) values.push_back(value);
+  }
+  return values;
+}
 
 // Values between a setting and today's, the nearest to today's first, and one just beyond it.
 std::vector<double> retreats(const Setting& setting) {
@@ -117,10 +140,7 @@ Steps GroupSearch::trade() {
   }
 }
 
-Steps GroupSearch::run() {
-  co_await measure();
-  if (reading.failing == 0) co_return;
-  co_await descend();
+Steps GroupSearch::shrink() {
   for (int round = 0; round < kMostRounds; ++round) {
     const Point before = best_;
     co_await pull_back();
@@ -129,6 +149,41 @@ Steps GroupSearch::run() {
         best_.failing < before.failing || best_.change < before.change * (1 - kProgress);
     if (!gained || !may_go_on()) break;
   }
+}
+
+// Some answers need dials moved together, where moving any one alone gains nothing. This tries a
+// grid, and descends from its most promising point.
+Steps GroupSearch::scan() {
+  const auto count =
+      static_cast<int>(std::pow(kGridPoints, 1 / static_cast<double>(settings_.size())));
+  std::vector<std::vector<double>> axes;
+  size_t points = 1;
+  for (const Setting* setting : settings_)
+    points *= axes.emplace_back(spread(setting->dial, count)).size();
+  std::vector<double> nearest = best_.values;
+  double least_gap = kUnreadable.gap;
+  for (size_t point = 0; point < points; ++point) {
+    for (size_t at = 0, rest = point; at < axes.size(); rest /= axes[at++].size())
+      settings_[at]->value = axes[at][rest % axes[at].size()];
+    co_await measure();
+    if (reading.gap >= least_gap) continue;
+    least_gap = reading.gap;
+    nearest = values();
+  }
+  if (best_.failing == 0) co_return;
+  go_to(nearest);
+  co_await measure();
+  co_await descend();
+}
+
+Steps GroupSearch::run() {
+  co_await measure();
+  if (reading.failing == 0) co_return;
+  co_await descend();
+  co_await shrink();
+  const double failing = best_.failing;
+  if (failing > 0 && settings_.size() > 1 && settings_.size() <= kMostGridDials) co_await scan();
+  if (best_.failing < failing) co_await shrink();
   go_to(best_.values);
 }
 

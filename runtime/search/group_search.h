@@ -30,6 +30,8 @@ class GroupSearch {
   Steps descend();
   Steps pull_back();
   Steps trade();
+  Steps shrink();
+  Steps scan();
 
   std::vector<double> values() const;
   void go_to(const std::vector<double>& values);
