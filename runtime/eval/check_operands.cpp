@@ -5,11 +5,14 @@
 #include <unordered_set>
 
 #include "compiler/model/build.h"
+#include "compiler/model/tolerance.h"
+#include "compiler/model/value_text.h"
 
 namespace tare {
 namespace {
 
 constexpr size_t kMostOperands = 12;
+constexpr int kFinestDecimals = 15;
 
 class OperandFinder {
  public:
@@ -73,6 +76,28 @@ std::vector<CheckOperand> operands_of(const ExprPtr& condition) {
   OperandFinder finder(*condition);
   finder.visit(condition);
   return std::move(finder.found);
+}
+
+std::vector<double> numbers_written_in(const Expr& condition) {
+  std::vector<double> numbers;
+  std::unordered_set<const Expr*> seen;
+  walk(condition, seen, [&](const Expr& part) {
+    if (part.op == Op::Constant && part.span && part.value.is<double>())
+      numbers.push_back(part.value.as<double>());
+  });
+  return numbers;
+}
+
+std::string shown_apart(double number, const Type& type, std::span<const double> others) {
+  Format format = type.format();
+  const auto shown = [&](double any) { return show_value(type.size.from_base(any), format); };
+  const auto is_mistaken_for = [&](double other) {
+    return !nearly_equal(number, other) && shown(number) == shown(other);
+  };
+  for (int decimals = format.decimals.value_or(0) + 1;
+       decimals <= kFinestDecimals && std::ranges::any_of(others, is_mistaken_for); ++decimals)
+    format.decimals = decimals;
+  return shown(number);
 }
 
 }  // namespace tare

@@ -280,6 +280,7 @@ std::vector<CheckFailure> Checks::failures_of(Evaluator& evaluator, const Check&
   const std::vector<Word> values(address_in(list[0]), address_in(list[0]) + (list[1] * stride));
   const std::vector<Answer> answers = evaluator.ask_each(details, values, list[1]);
 
+  const std::vector<double> written = numbers_written_in(*check.condition);
   std::vector<CheckFailure> failures(list[1]);
   for (size_t at = 0; at < failures.size(); ++at) {
     const std::span<const Answer> own = std::span(answers).subspan(at * details.formulas.size());
@@ -301,12 +302,21 @@ std::vector<CheckFailure> Checks::failures_of(Evaluator& evaluator, const Check&
     const size_t operands_end = kFirstOperand + questions.operand_names.size();
     if (questions.range_test)
       failure.nearest = nearest_passing(model_, *questions.range_test, own.subspan(operands_end));
+    const auto is_number = [&](size_t detail) {
+      return !own[detail].fault && value(detail).is<double>();
+    };
+    std::vector<double> compared = written;
+    for (size_t detail = kFirstOperand; detail < operands_end; ++detail) {
+      if (is_number(detail)) compared.push_back(number_in(own[detail].words[0]));
+    }
     for (size_t detail = kFirstOperand; detail < operands_end; ++detail) {
       // It may lie in a branch that this row did not take.
       if (own[detail].fault) continue;
-      failure.operands.push_back(
-          {questions.operand_names[detail - kFirstOperand],
-           show_value(value(detail), details.formulas[detail]->type.format())});
+      const Type& type = details.formulas[detail]->type;
+      failure.operands.push_back({questions.operand_names[detail - kFirstOperand],
+                                  is_number(detail)
+                                      ? shown_apart(number_in(own[detail].words[0]), type, compared)
+                                      : show_value(value(detail), type.format())});
     }
   }
   return failures;
