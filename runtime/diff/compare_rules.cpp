@@ -42,6 +42,8 @@ FormulaWords words_of(const Declared& declared) {
   const parser::Token* last = nullptr;
   for (const parser::Token& token : lexed->tokens) {
     if (token.kind == parser::TokenKind::Edge) continue;
+    // It only parts a check's name from its condition.
+    if (last == nullptr && token.span.text() == ":") continue;
     if (last != nullptr && !last->touches(token)) words.line += ' ';
     words.line += words.tokens.emplace_back(token.span.text());
     last = &token;

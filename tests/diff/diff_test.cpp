@@ -83,9 +83,9 @@ TEST_CASE("spaces count inside text, and nowhere else") {
   const ScratchFolder folder;
   const std::string rules = "let k = \"a\"\ncheck \"c\": k != ";
   CHECK_THAT(compared(rules + R"("a b")", rules + R"("ab")"),
-             Contains("was: : k != \"a b\"\n    now: : k != \"ab\"\n"));
+             Contains("was: k != \"a b\"\n    now: k != \"ab\"\n"));
   CHECK_THAT(compared(rules + R"("{k} {k}")", rules + R"("{k}  {k}")"),
-             Contains(R"(now: : k != "{k}  {k}")"));
+             Contains(R"(now: k != "{k}  {k}")"));
   CHECK(compared(rules + R"("x{1+1}")", rules + "# why\n  \"x{1 + 1}\"") == "Nothing changed\n");
 }
 
