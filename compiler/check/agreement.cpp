@@ -18,7 +18,8 @@ bool shown_alike(const Type& a, const Type& b) {
 
 bool identical(const Type& a, const Type& b) {
   return same_values(a, b) && a.optional == b.optional && a.flavor == b.flavor &&
-         shown_alike(a, b) && (!a.parts || std::ranges::equal(*a.parts, *b.parts, identical));
+         a.lost_order == b.lost_order && shown_alike(a, b) &&
+         (!a.parts || std::ranges::equal(*a.parts, *b.parts, identical));
 }
 
 std::optional<Type> common_number(const Type& a, const Type& b) {
@@ -59,8 +60,12 @@ std::optional<Type> common_values(const Type& a, const Type& b) {
     const auto item = common_type(a.item(), b.item());
     return item ? std::optional(Type::list(*item)) : std::nullopt;
   }
-  if (same_values(a, b)) return a.is(TypeKind::Record) ? common_record(a, b) : a;
-  if (a.is_textual() && b.is_textual()) return Type::text();
+  if (same_values(a, b) && !b.lost_order) return a.is(TypeKind::Record) ? common_record(a, b) : a;
+  if (a.is_textual() && b.is_textual()) {
+    Type mixed = Type::text();
+    mixed.lost_order = true;
+    return mixed;
+  }
   return std::nullopt;
 }
 
@@ -130,6 +135,12 @@ std::string hint_for(const Operand& operand, std::string_view wanted) {
     return fmt::format("pick one of its columns, as in `{}.column`", text);
   } else if (operand.is(TypeKind::List) && operand.type().item().is(TypeKind::Dice)) {
     return fmt::format("the average rolls are `mean(d) for d in {}`", text);
+  } else if (operand.is(TypeKind::List) && operand.type().item().is(TypeKind::Bool) &&
+             wanted == noun_for(TypeKind::Number, true)) {
+    return fmt::format(
+        "`share({0})` is the percentage that are true, and `count(x for x in {0} where x)` how "
+        "many",
+        text);
   } else if (wants_list && operand.value->op == Op::Column) {
     return fmt::format("this is one cell; the whole column is `{}.{}`",
                        (*operand.value)[0].type.names->front(), text.substr(text.rfind('.') + 1));
@@ -229,6 +240,15 @@ Type unify(Context& context, std::span<Operand> operands, std::string_view wordi
     if (!same_values(operand.type(), shared)) operand.value = retyped(operand.value, shared);
   }
   return shared;
+}
+
+bool keeps_order(Context& context, const Type& type, Span span) {
+  if (!type.lost_order) return true;
+  context.fail(error("this mixes a `one of` with other text, so it is unclear which comes first")
+                   .at(span)
+                   .suggest("declare the other text with the same `one of` to keep the listed "
+                            "order, or write it as `\"{...}\"` for the order of the alphabet"));
+  return false;
 }
 
 bool is_listed(const Type& choice, const std::string& text) {

@@ -26,6 +26,9 @@ Type unify(Context& context, std::span<Operand> operands, std::string_view wordi
 ExprPtr choice_literal(Context& context, const syntax::Name& text, const Type& choice);
 bool is_listed(const Type& choice, const std::string& text);
 
+// False, and reported, for text that mixes a `one of` with other text.
+bool keeps_order(Context& context, const Type& type, Span span);
+
 // Each of these gives a failed operand after reporting that `user` ("`sum`") cannot take it.
 Operand wrong_type(Context& context, const Operand& operand, std::string_view user,
                    std::string_view wanted);

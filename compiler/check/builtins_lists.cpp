@@ -79,6 +79,8 @@ ExprPtr share(Call& call) {
 ExprPtr rearranged(Call& call) {
   if (!call.takes(0, TypeKind::List)) return failure();
   const Type& item = item_of(call);
+  if (call.op != Op::Distinct && !keeps_order(call.context, item, call.inputs[0].span))
+    return failure();
   const bool comparable = item.is(TypeKind::Bool) || item.is(TypeKind::Row);
   const bool fits = item.is_textual() || (call.op == Op::Distinct && comparable);
   if (!fits && !call.takes_list_of(0, TypeKind::Number)) return failure();

@@ -162,6 +162,7 @@ Type unify_ordered(Context& context, std::span<Operand> operands, std::string_vi
         return context.fail(mismatch(kCannotCompare, *choice, operand))->type;
       }
     }
+    if (!keeps_order(context, operand.type(), operand.span)) return {};
     if (!operand.type().is_textual() && !(operand.is(TypeKind::None) && choice != operands.end())) {
       operand = expect(context, operand, TypeKind::Number, user);
     }

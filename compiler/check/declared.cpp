@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <limits>
 
 #include "compiler/check/agreement.h"
@@ -95,6 +96,24 @@ ExprPtr report_missing(Context& context, const Operand& operand, const Target& t
           .suggest(always ? "to allow it, " + allow : "give a fallback with `??`, or " + allow));
 }
 
+// As in a cell, `30` is far more often a slip for `30%` than 3000%.
+bool is_unclear_percent(const Operand& operand, const Target& target) {
+  if (!target.takes_bare || target.type.flavor != Flavor::Percent) return false;
+  const std::string_view text = operand.span.text();
+  const auto number = fold_number(*operand.value);
+  return number && std::fabs(*number) > 1 &&
+         text.find_first_not_of("-0123456789._") == std::string_view::npos;
+}
+
+ExprPtr report_unclear_percent(Context& context, const Operand& operand, const Target& target) {
+  const std::string text = operand.quoted();
+  return context.fail(
+      error(fmt::format("{0} is a percentage, and `{1}` could mean {1}% or {1} times the whole",
+                        target.what, text))
+          .at(operand.span)
+          .suggest(fmt::format("write it with a percent sign, as in `{}%`", text)));
+}
+
 ExprPtr guarded(Context& context, const Operand& operand, std::optional<bool> known,
                 const ExprPtr& condition, const std::string& rule) {
   if (known == true) return operand.value;
@@ -149,6 +168,7 @@ ExprPtr require_range(Context& context, const Operand& operand, const Target& ta
 }
 
 ExprPtr fit_number(Context& context, const Operand& operand, const Target& target) {
+  if (is_unclear_percent(operand, target)) return report_unclear_percent(context, operand, target);
   const Type& type = operand.type();
   const bool already_whole = type.flavor == Flavor::Int && type.size == target.type.size;
   Operand result = {exactly(operand.value, target.type), operand.span};

@@ -50,6 +50,7 @@ void add_order(Context& context, const Scope& scope, const syntax::Expr& written
   const Operand value = column_or_formula(context, scope, by);
   if (!need_keys(context, value.type(), value.span)) return;
   for (ExprPtr part : build::key_parts(context.model, value.value)) {
+    if (!keeps_order(context, part->type, value.span)) return;
     if (part->type.is(TypeKind::Bool)) {
       part = build::choose(part, build::number(1), build::number(0));
     } else if (!part->type.is_textual()) {

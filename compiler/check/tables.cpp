@@ -35,8 +35,13 @@ void read_source_options(Options& options, Column& column) {
     }
   }
   if (options.is_for_numbers("scale", column.type)) {
-    const auto scale = options.constant("scale", Type::number());
-    if (scale) column.scale = scale->as<double>();
+    if (const Type given = options.check(*options.find("scale")).type();
+        given.is(TypeKind::Number) && !given.measure.is_plain()) {
+      options.reject("scale", "a plain number; the column's own type says what its cells measure");
+    } else if (const auto scale =
+                   given.is_error() ? std::nullopt : options.constant("scale", Type::number())) {
+      column.scale = scale->as<double>();
+    }
     if (column.scale && (*column.scale == 0 || !std::isfinite(*column.scale))) {
       options.reject("scale", "a number other than 0 or `inf`");
     }

@@ -48,6 +48,9 @@ struct Type {
   Ratio size;
   std::optional<int> decimals;
 
+  // Text: some of its values came from a `one of`, whose order it does not keep.
+  bool lost_order = false;
+
   // Choice: its values. Record: the names of its fields. Row: the name of its table.
   std::shared_ptr<const std::vector<std::string>> names;
   int table = -1;

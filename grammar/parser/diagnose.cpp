@@ -77,6 +77,9 @@ const Message* message_after_formula(const Failure& failure) {
   if (!could_end && failure.expected != &kNoComma) return nullptr;
   if (at->is("if")) return &kIfAfterValue;
   if (at->is("for")) return &kLooseFor;
+  if (at->is("where") && failure.expected == &kNoComma && !at[1].is(":")) return &kLooseWhere;
+  if (at->is("asc", "desc", "ascending", "descending") && at[-2].is(":") && at[-3].is("sort"))
+    return &kSortDirection;
   return could_end && starts_value(at) && (failure.opener == nullptr || failure.closed)
              ? &kNoOperator
              : nullptr;

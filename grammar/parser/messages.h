@@ -135,6 +135,11 @@ inline constexpr Message kNoIn{"expected `in` after `$1`", "write `for $1 in uni
 inline constexpr Message kLooseFor{
     "this `for` needs square brackets of its own",
     "write `[u.hp for u in units]` for a list, or `sum(u.hp for u in units)` for a total"};
+inline constexpr Message kLooseWhere{
+    "`where` needs a `for` before it",
+    "name each row, as in `count(u for u in units where u.hp > 100)`"};
+inline constexpr Message kSortDirection{
+    "`sort:` takes no `$2`", "it goes from the least; for the greatest first, write `sort: -$1`"};
 inline constexpr Message kNoArms{"expected `{` after `$1`",
                                  "write `match x { \"a\" => 1, else => 2 }`"};
 inline constexpr Message kNoCase{"expected text in quotes, or `else`",
