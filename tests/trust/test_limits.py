@@ -216,6 +216,18 @@ def test_items_in_memory(formula):
     assert names_it(said(LIMITS["StoredItems"] + 1), "StoredItems")
 
 
+def test_a_filtered_list_is_refused_before_it_fills_the_memory():
+    formula = f"median(i for i in 1..{LIMITS['Rows']} where i > 5)"
+    assert names_it(refusal("eval", formula, "--max-memory", "1GB"), "StoredItems")
+
+
+def test_a_long_list_that_was_first_only_counted():
+    # It might have passed the limit, and its last items are beyond those that are held on trust.
+    kept = 40_000_000
+    formula = f"median(i for i in 1..{LIMITS['StoredItems'] + 1} where i < {kept})"
+    assert answer("eval", formula) == str(kept // 2)
+
+
 def test_options_in_an_equilibrium():
     def line(options):
         return asking(
