@@ -1,8 +1,9 @@
-file(GLOB hosts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */host.c)
-foreach(host ${hosts})
-  cmake_path(GET host PARENT_PATH version)
-  add_executable(compat_host_${version} ${host})
-  target_link_libraries(compat_host_${version} PRIVATE tare::tare m)
+# Each source is a program of its own: 0.1/host.c becomes compat_0_1_host_c.
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.c */*.cpp)
+foreach(source ${sources})
+  string(MAKE_C_IDENTIFIER compat_${source} program)
+  add_executable(${program} ${source})
+  target_link_libraries(${program} PRIVATE tare::tare m)
 endforeach()
 
 tare_pytest(compat)

@@ -1,8 +1,22 @@
-"""Runs what was written against each version. A version's folder is never edited afterwards."""
+"""Runs what was written against each version. A version's folder is never edited afterwards.
 
+A line of `commands.jsonl` has a `command` and its `exit` status, and may have:
+
+    before     commands to run first, which must succeed
+    stdin      the command's input
+    json       the values that it prints
+    any_order  a field of the first value whose records, known by `name`, may come in any order
+    tolerance  how far their numbers may be off, as a share
+    passed     how many checks pass, since one that is skipped also exits with 0
+    words      what its output must hold, in any order and layout
+"""
+
+import ctypes
 import json
 import os
+import re
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -17,20 +31,23 @@ COMMANDS = [
     for folder in VERSIONS
     for number, line in enumerate((folder / "commands.jsonl").read_text().splitlines(), 1)
 ]
+PROGRAMS = sorted([*HERE.glob("*/*.c"), *HERE.glob("*/*.cpp")])
 
 
-def promised_part(found, expected):
+def promised_part(found, expected, tolerance):
     """`found` without fields that were added later, new wording, or noise in the last digits."""
     if isinstance(found, dict) and isinstance(expected, dict):
         return {
-            name: expected[name] if name == "message" else promised_part(value, expected[name])
+            name: expected[name]
+            if name == "message"
+            else promised_part(value, expected[name], tolerance)
             for name, value in found.items()
             if name in expected
         }
     if isinstance(found, list) and isinstance(expected, list) and len(found) == len(expected):
-        return [promised_part(*pair) for pair in zip(found, expected, strict=True)]
+        return [promised_part(*pair, tolerance) for pair in zip(found, expected, strict=True)]
     numbers = all(type(value) in (int, float) for value in (found, expected))
-    return expected if numbers and found == pytest.approx(expected, rel=1e-9) else found
+    return expected if numbers and found == pytest.approx(expected, rel=tolerance) else found
 
 
 def json_values(text):
@@ -40,22 +57,73 @@ def json_values(text):
         return [json.loads(line) for line in text.splitlines()]
 
 
+def spelled_out(values):
+    """As text, since Python takes `True` for 1."""
+    return json.dumps(values, indent=1, sort_keys=True)
+
+
+def run_tare(line, folder, stdin=""):
+    return subprocess.run(
+        [BUILD / "bin/tare", *shlex.split(line)],
+        cwd=folder,
+        env=os.environ | {"XDG_STATE_HOME": str(folder)},
+        input=stdin,
+        capture_output=True,
+        text=True,
+        timeout=120,
+    )
+
+
+@pytest.fixture
+def copy(folder, tmp_path):
+    """Some commands and hosts write files."""
+    return shutil.copytree(folder, tmp_path / folder.name)
+
+
 @pytest.mark.parametrize(("folder", "case"), COMMANDS)
-def test_a_command_line_still_gives_its_answer(folder, case):
-    command = [BUILD / "bin/tare", *shlex.split(case["command"])]
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-    assert done.returncode == case["exit"], done.stderr
+def test_a_command_line_still_gives_its_answer(copy, case):
+    for line in case.get("before", []):
+        done = run_tare(line, copy)
+        assert done.returncode == 0, done.stderr
+    done = run_tare(case["command"], copy, case.get("stdin", ""))
+    assert done.returncode == case["exit"], done.stdout + done.stderr
     if "json" in case:
-        assert promised_part(json_values(done.stdout), case["json"]) == case["json"]
+        found = json_values(done.stdout)
+        if "any_order" in case:
+            found[0][case["any_order"]].sort(key=lambda record: record["name"])
+        found = promised_part(found, case["json"], case.get("tolerance", 1e-9))
+        assert spelled_out(found) == spelled_out(case["json"])
+    if "passed" in case:
+        statuses = [check["status"] for check in json.loads(done.stdout)["checks"]]
+        assert statuses == ["passed"] * case["passed"]
+    for word in case.get("words", "").split():
+        assert re.search(rf"(?<![\w-]){re.escape(word)}(?![\w-])", done.stdout), word
+
+
+@pytest.mark.parametrize(
+    ("folder", "source"),
+    [pytest.param(path.parent, path.name, id=str(path.relative_to(HERE))) for path in PROGRAMS],
+)
+def test_a_native_host_still_works(copy, source):
+    program = re.sub(r"\W", "_", f"compat_{copy.name}_{source}")
+    subprocess.run([BUILD / "bin" / program], cwd=copy, check=True)
 
 
 @pytest.mark.parametrize("folder", VERSIONS, ids=lambda folder: folder.name)
-def test_the_hosts_still_work(folder):
-    subprocess.run([BUILD / f"bin/compat_host_{folder.name}"], cwd=folder, check=True)
+def test_the_library_keeps_the_names_that_a_compiled_program_asks_for(folder):
+    """A rebuilt program would follow a new file name, or a macro that renames a function."""
+    library = ctypes.CDLL(str(BUILD / "lib/libtare.so.0"))
+    names = re.findall(r"^KEPT\([^,]+,\s+(\w+)", (folder / "abi.c").read_text(), re.MULTILINE)
+    assert names
+    assert [name for name in names if not hasattr(library, name)] == []
+
+
+@pytest.mark.parametrize("folder", VERSIONS, ids=lambda folder: folder.name)
+def test_the_python_host_still_works(copy):
     package = {
         "PYTHONPATH": str(HERE.parent.parent / "tools/python"),
         "TARE_LIBRARY": str(BUILD / "lib/libtare.so"),
     }
     subprocess.run(
-        [sys.executable, "-B", "host.py"], cwd=folder, env=os.environ | package, check=True
+        [sys.executable, "-B", "host.py"], cwd=copy, env=os.environ | package, check=True
     )

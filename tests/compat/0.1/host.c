@@ -1,23 +1,10 @@
 /* A C host of version 0.1. It runs in its own folder, and exits with the number of wrong answers.
  */
 #include <math.h>
-#include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <tare.h>
-
-/* A program that is already compiled has these built in. */
-_Static_assert(TARE_MISSING == 0 && TARE_NUMBER == 1 && TARE_BOOL == 2 && TARE_TEXT == 3, "kinds");
-_Static_assert(TARE_DICE == 4 && TARE_LIST == 5 && TARE_RECORD == 6, "kinds");
-_Static_assert(TARE_ERROR_INPUT == 1 && TARE_ERROR_USAGE == 2 && TARE_ERROR_CANCELLED == 3,
-               "errors");
-_Static_assert(TARE_ERROR_MEMORY == 4 && TARE_ERROR_INTERNAL == 5, "errors");
-_Static_assert(TARE_ENGINE_AUTO == 0 && TARE_ENGINE_INTERP == 1 && TARE_ENGINE_JIT == 2, "engines");
-_Static_assert(TARE_ARRAY_DOUBLE == 1 && TARE_ARRAY_FLOAT == 2 && TARE_ARRAY_INT32 == 3, "arrays");
-_Static_assert(TARE_ARRAY_INT64 == 4 && TARE_ARRAY_BOOL == 5 && TARE_ARRAY_TEXT == 6, "arrays");
-_Static_assert(sizeof(tare_array) == 5 * sizeof(void*), "tare_array");
-_Static_assert(offsetof(tare_array, items) == 2 * sizeof(void*), "tare_array");
 
 static int wrong = 0;
 
@@ -56,6 +43,78 @@ static void ask_and_turn(tare_evaluation* game) {
   must(tare_unset(game, NULL));
 }
 
+static double number_in(const tare_value* record, const char* group, const char* name) {
+  return tare_value_number(tare_value_field(tare_value_field(record, group), name));
+}
+
+static void analyse(tare_evaluation* game) {
+  tare_value* report = NULL;
+  must(tare_fit(game, &report));
+  const tare_value* fit = tare_value_item(tare_value_field(report, "fits"), 0);
+  expect(is_near(number_in(tare_value_field(fit, "params"), "base_fee", "value"), 20), "a fit");
+  tare_value_free(report);
+
+  must(tare_explain(game, "units.archer.value", &report));
+  expect(is_near(number_in(report, "marginals", "units.archer.hp"), 0.25), "what one hp is worth");
+  tare_value_free(report);
+
+  must(tare_solve(game, "units[\"ogre\"].price == 150 gold", "markup", &report));
+  expect(tare_value_bool(tare_value_field(report, "found")), "solving finds an answer");
+  expect(is_near(number_in(report, "set", "markup"), 0.25), "the solved markup");
+  tare_value_free(report);
+
+  const char* const costs = "units.*.cost";
+  must(tare_tune(game, &costs, 1, &report));
+  expect(tare_value_bool(tare_value_field(report, "found")), "tuning finds an answer");
+  expect(is_near(number_in(report, "set", "units.ogre.cost"), 130), "the tuned cost");
+  tare_value_free(report);
+
+  const char* const vary = "markup=0,1";
+  const char* const show = "marked_up(3)";
+  tare_table* table = NULL;
+  must(tare_sweep(game, &vary, 1, &show, 1, &table));
+  expect(tare_table_rows(table) == 2 && tare_table_numbers(table, 1)[1] == 6, "a sweep");
+  tare_table_free(table);
+}
+
+static void supply_loot(void* user, const char* path, tare_file_request* request) {
+  const char* csv = *(const char**)user;
+  if (strstr(path, "other.csv") != NULL) {
+    tare_file_supply(request, csv, strlen(csv));
+  } else {
+    tare_file_refuse(request, "it is not in the archive");
+  }
+}
+
+static void compile_and_reload(void) {
+  const char* csv = "worth\n2\n3\n";
+  tare_options* options = NULL;
+  must(tare_options_new(&options));
+  must(tare_options_engine(options, TARE_ENGINE_INTERP));
+  must(tare_options_threads(options, 1));
+  must(tare_options_seed(options, 7));
+  must(tare_options_data(options, "loot", "other.csv"));
+  must(tare_options_files(options, supply_loot, &csv));
+
+  const char* source = "table loot from \"loot.csv\" { worth: number }";
+  tare_model* model = NULL;
+  tare_evaluation* loot = NULL;
+  must(tare_compile("loot.tare", source, strlen(source), options, &model));
+  must(tare_evaluation_new(model, options, &loot));
+  tare_options_free(options);
+  tare_model_free(model);
+
+  double total = 0;
+  must(tare_eval_number(loot, "sum(loot.worth)", &total));
+  expect(total == 5, "a supplied file");
+  int changed = 0;
+  csv = "worth\n20\n30\n";
+  must(tare_reload(loot, &changed));
+  must(tare_eval_number(loot, "sum(loot.worth)", &total));
+  expect(changed && total == 50, "a reloaded file");
+  tare_evaluation_free(loot);
+}
+
 static void bind_and_read(tare_evaluation* game) {
   static const char* const names[] = {"scout", "guard", "ogre"};
   static const double hp[] = {100, 300, 200};
@@ -84,7 +143,9 @@ int main(void) {
   must(tare_load("game.tare", NULL, &model));
   must(tare_evaluation_new(model, NULL, &game));
   ask_and_turn(game);
+  analyse(game);
   bind_and_read(game);
+  compile_and_reload();
 
   tare_value* value = NULL;
   tare_error* error = tare_eval(game, "1 gold + 1 hp", &value);
