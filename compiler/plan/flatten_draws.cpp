@@ -70,6 +70,16 @@ Flat Flattener::draw(const Expr& expr) {
   return flats_.spread(flats_.of(expr.type, {value}), inputs, false);
 }
 
+Term Flattener::item_number(int first_level) {
+  Term turns = first_level < depth_ ? graph_.variable(first_level) : graph_.integer(0);
+  // A number is held in a float, so only the top bits of a mix are kept.
+  for (int level = first_level + 1; level < depth_; ++level) {
+    turns = graph_.apply(KernelOp::ShiftRight, split_mix(graph_, turns, graph_.variable(level)),
+                         graph_.integer(13));
+  }
+  return graph_.apply(KernelOp::ToFloat, turns);
+}
+
 Term Flattener::rolled(Term count, Term sides, Term trial, Term counter) {
   constexpr double kUnrolledDice = 4;
   const Term die = fraction(graph_, trial, split_mix(graph_, counter, graph_.variable(depth_)));

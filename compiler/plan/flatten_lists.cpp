@@ -44,17 +44,8 @@ void Flattener::extend(Items& items, const Expr& list_or_name) {
     Flat variable = items.item;
     variable.fault = graph_.boolean(false);
     bind(list[0], std::move(variable));
-    if (const ExprPtr position = build::clause_of(list).position) {
-      // It need only tell items apart, so it is the same whatever other items there are.
-      constexpr Word kStride = 1 << 20;
-      Term turns = graph_.integer(0);
-      for (int level = first_level; level < depth_; ++level) {
-        turns = graph_.apply(KernelOp::IntAdd,
-                             graph_.apply(KernelOp::IntMultiply, turns, graph_.integer(kStride)),
-                             graph_.variable(level));
-      }
-      bind(*position, flats_.of(position->type, {graph_.apply(KernelOp::ToFloat, turns)}));
-    }
+    if (const ExprPtr position = build::clause_of(list).position)
+      bind(*position, flats_.of(position->type, {item_number(first_level)}));
     add_filter(items, list[2]);
     if (list.op == Op::EachOf) {
       extend(items, list[3]);

@@ -15,6 +15,25 @@ constexpr double kStandardErrors = 1.959963984540054;
 
 }  // namespace
 
+// The items that a further `for` makes of one trial share its luck, so they count as one.
+Term Flattener::trials_among(const Items& items) {
+  const std::vector<Step>& steps = items.nest.steps;
+  const auto further =
+      std::find_if(std::ranges::find_if(steps, &Step::sampled), steps.end(),
+                   [](const Step& step) { return step.is_loop() && !step.sampled; });
+  if (further == steps.end()) return count_of(items);
+  Nest trials = items.nest;
+  trials.steps = {steps.begin(), further};
+  Nest of_one_trial{.guards = trials.guards, .steps = {further, steps.end()}};
+  for (const Step& step : trials.steps) {
+    if (!step.is_loop()) of_one_trial.guards.push_back(step.holds);
+  }
+  const Term one = graph_.number(1);
+  return fold_over(
+      graph_, trials, Fold::Sum,
+      graph_.apply(KernelOp::Min, one, fold_over(graph_, of_one_trial, Fold::Sum, one)));
+}
+
 Term Flattener::margin_of_mean(const Items& items, Term value) {
   const Term count = count_of(items);
   const auto mean_of = [&](Term term) {
@@ -27,7 +46,7 @@ Term Flattener::margin_of_mean(const Items& items, Term value) {
   const Term variance = is_share ? math_.multiply(mean, math_.subtract(graph_.number(1), mean))
                                  : mean_of(math_.multiply(deviation, deviation));
   return math_.multiply(graph_.number(kStandardErrors),
-                        graph_.apply(KernelOp::Sqrt, math_.divide(variance, count)));
+                        graph_.apply(KernelOp::Sqrt, math_.divide(variance, trials_among(items))));
 }
 
 Term Flattener::margin_of_operation(Op op, const std::vector<Flat>& operands, Term result) {

@@ -169,6 +169,8 @@ class Flattener {
 
   // flatten_draws.cpp
   Flat draw(const Expr& expr);
+  // Tells apart the items of the loops from `first_level` in, whatever other items there are.
+  Term item_number(int first_level);
   Term rolled(Term count, Term sides, Term trial, Term counter);
   Term fork(kernel::Routine routine, Kind kind, Term place, const std::vector<Term>& inputs);
 
@@ -184,6 +186,7 @@ class Flattener {
   Flat equilibrium(const Expr& expr);
 
   // flatten_margins.cpp
+  Term trials_among(const Items& items);
   Term margin_of_mean(const Items& items, Term value);
   Term margin_of_operation(Op op, const std::vector<Flat>& operands, Term result);
   Term closeness(const Expr& comparison, const std::vector<Flat>& operands);
