@@ -88,7 +88,10 @@ Term Arithmetic::power(Term base, Term exponent) {
 }
 
 Term Arithmetic::modulo(Term a, Term b) {
-  return subtract(a, multiply(b, snapped(Op::Floor, divide(a, b))));
+  const Term rest = subtract(a, multiply(b, snapped(Op::Floor, divide(a, b))));
+  // A large quotient can snap up to a whole number though the remainder is not small.
+  const Term overshot = graph_.apply(Op::Less, multiply(rest, b), graph_.number(0));
+  return graph_.select(overshot, add(rest, b), rest);
 }
 
 Term Arithmetic::sign(Term a) {

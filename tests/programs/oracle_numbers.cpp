@@ -202,8 +202,14 @@ std::optional<Number> number_function(std::string_view name, const Numbers& argu
   if (name == "sign") return compare(x, 0);
   if (name == "min") return least(x, last);
   if (name == "max") return greatest(x, last);
-  if (name == "mod")
-    return subtract(x, multiply(last, over(divide(x, last), unary_functions().at("floor"))));
+  if (name == "mod") {
+    const Number rest =
+        subtract(x, multiply(last, over(divide(x, last), unary_functions().at("floor"))));
+    const Number agreement = multiply(rest, last);
+    if (agreement.high < 0) return add(rest, last);
+    if (agreement.low < 0) throw Unsure{};
+    return rest;
+  }
   if (name == "clamp") {
     if (compare(arguments[1], last) > 0) throw Fault{};
     return least(greatest(x, arguments[1]), last);
