@@ -44,6 +44,16 @@ bool covers_every_case(Context& context, const syntax::Expr& expr, const Type& s
   return false;
 }
 
+Operand key_to_match(Context& context, const Operand& row, const syntax::Expr& expr) {
+  for (const syntax::Arm& arm : expr.arms) {
+    for (const syntax::Name& text : arm.cases) {
+      if (!could_be_key(context, row, {build::text(text.text), text.span}))
+        return {failure(), row.span};
+    }
+  }
+  return key_of(context, row);
+}
+
 // One for each arm, or nothing after a mistake.
 std::vector<ExprPtr> arm_conditions(Context& context, const syntax::Expr& expr,
                                     const Operand& subject) {
@@ -77,7 +87,7 @@ ExprPtr check_if(Context& context, const Scope& scope, const syntax::Expr& expr)
 
 ExprPtr check_match(Context& context, const Scope& scope, const syntax::Expr& expr) {
   Operand subject = check_expr(context, scope, expr.operands.front());
-  if (subject.is(TypeKind::Row)) subject = key_of(context, subject);
+  if (subject.is(TypeKind::Row)) subject = key_to_match(context, subject, expr);
   if (!subject.type().is_textual()) subject = expect(context, subject, TypeKind::Text, "`match`");
   Operands results;
   for (const syntax::Arm& arm : expr.arms)

@@ -12,6 +12,7 @@
 #include "compiler/check/declared.h"
 #include "compiler/check/types.h"
 #include "compiler/model/presentation.h"
+#include "compiler/model/value_text.h"
 #include "grammar/wording.h"
 
 namespace tare::check {
@@ -198,17 +199,25 @@ ExprPtr find_row(Context& context, int table, std::span<const Operand> keys, Spa
 bool could_be_key(Context& context, const Operand& row, const Operand& key) {
   const std::string* text = text_literal(*key.value);
   if (text == nullptr || !need_keys(context, row.type(), row.span)) return true;
-  const size_t wanted = build::key_parts(context.model, row.value).size();
-  const std::vector<std::string> pieces = key_pieces(*text, wanted);
-  const std::string joined = fmt::format("{}", fmt::join(pieces, ","));
+  const std::vector<ExprPtr> parts = build::key_parts(context.model, row.value);
+  const size_t wanted = parts.size();
+  std::vector<std::string> pieces = key_pieces(*text, wanted);
   // With more pieces, some part holds a comma of its own.
-  if (pieces.size() > wanted || (pieces.size() == wanted && joined == *text)) return true;
-  context.fail(error(fmt::format("`{}` cannot be a key of `{}`", printable(*text),
-                                 row.type().names->front()))
-                   .at(key.span)
-                   .suggest(pieces.size() == wanted
-                                ? fmt::format("leave out the spaces: `\"{}\"`", printable(joined))
-                                : fmt::format("it needs {} parts, joined by commas", wanted)));
+  if (wanted == 1 || pieces.size() > wanted) return true;
+  for (size_t at = 0; at < pieces.size(); ++at) {
+    const auto number =
+        parts[at]->type.is(TypeKind::Number) ? written_number(pieces[at]) : std::nullopt;
+    if (number) pieces[at] = exact_number(*number);
+  }
+  const std::string joined = fmt::format("{}", fmt::join(pieces, ","));
+  if (pieces.size() == wanted && joined == *text) return true;
+  context.fail(
+      error(
+          fmt::format("`{}` cannot be a key of `{}`", printable(*text), row.type().names->front()))
+          .at(key.span)
+          .suggest(pieces.size() == wanted
+                       ? fmt::format("as text, that key is written `\"{}\"`", printable(joined))
+                       : fmt::format("it needs {} parts, joined by commas", wanted)));
   return false;
 }
 

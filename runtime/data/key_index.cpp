@@ -37,6 +37,18 @@ KeyIndex::KeyIndex(std::string table, Type type, std::span<const Word> pairs, co
   for (size_t at = 0; at < count; ++at) rows_.push_back(pairs[2 * at]);
 }
 
+void KeyIndex::forget_repeats(std::span<const Word> pairs) {
+  Buffer<Word> rows = comparable_keys(pairs, type_);
+  find(rows.span());
+  for (size_t at = 0; at < rows.size(); ++at) {
+    if (rows[at] != pairs[2 * at]) repeats_.insert(pairs[(2 * at) + 1]);
+  }
+  if (repeats_.empty()) return;
+  rows_.clear();
+  for (size_t at = 0; at < pairs.size(); at += 2)
+    rows_.push_back(repeats_.contains(pairs[at + 1]) ? -1 : pairs[at]);
+}
+
 void KeyIndex::find(std::span<Word> keys) const {
   for (Word& key : keys) key = comparable_key(key, type_);
   positions_.find(keys);
@@ -44,7 +56,13 @@ void KeyIndex::find(std::span<Word> keys) const {
   for (Word& position : keys) position = position < 0 ? position : rows_[position];
 }
 
+Diagnostic ambiguous_key(std::string_view table, std::string_view key) {
+  return error(fmt::format("`{}` could name more than one row of `{}`", printable(key), table))
+      .suggest("commas join the parts of a key, so take them out of the parts themselves");
+}
+
 Diagnostic KeyIndex::unknown(Word key) const {
+  if (repeats_.contains(key)) return ambiguous_key(table_, text_of(key));
   std::vector<std::string> keys;
   keys.reserve(keys_.size());
   for (const Word known : keys_) keys.push_back(text_of(known));

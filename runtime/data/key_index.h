@@ -1,6 +1,7 @@
 // Finds a table's rows by the cell that names one.
 #pragma once
 
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -19,6 +20,8 @@ class KeyIndex {
  public:
   // `pairs` are a row and its key of type `type`, for each row.
   KeyIndex(std::string table, Type type, std::span<const Word> pairs, const Interner& texts);
+  // Keys that are joined from parts with commas of their own can be alike. Then neither is found.
+  void forget_repeats(std::span<const Word> pairs);
 
   const Type& type() const { return type_; }
   // Replaces each key by its row, or by -1.
@@ -36,7 +39,10 @@ class KeyIndex {
   routines::KeyPositions positions_;
   // Empty where each row's number is its position.
   std::vector<Word> rows_;
+  std::set<Word> repeats_;
 };
+
+Diagnostic ambiguous_key(std::string_view table, std::string_view key);
 
 // Past this, looking for the nearest key would take longer than the mistake deserves.
 inline constexpr size_t kKeysToSuggestFrom = 100'000;

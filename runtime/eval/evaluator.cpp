@@ -228,11 +228,13 @@ Word Evaluator::row_with_key(int table, const std::string& key) {
     wanted = build::variable("key", Type::text());
     Clause rows = build::over_rows(*model_, table);
     rows.filter = build::test(Op::Equal, {build::key_text(*model_, rows.variable), wanted});
-    search = build::first(build::each({&rows, 1}, rows.variable), 1);
+    const bool is_joined = build::key_parts(*model_, rows.variable).size() > 1;
+    search = build::first(build::each({&rows, 1}, rows.variable), is_joined ? 2 : 1);
   }
   const std::vector<Word> list = words_of(search, "keys of " + model_->tables[table].name,
                                           {{wanted, {machinery_.texts.intern(key)}}});
   if (list[1] == 0) throw Error(unknown_key(*this, table, key));
+  if (list[1] > 1) throw Error(ambiguous_key(model_->tables[table].name, key));
   return rows_by_key_[{table, key}] = *address_in(list[0]);
 }
 

@@ -242,9 +242,11 @@ const KeyIndex& Inputs::keys_of(int index) {
       evaluator_.words_of(build::each({&rows, 1}, pair), "keys of " + name);
   // Loading the table may have needed its own keys already.
   if (!tables_[index].keys) {
+    const std::span<const Word> pairs(address_in(list[0]), list[1] * 2);
     tables_[index].keys =
-        std::make_unique<KeyIndex>(name, key_cell_type(model_, index),
-                                   std::span(address_in(list[0]), list[1] * 2), machinery_.texts);
+        std::make_unique<KeyIndex>(name, key_cell_type(model_, index), pairs, machinery_.texts);
+    if (build::key_parts(model_, rows.variable).size() > 1)
+      tables_[index].keys->forget_repeats(pairs);
   }
   return *tables_[index].keys;
 }

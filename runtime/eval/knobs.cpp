@@ -13,6 +13,14 @@
 
 namespace tare {
 
+size_t end_of_knob_name(std::string_view text) {
+  const size_t first = text.find('=');
+  const size_t dot = text.find('.');
+  if (first < dot || dot == std::string_view::npos) return first;
+  const size_t after_column = text.find('=', text.find('.', dot + 1));
+  return after_column == std::string_view::npos ? first : after_column;
+}
+
 CellName parse_cell(const Model& model, std::string_view text) {
   const size_t first_dot = text.find('.');
   const size_t last_dot = text.rfind('.');

@@ -20,6 +20,9 @@ struct Knob {
   CellName cell;
 };
 
+// The `=` of `KNOB=VALUE`, which is not one inside a row's key; `npos` if there is none.
+size_t end_of_knob_name(std::string_view text);
+
 // Both throw `Error` for a name that the model does not have. Neither looks for the key.
 CellName parse_cell(const Model& model, std::string_view text);
 Knob parse_knob(const Model& model, std::string_view text);

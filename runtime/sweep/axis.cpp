@@ -156,7 +156,7 @@ std::vector<Value> usual_values(Evaluation& evaluation, const Axis& axis, const 
 
 Axis read_axis(Evaluation& evaluation, std::string_view text) {
   const Model& model = evaluation.model();
-  const size_t equals = text.find('=');
+  const size_t equals = end_of_knob_name(text);
   const std::string name(text.substr(0, equals));
   Axis axis{.knob = parse_knob(model, name)};
   const auto describe = [&](const auto& declared) {

@@ -7,6 +7,7 @@
 #include <charconv>
 
 #include "grammar/diagnostic.h"
+#include "runtime/eval/knobs.h"
 #include "runtime/io/cells/text.h"
 
 namespace tare::cli {
@@ -37,7 +38,7 @@ std::vector<Assignment> assignments(const Arguments& arguments, std::string_view
                                     std::string_view example) {
   std::vector<Assignment> result;
   for (const std::string& text : arguments.all(option)) {
-    const size_t equals = text.find('=');
+    const size_t equals = end_of_knob_name(text);
     if (equals == std::string::npos || equals == 0) {
       throw Error(
           error(fmt::format("`{}` needs a name, `=` and a value, but got `{}`", option, text))
@@ -55,6 +56,8 @@ std::vector<std::string> comma_list(const Arguments& arguments, std::string_view
     for (size_t begin = 0; begin < text.size();) {
       const size_t end = std::min(text.find(',', begin), text.size());
       std::string name(io::trim(text.substr(begin, end - begin)));
+      if (std::ranges::count(names, name) > 0)
+        throw Error(error(fmt::format("`{}` names `{}` twice", option, name)));
       if (!name.empty()) names.push_back(std::move(name));
       begin = end + 1;
     }
