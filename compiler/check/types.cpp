@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "grammar/limits.h"
+#include "grammar/parser/vocabulary.h"
 
 namespace tare::check {
 namespace {
@@ -145,7 +146,21 @@ Type choice_type(Context& context, const syntax::Type& written) {
   return context.fail(error("`one of` needs at least one value").at(written.span))->type;
 }
 
+// A file's own measure, such as `dice`, hides the type of that name.
+std::optional<Type> own_measure(Context& context, const syntax::Type& written) {
+  for (const auto& [kind, word] : parser::kTypeWords) {
+    if (kind != written.kind || !written.measure.factors.empty()) continue;
+    const syntax::Name name{std::string(word), written.span};
+    if (!context.names.measure_names.contains(name.text)) break;
+    Type type = shown_in(TypeKind::Number, named_measure(context, name, false), {});
+    type.declared_measure = name.text;
+    return type;
+  }
+  return std::nullopt;
+}
+
 Type required_type(Context& context, const syntax::Type& written) {
+  if (const auto measure = own_measure(context, written)) return *measure;
   switch (written.kind) {
     case syntax::TypeKind::Number:
       return shown_in(TypeKind::Number, resolve_measure(context, written.measure, true),

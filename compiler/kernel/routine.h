@@ -33,7 +33,7 @@ namespace tare::kernel {
   X(TextLength)                                                                                    \
   /* (text, text separator) -> list of text. "" has no pieces; separator "" splits characters. */  \
   X(Split)                                                                                         \
-  /* (text) -> list of float. A `-` is a sign only where no digit or letter is just before it. */  \
+  /* (text) -> list of float. A `-` is a sign unless a digit, letter or `%` is just before it. */  \
   X(Numbers)                                                                                       \
   /* (list of text, text separator) -> text */                                                     \
   X(Join)                                                                                          \

@@ -51,8 +51,9 @@ bool ends_in_word(std::string_view text) {
 bool ends_in_sign(std::string_view text) {
   if (text.empty()) return false;
   const Character last = last_character(text);
-  return (last.code == '-' || last.code == kMinusSign) &&
-         !ends_in_word(text.substr(0, text.size() - last.bytes));
+  const std::string_view before = text.substr(0, text.size() - last.bytes);
+  return (last.code == '-' || last.code == kMinusSign) && !ends_in_word(before) &&
+         !before.ends_with('%');
 }
 
 // ".5" is a half, but "Lv.5" and "1..5" hold a 5.
