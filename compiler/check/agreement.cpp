@@ -186,6 +186,10 @@ std::string label_of(const Type& type) {
   return "this is " + type.description();
 }
 
+bool can_follow_number(std::string_view measure) {
+  return measure.find_first_of("*^") == std::string_view::npos;
+}
+
 bool suggest_measure(Diagnostic& problem, const Operand& bare, const Type& wanted) {
   // Only a sim's state that starts as a bare `0` is a field with a name.
   if (bare.value->op == Op::Field && !bare.value->name.empty() && !wanted.measure.is_plain()) {
@@ -199,8 +203,7 @@ bool suggest_measure(Diagnostic& problem, const Operand& bare, const Type& wante
                        std::isdigit(static_cast<unsigned char>(text.back())) != 0;
   if (!is_bare || wanted.measure.is_plain()) return false;
   std::string measure = wanted.format().measure;
-  // A number's own measure is only names joined by `per`.
-  if (measure.find_first_of("*^") != std::string::npos) return false;
+  if (!can_follow_number(measure)) return false;
   const std::string mended = fmt::format("{} {}", text, measure);
   problem.suggest(fmt::format("give the number its measure: `{}`", mended))
       .replace(bare.span, mended);
@@ -287,7 +290,7 @@ Operand expect_plain(Context& context, const Operand& operand, std::string_view 
   Operand number = expect(context, operand, TypeKind::Number, user);
   if (number.failed() || number.type().measure.is_plain()) return number;
   const std::string measure = number.type().format().measure;
-  const bool simple = measure.find_first_of("*^") == std::string::npos;
+  const bool simple = can_follow_number(measure);
   return {context.fail(error(fmt::format("{} needs a plain number, not {}", user,
                                          number.type().description()))
                            .at(operand.span, label_of(number.type()))

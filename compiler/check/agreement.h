@@ -26,6 +26,9 @@ Type unify(Context& context, std::span<Operand> operands, std::string_view wordi
 ExprPtr choice_literal(Context& context, const syntax::Name& text, const Type& choice);
 bool is_listed(const Type& choice, const std::string& text);
 
+// A number's own measure is only names joined by `per`.
+bool can_follow_number(std::string_view measure);
+
 // False, and reported, for text that mixes a `one of` with other text.
 bool keeps_order(Context& context, const Type& type, Span span);
 

@@ -40,7 +40,7 @@ ExprPtr rounding(Call& call) {
       error(fmt::format("{} needs a step to round {}", call.user(), value.type().description()))
           .at(value.span, label_of(value.type()))
           .suggest("give the step as a second input, in the same measure");
-  if (measure.find_first_of("*^") == std::string::npos) {
+  if (can_follow_number(measure)) {
     problem
         .suggest(fmt::format("say what to round to: `{}({}{})`", call.name, value.quoted(), step))
         .replace(value.span, std::string(value.span.text()) + step);

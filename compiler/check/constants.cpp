@@ -12,7 +12,7 @@ namespace {
 double difference(double a, double b) { return nearly_equal(a, b) && std::isfinite(a) ? 0 : a - b; }
 
 double arithmetic(Op op, double a, double b) {
-  if (op == Op::Add) return difference(a, -b);
+  if (op == Op::Add) return a + b;
   if (op == Op::Subtract) return difference(a, b);
   if (op == Op::Multiply) return a * b;
   return op == Op::Divide ? a / b : std::pow(a, b);

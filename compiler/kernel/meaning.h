@@ -5,11 +5,25 @@
 #include <bit>
 #include <cmath>
 #include <limits>
+#include <type_traits>
 
 #include "compiler/kernel/elementary.h"
 #include "compiler/kernel/ops.h"
 
 namespace tare::kernel {
+
+template <class Value>
+Value from_word(Word word) {
+  if constexpr (std::is_same_v<Value, bool>) {
+    return word != 0;
+  } else {
+    return std::bit_cast<Value>(word);
+  }
+}
+
+inline Word to_word(double value) { return std::bit_cast<Word>(value); }
+inline Word to_word(Word value) { return value; }
+inline Word to_word(bool value) { return value ? 1 : 0; }
 
 // NOLINTBEGIN(readability-identifier-naming): named as the operations are, for the list's macros.
 namespace meaning {

@@ -79,8 +79,6 @@ enum class Op : uint8_t {
 // How `Accumulate` combines values. A NaN stays, whatever follows it.
 enum class Fold : uint8_t { Sum, Product, Min, Max };
 
-constexpr bool is_pure(Op op) { return op < Op::Select; }
-
 // Each of these is about a hundred of the processor's own.
 constexpr bool is_elementary(Op op) { return op >= Op::Exp && op <= Op::Power; }
 

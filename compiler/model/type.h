@@ -70,7 +70,6 @@ struct Type {
   bool is(TypeKind other) const { return kind == other; }
   bool is_error() const { return kind == TypeKind::Error; }
   bool is_textual() const { return is(TypeKind::Text) || is(TypeKind::Choice); }
-  bool is_plain_number() const { return is(TypeKind::Number) && measure.is_plain(); }
   const Type& item() const { return parts->front(); }
 
   Type or_missing(bool may_be_missing = true) const;

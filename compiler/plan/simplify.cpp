@@ -7,17 +7,9 @@
 namespace tare::plan {
 namespace {
 
+using kernel::from_word;
 using kernel::Op;
-
-template <class T>
-T from_word(Word word) {
-  if constexpr (std::is_same_v<T, double>) return std::bit_cast<double>(word);
-  return static_cast<T>(word);
-}
-
-Word to_word(double value) { return std::bit_cast<Word>(value); }
-Word to_word(Word value) { return value; }
-Word to_word(bool value) { return value ? 1 : 0; }
+using kernel::to_word;
 
 template <class Result, class Operand>
 Word run(Result (*meaning)(Operand), Word a, Word /*b*/) {

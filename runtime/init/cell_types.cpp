@@ -9,6 +9,7 @@
 
 #include "runtime/init/names.h"
 #include "runtime/io/cells/column_reader.h"
+#include "runtime/io/cells/flaw.h"
 #include "runtime/io/cells/list_text.h"
 #include "runtime/io/cells/text.h"
 
@@ -19,8 +20,6 @@ using io::Cell;
 using io::CellType;
 using Cells = std::vector<Cell>;
 
-constexpr auto kPlaceholders = std::to_array<std::string_view>(
-    {"-", "--", "---", "_", "\u2013", "\u2014", "?", "null", "nil", "n/a", "na", "nan", "tbd"});
 constexpr size_t kMostChoices = 8;
 constexpr size_t kRowsPerChoice = 4;
 constexpr size_t kChoicesBytes = 70;
@@ -176,7 +175,7 @@ std::optional<std::set<std::string>> gaps_among_numbers(const DraftColumn& colum
   for (const Cell& cell : column.cells) {
     if (is_numeric(cell)) {
       has_numbers = true;
-    } else if (is_placeholder(cell.text)) {
+    } else if (io::is_placeholder(cell.text)) {
       gaps.emplace(cell.text);
     } else if (!cell.blank()) {
       return {};
@@ -213,10 +212,6 @@ std::optional<double> number_in(const Cell& cell, char mark) {
 }
 
 bool is_numeric(const Cell& cell) { return number_in(cell).has_value(); }
-
-bool is_placeholder(std::string_view text) {
-  return std::ranges::count(kPlaceholders, io::fold_case(text)) > 0;
-}
 
 Cells values_of(const DraftColumn& column, const Draft& draft) {
   Cells values = column.cells;

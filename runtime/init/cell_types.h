@@ -13,9 +13,6 @@ namespace tare::init {
 std::optional<double> number_in(const io::Cell& cell, char mark = '.');
 bool is_numeric(const io::Cell& cell);
 
-// Such as `-` and `n/a`.
-bool is_placeholder(std::string_view text);
-
 // The cells that are neither blank nor one of the draft's `missing:`.
 std::vector<io::Cell> values_of(const DraftColumn& column, const Draft& draft);
 

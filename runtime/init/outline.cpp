@@ -8,6 +8,7 @@
 
 #include "runtime/init/cell_types.h"
 #include "runtime/init/names.h"
+#include "runtime/io/cells/flaw.h"
 #include "runtime/io/layout/header.h"
 
 namespace tare::init {
@@ -103,7 +104,7 @@ bool labels_columns(const Sheet& sheet, size_t row, Rows below) {
   size_t labels = 0;
   for (size_t column = 0; column < cells.size(); ++column) {
     const Cell& cell = cells[column];
-    if (cell.blank() || cell.type != io::CellType::Text || is_placeholder(cell.text)) continue;
+    if (cell.blank() || cell.type != io::CellType::Text || io::is_placeholder(cell.text)) continue;
     labels += std::ranges::all_of(sample(below), [&](size_t other) {
       const Cell under = cell_at(sheet, other, column);
       return is_numeric(under) || (other != below.front() && under.blank());

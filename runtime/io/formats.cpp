@@ -84,20 +84,33 @@ Diagnostic no_such_format(const std::string& name) {
       .suggest("`format:` can be " + list_names(names, "or"));
 }
 
+std::string ending_of(const std::string& path) {
+  const std::string ending = std::filesystem::path(path).extension();
+  return ending.empty() ? "" : fold_case(ending.substr(1));
+}
+
+const KnownFormat* format_named(std::string_view name) {
+  return std::ranges::find(kFormats, name, [](const KnownFormat& one) { return one.format.name; });
+}
+
 }  // namespace
 
+bool is_named_as_data(const std::string& path) {
+  const std::string ending = ending_of(path);
+  // An editor may save rules as `.txt`.
+  return (ending != "txt" && format_named(ending) != kFormats.end()) ||
+         std::ranges::count(kUnreadable, ending) > 0;
+}
+
 const FileFormat& format_of(const std::string& path, const FileOptions& options, Span declared) {
-  const std::string ending = std::filesystem::path(path).extension();
-  const std::string name =
-      fold_case(options.format.value_or(ending.empty() ? "" : ending.substr(1)));
+  const std::string name = options.format ? fold_case(*options.format) : ending_of(path);
   if (std::ranges::count(kUnreadable, name) > 0) {
     throw Error(
         error(fmt::format("cannot read `{}`: `{}` files are not supported", printable(path), name))
             .at(declared)
             .suggest("save the table as `.xlsx` or as CSV"));
   }
-  const auto* known =
-      std::ranges::find(kFormats, name, [](const KnownFormat& one) { return one.format.name; });
+  const KnownFormat* known = format_named(name);
   if (known == kFormats.end()) {
     if (options.format) throw Error(no_such_format(name).at(declared));
     known = kFormats.begin();

@@ -26,6 +26,9 @@ struct FileFormat {
                                     size_t most_rows);
 };
 
+// Whether its name ends as that of a table's file does, even one that cannot be read.
+bool is_named_as_data(const std::string& path);
+
 // Throws `Error` if the format cannot be read, or an option makes no sense for it.
 const FileFormat& format_of(const std::string& path, const FileOptions& options, Span declared);
 

@@ -31,7 +31,7 @@ class KernelWriter {
 
   // A pure operation or `Select`.
   Register apply(Op op, const Registers& operands) {
-    const Kind kind = is_pure(op) ? result_kind(op) : info(operands[1]).kind;
+    const Kind kind = op == Op::Select ? info(operands[1]).kind : result_kind(op);
     return add(op, operands, {kind, all_uniform(operands)});
   }
 

@@ -178,7 +178,7 @@ Flaw ColumnReader::add_default(const Value& value) {
   if (value.is<double>()) item.number = spec_.size.to_base(value.as<double>());
   if (value.is<Dice>()) {
     const Dice& dice = value.as<Dice>();
-    item = {spec_.size.to_base(dice.bonus), dice.count, dice.sides};
+    item = {dice.bonus, dice.count, dice.sides};
   }
   add(item);
   return Flaw::None;
@@ -246,12 +246,7 @@ Flaw ColumnReader::parse_roll(const Cell& cell, Item& item) {
       (rolls && dice->sides == 0)) {
     return Flaw::DiceLimit;
   }
-  if (rolls && (spec_.scale || !spec_.size.is_one())) return Flaw::DiceScaled;
   item = {dice->subtracts ? -bonus.value : bonus.value, dice->count, dice->sides};
-  const double added = item.number * spec_.scale.value_or(1);
-  if (!rule_.in_range(added + dice->count) || !rule_.in_range(added + dice->count * dice->sides)) {
-    return Flaw::OutOfRange;
-  }
   return rule_.apply(item.number, false);
 }
 

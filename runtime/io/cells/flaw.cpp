@@ -15,9 +15,9 @@
 namespace tare::io {
 namespace {
 
-constexpr std::array<std::string_view, 14> kPlaceholders = {
-    "-",    "--", "\u2013", "\u2014", "_",    "?",   "n/a",
-    "#n/a", "na", "nan",    "none",   "null", "nil", "tbd"};
+constexpr auto kPlaceholders =
+    std::to_array<std::string_view>({"-", "--", "---", "\u2013", "\u2014", "_", "?", "n/a", "#n/a",
+                                     "na", "nan", "none", "null", "nil", "tbd"});
 
 // As they are left in a file that a spreadsheet has saved as text.
 constexpr auto kSpreadsheetErrors = std::to_array<std::string_view>(
@@ -109,8 +109,7 @@ class CellWording {
   Diagnostic wrong_kind() const {
     if (std::ranges::count(kSpreadsheetErrors, text_) > 0) return spreadsheet_error();
     Diagnostic diagnostic = error(words("`{0}` needs {2}, not `{1}`", wanted(column_)));
-    const bool placeholder = std::ranges::count(kPlaceholders, fold_case(text_)) > 0;
-    if (!placeholder || setting_ == Setting::SingleValue) {
+    if (!is_placeholder(text_) || setting_ == Setting::SingleValue) {
       return diagnostic.suggest(help_for_kind(text_, column_));
     }
     const char* mend = setting_ == Setting::File
@@ -210,9 +209,6 @@ Diagnostic describe_cell(Flaw flaw, const std::string& text, const ColumnSpec& c
       return error(say.words("`{0}` has `{1}`, which cannot be rolled"))
           .suggest(fmt::format("a roll has up to {} dice, each with 1 to {} sides",
                                with_commas(limits::kDiceCount), with_commas(limits::kDiceSides)));
-    case Flaw::DiceScaled:
-      return say.problem("`{0}` has `{1}`, but the sides of dice cannot be scaled",
-                         "declare `{0}` in a base measure and without `scale:`");
     case Flaw::OtherDecimalMark:
       return say.other_decimal_mark(mark);
     case Flaw::UnsureDecimalMark:
@@ -270,6 +266,10 @@ Diagnostic describe_row(Flaw flaw, const std::string& text, Setting setting) {
                          "name the right one after the file's name, as in `(separator: \";\")`"
                        : "write a bar inside a cell as `\\|`");
   }
+}
+
+bool is_placeholder(std::string_view text) {
+  return std::ranges::count(kPlaceholders, fold_case(text)) > 0;
 }
 
 Diagnostic located(Diagnostic diagnostic, const Place& place) {

@@ -24,7 +24,6 @@ enum class Flaw : uint8_t {
   ScaledTwice,
   OutOfRange,
   DiceLimit,
-  DiceScaled,
   OtherDecimalMark,
   UnsureDecimalMark,
   NotUtf8,
@@ -55,6 +54,9 @@ Diagnostic describe_row(Flaw flaw, const std::string& text, Setting setting);
 inline bool reported_once(Flaw flaw) {
   return flaw == Flaw::UnsureDecimalMark || flaw == Flaw::NotUtf8;
 }
+
+// Such as `-` and `n/a`.
+bool is_placeholder(std::string_view text);
 
 Diagnostic located(Diagnostic diagnostic, const Place& place);
 

@@ -26,11 +26,6 @@ class NumberRule {
            column_.size.is_one();
   }
 
-  bool in_range(double number) const {
-    const std::optional<Interval>& range = column_.range;
-    return !range || !(clearly_less(number, range->low) || clearly_less(range->high, number));
-  }
-
   Flaw apply(double& number, bool has_percent_sign) const {
     if (column_.scale) {
       number = scale_.to_base(number);
@@ -42,13 +37,18 @@ class NumberRule {
     if (column_.kind == CellKind::Int) {
       if (const Flaw flaw = make_whole(number); flaw != Flaw::None) return flaw;
     }
-    if (column_.kind != CellKind::Dice && !in_range(number)) return Flaw::OutOfRange;
+    if (!in_range(number)) return Flaw::OutOfRange;
     if (!column_.size.is_one()) number = column_.size.to_base(number);
     number += 0.0;  // no zero is negative
     return Flaw::None;
   }
 
  private:
+  bool in_range(double number) const {
+    const std::optional<Interval>& range = column_.range;
+    return !range || !(clearly_less(number, range->low) || clearly_less(range->high, number));
+  }
+
   static Flaw make_whole(double& number) {
     if (std::fabs(number) > kLargestWhole) {
       return std::isinf(number) ? Flaw::NotWhole : Flaw::BeyondWhole;

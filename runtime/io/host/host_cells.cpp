@@ -18,7 +18,7 @@ namespace {
 constexpr double kRounder = 0x1.8p52;
 constexpr double kRoundable = 0x1p51;
 
-bool is_placeholder(const std::string& text) {
+bool reads_as_value(const std::string& text) {
   return text == "true" || text == "false" || parse_number(text, '.').has_value();
 }
 
@@ -39,7 +39,7 @@ HostCells::HostCells(const TableSpec& table, size_t column, std::optional<size_t
     : spec_(table.columns[column]),
       column_(column),
       source_(source),
-      has_placeholders_(std::ranges::any_of(table.options.missing, is_placeholder)) {}
+      has_placeholders_(std::ranges::any_of(table.options.missing, reads_as_value)) {}
 
 bool HostCells::holds_amounts() const {
   return spec_.kind == CellKind::Number || spec_.kind == CellKind::Int ||

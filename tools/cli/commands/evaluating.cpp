@@ -14,6 +14,7 @@
 
 #include "grammar/limits.h"
 #include "grammar/parse.h"
+#include "runtime/io/formats.h"
 #include "runtime/io/root_folder.h"
 #include "runtime/records/reports.h"
 #include "tools/cli/commands/watching.h"
@@ -147,13 +148,11 @@ std::vector<Assignment> settings_given(const Arguments& arguments) {
 
 // Designers often start from the spreadsheet, whose every line would be a syntax error.
 void refuse_data_file(const std::string& file) {
-  for (const std::string_view ending : {".csv", ".tsv", ".xlsx", ".xlsm", ".json", ".slk"}) {
-    if (!file.ends_with(ending)) continue;
-    throw Error(error(fmt::format("`{}` is a data file, not a rule file", file))
-                    .suggest(fmt::format("run a `.tare` file that reads it with `table NAME from "
-                                         "\"{}\" {{ ... }}`",
-                                         file)));
-  }
+  if (!io::is_named_as_data(file)) return;
+  throw Error(error(fmt::format("`{}` is a data file, not a rule file", file))
+                  .suggest(fmt::format("run a `.tare` file that reads it with `table NAME from "
+                                       "\"{}\" {{ ... }}`",
+                                       file)));
 }
 
 ExitStatus with_evaluation(const std::optional<std::string>& file, const Arguments& arguments,

@@ -61,8 +61,14 @@ ExitStatus write_starter(const Arguments& arguments, Console& console) {
                     .suggest("write `tare init units.csv`, or `tare init --example warcraft`; put "
                              "quotes around a pattern such as `\"units/*.json\"`"));
   }
-  if (example)
+  if (example) {
+    for (const std::string_view option : {"--name", "--sheet", "--path"}) {
+      if (!arguments.has(option)) continue;
+      throw Error(error(fmt::format("`{}` is for a data file, not for `--example`", option))
+                      .suggest("take it out"));
+    }
     return copy_example(*example, arguments.value("--output").value_or(*example), console);
+  }
   const std::string path = arguments.value("--output").value_or("-");
   init::Request request{.data_path = arguments.words[0], .table_name = arguments.value("--name")};
   request.options.sheet = arguments.value("--sheet");
