@@ -20,7 +20,11 @@ on_debian_12() {
 
 # Other systems name their packages differently, so there nothing is installed.
 install_packages() {
-  on_debian_12 || return 0
+  if ! on_debian_12; then
+    # A build that lacks a package says so itself.
+    [[ $* == build ]] || say "This needs these packages, as Debian 12 names them: $(packages_for "$@" | xargs)"
+    return 0
+  fi
   local package installed missing=() as_root=()
   installed=$(dpkg-query -W -f '${db:Status-Status} ${Package}\n')
   for package in $(packages_for "$@"); do
