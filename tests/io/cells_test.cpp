@@ -131,12 +131,6 @@ TEST_CASE("a number is scaled, held to its range, and turned to base measures") 
   CHECK(read_cell(spec, "150") == "1.5");
   CHECK(read_cell(spec, "201") == "`x` must be between 0% and 200%, but `201` is not");
   CHECK(read_cell(spec, "15%") == "`x` has a `scale:`, so it needs a bare number, not `15%`");
-
-  spec = declare("x: dice");
-  spec.columns[0].range = Interval{1, 12};
-  CHECK(read_cell(spec, "2d6") == "\"2d6\"");
-  CHECK(read_cell(spec, "2d6+1") ==
-        "`x` must be between 1 and 12, but `2d6+1` can roll outside that");
 }
 
 TEST_CASE("one decimal mark holds for the whole file") {

@@ -141,9 +141,8 @@ class CellWording {
     const Format format{.measure = column_.measure, .percent = column_.kind == CellKind::Percent};
     const Interval range = column_.range.value_or(Interval{});
     Diagnostic diagnostic =
-        error(words("`{0}` must be between {2} and {3}, but `{1}` {4}",
-                    show_value(range.low, format, false), show_value(range.high, format),
-                    column_.kind == CellKind::Dice ? "can roll outside that" : "is not"));
+        error(words("`{0}` must be between {2} and {3}, but `{1}` is not",
+                    show_value(range.low, format, false), show_value(range.high, format)));
     return with_scale_note(diagnostic.suggest(words("correct it, or widen the `range:` of `{0}`")));
   }
 
