@@ -53,6 +53,22 @@ class Graph {
     return params_needed(std::move(loading));
   }
 
+  void mark_columns_that_move_references() {
+    Node targets;
+    for (const Table& table : model_.tables) {
+      for (const Column& column : table.columns) {
+        const Type& type = innermost(column.type);
+        if (type.is(TypeKind::Row) && model_.tables[type.table].origin == Origin::Generated)
+          need_target(targets, column);
+      }
+    }
+    for (const int node : all_needed(std::move(targets.needs))) {
+      const Part& part = nodes_[node].part;
+      if (part.kind == Part::Kind::Column)
+        program_.model.tables[part.index].columns[part.column].moves_references = true;
+    }
+  }
+
   std::vector<int> params_read(const std::vector<ExprPtr>& formulas) const {
     Node reader;
     std::unordered_set<const Expr*> seen;
@@ -62,16 +78,21 @@ class Graph {
   }
 
  private:
-  std::vector<int> params_needed(Node start) const {
-    std::set<int> params(start.params.begin(), start.params.end());
+  std::unordered_set<int> all_needed(std::vector<int> left) const {
     std::unordered_set<int> seen;
-    for (std::vector<int>& left = start.needs; !left.empty();) {
+    while (!left.empty()) {
       const int next = left.back();
       left.pop_back();
-      if (!seen.insert(next).second) continue;
-      params.insert(nodes_[next].params.begin(), nodes_[next].params.end());
-      left.insert(left.end(), nodes_[next].needs.begin(), nodes_[next].needs.end());
+      if (seen.insert(next).second)
+        left.insert(left.end(), nodes_[next].needs.begin(), nodes_[next].needs.end());
     }
+    return seen;
+  }
+
+  std::vector<int> params_needed(Node start) const {
+    std::set<int> params(start.params.begin(), start.params.end());
+    for (const int node : all_needed(std::move(start.needs)))
+      params.insert(nodes_[node].params.begin(), nodes_[node].params.end());
     return {params.begin(), params.end()};
   }
 
@@ -273,6 +294,7 @@ void check_dependencies(Program& program) {
   for (int table = 0; table < std::ssize(program.model.tables); ++table) {
     program.model.tables[table].loading_params = graph.loading_params(table);
   }
+  graph.mark_columns_that_move_references();
   check_fit_order(program, graph);
 }
 

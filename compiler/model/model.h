@@ -62,6 +62,8 @@ struct Column {
   std::optional<Value> fallback;
   std::optional<double> scale;
   bool filters = false;
+  // It helps to decide the rows of a generated table that `row of` cells point into.
+  bool moves_references = false;
   // One for each of the table's `unit`s, unless it is a key.
   std::vector<ExprPtr> unit_cells;
 

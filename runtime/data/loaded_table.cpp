@@ -43,6 +43,11 @@ std::string_view key_piece(std::string_view key, size_t piece, size_t pieces) {
   return piece + 1 == pieces ? key : key.substr(0, key.find(','));
 }
 
+bool holds_references(const Column& column) {
+  const Type& item = column.type.is(TypeKind::List) ? column.type.item() : column.type;
+  return column.is_input() && item.is(TypeKind::Row);
+}
+
 }  // namespace
 
 std::vector<Word> LoadContext::encode(const Value& value, const Type& type, Arena& lists,
@@ -230,9 +235,7 @@ void LoadedTable::write_unit_keys(int column, const Arrays& to) {
 void LoadedTable::verify() {
   Diagnostics errors;
   for (int column = 0; column < std::ssize(table_.columns); ++column) {
-    const Column& declared = table_.columns[column];
-    const Type& item = declared.type.is(TypeKind::List) ? declared.type.item() : declared.type;
-    if (!declared.is_input() || !item.is(TypeKind::Row)) continue;
+    if (!holds_references(table_.columns[column])) continue;
     try {
       arrays(column);
     } catch (const Error& failure) {
@@ -241,6 +244,12 @@ void LoadedTable::verify() {
   }
   if (!errors.empty()) throw Error(std::move(errors));
   if (!table_.units.empty() && !table_.keys.empty()) verify_unit_keys();
+}
+
+void LoadedTable::forget_references() {
+  for (size_t column = 0; column < columns_.size(); ++column) {
+    if (holds_references(table_.columns[column])) columns_[column] = {};
+  }
 }
 
 void LoadedTable::verify_unit_keys() {

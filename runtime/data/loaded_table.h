@@ -40,6 +40,8 @@ class LoadedTable {
 
   // Throws `Error` for every `row of` cell that names no row, and every `unit` whose key is taken.
   void verify();
+  // Has `row of` cells look their keys up again, which undoes any that were set.
+  void forget_references();
 
  private:
   struct Arrays {

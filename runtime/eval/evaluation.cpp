@@ -155,11 +155,7 @@ void Evaluation::put(std::string_view knob, std::variant<std::string, double> va
     const std::string place = fmt::format("--set {}", knob);
     const Value read = std::visit(
         [&](const auto& given) { return read_knob_value(model(), found, given, place); }, value);
-    if (found.param >= 0) {
-      evaluator.set_param(found.param, read, place);
-    } else {
-      evaluator.set_cell(found.cell.column, found.cell.key, read, place);
-    }
+    evaluator.set(found, read, place);
   });
   settings_[std::string(knob)] = std::move(value);
 }

@@ -67,16 +67,29 @@ void Evaluator::refresh() {
   if (std::exchange(must_reload_, false)) {
     forget_tables();
     try {
-      for (auto& [cell, value] : set_cells_) {
-        value.stored.clear();
-        write_cell(cell.first, cell.second, value);
-      }
+      if (!is_fitting_) write_cells_afresh();
     } catch (...) {
       must_reload_ = true;
       throw;
     }
   }
   if (inputs_.facts_are_broken()) replan();
+}
+
+// Those that move references come first, since the others may hold keys that only they bring.
+void Evaluator::write_cells_afresh() {
+  bool moved = false;
+  for (auto& [cell, value] : set_cells_) {
+    value.stored.clear();
+    if (!(*model_)[cell.first].moves_references) continue;
+    write_cell(cell.first, cell.second, value);
+    moved = true;
+  }
+  if (moved) {
+    inputs_.forget_references();
+    replan();
+  }
+  for (auto& [cell, value] : set_cells_) write_cell(cell.first, cell.second, value);
 }
 
 const Evaluator::Planned& Evaluator::planned(const plan::Query& query) {
@@ -107,7 +120,12 @@ const Evaluator::Planned& Evaluator::ready(const plan::Query& query) {
 void Evaluator::run_fits(const std::set<int>& fits) {
   const auto set_cells_again = [&] {
     is_fitting_ = false;
-    for (auto& [cell, value] : set_cells_) write_cell(cell.first, cell.second, value);
+    must_reload_ = must_reload_ || std::ranges::any_of(set_cells_, [&](const auto& set) {
+                     return (*model_)[set.first.first].moves_references;
+                   });
+    if (!must_reload_) {
+      for (auto& [cell, value] : set_cells_) write_cell(cell.first, cell.second, value);
+    }
     refresh();
   };
   is_fitting_ = true;
@@ -235,7 +253,18 @@ Word Evaluator::row_with_key(int table, const std::string& key) {
                                           {{wanted, {machinery_.texts.intern(key)}}});
   if (list[1] == 0) throw Error(unknown_key(*this, table, key));
   if (list[1] > 1) throw Error(ambiguous_key(model_->tables[table].name, key));
-  return rows_by_key_[{table, key}] = *address_in(list[0]);
+  const Word row = *address_in(list[0]);
+  // Any knob may renumber generated rows.
+  if (model_->tables[table].origin != Origin::Generated) rows_by_key_[{table, key}] = row;
+  return row;
+}
+
+void Evaluator::set(const Knob& knob, const Value& value, const std::string& place) {
+  if (knob.param >= 0) {
+    set_param(knob.param, value, place);
+  } else {
+    set_cell(knob.cell.column, knob.cell.key, value, place);
+  }
 }
 
 void Evaluator::set_param(int index, const Value& value, const std::string& place) {
@@ -270,10 +299,9 @@ void Evaluator::unset_param(int index) {
 }
 
 void Evaluator::unset_all() {
-  while (!set_cells_.empty()) {
-    const auto [column, key] = set_cells_.begin()->first;
-    unset_cell(column, key);
-  }
+  for (const auto& [cell, value] : set_cells_) restore_cell(cell.first, cell.second, value);
+  set_cells_.clear();
+  refresh();
   while (!set_params_.empty()) unset_param(set_params_.begin()->first);
 }
 
@@ -307,11 +335,26 @@ void Evaluator::follow_param(int index) {
 void Evaluator::set_cell(ColumnId column, const std::string& key, const Value& value,
                          const std::string& place) {
   inputs_.encode(value, (*model_)[column].type, place);  // a bad key must leave it as it is
-  unset_cell(column, key);
   SetCell cell{value, place};
+  if ((*model_)[column].moves_references) return set_cell_by_reload({column, key}, std::move(cell));
+  unset_cell(column, key);
   write_cell(column, key, cell);
   set_cells_[{column, key}] = std::move(cell);
   refresh();
+}
+
+void Evaluator::set_cell_by_reload(const std::pair<ColumnId, std::string>& name, SetCell cell) {
+  auto earlier = set_cells_;
+  set_cells_[name] = std::move(cell);
+  must_reload_ = true;
+  try {
+    refresh();
+  } catch (const Error&) {
+    // It has no such row, or another cell that is set has lost the row that it names.
+    set_cells_ = std::move(earlier);
+    refresh();
+    throw;
+  }
 }
 
 void Evaluator::unset_cell(ColumnId column, const std::string& key) {
@@ -323,7 +366,8 @@ void Evaluator::unset_cell(ColumnId column, const std::string& key) {
 }
 
 void Evaluator::restore_cell(ColumnId column, const std::string& key, const SetCell& cell) {
-  inputs_.restore_cell(column, row_with_key(column.table, key), cell.stored);
+  must_reload_ = must_reload_ || (*model_)[column].moves_references;
+  if (!must_reload_) inputs_.restore_cell(column, row_with_key(column.table, key), cell.stored);
 }
 
 Value Evaluator::knob_value(const Knob& knob) {

@@ -70,6 +70,7 @@ class Evaluator {
   Word row_with_key(int table, const std::string& key);
 
   // Knobs, with values in their declared measure. `place` says where a bad key was typed.
+  void set(const Knob& knob, const Value& value, const std::string& place = {});
   void set_param(int index, const Value& value, const std::string& place = {});
   void set_cell(ColumnId column, const std::string& key, const Value& value,
                 const std::string& place = {});
@@ -113,6 +114,8 @@ class Evaluator {
 
   const Planned& planned(const plan::Query& query);
   void write_cell(ColumnId column, const std::string& key, SetCell& cell);
+  void write_cells_afresh();
+  void set_cell_by_reload(const std::pair<ColumnId, std::string>& name, SetCell cell);
   void restore_cell(ColumnId column, const std::string& key, const SetCell& cell);
   // The plan, once the fits that it reads are up to date.
   const Planned& ready(const plan::Query& query);

@@ -165,6 +165,13 @@ void Inputs::forget_tables() {
   std::erase_if(facts_, [](const auto& fact) { return fact.first.what == What::Cells; });
 }
 
+void Inputs::forget_references() {
+  for (TableState& state : tables_) {
+    state.keys.reset();
+    if (state.loaded) state.loaded->forget_references();
+  }
+}
+
 void Inputs::share_rows(const Inputs& other, bool same_params) {
   for (size_t index = 0; index < tables_.size(); ++index) {
     TableState& state = tables_[index];

@@ -34,6 +34,7 @@ class Inputs final : public InputSupply {
   void load_all_tables();
   // Keeps only the rows as they were read, and not those that a `where` chose.
   void forget_tables();
+  void forget_references();
   // Takes every table's rows that `other` has read and this has not, but those that a `where` chose
   // only if `same_params`.
   void share_rows(const Inputs& other, bool same_params);

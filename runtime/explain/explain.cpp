@@ -109,14 +109,6 @@ FoundInputs inputs_of(Evaluator& evaluator, const Part& root) {
   return inputs;
 }
 
-void set_knob(Evaluator& evaluator, const Knob& knob, const Value& value) {
-  if (knob.param >= 0) {
-    evaluator.set_param(knob.param, value);
-  } else {
-    evaluator.set_cell(knob.cell.column, knob.cell.key, value);
-  }
-}
-
 Value stepped(const Value& value, double step) {
   if (value.is<double>()) return value.as<double>() + step;
   Dice dice = value.as<Dice>();
@@ -130,7 +122,7 @@ Value value_with(Evaluator& evaluator, const Subject& subject, const Knob& knob,
   const bool was_set = knob.param >= 0 || evaluator.is_set(knob.cell);
   Value result;
   try {
-    set_knob(evaluator, knob, tried);
+    evaluator.set(knob, tried);
     result = subject.value();
   } catch (const Cancelled&) {
     throw;
@@ -139,7 +131,7 @@ Value value_with(Evaluator& evaluator, const Subject& subject, const Knob& knob,
   }
   // A `unit`'s cell must follow its formula again, unless it was set before.
   if (was_set) {
-    set_knob(evaluator, knob, today);
+    evaluator.set(knob, today);
   } else {
     evaluator.unset_cell(knob.cell.column, knob.cell.key);
   }

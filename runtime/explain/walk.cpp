@@ -78,7 +78,17 @@ Parts FormulaWalk::parts_of(const Part& part) {
   Parts parts;
   for (ExprPtr& operand : operands) parts.found.push_back({std::move(operand), part.bindings});
   if (formula.op == Op::Column) add_cell(part, parts);
+  if (formula.op == Op::Rows) add_row_choice(model_.tables[formula.table], parts);
   return parts;
+}
+
+void FormulaWalk::add_row_choice(const Table& table, Parts& parts) const {
+  for (const Clause& clause : table.clauses) {
+    parts.found.push_back({.formula = clause.source, .filter = true});
+    parts.found.push_back({.formula = clause.filter, .filter = true});
+  }
+  for (const int param : table.loading_params)
+    parts.found.push_back({.formula = build::param(model_, param), .filter = true});
 }
 
 void FormulaWalk::add_cell(const Part& part, Parts& parts) {

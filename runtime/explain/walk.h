@@ -51,6 +51,7 @@ class FormulaWalk {
  private:
   // None for a fault, a missing value, or a variable without a value.
   std::optional<std::vector<Word>> words_of(const ExprPtr& formula, const Bindings& bindings);
+  void add_row_choice(const Table& table, Parts& parts) const;
   void add_cell(const Part& part, Parts& parts);
   std::optional<Parts> items_of(const Part& each);
 

@@ -128,11 +128,7 @@ class Walker {
       const Value& value = axis.values[positions[index]];
       const std::string place = "--vary " + axis.column.name;
       evaluator.refresh();
-      if (axis.knob.param >= 0) {
-        evaluator.set_param(axis.knob.param, value, place);
-      } else {
-        evaluator.set_cell(axis.knob.cell.column, axis.knob.cell.key, value, place);
-      }
+      evaluator.set(axis.knob, value, place);
     }
     positions_ = positions;
   }
@@ -162,7 +158,8 @@ class Walker {
 bool varies_rows(const Grid& grid, const Model& model) {
   return std::ranges::any_of(model.tables, [&](const Table& table) {
     return std::ranges::any_of(grid.axes, [&](const Axis& axis) {
-      return std::ranges::count(table.loading_params, axis.knob.param) > 0;
+      return axis.knob.param >= 0 ? std::ranges::count(table.loading_params, axis.knob.param) > 0
+                                  : model[axis.knob.cell.column].moves_references;
     });
   });
 }
