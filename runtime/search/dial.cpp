@@ -10,6 +10,7 @@
 #include "compiler/model/build.h"
 #include "compiler/model/presentation.h"
 #include "compiler/model/tolerance.h"
+#include "runtime/search/reads.h"
 
 namespace tare::search {
 namespace {
@@ -44,6 +45,16 @@ bool is_finite(const Value& value) {
   return value.is<double>() && std::isfinite(value.as<double>());
 }
 
+// Trying a knob that sizes a list at 10^12 would take days.
+void start_at(Dial& dial, double today, const Reads& sizes) {
+  constexpr double kMostGrowth = 1000;
+  dial.today = today;
+  const bool is_size = dial.knob.param >= 0 ? sizes.params.contains(dial.knob.param)
+                                            : sizes.any_row.contains(dial.knob.cell.column);
+  if (is_size && dial.range.high == kAnyValue.high)
+    dial.range = {-kMostGrowth * dial.scale(), kMostGrowth * dial.scale()};
+}
+
 }  // namespace
 
 double tidy(double value) {
@@ -74,7 +85,7 @@ Dial dial_named(Evaluator& evaluator, std::string_view name) {
     throw Error(error(fmt::format("`{}` has no number to start from", name))
                     .suggest(fmt::format("give it one with `--set {}=...`", name)));
   }
-  dial.today = today.as<double>();
+  start_at(dial, today.as<double>(), reads_of_ranges(evaluator.model()));
   return dial;
 }
 
@@ -87,24 +98,21 @@ std::vector<Dial> dials_named(Evaluator& evaluator, std::string_view name) {
       {"key", "value"}, {build::key_text(model, rows.variable),
                          build::column(model, rows.variable, knob.cell.column.column)});
   const Value cells = evaluator.value_of(build::each({&rows, 1}, cell), std::string(name));
+  const Reads sizes = reads_of_ranges(model);
   std::vector<Dial> dials;
   for (const Value& one : cells.as<List>()) {
     const auto& fields = one.as<Record>();
     knob.cell.key = fields[0].value.as<std::string>();
     Dial dial = as_declared(model, knob);
     if (!is_finite(fields[1].value)) continue;
-    dial.today = fields[1].value.as<double>();
+    start_at(dial, fields[1].value.as<double>(), sizes);
     dials.push_back(std::move(dial));
   }
   return dials;
 }
 
 void turn(Evaluator& evaluator, const Dial& dial, double value) {
-  if (dial.knob.param >= 0) {
-    evaluator.set_param(dial.knob.param, value, dial.name);
-  } else {
-    evaluator.set_cell(dial.knob.cell.column, dial.knob.cell.key, value, dial.name);
-  }
+  evaluator.set(dial.knob, value, dial.name);
 }
 
 }  // namespace tare::search

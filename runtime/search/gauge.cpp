@@ -84,6 +84,8 @@ Distance distance(const Model& model, const ExprPtr& condition, bool wanted, int
 
 }  // namespace
 
+bool Reading::is_boundless() const { return gap >= kFar * kFar; }
+
 void Reading::add(const Reading& other) {
   failing += other.failing;
   gap += other.gap;

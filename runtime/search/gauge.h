@@ -16,6 +16,8 @@ struct Reading {
   double side = 0;
 
   void add(const Reading& other);
+  // As after a division by 0.
+  bool is_boundless() const;
 };
 
 inline constexpr Reading kUnreadable{std::numeric_limits<double>::infinity(),

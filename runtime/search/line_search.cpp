@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace tare::search {
 namespace {
@@ -72,11 +73,21 @@ void LineSearch::record(double value, const Reading& reading) {
     // Among equal misses on a continuous dial, the first that was tried has the fewest digits.
     return std::tuple(true, one.reading.gap, dial_->step > 0 ? away(one.value) : 0.0);
   };
+  if (value == 0 && !samples_.empty() && reading.is_boundless() && !best_.reading.is_boundless())
+    put_off_other_sign();
   if (samples_.empty() || rank(sample) < rank(best_)) best_ = sample;
   found_ = passes(best_);
   const auto place = std::ranges::lower_bound(samples_, value, {}, &Sample::value);
   if (place != samples_.begin()) std::prev(place)->settled = false;
   samples_.insert(place, sample);
+}
+
+// Beyond a division by 0, a cooldown of -0.001 passes a cap on damage, but nobody wants it.
+void LineSearch::put_off_other_sign() {
+  const auto others = std::ranges::stable_partition(
+      ladder_, [&](double value) { return value * dial_->today >= 0; });
+  last_resorts_.assign(others.begin(), others.end());
+  ladder_.erase(others.begin(), others.end());
 }
 
 bool LineSearch::is_valley(size_t at) const {
@@ -143,7 +154,11 @@ std::optional<double> LineSearch::next() {
     ladder_.pop_back();
     if (is_wanted(value)) return value;
   }
-  return samples_.size() < most_trials_ ? look_closer(reach) : std::nullopt;
+  if (const auto value = samples_.size() < most_trials_ ? look_closer(reach) : std::nullopt)
+    return value;
+  if (found_ || last_resorts_.empty()) return std::nullopt;
+  ladder_ = std::exchange(last_resorts_, {});
+  return next();
 }
 
 }  // namespace tare::search

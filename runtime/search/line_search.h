@@ -39,6 +39,7 @@ class LineSearch {
 
   double away(double value) const;
   bool passes(const Sample& sample) const { return sample.reading.failing <= may_fail_; }
+  void put_off_other_sign();
   bool is_valley(size_t at) const;
   bool is_promising(size_t left) const;
   std::optional<double> between(const Sample& left, const Sample& right) const;
@@ -47,7 +48,8 @@ class LineSearch {
   const Dial* dial_;
   double may_fail_;
   size_t most_trials_;
-  std::vector<double> ladder_;   // values still to try, the farthest from today first
+  std::vector<double> ladder_;  // values still to try, the farthest from today first
+  std::vector<double> last_resorts_;
   std::vector<Sample> samples_;  // in order of value
   Sample best_;
   bool found_ = false;

@@ -1,4 +1,4 @@
-// Follows a check's formulas through every `let` and computed column.
+// Follows formulas through every `let` and computed column.
 #include "runtime/search/reads.h"
 
 namespace tare::search {
@@ -12,10 +12,7 @@ class Reader {
   // `own` is the variable that stands for the check's row here, if any does.
   void visit(const ExprPtr& expr, const Expr* own) {
     if (!expr || !seen_.emplace(expr.get(), own).second) return;
-    if (expr->op == Op::Param) {
-      reads_.params.insert(static_cast<int>(expr->index));
-      visit(model_.params[expr->index].formula, nullptr);
-    }
+    if (expr->op == Op::Param) reads_.params.insert(static_cast<int>(expr->index));
     if (expr->op == Op::Let) visit(model_.lets[expr->index].formula, nullptr);
     if (expr->op == Op::Column || expr->op == Op::SourceCell) visit_cell(*expr, own);
     if (expr->table >= 0) visit_rows(model_.tables[expr->table]);
@@ -63,6 +60,30 @@ Reads reads_of(const Model& model, const Check& check, const std::set<const Expr
   }
   reader.visit(check.condition, own);
   for (const Waiver& waiver : check.waivers) reader.visit(waiver.applies, own);
+  return reads;
+}
+
+Reads reads_of_ranges(const Model& model) {
+  Reads reads;
+  const std::set<const Expr*> none_replaced;
+  Reader reader(model, none_replaced, reads);
+  std::set<const Expr*> seen;
+  const auto look_in = [&](const ExprPtr& formula) {
+    if (!formula) return;
+    walk(*formula, seen, [&](const Expr& part) {
+      if (part.op != Op::Range) return;
+      for (const ExprPtr& end : part.operands) reader.visit(end, nullptr);
+    });
+  };
+  for (const Definition& let : model.lets) look_in(let.formula);
+  for (const Table& table : model.tables) {
+    for (const Clause& clause : table.clauses) look_in(clause.source);
+    for (const Column& column : table.columns) look_in(column.formula);
+  }
+  for (const Check& check : model.checks) {
+    for (const Clause& clause : check.clauses) look_in(clause.source);
+    look_in(check.condition);
+  }
   return reads;
 }
 

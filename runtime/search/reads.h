@@ -16,4 +16,7 @@ struct Reads {
 // `replaced` are the formulas of `unit`s' cells that a knob stands in for.
 Reads reads_of(const Model& model, const Check& check, const std::set<const Expr*>& replaced);
 
+// What decides the ends of the ranges, such as `1..max_level`, in the model's formulas.
+Reads reads_of_ranges(const Model& model);
+
 }  // namespace tare::search

@@ -1,12 +1,16 @@
 // Sorts the knobs into groups that do not affect each other, and searches all the groups at once.
 #include "runtime/search/tune.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <map>
 #include <numeric>
 #include <set>
 
 #include "compiler/model/build.h"
+#include "compiler/model/value_text.h"
+#include "grammar/wording.h"
 #include "runtime/search/group_search.h"
 #include "runtime/search/reads.h"
 
@@ -20,6 +24,7 @@ struct Goal {
   ExprPtr gauge;
   std::vector<size_t> shared;                   // any of its rows may read these
   std::vector<std::pair<Word, size_t>> by_row;  // only that row reads these
+  bool had_rows = false;
 };
 
 ExprPtr gauge_of(const Model& model, const Check& check) {
@@ -35,9 +40,9 @@ ExprPtr gauge_of(const Model& model, const Check& check) {
   return gauge(model, std::move(clauses), check.condition, fails);
 }
 
-// The formula that a dial takes the place of, if it has one: a param's, or a `unit`'s cell.
+// The formula that a dial takes the place of, if it has one: a `unit`'s cell.
 ExprPtr formula_behind(Evaluator& evaluator, const Knob& knob) {
-  if (knob.param >= 0) return evaluator.model().params[knob.param].formula;
+  if (knob.param >= 0) return nullptr;
   const ColumnId column = knob.cell.column;
   const size_t row = evaluator.row_with_key(column.table, knob.cell.key);
   const size_t first_unit = evaluator.inputs().table(column.table).source_rows();
@@ -103,6 +108,7 @@ class Tuner {
       }
     }
     std::ranges::sort(goal.by_row);
+    goal.had_rows = !goal.shared.empty() && !read_gauge(evaluator_, goal.gauge).empty();
     return goal;
   }
 
@@ -161,6 +167,8 @@ class Tuner {
   void read(const Goal& goal, const std::vector<Reading*>& readings) {
     const std::vector<Reading> rows = read_gauge(evaluator_, goal.gauge);
     if (!goal.shared.empty()) {
+      // Taking away all the rows is no way to pass.
+      if (goal.had_rows && rows.empty()) readings[goal.shared.front()]->add(kUnreadable);
       for (const Reading& row : rows) readings[goal.shared.front()]->add(row);
       return;
     }
@@ -201,6 +209,18 @@ std::vector<CheckResult> failed_checks(Evaluation& evaluation) {
   return checks;
 }
 
+// The search reads only the checks, so its answer may make a fault elsewhere.
+Error with_answer_noted(const Error& failure, std::span<const Setting> changes) {
+  std::vector<std::string> words;
+  for (const Setting& change : changes)
+    words.push_back(fmt::format("{}={}", change.dial.name, exact_number(change.value)));
+  Diagnostics diagnostics = failure.diagnostics();
+  diagnostics.front().note(fmt::format(
+      "this is with {}, which `tune` had found; a `range:` keeps a knob from such values",
+      list_names(words)));
+  return Error(std::move(diagnostics));
+}
+
 }  // namespace
 
 Tuning tune(Evaluation& evaluation, std::span<const std::string> knobs) {
@@ -215,7 +235,13 @@ Tuning tune(Evaluation& evaluation, std::span<const std::string> knobs) {
     tuner.run();
     settings = tuner.changes();
   });
-  return {std::move(settings), failed_checks(evaluation)};
+  try {
+    return {settings, failed_checks(evaluation)};
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const Error& failure) {
+    throw with_answer_noted(failure, settings);
+  }
 }
 
 }  // namespace tare::search
