@@ -18,7 +18,8 @@ namespace {
 struct Declared {
   std::string what;
   std::string name;
-  Span formula;  // a table's is its `where`
+  Span formula;      // a table's is its `where`, or its `for`s
+  std::string lead;  // the word before the formula
   std::string measure;
   std::string key;
   std::string owner;  // a column's table
@@ -38,7 +39,7 @@ FormulaWords words_of(const Declared& declared) {
   parser::Mistakes ignored;
   const std::optional<parser::Lexed> lexed = parser::lex(*source, ignored);
   if (!lexed) return {};
-  FormulaWords words{.line = declared.what == "table" ? "where " : ""};
+  FormulaWords words{.line = declared.lead};
   const parser::Token* last = nullptr;
   for (const parser::Token& token : lexed->tokens) {
     if (token.kind == parser::TokenKind::Edge) continue;
@@ -63,6 +64,7 @@ void list_tables(const Model& model, std::vector<Declared>& all) {
     all.push_back({.what = "table",
                    .name = name,
                    .formula = table.filter ? table.filter->span : Span(),
+                   .lead = "where ",
                    .key = fmt::format("{}", fmt::join(keys, ", "))});
     for (const Column& column : table.columns) {
       all.push_back({.what = "column",
@@ -72,6 +74,17 @@ void list_tables(const Model& model, std::vector<Declared>& all) {
                      .owner = name});
     }
   }
+}
+
+void note_clauses(const syntax::Table& table, std::vector<Declared>& all) {
+  if (table.clauses.empty()) return;
+  const auto listed = std::ranges::find(
+      all, std::pair<std::string, std::string>("table", table.name.text), &Declared::id);
+  if (listed == all.end()) return;
+  const syntax::Clause& last = table.clauses.back();
+  listed->formula = table.clauses.front().variable.span;
+  listed->formula.end = (last.filter ? last.filter->span : last.source.span).end;
+  listed->lead = "for ";
 }
 
 // These leave no trace of their own in the model.
@@ -92,6 +105,8 @@ void list_written(const syntax::File& file, std::vector<Declared>& all) {
       add(check->warn ? "warn" : "check", check->name.text, after(check->name));
     } else if (const auto* fit = std::get_if<syntax::Fit>(&declaration.what)) {
       add("fit", fit->params.front().text, after(fit->params.front()));
+    } else if (const auto* table = std::get_if<syntax::Table>(&declaration.what)) {
+      note_clauses(*table, all);
     }
   }
 }

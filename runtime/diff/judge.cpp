@@ -47,6 +47,19 @@ bool equal_values(const Value& a, const Value& b) {
   });
 }
 
+// The place of a value on the list of a `one of`.
+std::optional<ptrdiff_t> rank_of(const Value& value, const Type& type) {
+  if (!type.is(TypeKind::Choice) || !value.is<std::string>()) return {};
+  const auto found = std::ranges::find(*type.names, value.as<std::string>());
+  if (found == type.names->end()) return {};
+  return found - type.names->begin();
+}
+
+Verdict verdict_on(bool rose, Better better) {
+  if (better == Better::Neither) return Verdict::None;
+  return rose == (better == Better::Higher) ? Verdict::Buff : Verdict::Nerf;
+}
+
 }  // namespace
 
 std::optional<double> amount_of(const Value& value) {
@@ -75,11 +88,12 @@ std::optional<Change> Judge::change(Value before, Value after) const {
   convert_value(before, before_, after_);
   if (equal_values(before, after)) return {};
   Change change{std::move(before), std::move(after)};
+  const auto rank = std::pair(rank_of(change.before, after_), rank_of(change.after, after_));
+  if (rank.first && rank.second) change.verdict = verdict_on(*rank.second > *rank.first, better_);
   const std::optional<double> from = amount_of(change.before);
   const std::optional<double> to = amount_of(change.after);
   if (!comparable_ || !from || !to || nearly_equal(*from, *to)) return change;
-  if (better_ != Better::Neither)
-    change.verdict = (*to > *from) == (better_ == Better::Higher) ? Verdict::Buff : Verdict::Nerf;
+  change.verdict = verdict_on(*to > *from, better_);
   if (const double share = (*to - *from) / std::fabs(*from); std::isfinite(share))
     change.share = share;
   change.large = !change.share || clearly_less(large_, std::fabs(*change.share));

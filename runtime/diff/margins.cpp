@@ -31,7 +31,8 @@ void find_bounds(const ExprPtr& condition, std::vector<Bound>& bounds) {
   }
   if (parts.empty() || !parts[0]->type.is(TypeKind::Number)) return;
   if (op == Op::Less || op == Op::LessEqual || op == Op::Greater || op == Op::GreaterEqual) {
-    const bool limit_is_first = as_written(parts[0])->op == Op::Constant;
+    const bool limit_is_first = as_written(parts[0])->op == Op::Constant ||
+                                (parts[0]->is_closed() && !parts[1]->is_closed());
     bounds.push_back(limit_is_first ? Bound{parts[1], parts[0]} : Bound{parts[0], parts[1]});
   } else if (op == Op::Between) {
     bounds.insert(bounds.end(), {{parts[0], parts[1]}, {parts[0], parts[2]}});

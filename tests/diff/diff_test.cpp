@@ -89,6 +89,34 @@ TEST_CASE("spaces count inside text, and nowhere else") {
   CHECK(compared(rules + R"("x{1+1}")", rules + "# why\n  \"x{1 + 1}\"") == "Nothing changed\n");
 }
 
+TEST_CASE("the `for`s of a generated table are a rule") {
+  const ScratchFolder folder;
+  CHECK_THAT(compared("table t for n in 1..3 {}", "table t for n in 1..4 where n > 1 {}"),
+             Contains("was: for n in 1..3\n    now: for n in 1..4 where n > 1\n"));
+}
+
+TEST_CASE("a `one of` is better or worse by its place on the list") {
+  const ScratchFolder folder;
+  const auto rules = [](const std::string& rarity) {
+    return "table t {\nkey id\nrarity: one of [\"rare\", \"epic\"] (better: \"higher\")\n"
+           "| id | rarity |\n| a | " +
+           rarity + " |\n}\n";
+  };
+  CHECK_THAT(compared(rules("rare"), rules("epic"), "--format json"), Contains("\"buff\""));
+  CHECK_THAT(compared(rules("epic"), rules("rare"), "--format json"), Contains("\"nerf\""));
+}
+
+TEST_CASE("a limit may stand first in a check") {
+  const ScratchFolder folder;
+  const auto rules = [](const std::string& hp) {
+    return "let cap = 600\ncheck \"c\" for u in t: cap >= u.hp\n"
+           "table t {\nkey id\nhp: number\n| id | hp |\n| a | " +
+           hp + " |\n}\n";
+  };
+  CHECK_THAT(compared(rules("100"), rules("590"), "--format json"),
+             Contains(R"("formula": "u.hp", "value": 590, "limit": 600)"));
+}
+
 TEST_CASE("a patch has verdicts, creep, checks and margins") {
   const ScratchFolder folder;
   write_units("knight,800,250\ngrunt,700,230\nfootman,440,100\n");
