@@ -281,12 +281,15 @@ TEST_CASE("a thousand reloads leak nothing") {
   };
   edit(30);
   const size_t bytes = bytes_in_use();
-  const size_t pages = pages_mapped();
+  [[maybe_unused]] const size_t pages = pages_mapped();
   edit(turns);
   // Freed blocks that the allocator keeps at hand count as in use.
   constexpr size_t kSlackBytes = 24'000;
   CHECK(bytes_in_use() < bytes + kSlackBytes);
+// A sanitizer keeps the pages of freed blocks.
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
   CHECK(pages_mapped() < pages + turns);
+#endif
 }
 
 }  // namespace tare::test
