@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "grammar/diagnostic.h"
+#include "grammar/wording.h"
 #include "runtime/init/cell_types.h"
 #include "runtime/init/names.h"
 #include "runtime/init/roles.h"
@@ -37,8 +38,10 @@ class Drafter {
     if (!found_.has_fields) {
       draft_.header = rows;
       describe_top();
+      describe_comments();
       describe_footer();
     }
+    describe_mixed_fields();
     choose_types(draft_);
     choose_key(draft_);
     return std::move(draft_);
@@ -91,7 +94,7 @@ class Drafter {
   }
 
   void describe_top() {
-    TableSpec spec;
+    TableSpec spec{.options = {.skip = outline_.skip}};
     for (const DraftColumn& column : draft_.columns) spec.columns.push_back(column.spec);
     const io::Header unaided = io::find_header(view_, spec);
     if (outline_.headerless || unaided.first_row != header_.first_row ||
@@ -110,6 +113,28 @@ class Drafter {
           rows_named(outline_.header_end, outline_.header_end + outline_.skip - 1) +
           " taken to describe the columns, and left out by `skip:`");
     }
+  }
+
+  void describe_comments() {
+    if (outline_.commented.empty()) return;
+    const size_t first = outline_.commented.front();
+    draft_.notes.push_back(fmt::format(
+        "`comment:` leaves out {}, starting with row {} (`{}`); take it out if such rows are data",
+        counted(std::ssize(outline_.commented), "row"), first + 1,
+        io::excerpt(cell(first, 0).text)));
+  }
+
+  void describe_mixed_fields() {
+    std::vector<std::string> names;
+    for (const std::string& field : found_.mixed_fields) {
+      // Another file of a glob may have made it a column.
+      if (std::ranges::count(header_.names, field) == 0) names.push_back(io::excerpt(field));
+    }
+    if (names.empty()) return;
+    draft_.notes.push_back(
+        fmt::format("no column reads {}, where some records have a single value and others a list "
+                    "or a record",
+                    list_names(names, "or")));
   }
 
   // A `where` is preferred, since it stays right when rows are added.

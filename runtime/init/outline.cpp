@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <iterator>
 #include <set>
 #include <span>
 
@@ -138,9 +139,11 @@ void take_comments(const Sheet& sheet, Outline& outline) {
     if (!outline.comment) outline.comment = comment_mark(sheet.rows[row]);
   }
   if (!outline.comment) return;
-  std::erase_if(outline.records, [&, mark = *outline.comment](size_t row) {
+  const auto is_marked = [&, mark = *outline.comment](size_t row) {
     return cell_at(sheet, row, 0).text.starts_with(mark);
-  });
+  };
+  std::ranges::copy_if(outline.records, std::back_inserter(outline.commented), is_marked);
+  std::erase_if(outline.records, is_marked);
 }
 
 void take_label_rows(const Sheet& sheet, Outline& outline) {

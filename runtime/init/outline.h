@@ -18,6 +18,7 @@ struct Outline {
   bool headerless = false;
   int skip = 0;
   std::optional<std::string> comment;
+  std::vector<size_t> commented;
   std::vector<size_t> records;
   // Totals and notes under the records.
   std::vector<size_t> footer;

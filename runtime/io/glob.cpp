@@ -5,6 +5,7 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <clocale>
 #include <filesystem>
 #include <set>
 #include <utility>
@@ -21,6 +22,15 @@ namespace fs = std::filesystem;
 bool is_folder(const fs::path& path) {
   std::error_code ignored;
   return fs::is_directory(path, ignored);
+}
+
+// Only under a UTF-8 locale does `?` stand for a whole letter. Other threads keep their own.
+bool name_matches(const std::string& pattern, const std::string& name) {
+  static const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  const locale_t before = uselocale(utf8);
+  const bool matches = fnmatch(pattern.c_str(), name.c_str(), FNM_PERIOD | FNM_NOESCAPE) == 0;
+  uselocale(before);
+  return matches;
 }
 
 class Search {
@@ -82,9 +92,7 @@ class Search {
       const std::string name = entry->path().filename();
       // Excel keeps such a file beside each workbook that is open.
       if (name.starts_with("~$")) continue;
-      if (fnmatch(pattern.c_str(), name.c_str(), FNM_PERIOD | FNM_NOESCAPE) == 0) {
-        matches.push_back(folder / name);
-      }
+      if (name_matches(pattern, name)) matches.push_back(folder / name);
     }
     if (failure) note_fault(listed, failure);
     return matches;

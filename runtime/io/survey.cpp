@@ -68,6 +68,7 @@ std::vector<FoundTable> survey(const std::string& path, const FileOptions& optio
         tables.push_back(std::move(found));
       } else {
         (found.has_fields ? join_records : join_rows)(known->cells, found.cells, most_rows);
+        known->mixed_fields.merge(found.mixed_fields);
       }
     }
   }

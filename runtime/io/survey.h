@@ -1,6 +1,7 @@
 // Looks at a data file for which no columns are declared yet, as `tare init` must.
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,8 @@ struct FoundTable {
   Sheet cells;
   // The first row is not in the file: it holds the `from:` that reaches each field of a record.
   bool has_fields = false;
+  // Those left out for being a single value in some records and a list or a record in others.
+  std::set<std::string> mixed_fields;
 };
 
 // Every table in the file, or in the files of a glob, with at most `most_rows` rows of each.

@@ -99,6 +99,10 @@ TEST_CASE("a cell is read as its declared type") {
       {"list of number", "1,2", "[1, 2]"},
       {"list of number", "[1.5, 2]", "[1.5, 2]"},
       {"list of number", "1;;2", "`x` has a blank item in the list `1;;2`"},
+      {"list of number", "100 200 400",
+       "`x` has the list `100 200 400`, where a space could be inside a number or between two"},
+      {"list of number", "1 000", "[1000]"},
+      {"list of number", "1 500; 2 500", "[1500, 2500]"},
       {"list of int", "1;two", "`x` needs a whole number, not `two`"},
       {"list of dice", "d6|2d4+1", R"(["1d6", "2d4+1"])"},
   };

@@ -43,6 +43,9 @@ TEST_CASE("a table without a header is read by position from its first row") {
   CHECK(read("a,b\n1,2\n", {.transpose = true}) == both);
   CHECK(read("x,y,z\nx,a,1\nx,b,2\n", {.cells = "B2:C3"}) == both);
   CHECK(read("") == read_csv(declare("id, hp: number"), "id,hp\n"));
+  TableSpec indented = declare("id", {.header = Rows{0, 0}, .comment = "#"});
+  indented.columns[0].position = 2;
+  CHECK(read_csv(indented, ",# note\n,a,1\n,#b,2\n") == R"(["a"])");
   CHECK_THAT(read("a,1\nb,2,5\n"), Catch::Contains("t.csv:2: this row has more cells"));
   CHECK_THAT(read("a\nb\n"), Catch::Contains("column 2, but the table has 1 column"));
   CHECK_THAT(read("a,1\n", {.grid = true}), Catch::Contains("a grid needs its top row"));
@@ -74,6 +77,10 @@ TEST_CASE("a file as it is really saved reads as a clean one") {
       {",h\nid,p\nBär,1\nb,2\n", {.header = Rows{1, 2}}},
       {"id,hp\ntext,int\nBär,1\nb,2\n", {.skip = 1}},
       {"id,hp\n# a, b, c\nBär,1\n#b,3\nb,2\n", {.comment = "#"}},
+      {",id,hp\n,Bär,1\n,#old,9\n#,c,3\n,b,2\n", {.comment = "#"}},
+      {",id,hp\n,Bär,1\n,#old,9\n#,c,3\n,b,2\n", {.cells = "A1:C5", .comment = "#"}},
+      {"note,id,hp\n,Bär,1\nx,b,2\n", {.comment = "B"}},
+      {"id,hp,note\nB\xe4r,1,\x84Spa\xdf\x93\nb,2,\x83 5\n"},
       {"id,Bär,b\nhp,1,2\n", {.transpose = true}},
       {"x\n,id,hp,hp\n,Bär,1,3\n,b,2,4\n,sum,3\n", {.cells = "B2:C4"}},
       {"x\n,id,hp\n,Bär,1\n,b,2\n", {.cells = "b2:c9", .header = Rows{2, 2}}},
@@ -108,6 +115,8 @@ TEST_CASE("what is wrong with a file is named with its place") {
       {{"id,hp\n\xcc\xe5\xf7\xed\xe8\xea,1\n\xcb\xf3\xf7\xed\xe8\xea,2\n"},
        "t.csv:2: `id` has `������`, which is not UTF-8 text"},
       {{"id,hp\nä,1\nö,1\n\xe4,1\n"}, "t.csv:4: `id` has `�`, which is not UTF-8 text"},
+      {{"id,hp\n\x83X\x83\x89,1\n"}, "t.csv:2: `id` has `�X��`, which is not UTF-8 text"},
+      {{"id,hp\nBär,1\n\xe4,1\n\xf6,1\n"}, "t.csv:3: `id` has `�`, which is not UTF-8 text"},
       {{"id,hp\n\x81,1\n", {.encoding = "gbk"}}, "t.csv:2: this line is not `gbk` text"},
       {{"id,hp\n", {.encoding = "klingon"}}, "there is no encoding called `klingon`"},
       {{"\x7f\x01\0\0\0\0"s}, "`t.csv` does not look like text"},

@@ -92,6 +92,19 @@ TEST_CASE("mistakes in JSON name their place and cause") {
   CHECK_THAT(read_path(fields("v: int"), "t.json"), Catch::StartsWith("t.json:1, record 1: "));
 }
 
+TEST_CASE("`missing:` matches a JSON number by its value") {
+  const Scratch scratch;
+  put_file("t.json", R"([{"v": -1}, {"v": -1.0}, {"v": -1.5}])");
+  CHECK(read_path(declare("v: number?", {.missing = {"-1"}}), "t.json") == "[null, null, -1.5]");
+}
+
+TEST_CASE("a pattern matches whole letters") {
+  const Scratch scratch;
+  for (const char* name : {"t_a.csv", "t_ab.csv", "t_é.csv"}) put_file(name, "");
+  CHECK(io::matching_files("t_?.csv") == std::vector<std::string>{"t_a.csv", "t_é.csv"});
+  CHECK(io::matching_files("t_[éè].csv") == std::vector<std::string>{"t_é.csv"});
+}
+
 TEST_CASE("a survey lists the tables of a JSON file") {
   const Scratch scratch;
   put_file("t.json", R"({"units": [{"cost": {"gold": 4}, "tags": ["a"], "guns": [{"d": 1}]}]})");

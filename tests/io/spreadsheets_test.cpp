@@ -27,10 +27,12 @@ std::string zipped(const Parts& parts) {
 constexpr const char* kStyles = R"(<styleSheet><numFmts>
   <numFmt numFmtId="164" formatCode="000"/><numFmt numFmtId="165" formatCode="[$-409]d\-mmm"/>
   <numFmt numFmtId="166" formatCode="[Red]0&quot; days %&quot;"/>
-  <numFmt numFmtId="167" formatCode="[h]"/></numFmts>
+  <numFmt numFmtId="167" formatCode="[h]"/><numFmt numFmtId="168" formatCode="0.0\%"/>
+  <numFmt numFmtId="169" formatCode="#,##0.0_%"/></numFmts>
   <cellStyleXfs><xf numFmtId="14"/></cellStyleXfs>
   <cellXfs><xf/><xf numFmtId="9"/><xf numFmtId="14"/><xf numFmtId="164"/><xf numFmtId="165"/>
-  <xf numFmtId="166"/><xf numFmtId="167"/><xf numFmtId="2"/><xf numFmtId="20"/></cellXfs>
+  <xf numFmtId="166"/><xf numFmtId="167"/><xf numFmtId="2"/><xf numFmtId="20"/>
+  <xf numFmtId="168"/><xf numFmtId="169"/><xf numFmtId="3"/></cellXfs>
   <dxfs><dxf><numFmt numFmtId="164" formatCode="yyyy"/></dxf></dxfs></styleSheet>)";
 constexpr const char* kStrings = R"(<x:sst xmlns:x="x"><x:si><x:t> None </x:t></x:si>
   <x:si><x:r><x:t xml:space="preserve">Iron </x:t></x:r> <x:r><x:t>剣</x:t></x:r>
@@ -40,6 +42,7 @@ struct TestSheet {
   std::string name;
   std::string rows;
   std::vector<std::string> merges;
+  bool hidden = false;
 };
 
 std::string link(std::string_view id, std::string_view kind, std::string_view target) {
@@ -58,7 +61,8 @@ Parts parts_of(const std::vector<TestSheet>& sheets, std::string_view settings =
   for (const TestSheet& sheet : sheets) {
     const std::string id = fmt::format("sheet{}.xml", parts.size());
     links += link(id, "worksheet", id);
-    list += fmt::format(R"(<sheet name="{}" r:id="{}"/>)", sheet.name, id);
+    list += fmt::format(R"(<sheet name="{}" r:id="{}" state="{}"/>)", sheet.name, id,
+                        sheet.hidden ? "hidden" : "visible");
     std::string merges;
     for (const std::string& range : sheet.merges) merges += "<mergeCell ref='" + range + "'/>";
     parts["xl/" + id] =
@@ -152,6 +156,46 @@ TEST_CASE("a workbook's cell is read as its column's type") {
         as_date("2021-01-01"));
   CHECK(read_cell("number", "<c><f>A1*2</f><v>0</v></c>", "<calcPr fullCalcOnLoad='1'/>") == never);
   CHECK(read_cell("number?", number("-1", 7), "", {.missing = {"-1"}}) == "[null]");
+}
+
+TEST_CASE("a format that makes a number look like something else is refused") {
+  for (const int style : {5, 9}) {
+    CHECK(read_cell("percent", number("0.5", style)) ==
+          refusal("is a percentage, and this cell shows `0.5%` but holds the bare number `0.5`"));
+  }
+  CHECK(read_cell("percent", number("0.5", 10)) == "[0.5]");
+  TableSpec scaled = declare("x: percent");
+  scaled.columns[0].scale = 0.01;
+  CHECK(read_book(scaled, {{"Units", row({"x"}) + row({number("0.5", 9)})}}) == "[0.005]");
+
+  CHECK(
+      read_cell("list of number", number("100200300", 11)) ==
+      refusal("has `100200300`, which may be a list that the spreadsheet turned into one number"));
+  CHECK_THAT(read_cell("list of number", number("100200", 10)), Catch::Contains("may be a list"));
+  CHECK(read_cell("list of number", number("999", 11)) == "[[999]]");
+  CHECK(read_cell("list of number", number("1500")) == "[[1500]]");
+  CHECK(read_cell("number", number("1500", 11)) == "[1500]");
+}
+
+TEST_CASE("`skip:` counts the rows that a merged name reaches into") {
+  const TestSheet sheet{
+      "Units",
+      row({"id", "hp"}) + row({"", "(points)"}) + row({"a", "1"}) + row({"b", "2"}),
+      {"A1:A2"}};
+  CHECK(read_book(declare("hp: int, id"), {sheet}) == R"([1, 2] ["a", "b"])");
+  CHECK(read_book(declare("hp: int, id", {.skip = 1}), {sheet}) == R"([1, 2] ["a", "b"])");
+  CHECK(read_book(declare("hp: int, id", {.skip = 2}), {sheet}) == R"([2] ["b"])");
+}
+
+TEST_CASE("a hidden sheet does not win by a column that has a default") {
+  TableSpec spec = declare("hp: int, armor: int");
+  spec.columns[1].fallback = 0.0;
+  std::vector<TestSheet> sheets = {{"Units", row({"hp"}) + row({"100"})},
+                                   {"Old", row({"hp", "armor"}) + row({"1", "2"}), {}, true}};
+  CHECK(read_book(spec, sheets) ==
+        "`t.xlsx` has several sheets with the columns of `t`: `Units` and `Old`");
+  sheets[0].rows = row({"notes"});
+  CHECK(read_book(spec, sheets) == "[1] [2]");
 }
 
 TEST_CASE("merged cells each take the value") {

@@ -20,6 +20,9 @@ struct Cell {
   // It is merged with that neighbour, whose value it repeats.
   bool joins_above = false;
   bool joins_left = false;
+  // Of a `Number`, as its `NumberFormat` has them.
+  bool percent_label = false;
+  bool grouped = false;
 
   bool blank() const { return text.empty(); }
   bool is_number() const { return type == CellType::Number || type == CellType::Percentage; }

@@ -54,10 +54,7 @@ bool ColumnReader::means_blank(std::string_view text) const {
 bool ColumnReader::is_blank(const Cell& cell) const {
   if (cell.blank() || means_blank(cell.text)) return true;
   // A format may show the placeholder `-1` as `-1.00`.
-  return cell.is_number() && std::ranges::any_of(blank_texts_, [&](const std::string& text) {
-           const std::optional<SpelledNumber> number = parse_number(text, '.');
-           return number && number->value == cell.number;
-         });
+  return cell.is_number() && any_spells(blank_texts_, cell.number);
 }
 
 void ColumnReader::clear() {
@@ -107,6 +104,8 @@ Flaw ColumnReader::read_filled(const Cell& cell) {
   if (cell.type == CellType::Date) return Flaw::Date;
   if (cell.type == CellType::Error) return Flaw::SpreadsheetError;
   if (cell.type == CellType::Uncalculated) return Flaw::Uncalculated;
+  // A spreadsheet takes a typed `100,200,300` for one number, and keeps the commas as its format.
+  if (spec_.list && cell.grouped && std::fabs(cell.number) >= 1000) return Flaw::GroupedNumber;
   const Flaw flaw =
       spec_.list && cell.type == CellType::Text ? read_list(cell.text) : read_item(cell);
   // Any other kind that was read has proved itself to be text.
@@ -122,6 +121,7 @@ Flaw ColumnReader::read_list(std::string_view text) {
   const bool bracketed =
       spec_.kind != CellKind::Text && text.starts_with('[') && text.ends_with(']');
   if (bracketed) text = trim(text.substr(1, text.size() - 2));
+  if (holds_numbers(spec_.kind) && has_unclear_space(text)) return Flaw::UnclearSpace;
   const ListCommas commas =
       holds_numbers(spec_.kind) ? commas_in_list(text) : ListCommas::Separators;
   // `[1,5]` is a JSON array, whatever the file's mark.
@@ -226,6 +226,9 @@ Flaw ColumnReader::parse_amount(const Cell& cell, double& number) {
     if (const Flaw flaw = parse_spelling(text, spelled); flaw != Flaw::None) return flaw;
   }
   if (spelled.percent && spec_.scale) return Flaw::ScaledTwice;
+  if (cell.percent_label && spec_.kind == CellKind::Percent && !spec_.scale) {
+    return Flaw::PercentLabel;
+  }
   if (spelled.beyond_whole && spec_.kind == CellKind::Int) return Flaw::BeyondWhole;
   number = spelled.value;
   return rule_.apply(number, spelled.percent);

@@ -187,6 +187,14 @@ Diagnostic describe_cell(Flaw flaw, const std::string& text, const ColumnSpec& c
                          "fill it in, or take out the extra separator");
     case Flaw::UnclearComma:
       return say.unclear_comma();
+    case Flaw::UnclearSpace:
+      return say.problem(
+          "`{0}` has the list `{1}`, where a space could be inside a number or between two",
+          "put `;` between the items and no space in a number, as in `1000; 250`");
+    case Flaw::GroupedNumber:
+      return say.problem(
+          "`{0}` has `{1}`, which may be a list that the spreadsheet turned into one number",
+          "format the column as text, and type the cell again with `;` between the items");
     case Flaw::NotWhole:
       return say.with_scale_note(say.problem("`{0}` needs a whole number, not `{1}`",
                                              "correct it, or declare `{0}` without `int`"));
@@ -199,6 +207,11 @@ Diagnostic describe_cell(Flaw flaw, const std::string& text, const ColumnSpec& c
                          "write `inf` if it is meant to be infinite");
     case Flaw::BarePercent:
       return say.bare_percent();
+    case Flaw::PercentLabel:
+      return say.problem(
+          "`{0}` is a percentage, and this cell shows `{1}%` but holds the bare number `{1}`",
+          "the `%` is only a label in the cell's format; give `{0}` the option `(scale: 1%)` if "
+          "all its cells are like this");
     case Flaw::ScaledTwice:
       return say.problem("`{0}` has a `scale:`, so it needs a bare number, not `{1}`",
                          "write the number alone, or take `scale:` off `{0}`");

@@ -62,4 +62,15 @@ bool has_unclear_comma(std::string_view text) {
   return between_digits && other_kind;
 }
 
+bool has_unclear_space(std::string_view text) {
+  if (text.find_first_of(kListSeparators) != std::string_view::npos) return false;
+  bool between_digits = false;
+  for (size_t at = 1; at + 1 < text.size(); ++at) {
+    if (text[at] != ' ' || !is_digit(text[at - 1]) || !is_digit(text[at + 1])) continue;
+    if (starts_with_spare_zero(text.substr(at + 1))) return false;
+    between_digits = true;
+  }
+  return between_digits;
+}
+
 }  // namespace tare::io

@@ -29,4 +29,8 @@ ListCommas commas_in_list(std::string_view text);
 // `1,000`.
 bool has_unclear_comma(std::string_view text);
 
+// Whether spaces between digits are all that could separate items, as in `100 200 400`. The spare
+// zero of `1 000` shows that it is one number.
+bool has_unclear_space(std::string_view text);
+
 }  // namespace tare::io

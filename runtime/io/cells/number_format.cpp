@@ -19,24 +19,31 @@ constexpr size_t kMostPadding = 30;
 constexpr double kLastDay = 2'958'465;  // the end of the year 9999
 constexpr int64_t kSecondsInDay = 86'400;
 
-// The code for positive numbers, without literal text, colours, conditions and currencies.
-std::string active_letters(std::string_view code) {
+// The code for positive numbers, without colours, conditions and currencies.
+struct FormatParts {
   std::string letters;
+  std::string literal_text;
+};
+
+FormatParts split_format(std::string_view code) {
+  FormatParts parts;
   for (size_t at = 0; at < code.size() && code[at] != ';'; ++at) {
     const char letter = code[at];
     if (letter == '"' || letter == '[') {
       const size_t end = std::min(code.find(letter == '"' ? '"' : ']', at + 1), code.size());
       const std::string_view inside = code.substr(at + 1, end - at - 1);
       const bool elapsed_time = inside.find_first_not_of("hms") == std::string_view::npos;
-      if (letter == '[' && elapsed_time) letters += inside;
+      if (letter == '[' && elapsed_time) parts.letters += inside;
+      if (letter == '"') parts.literal_text += inside;
       at = end;
     } else if (letter == '\\' || letter == '_' || letter == '*') {
       ++at;
+      if (letter == '\\') parts.literal_text += code.substr(at, 1);
     } else {
-      letters += letter;
+      parts.letters += letter;
     }
   }
-  return letters;
+  return parts;
 }
 
 size_t zeros_in(std::string_view letters) {
@@ -92,7 +99,8 @@ std::string date_text(double days, bool from_1904) {
 }  // namespace
 
 NumberFormat parse_number_format(std::string_view code) {
-  const std::string letters = active_letters(fold_case(code));
+  const FormatParts parts = split_format(fold_case(code));
+  const std::string& letters = parts.letters;
   const auto has_any = [&](const char* set) {
     return letters.find_first_of(set) != std::string::npos;
   };
@@ -100,6 +108,8 @@ NumberFormat parse_number_format(std::string_view code) {
   if (letters.starts_with("standard")) return {};
   if (has_any("dmyhs")) return {.type = CellType::Date};
   NumberFormat format{.type = has_any("%") ? CellType::Percentage : CellType::Number};
+  format.percent_label = !has_any("%") && parts.literal_text.find('%') != std::string::npos;
+  format.grouped = has_any(",");
   if (has_any("e/")) return format;
   const size_t point = std::min(letters.find('.'), letters.size());
   format.whole_digits = zeros_in(letters.substr(0, point));

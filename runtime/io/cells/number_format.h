@@ -17,6 +17,10 @@ struct NumberFormat {
   size_t decimals = 0;
   // Of a date: whether its days count from 1904 rather than 1900.
   bool from_1904 = false;
+  // A `%` is shown as mere text, so that 0.5 looks like 0.5%.
+  bool percent_label = false;
+  // Thousands are shown apart.
+  bool grouped = false;
 };
 
 // From a code such as `0.0%` or `yyyy-mm-dd`.

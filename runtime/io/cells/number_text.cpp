@@ -124,6 +124,13 @@ bool reads_both_ways(std::string_view text) {
   return with_point && with_point->value != with_comma->value;
 }
 
+bool any_spells(std::span<const std::string> texts, double value) {
+  return std::ranges::any_of(texts, [&](const std::string& text) {
+    const std::optional<SpelledNumber> number = parse_number(text, '.');
+    return number && number->value == value;
+  });
+}
+
 std::optional<SpelledDice> parse_dice(std::string_view text) {
   std::string_view rest = text;
   const std::string_view count = take_digits(rest);

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <optional>
+#include <span>
+#include <string>
 #include <string_view>
 
 namespace tare::io {
@@ -20,6 +22,9 @@ std::optional<SpelledNumber> parse_number(std::string_view text, char mark);
 
 // Whether `text` is a different number with each decimal mark, as `1.250` is.
 bool reads_both_ways(std::string_view text);
+
+// Whether any of `texts` is `value`, written with a decimal point.
+bool any_spells(std::span<const std::string> texts, double value);
 
 struct SpelledDice {
   double count = 0;

@@ -80,7 +80,9 @@ class ChunkReader {
   }
 
   bool admit(size_t record, RowCells cells) {
-    if (is_comment(records.text(cells.first, scratch_), body_.options)) return false;
+    const RowCells opening{cells.first,
+                           static_cast<uint32_t>(std::min<size_t>(cells.count, body_.margin + 1))};
+    if (is_comment(next_filled(opening, 0).value_or(""), body_.options)) return false;
     if (const auto extra = next_filled(cells, body_.header_width)) {
       batch.refuse_row(records.line_of(record), Flaw::ExtraCell, *extra);
       return false;

@@ -17,6 +17,7 @@ struct Body {
   char separator;
   TextPosition start;
   size_t header_width;
+  size_t margin;
   ColumnSources sources;
   size_t chunk_bytes;
 };

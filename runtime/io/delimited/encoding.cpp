@@ -38,6 +38,19 @@ constexpr std::array<Signature, 5> kByteOrderMarks = {{{kUtf8Mark, "UTF-8"},
 
 bool is_high(char byte) { return static_cast<unsigned char>(byte) >= 0x80; }
 
+bool is_small_letter(char byte) { return byte >= 'a' && byte <= 'z'; }
+
+// Whether a run of high bytes, between these two others, makes no sense as Windows-1252.
+bool is_never_western(char before, std::string_view run, char after) {
+  if (run.find_first_of(kNotWindows) != std::string_view::npos) return true;
+  // Shift JIS starts each katakana so. In Western text it is the `ƒ` before a price.
+  const size_t florin = run.find('\x83');
+  if (florin != std::string_view::npos && (florin + 1 < run.size() || after >= '@')) return true;
+  // Western text can be UTF-8 by chance, as `ß“` is, but not as `Ã©` in a word or as `â€™`.
+  const bool in_word = is_small_letter(before) || is_small_letter(after);
+  return is_utf8(run) && (run.starts_with("\xe2\x80") || (run.starts_with('\xc3') && in_word));
+}
+
 bool looks_like_windows_1252(std::string_view text) {
   size_t valid = 0;
   size_t invalid = 0;
@@ -45,8 +58,9 @@ bool looks_like_windows_1252(std::string_view text) {
   size_t high = 0;
   for (const auto* at = text.begin(); (at = std::find_if(at, text.end(), is_high)) != text.end();) {
     std::string_view run(at, std::find_if_not(at, text.end(), is_high));
+    const char before = at == text.begin() ? ' ' : at[-1];
     at += run.size();
-    if (run.find_first_of(kNotWindows) != std::string_view::npos) return false;
+    if (is_never_western(before, run, at == text.end() ? ' ' : *at)) return false;
     high += run.size();
     if (run.size() >= kForeignRun) in_runs += run.size();
     ++(is_utf8(run) ? valid : invalid);

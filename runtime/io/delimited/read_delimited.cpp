@@ -93,6 +93,7 @@ class DelimitedReading {
             .separator = separator,
             .start = top.starts[std::min(header.end_row + skip, view.height())],
             .header_width = header.names.size(),
+            .margin = header.margin,
             .sources = match_columns(view, header, spec_),
             .chunk_bytes = from_.chunk_bytes};
   }

@@ -191,6 +191,13 @@ class JsonReading {
     table.add_only_batch(batch);
   }
 
+  // A program may write the placeholder `-1` as `-1.0`.
+  bool is_missing_number(const Node& value) const {
+    if (value.kind != Node::Number || spec_.options.missing.empty()) return false;
+    const std::optional<SpelledNumber> number = parse_number(value.text, '.');
+    return number && any_spells(spec_.options.missing, number->value);
+  }
+
   void read_cell(const Reached& reached, Batch& batch, size_t column, size_t row) const {
     const std::string& source = sources_[column];
     const ColumnSpec& declared = spec_.columns[column];
@@ -205,6 +212,7 @@ class JsonReading {
     const char mark =
         declared.kind == CellKind::Text || declared.kind == CellKind::Choice ? '.' : mark_;
     const bool gathers = ('.' + source + '.').find(".*.") != std::string::npos;
+    if (!gathers && is_missing_number(value)) return batch.read(column, row, {});
     if (!gathers && !value.nested()) return batch.read(column, row, {plain_cell(value, mark)});
     if (!gathers && value.is_object()) return batch.refuse(column, row, Flaw::Record, source);
     if (!declared.list) return batch.refuse(column, row, Flaw::List, source);

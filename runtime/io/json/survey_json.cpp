@@ -31,7 +31,8 @@ void for_each_cell(const Spot& record, Visit visit) {
 }
 
 // In the order in which they first occur, without those that no one column can hold.
-std::vector<std::string> readable_fields(const std::vector<const Spot*>& records) {
+std::vector<std::string> readable_fields(const std::vector<const Spot*>& records,
+                                         std::set<std::string>& mixed) {
   std::vector<std::string> fields;
   std::map<std::string, int> shapes;
   for (const Spot* record : records) {
@@ -39,6 +40,9 @@ std::vector<std::string> readable_fields(const std::vector<const Spot*>& records
       if (!shapes.contains(name)) fields.push_back(name);
       shapes[name] |= shape_of(value);
     });
+  }
+  for (const auto& [name, shape] : shapes) {
+    if ((shape & kPlain) != 0 && shape != kPlain) mixed.insert(name);
   }
   std::erase_if(fields,
                 [&](const std::string& name) { return name.empty() || shapes[name] > kList; });
@@ -53,13 +57,13 @@ Cell cell_for(const Node& value, Sheet& sheet) {
   return number ? Cell{cell.text, CellType::Number, number->value} : cell;
 }
 
-Sheet sheet_of(const Document& document, const std::vector<const Spot*>& records,
-               size_t most_rows) {
+Sheet sheet_of(const Document& document, const std::vector<const Spot*>& records, size_t most_rows,
+               std::set<std::string>& mixed) {
   Sheet sheet;
   sheet.name = document.title;
   std::map<std::string, size_t> positions;
   sheet.rows.emplace_back();
-  for (const std::string& field : readable_fields(records)) {
+  for (const std::string& field : readable_fields(records, mixed)) {
     positions.emplace(field, positions.size());
     sheet.rows.front().push_back({sheet.texts.emplace_back(field)});
   }
@@ -88,7 +92,9 @@ std::vector<FoundTable> survey_tables(const std::string& path, const FileOptions
        options.path ? std::vector<TablePath>{{*options.path}} : tables_in(document.root)) {
     const RecordSet set(document, table.path);
     if (const auto problem = set.dead_end(); problem && options.path) throw Error(*problem);
-    tables.push_back({options, table.minor, sheet_of(document, set.records(), most_rows), true});
+    std::set<std::string> mixed;
+    Sheet cells = sheet_of(document, set.records(), most_rows, mixed);
+    tables.push_back({options, table.minor, std::move(cells), true, std::move(mixed)});
     if (!table.path.empty()) tables.back().options.path = table.path;
   }
   return tables;

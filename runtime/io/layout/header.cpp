@@ -50,6 +50,8 @@ Header header_at(const View& view, size_t first_row, size_t end_row,
       name += cell.text;
     }
   }
+  while (header.margin < header.names.size() && header.names[header.margin].empty())
+    ++header.margin;
   std::vector<std::string> loose = loose_names(header.names);
   std::erase_if(loose,
                 [&](const std::string& name) { return !std::ranges::binary_search(wanted, name); });
@@ -79,7 +81,7 @@ bool reaches_down(const View& view, const Header& header, const std::vector<std:
   return false;
 }
 
-Header search_by_names(const View& view, const std::vector<std::string>& wanted) {
+Header search_by_names(const View& view, const std::vector<std::string>& wanted, int skip) {
   Header best;
   Header first_title;
   for (size_t row = 0; row < std::min(view.height(), kHeaderSearchRows); ++row) {
@@ -94,6 +96,9 @@ Header search_by_names(const View& view, const std::vector<std::string>& wanted)
   }
   if (best.end_row == 0) return first_title;
   while (reaches_down(view, best, wanted)) ++best.end_row;
+  // The rows that a merged name reaches into look like rows under the header, so `skip:` counts
+  // them.
+  best.end_row -= std::min<size_t>(std::max(skip, 0), best.end_row - best.first_row - 1);
   return best;
 }
 
@@ -108,14 +113,16 @@ Header search_top_of_grid(const View& view) {
 }
 
 // Where cells can shift, the first record sets the width, so that a longer row is still noticed.
-size_t width_of_records(const View& view, const FileOptions& options) {
+Header unnamed_header(const View& view, const FileOptions& options) {
+  const size_t top = std::max(options.skip, 0);
+  const size_t margin = view.leftmost_filled(top).value_or(0);
   size_t width = 0;
-  for (size_t row = std::max(options.skip, 0); row < view.height(); ++row) {
-    if (!view.next_filled(row) || is_comment(view.at(row, 0).text, options)) continue;
+  for (size_t row = top; row < view.height(); ++row) {
+    if (is_empty_or_comment(view, row, margin, options)) continue;
     width = std::max(width, view.width(row));
     if (view.sheet().cells_can_shift) break;
   }
-  return width;
+  return {.names = std::vector<std::string>(width), .margin = margin};
 }
 
 // Checks that every column is read by position, and gives the last of these.
@@ -186,7 +193,7 @@ class Matcher {
   std::optional<std::string> shared_cause() const {
     if (!std::ranges::all_of(header_.names, is_utf8)) return kEncodingHelp;
     if (!spec_.options.header || spec_.options.grid || is_headerless(spec_.options)) return {};
-    const Header better = search_by_names(view_, loose_wanted_names(spec_));
+    const Header better = search_by_names(view_, loose_wanted_names(spec_), 0);
     if (better.matches <= header_.matches) return {};
     return fmt::format("the header seems to be row {}, and must {}",
                        view_.rows_before() + better.end_row,
@@ -257,12 +264,11 @@ std::string loose_name(std::string_view name) {
 }
 
 Header find_header(const View& view, const TableSpec& spec) {
-  if (is_headerless(spec.options)) {
-    return {.names = std::vector<std::string>(width_of_records(view, spec.options))};
-  }
+  if (is_headerless(spec.options)) return unnamed_header(view, spec.options);
   const std::vector<std::string> wanted = loose_wanted_names(spec);
   if (!spec.options.header) {
-    return spec.options.grid ? search_top_of_grid(view) : search_by_names(view, wanted);
+    return spec.options.grid ? search_top_of_grid(view)
+                             : search_by_names(view, wanted, spec.options.skip);
   }
   const auto [first, last] = *spec.options.header;
   if (first < 1 || last < first) return {};

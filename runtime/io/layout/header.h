@@ -30,6 +30,8 @@ struct Header {
   std::vector<std::string> names;
   // How many declared columns it names.
   size_t matches = 0;
+  // The blank columns to the left of the table.
+  size_t margin = 0;
 };
 
 // With no declared columns, it is the first row that has anything in it.

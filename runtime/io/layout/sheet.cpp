@@ -115,6 +115,15 @@ std::optional<size_t> View::next_filled(size_t row, size_t column) const {
   return {};
 }
 
+std::optional<size_t> View::leftmost_filled(size_t row) const {
+  std::optional<size_t> leftmost;
+  for (; row < height_; ++row) {
+    const std::optional<size_t> first = next_filled(row);
+    if (first) leftmost = std::min(*first, leftmost.value_or(*first));
+  }
+  return leftmost;
+}
+
 SheetPlaces View::places() const {
   return [place = sheet_.place, range = range_, transposed = transposed_](
              std::optional<size_t> row, std::optional<size_t> column) {

@@ -66,6 +66,8 @@ class View {
   Cell at(size_t row, size_t column) const;
   // The first filled cell of the row at or after `column`.
   std::optional<size_t> next_filled(size_t row, size_t column = 0) const;
+  // The first column with a filled cell in `row` or under it.
+  std::optional<size_t> leftmost_filled(size_t row) const;
   // How many of the sheet's rows (or columns, if transposed) lie before the view.
   size_t rows_before() const { return transposed_ ? range_.left : range_.top; }
   SheetPlaces places() const;

@@ -69,8 +69,13 @@ void SheetBuilder::put_shared(Address address, const Cell& cell) {
 bool SheetBuilder::put_number(Address address, std::string_view stored,
                               const NumberFormat& format) {
   const std::optional<ShownNumber> number = show_stored_number(stored, format);
-  if (number) put(address, {number->text, format.type, number->value});
-  return number.has_value();
+  if (!number) return false;
+  put(address, {.text = number->text,
+                .type = format.type,
+                .number = number->value,
+                .percent_label = format.percent_label,
+                .grouped = format.grouped});
+  return true;
 }
 
 Cell& SheetBuilder::cell_at(Address address) {

@@ -38,7 +38,8 @@ class SheetRows {
     const Header parts{header_.first_row, header_.end_row, {"$row", "$column", "$value"}};
     layout_ = {.grid = true,
                .header_row = header_.end_row - 1,
-               .label_column = leftmost_filled(),
+               .label_column = std::min(view_.leftmost_filled(header_.first_row).value_or(SIZE_MAX),
+                                        header_.names.size()),
                .stride = std::max<size_t>(header_.names.size(), 1),
                .sources = match_columns(view_, parts, spec)};
   }
@@ -56,8 +57,9 @@ class SheetRows {
 
   void fill(TableBuilder& table) const {
     Batch batch = table.make_batch();
+    const size_t margin = layout_.grid ? layout_.label_column : header_.margin;
     for (size_t row = header_.end_row + spec_.options.skip; row < view_.height(); ++row) {
-      if (!view_.next_filled(row) || is_comment(view_.at(row, 0).text, spec_.options)) continue;
+      if (is_empty_or_comment(view_, row, margin, spec_.options)) continue;
       const std::optional<size_t> extra = view_.next_filled(row, header_.names.size());
       if (extra && view_.sheet().cells_can_shift) {
         batch.refuse_row(row * layout_.stride, Flaw::ExtraCell, view_.at(row, *extra).text);
@@ -71,14 +73,6 @@ class SheetRows {
   }
 
  private:
-  size_t leftmost_filled() const {
-    size_t leftmost = header_.names.size();
-    for (size_t row = header_.first_row; row < view_.height(); ++row) {
-      leftmost = std::min(leftmost, view_.next_filled(row).value_or(leftmost));
-    }
-    return leftmost;
-  }
-
   void add_grid_row(size_t row, Batch& batch) const {
     for (size_t column = layout_.label_column + 1; column < header_.names.size(); ++column) {
       if (header_.names[column].empty() && view_.at(row, column).blank()) continue;
@@ -108,6 +102,11 @@ class SheetRows {
 };
 
 }  // namespace
+
+bool is_empty_or_comment(const View& view, size_t row, size_t margin, const FileOptions& options) {
+  const std::optional<size_t> first = view.next_filled(row);
+  return !first || (*first <= margin && is_comment(view.at(row, *first).text, options));
+}
 
 RowSource rows_of_sheet(const Sheet& sheet, const TableSpec& spec, RowSource source) {
   const SheetRows rows(sheet, spec);

@@ -64,17 +64,27 @@ Diagnostic ask_for_sheet(std::string_view problem, const std::vector<std::string
 std::shared_ptr<const Sheet> find_sheet(Workbook& book, const TableSpec& spec) {
   std::shared_ptr<const Sheet> best;
   Fit best_fit;
+  bool best_is_hidden = false;
   std::vector<std::string> equals;
+  std::vector<std::string> readable;
+  bool visible_is_readable = false;
   for (SheetEntry& entry : book.sheets) {
     std::shared_ptr<const Sheet> sheet = book.sheet(entry);
     const Fit fit = fit_of(*sheet, spec);
     if (equals.empty() || fit > best_fit) {
       best = std::move(sheet);
       best_fit = fit;
+      best_is_hidden = entry.hidden;
       equals.clear();
     }
     if (fit == best_fit) equals.push_back(printable(entry.name));
+    if (fit.complete && fit.matches > 0) {
+      readable.push_back(printable(entry.name));
+      visible_is_readable |= !entry.hidden;
+    }
   }
+  // Columns that have a `default:` are too little reason to prefer a sheet that nobody sees.
+  if (best_is_hidden && visible_is_readable) equals = std::move(readable);
   // A sheet that has only some of the columns is read, so that the others are reported.
   if (equals.size() == 1 || !best_fit.has_header) return best;
   if (!best_fit.complete && best_fit.matches > 0) return best;

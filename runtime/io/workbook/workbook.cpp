@@ -25,7 +25,8 @@ NumberFormat built_in_format(size_t id) {
   const bool percent = within(9, 10) || within(67, 68);
   const bool two_decimals = id == 2 || id == 4 || id == 10 || within(39, 40) || id == 68;
   return {.type = percent ? CellType::Percentage : CellType::Number,
-          .decimals = two_decimals ? 2U : 0U};
+          .decimals = two_decimals ? 2U : 0U,
+          .grouped = within(3, 8) || within(37, 44)};
 }
 
 std::vector<NumberFormat> read_formats(Package& package, const std::string& part, bool from_1904) {
