@@ -170,11 +170,16 @@ const std::vector<Term>& Flattener::stored_arrays(ColumnId id) {
       translation_.stored_margins[id] = graph_.tabulate(count, {value.margin}).front();
     std::vector<Term> cells = flats_.cells(value, declared.type);
     std::vector<Term> varying = cells;
-    std::erase_if(varying, [](Term term) { return term->is(Form::Constant); });
+    // An empty table's stand-in row is all zeros, so a list's length must be stored with its
+    // address even if every row's is the same.
+    const auto needs_no_array = [&](Term term) {
+      return term->is(Form::Constant) && !(term->kind == Kind::Int && holds_lists(declared.type));
+    };
+    std::erase_if(varying, needs_no_array);
     const std::vector<Term> arrays = graph_.tabulate(count, varying, holds_lists(declared.type));
     auto next = arrays.begin();
     for (Term& term : cells) {
-      if (!term->is(Form::Constant)) term = *next++;
+      if (!needs_no_array(term)) term = *next++;
     }
     translation_.stored[id] = std::move(cells);
   }
