@@ -15,6 +15,7 @@ class Terminal:
         termios.tcsetwinsize(screen, (24, 100))
         # The plain C locale, since UTF-8 must work whatever it is.
         environment = {"TERM": "xterm", "NO_COLOR": "1", "LC_ALL": "C", "HOME": str(folder)}
+        environment |= {name: it for name, it in os.environ.items() if name.endswith("SAN_OPTIONS")}
         self.process = subprocess.Popen(
             command,
             cwd=folder,
