@@ -146,4 +146,7 @@ def test_an_evaluation_is_cancelled(busy, by_closing):
     else:
         busy.replace("slow.tare", "1000000000000", "1")
         assert "never done" in busy.diagnostics("slow.tare", bool)[0]["message"]
-    wait_until(lambda: len(os.listdir(f"/proc/{busy.process.pid}/task")) == 1)
+    process = Path(f"/proc/{busy.process.pid}")
+    # ThreadSanitizer has a thread of its own.
+    idle = 2 if "libtsan" in (process / "maps").read_text() else 1
+    wait_until(lambda: len(os.listdir(process / "task")) == idle)
