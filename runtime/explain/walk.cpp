@@ -62,6 +62,16 @@ std::string FormulaWalk::name_of(const RowCell& cell) {
                      key_of_row(evaluator_, cell.column.table, cell.row), model_[cell.column].name);
 }
 
+ExprPtr FormulaWalk::as_read(const ExprPtr& formula) {
+  const bool is_from_unit = formula->op == Op::If && (*formula)[0].op == Op::IsSet;
+  const Expr& cell = is_from_unit ? (*formula)[1] : *formula;
+  if (cell.op != Op::SourceCell) return formula;
+  ExprPtr& read = inherited_reads_[formula];
+  if (!read)
+    read = build::column(model_, cell.operands[0], static_cast<int>(cell.index), formula->span);
+  return read;
+}
+
 Parts FormulaWalk::parts_of(const Part& part) {
   const Expr& formula = *part.formula;
   std::vector<ExprPtr> operands = formula.operands;
@@ -76,7 +86,7 @@ Parts FormulaWalk::parts_of(const Part& part) {
     if (auto items = items_of(part)) return std::move(*items);
   }
   Parts parts;
-  for (ExprPtr& operand : operands) parts.found.push_back({std::move(operand), part.bindings});
+  for (const ExprPtr& operand : operands) parts.found.push_back({as_read(operand), part.bindings});
   if (formula.op == Op::Column) add_cell(part, parts);
   if (formula.op == Op::Rows) add_row_choice(model_.tables[formula.table], parts);
   return parts;
@@ -109,7 +119,7 @@ void FormulaWalk::add_cell(const Part& part, Parts& parts) {
     const ExprPtr& written = column.unit_cells[cell->row - source_rows];
     if (plan::holds_lists(column.type) ||
         words_of(written, {}) == words_of(part.formula, part.bindings))
-      parts.found.push_back({written});
+      parts.found.push_back({as_read(written)});
   }
 }
 
@@ -126,13 +136,14 @@ std::optional<Parts> FormulaWalk::items_of(const Part& each) {
 
   const auto count = static_cast<int64_t>((*list)[1]);
   const size_t stride = plan::word_kinds(clause.variable->type).size();
-  Parts parts{{{.formula = clause.source, .bindings = each.bindings, .filter = true}},
+  Parts parts{{{.formula = as_read(clause.source), .bindings = each.bindings, .filter = true}},
               count > most_items_};
   for (int64_t at = 0; at < std::min(count, most_items_); ++at) {
     Bindings bindings = each.bindings;
     bindings.push_back(bindings_of({clause.variable}, address_in((*list)[0]) + (at * stride))[0]);
-    parts.found.push_back({each.formula->operands[3], bindings, clause.variable});
-    parts.found.push_back({.formula = clause.filter, .bindings = bindings, .filter = true});
+    parts.found.push_back({as_read(each.formula->operands[3]), bindings, clause.variable});
+    parts.found.push_back(
+        {.formula = as_read(clause.filter), .bindings = bindings, .filter = true});
   }
   return parts;
 }

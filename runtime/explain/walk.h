@@ -51,6 +51,8 @@ class FormulaWalk {
  private:
   // None for a fault, a missing value, or a variable without a value.
   std::optional<std::vector<Word>> words_of(const ExprPtr& formula, const Bindings& bindings);
+  // What a `unit` takes from the row that it is `like` becomes a plain read of that row's cell.
+  ExprPtr as_read(const ExprPtr& formula);
   void add_row_choice(const Table& table, Parts& parts) const;
   void add_cell(const Part& part, Parts& parts);
   std::optional<Parts> items_of(const Part& each);
@@ -59,6 +61,7 @@ class FormulaWalk {
   const Model& model_;
   int64_t most_items_;
   std::map<ExprPtr, ExprPtr> searches_;
+  std::map<ExprPtr, ExprPtr> inherited_reads_;
 };
 
 }  // namespace tare
