@@ -52,7 +52,7 @@ class UnitChecker {
 
   // The row after `like`.
   struct Base {
-    ExprPtr row;  // null for a `unit` of a table without a key
+    ExprPtr row;
     int unit = -1;
   };
 
@@ -69,13 +69,24 @@ class UnitChecker {
     return fmt::format("{}", fmt::join(pieces, ","));
   }
 
+  // The `unit`s come last. -1 gives the position of the row before them.
+  ExprPtr position_of_unit(int number) const {
+    const auto later_rows = static_cast<double>(std::ssize(units_) - 1 - number);
+    return build::arithmetic(Op::Subtract, {build::count(build::rows(program_.model, index_)),
+                                            build::number(later_rows)});
+  }
+
+  ExprPtr base_row(Context& context, int unit, const syntax::Name& like) const {
+    if (unit < 0 || !table_.keys.empty()) return find_written_key(context, index_, like, false);
+    const Operand position{position_of_unit(unit), like.span};
+    return find_row(context, index_, {&position, 1}, like.span, false);
+  }
+
   // Only its name links a `unit` to another. Found in any other way, that one has no cells yet.
   ExprPtr from_source(const ExprPtr& row, const syntax::Name& like) const {
-    const ExprPtr last =
-        build::arithmetic(Op::Subtract, {build::count(build::rows(program_.model, index_)),
-                                         build::number(static_cast<double>(units_.size()))});
     return build::require(
-        row, build::test(Op::LessEqual, {build::arithmetic(Op::Position, {row}), last}),
+        row,
+        build::test(Op::LessEqual, {build::arithmetic(Op::Position, {row}), position_of_unit(-1)}),
         build::text(fmt::format("row `{}` of `{}` is a `unit`, so `like` needs the name that it "
                                 "is declared with",
                                 printable(like.text), table_.name)),
@@ -119,7 +130,7 @@ class UnitChecker {
   ExprPtr inherited(Context& context, const Base& base, int column, Span span) const {
     const Column& read = table_.columns[column];
     ExprPtr own = base.unit < 0 ? nullptr : read.unit_cells[base.unit];
-    if (!base.row || (own && own->type.is_error())) return own;
+    if (own && own->type.is_error()) return own;
     if (base.row->type.is_error()) return failure();
     Expr cell = *build::column(program_.model, base.row, column, span);
     cell.op = Op::SourceCell;
@@ -135,7 +146,7 @@ class UnitChecker {
 
   ExprPtr read_base(Context& context, const Base& base, const syntax::Name& name, Span span) const {
     const int column = resolve_column(context, index_, name);
-    if (column < 0 || (base.row && base.row->type.is_error())) return failure();
+    if (column < 0 || base.row->type.is_error()) return failure();
     if (table_.columns[column].key) return read_column(context, base.row, column, span);
     if (table_.columns[column].is_input()) return inherited(context, base, column, span);
     return context.fail(
@@ -218,9 +229,7 @@ class UnitChecker {
     Base base{.unit = model_of(number)};
     ExprPtr source_row;
     if (unit.like) {
-      if (base.unit < 0 || !table_.keys.empty()) {
-        base.row = find_written_key(context, index_, *unit.like, false);
-      }
+      base.row = base_row(context, base.unit, *unit.like);
       if (base.unit < 0 && !base.row->type.is_error()) {
         source_row = std::exchange(base.row, from_source(base.row, *unit.like));
       }
