@@ -4,6 +4,7 @@ add_executable(bench_call fetched_call.cpp)
 target_link_libraries(bench_call PRIVATE tare::tare)
 
 # `bench/run` builds these when it needs them.
+add_executable(bench_cost EXCLUDE_FROM_ALL cost.cpp)
 add_executable(bench_no_op EXCLUDE_FROM_ALL no_op.cpp)
 
 find_package(OpenMP QUIET COMPONENTS CXX)

@@ -1,13 +1,15 @@
 """Shows how near `auto` comes to the better engine, in one run of the command on each size."""
 
+import math
 import subprocess
 import time
+from itertools import cycle, islice, permutations
 from pathlib import Path
 
 from catalog import THREADS
 
 ROWS = (10, 100, 1_000, 10_000, 100_000, 1_000_000, 3_000_000, 10_000_000)
-ROUNDS = 9
+ROUNDS = 12
 ENGINES = ("interp", "jit", "auto")
 # The rows are made, not read, so that reading does not hide the engines' own times.
 FORMULAS = {
@@ -33,12 +35,13 @@ def report(programs: Path) -> bool:
             command = [str(programs / "tare"), "eval", formula.format(rows=rows)]
             command += ["--threads", str(THREADS), "--format", "json", "--engine"]
             answers: set[bytes] = set()
-            rounds = [
-                [seconds_to_run([*command, engine], answers) for engine in ENGINES]
-                for _ in range(ROUNDS)
-            ]
+            best = dict.fromkeys(ENGINES, math.inf)
+            # A process is slower just after one that loaded LLVM, so no engine always goes there.
+            for order in islice(cycle(permutations(ENGINES)), ROUNDS):
+                for engine in order:
+                    best[engine] = min(best[engine], seconds_to_run([*command, engine], answers))
             agreed &= len(answers) == 1
-            interp, jit, auto = (min(times) * 1000 for times in zip(*rounds, strict=True))
+            interp, jit, auto = (best[engine] * 1000 for engine in ENGINES)
             figures = f"{interp:9.1f}{jit:9.1f}{auto:9.1f}{auto / min(interp, jit):15.2f}"
             print(f"  {name:8}{rows:12,}{figures}{' DIFFER' * (len(answers) > 1)}", flush=True)
     return agreed

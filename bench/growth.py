@@ -1,15 +1,12 @@
 """Shows that ten times the input takes about ten times the time and memory, for each kind."""
 
-import os
-import subprocess
-import sys
-import time
 import zipfile
 from collections.abc import Callable
 from pathlib import Path
 
 import compiling
 from catalog import THREADS
+from cost import cost_of
 
 ROUNDS = 3
 SPREADSHEET = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
@@ -82,15 +79,6 @@ KINDS: dict[str, tuple[Callable[[int, Path], str], int]] = {
 }
 
 
-def seconds_and_megabytes(command: list[str]) -> tuple[float, float]:
-    start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
-        _, process.returncode, usage = os.wait4(process.pid, 0)
-    if process.returncode != 0:
-        sys.exit(f"`{' '.join(command)}` failed")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
-
-
 def report(programs: Path, data: Path) -> bool:
     command = [str(programs / "tare"), "check", "--threads", str(THREADS), "--limit", "1000000"]
     print("\ngrowth: `tare check` on ten times the input, whole process")
@@ -99,8 +87,8 @@ def report(programs: Path, data: Path) -> bool:
         for count in (size, 10 * size):
             rules = data / f"growth_{name}_{count}.tare"
             rules.write_text(write(count, rules))
-            costs.append(min(seconds_and_megabytes([*command, str(rules)]) for _ in range(ROUNDS)))
-        (short, small), (long, large) = costs
+            costs.append(min(cost_of([*command, str(rules)], programs) for _ in range(ROUNDS)))
+        (short, small, _), (long, large, _) = costs
         times = f"{short * 1000:8.1f} to {long * 1000:7.1f} ms,{long / short:5.1f}x"
         memory = f"{small:6.0f} to {large:4.0f} MB,{large / small:5.1f}x"
         print(f"  {size:>8,} {name:9}{times}{memory}", flush=True)
