@@ -102,10 +102,11 @@ const syntax::Expr* Options::find(const std::string& name) const {
 
 Operand Options::check(const syntax::Expr& value) { return check_expr(context_, {}, value); }
 
-void Options::reject(const std::string& name, std::string_view wanted) {
+void Options::reject(const std::string& name, std::string_view wanted, std::string help) {
   const syntax::Expr& value = given_.at(name)->value;
   if (value.kind == syntax::ExprKind::Error) return;
-  context_.fail(error(fmt::format("`{}:` needs {}", name, wanted)).at(value.span));
+  context_.fail(
+      error(fmt::format("`{}:` needs {}", name, wanted)).at(value.span).suggest(std::move(help)));
 }
 
 std::optional<Value> Options::constant(const std::string& name, const syntax::Expr& value,

@@ -14,7 +14,7 @@ class Options {
 
   const syntax::Expr* find(const std::string& name) const;
   Operand check(const syntax::Expr& value);
-  void reject(const std::string& name, std::string_view wanted);
+  void reject(const std::string& name, std::string_view wanted, std::string help = {});
 
   // In the measure that the type declares.
   std::optional<Value> constant(const std::string& name, const Type& type,

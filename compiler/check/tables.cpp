@@ -61,6 +61,16 @@ void read_source_options(Options& options, Column& column) {
   if (!column.fallback) column.fallback = Missing{};
 }
 
+// Empty unless a number can stand for the column.
+std::string ranked_in_its_place(const Column& column) {
+  const bool is_dice = column.type.is(TypeKind::Dice);
+  if (!is_dice && !column.type.is(TypeKind::Bool)) return {};
+  return fmt::format("put it on a new column, as in `{}_score (better: \"higher\") = {}`",
+                     column.name,
+                     is_dice ? fmt::format("mean({})", column.name)
+                             : fmt::format("if {} then 1 else 0", column.name));
+}
+
 void read_options(Session& session, const syntax::Binding& binding, Column& column) {
   std::vector<std::string> allowed = {"range", "step", "decimals", "better"};
   if (!binding.value) allowed.insert(allowed.end(), {"from", "default", "scale"});
@@ -72,7 +82,7 @@ void read_options(Session& session, const syntax::Binding& binding, Column& colu
   if (ordered) {
     column.better = read_better(options);
   } else if (options.find("better") != nullptr && !column.type.is_error()) {
-    options.reject("better", "a column of numbers or a `one of`");
+    options.reject("better", "a column of numbers or a `one of`", ranked_in_its_place(column));
   }
   read_source_options(options, column);
 }
