@@ -69,8 +69,13 @@ class Subject {
   ExprPtr formula_;
 };
 
+struct FoundInput {
+  std::string name;
+  bool is_read = true;  // otherwise it is in a row that a sim may never come to
+};
+
 struct FoundInputs {
-  std::vector<std::string> names;
+  std::vector<FoundInput> found;
   bool cut_short = false;
 };
 
@@ -90,21 +95,27 @@ FoundInputs inputs_of(Evaluator& evaluator, const Part& root) {
   FormulaWalk walk(evaluator, kMostInputs);
   FoundInputs inputs;
   std::set<FormulaWalk::Identity> seen;
-  for (std::deque<Part> waiting{root}; !waiting.empty(); waiting.pop_front()) {
-    const Part& part = waiting.front();
-    if (!seen.insert(walk.identity_of(part)).second) continue;
-    std::string name = knob_name(evaluator.model(), walk, part);
-    if (!name.empty() && std::ranges::find(inputs.names, name) == inputs.names.end()) {
-      if (inputs.names.size() == kMostInputs) return {std::move(inputs.names), true};
-      inputs.names.push_back(std::move(name));
+  std::deque<Part> waiting{root};
+  std::deque<Part> possible;
+  for (bool is_read = true; !waiting.empty(); is_read = false) {
+    for (; !waiting.empty(); waiting.pop_front()) {
+      const Part& part = waiting.front();
+      if (!seen.insert(walk.identity_of(part)).second) continue;
+      std::string name = knob_name(evaluator.model(), walk, part);
+      if (!name.empty() && std::ranges::count(inputs.found, name, &FoundInput::name) == 0) {
+        if (inputs.found.size() == kMostInputs) return {std::move(inputs.found), true};
+        inputs.found.push_back({std::move(name), is_read});
+      }
+      if (seen.size() + waiting.size() > kMostVisits) {
+        inputs.cut_short = true;
+        continue;
+      }
+      Parts parts = walk.parts_of(part);
+      inputs.cut_short = inputs.cut_short || parts.cut_short;
+      std::ranges::move(parts.found, std::back_inserter(waiting));
+      std::ranges::move(parts.possible, std::back_inserter(possible));
     }
-    if (seen.size() + waiting.size() > kMostVisits) {
-      inputs.cut_short = true;
-      continue;
-    }
-    Parts parts = walk.parts_of(part);
-    inputs.cut_short = inputs.cut_short || parts.cut_short;
-    std::ranges::move(parts.found, std::back_inserter(waiting));
+    waiting.swap(possible);
   }
   return inputs;
 }
@@ -179,8 +190,9 @@ Explanation explain(Evaluation& evaluation, std::string_view name) {
     if (!result.tree.value.is<double>()) return;
     const FoundInputs inputs = inputs_of(evaluator, subject.part());
     result.has_untried_inputs = inputs.cut_short;
-    for (const std::string& input : inputs.names) {
-      if (auto marginal = marginal_of(evaluator, subject, result.tree.value.as<double>(), input))
+    for (const FoundInput& input : inputs.found) {
+      auto marginal = marginal_of(evaluator, subject, result.tree.value.as<double>(), input.name);
+      if (marginal && (input.is_read || marginal->change != 0))
         result.marginals.push_back(std::move(*marginal));
     }
   });

@@ -101,13 +101,26 @@ void FormulaWalk::add_row_choice(const Table& table, Parts& parts) const {
     parts.found.push_back({.formula = build::param(model_, param), .filter = true});
 }
 
+const ExprPtr& FormulaWalk::whole_column(ColumnId column) {
+  ExprPtr& cells = whole_columns_[column];
+  if (!cells) {
+    const Clause rows = build::over_rows(model_, column.table);
+    cells = build::each({&rows, 1}, build::column(model_, rows.variable, column.column));
+  }
+  return cells;
+}
+
 void FormulaWalk::add_cell(const Part& part, Parts& parts) {
   const Table& table = model_.tables[part.formula->table];
   const Column& column = table.columns[part.formula->index];
   const auto cell = cell_of(part);
   if (!cell) {
+    if (Part{part.formula->operands[0], part.bindings}.has_value()) return;
     // A row that changes during a sim is unknown, but the params that its cells read are not.
-    if (column.formula && !part.has_value()) parts.found.push_back({column.formula});
+    if (column.formula) parts.found.push_back({column.formula});
+    if (column.type.runs == Runs::None)
+      parts.possible.push_back(
+          {whole_column({part.formula->table, static_cast<int>(part.formula->index)})});
   } else if (column.formula) {
     parts.found.push_back({column.formula, {{table.self, {cell->row}}}});
   } else if (column.clause >= 0) {
@@ -126,7 +139,7 @@ void FormulaWalk::add_cell(const Part& part, Parts& parts) {
 std::optional<Parts> FormulaWalk::items_of(const Part& each) {
   const Clause clause = build::clause_of(*each.formula);
   // An item's lists would not outlast the next question.
-  if (!each.has_value() || clause.position || clause.source->type.runs != Runs::None ||
+  if (!each.has_value() || clause.source->type.runs != Runs::None ||
       plan::holds_lists(clause.variable->type))
     return {};
   ExprPtr& search = searches_[each.formula];

@@ -26,6 +26,8 @@ struct Part {
 struct Parts {
   std::vector<Part> found;
   bool cut_short = false;
+  // Whole columns, for the cells of a row that is known only while a sim runs.
+  std::vector<Part> possible;
 };
 
 struct RowCell {
@@ -54,6 +56,7 @@ class FormulaWalk {
   // What a `unit` takes from the row that it is `like` becomes a plain read of that row's cell.
   ExprPtr as_read(const ExprPtr& formula);
   void add_row_choice(const Table& table, Parts& parts) const;
+  const ExprPtr& whole_column(ColumnId column);
   void add_cell(const Part& part, Parts& parts);
   std::optional<Parts> items_of(const Part& each);
 
@@ -62,6 +65,7 @@ class FormulaWalk {
   int64_t most_items_;
   std::map<ExprPtr, ExprPtr> searches_;
   std::map<ExprPtr, ExprPtr> inherited_reads_;
+  std::map<ColumnId, ExprPtr> whole_columns_;
 };
 
 }  // namespace tare
