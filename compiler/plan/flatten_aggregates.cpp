@@ -121,7 +121,10 @@ Flat Flattener::quantifier(const Expr& expr) {
                                expr.is_closed());
   const Term count = count_of(items);
   const Term none = graph_.apply(KernelOp::Equal, count, graph_.number(0));
-  return {{expr.op == Op::All ? none : graph_.negation(none)}, items.missing, math_.is_nan(count)};
+  Flat result{
+      {expr.op == Op::All ? none : graph_.negation(none)}, items.missing, math_.is_nan(count)};
+  result.margin = closeness_of_finding(items.nest);
+  return result;
 }
 
 Flat Flattener::sorted(const Items& items, const Type& item_type) {

@@ -100,8 +100,10 @@ void Flattener::add_filter(Items& items, const Expr& condition) {
     return;
   }
   const Flat value = flatten(condition);
-  add_filter(items,
-             {.holds = holds(value), .fault = value.fault, .equality = equality_of(condition)});
+  add_filter(items, {.holds = holds(value),
+                     .fault = value.fault,
+                     .equality = equality_of(condition),
+                     .too_close = value.margin});
 }
 
 void Flattener::add_filter(Items& items, Step filter) {

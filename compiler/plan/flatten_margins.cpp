@@ -67,6 +67,27 @@ Term Flattener::margin_of_operation(Op op, const std::vector<Flat>& operands, Te
   return total;
 }
 
+// Whether any item passes the filters is in doubt if none passes clearly, and one is too close.
+Term Flattener::closeness_of_finding(const Nest& nest) {
+  const auto finds = [&](const Nest& narrowed) {
+    return graph_.apply(KernelOp::Less, graph_.number(0),
+                        fold_over(graph_, narrowed, Fold::Sum, graph_.number(1)));
+  };
+  Nest clear = nest;
+  Term doubted = nullptr;
+  for (size_t at = 0; at < nest.steps.size(); ++at) {
+    const Step& step = nest.steps[at];
+    if (step.too_close == nullptr) continue;
+    clear.steps[at].holds = graph_.unless(step.holds, step.too_close);
+    // The later steps are worked out only where this one holds, so they cannot be asked.
+    Nest close = nest;
+    close.steps.resize(at + 1);
+    close.steps[at].holds = step.too_close;
+    doubted = doubted == nullptr ? finds(close) : graph_.either(doubted, finds(close));
+  }
+  return doubted == nullptr ? nullptr : graph_.unless(doubted, finds(clear));
+}
+
 Term Flattener::closeness(const Expr& comparison, const std::vector<Flat>& operands) {
   if (!comparison[0].type.is(TypeKind::Number) ||
       std::ranges::all_of(operands,

@@ -188,6 +188,7 @@ class Flattener {
   // flatten_margins.cpp
   Term trials_among(const Items& items);
   Term margin_of_mean(const Items& items, Term value);
+  Term closeness_of_finding(const Nest& nest);
   Term margin_of_operation(Op op, const std::vector<Flat>& operands, Term result);
   Term closeness(const Expr& comparison, const std::vector<Flat>& operands);
 

@@ -44,7 +44,7 @@ class IndexRewrite {
       const Step& step = steps_[before];
       const uint64_t free = step.is_loop() ? ~uint64_t{0} : step.holds->free | step.fault->free;
       if (is_outer(free)) {
-        outer.push_back({.holds = step.holds, .fault = step.fault});
+        outer.push_back({.holds = step.holds, .fault = step.fault, .too_close = step.too_close});
       } else if (is_own(free)) {
         item_fault = graph_.either(item_fault, graph_.both(reached, step.fault));
         reached = graph_.both(reached, step.holds);
