@@ -9,6 +9,7 @@
 #include <set>
 
 #include "compiler/model/build.h"
+#include "compiler/model/tolerance.h"
 #include "compiler/model/value_text.h"
 #include "grammar/wording.h"
 #include "runtime/eval/evaluation.h"
@@ -165,7 +166,7 @@ std::optional<Marginal> marginal_of(Evaluator& evaluator, const Subject& subject
   const Value after =
       value_with(evaluator, subject, knob, marginal.today, stepped(marginal.today, marginal.step));
   if (after.is<double>())
-    marginal.change = after.as<double>() == before ? 0 : after.as<double>() - before;
+    marginal.change = nearly_equal(after.as<double>(), before) ? 0 : after.as<double>() - before;
   return marginal;
 }
 
