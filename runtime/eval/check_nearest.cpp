@@ -21,11 +21,6 @@ const Expr& unconverted(const Expr& value) {
   return value.op == Op::Convert ? unconverted(value[0]) : value;
 }
 
-bool is_written_out(const Expr& value) {
-  const Expr& bare = unconverted(value);
-  return bare.op == Op::Negate ? is_written_out(bare[0]) : bare.op == Op::Constant;
-}
-
 Interval passing(const Expr& test, double second, double third) {
   if (test.op == Op::Between) return {second, third};
   const double allowance =
@@ -88,12 +83,6 @@ std::optional<Nearest> nearest_passing(const Model& model, const Expr& test,
   const bool is_too_low = number(0) < base.low;
   const double value = rounded_inwards(model, left, range, is_too_low);
   if (!std::isfinite(value)) return {};
-  const bool has_fixed_ends =
-      test.op == Op::Between && is_written_out(test[1]) && is_written_out(test[2]);
-  const bool is_the_end =
-      steps_of(model, left).empty() || nearly_equal(value, is_too_low ? range.low : range.high);
-  // Words would only repeat the condition.
-  if (has_fixed_ends && is_the_end) return Nearest{{}, value};
   const Format format = left.type.format();
   std::string shown = format.percent ? exact_number(value * kPercent) + "%" : exact_number(value);
   if (!format.measure.empty()) shown += " " + format.measure;

@@ -15,7 +15,7 @@ namespace {
 // A list, since there are many: key, name, place, message, nearest passing value, row.
 List failure_entry(const CheckFailure& failure, Value row) {
   std::string nearest;
-  if (failure.nearest && !failure.nearest->shown.value.empty())
+  if (failure.nearest)
     nearest = failure.nearest->shown.formula + " = " + failure.nearest->shown.value;
   return {failure.key,       failure.row_name,   failure.place,
           failure.message(), std::move(nearest), std::move(row)};

@@ -48,7 +48,7 @@ std::string failure_text(const CheckFailure& failure, std::string_view indent, S
     const CheckFailure operands_alone{.operands = failure.operands};
     text += fmt::format("{}  {}\n", indent, printable(operands_alone.message()));
   }
-  if (failure.nearest && !failure.nearest->shown.value.empty()) {
+  if (failure.nearest) {
     const Operand& nearest = failure.nearest->shown;
     text += fmt::format("{}  the nearest {} that would pass is {}\n", indent,
                         printable(nearest.formula), printable(nearest.value));
