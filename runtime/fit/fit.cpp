@@ -1,6 +1,7 @@
 // Runs the search, judges what it found, and tries other starts if that is no answer.
 #include "runtime/fit/fit.h"
 
+#include "compiler/model/tolerance.h"
 #include "runtime/fit/search.h"
 #include "runtime/fit/statistics.h"
 
@@ -20,6 +21,28 @@ std::vector<size_t> undetermined_params(const Problem& problem, const Search& se
   return search.model().undetermined(open);
 }
 
+// A stat that is worth nothing would otherwise be priced at something like -6e-16.
+void zero_noise(Solution& solution, const Problem& problem, const Search& search) {
+  const double noise = 1e-13 * search.slopes().magnitude();
+  for (size_t j = 0; j < solution.params.size(); ++j) {
+    const double found = solution.params[j];
+    if (found == 0 || std::abs(found) * search.model().effect(j) > noise ||
+        problem.bounds[j].low > 0 || problem.bounds[j].high < 0)
+      continue;
+    solution.params[j] = 0;
+    Column residuals(solution.residuals.size());
+    // Each equation is asked, since one with large numbers hides what the others can tell.
+    bool is_same = problem.residuals(solution.params, residuals);
+    for (size_t i = 0; is_same && i < residuals.size(); ++i)
+      is_same = std::abs(residuals[i] - solution.residuals[i]) <= tolerance(problem.targets[i], 0);
+    if (is_same) {
+      solution.residuals = std::move(residuals);
+    } else {
+      solution.params[j] = found;
+    }
+  }
+}
+
 Solution solve_from_start(const Problem& problem, Workers& workers) {
   Search search(problem, workers);
   const bool rested = search.run();
@@ -34,7 +57,9 @@ Solution solve_from_start(const Problem& problem, Workers& workers) {
     solution.status = Status::Undetermined;
   }
   solution.residuals = std::move(search.point().residuals);
-  if (solution.status == Status::Found) add_statistics(solution, problem, search, workers);
+  if (solution.status != Status::Found) return solution;
+  add_statistics(solution, problem, search, workers);
+  zero_noise(solution, problem, search);
   return solution;
 }
 
