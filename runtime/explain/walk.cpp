@@ -149,7 +149,9 @@ std::optional<Parts> FormulaWalk::items_of(const Part& each) {
 
   const auto count = static_cast<int64_t>((*list)[1]);
   const size_t stride = plan::word_kinds(clause.variable->type).size();
-  Parts parts{{{.formula = as_read(clause.source), .bindings = each.bindings, .filter = true}},
+  // Rows and ranges speak for themselves, but other items got their values in the list's formula.
+  const bool is_plain = clause.variable->type.is(TypeKind::Row) || clause.source->op == Op::Range;
+  Parts parts{{{.formula = as_read(clause.source), .bindings = each.bindings, .filter = is_plain}},
               count > most_items_};
   for (int64_t at = 0; at < std::min(count, most_items_); ++at) {
     Bindings bindings = each.bindings;
