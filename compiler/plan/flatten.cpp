@@ -59,12 +59,14 @@ Flattener::Checkpoint::Checkpoint(Flattener& owner)
       scope_(owner.scope_),
       depth_(owner.depth_),
       segments_(owner.segments_),
+      lone_(owner.lone_),
       guards_(owner.guards_) {}
 
 Flattener::Checkpoint::~Checkpoint() {
   owner_.scope_ = scope_;
   owner_.depth_ = depth_;
   owner_.segments_ = segments_;
+  owner_.lone_ = lone_;
   owner_.guards_ = std::move(guards_);
 }
 
@@ -92,6 +94,7 @@ Flat Flattener::flatten(const Expr& expr) {
     // It will be a stage of its own, which knows nothing of the rows around it.
     depth_ = 0;
     segments_ = nullptr;
+    lone_ = {};
     std::erase_if(guards_, [](Term guard) { return !guard->is_closed(); });
     // A table has the same rows wherever it is read, since its rows index shared arrays.
     const auto gives_rows = [&](const Table& table) {

@@ -48,7 +48,7 @@ Flat Flattener::column(const Expr& expr) {
     const Checkpoint checkpoint(*this);
     const Term is_row = flats_.usable(row);
     if (!is_row->is_true()) guards_.push_back(is_row);
-    value = expr.op == Op::Column ? cell(id, row.only())
+    value = expr.op == Op::Column ? cell(id, row.only(), is_row)
                                   : load_cells(model_[id].type, source_arrays(id), row.only());
     // A missing row stands in as row 0, whose faults are not its own.
     value.fault = graph_.both(value.fault, is_row);
@@ -56,7 +56,7 @@ Flat Flattener::column(const Expr& expr) {
   return flats_.spread(std::move(value), {&row, 1}, false);
 }
 
-Flat Flattener::cell(ColumnId id, Term row) {
+Flat Flattener::cell(ColumnId id, Term row, Term is_row) {
   const Table& table = model_.tables[id.table];
   const Column& declared = model_[id];
   if (declared.clause >= 0 && table.is_grid()) {
@@ -81,6 +81,9 @@ Flat Flattener::cell(ColumnId id, Term row) {
       return is_own_row && known != translation_.for_every_row.end() ? known->second
                                                                      : computed_cell(id, row);
     }
+  }
+  if (declared.formula && declared.cycle < 0) {
+    if (std::optional<Flat> alone = lone_cell(id, row, is_row)) return std::move(*alone);
   }
   const Term position = position_of(id.table, row);
   Flat value = load_cells(declared.type, stored_arrays(id), position);
@@ -156,8 +159,7 @@ const std::vector<Term>& Flattener::stored_arrays(ColumnId id) {
     return known->second;
   }
   const Column& declared = model_[id];
-  const std::string outer_name =
-      graph_.name_stages(model_.tables[id.table].name + "." + declared.name);
+  const std::string outer_name = graph_.name_stages(name_of(id));
   if (declared.cycle >= 0) {
     store_cycle(declared.cycle);
   } else if (declared.is_input()) {
@@ -168,23 +170,28 @@ const std::vector<Term>& Flattener::stored_arrays(ColumnId id) {
     const Term count = Flattener(translation_).row_count(id.table).only();
     if (value.margin != nullptr)
       translation_.stored_margins[id] = graph_.tabulate(count, {value.margin}).front();
-    std::vector<Term> cells = flats_.cells(value, declared.type);
-    std::vector<Term> varying = cells;
-    // An empty table's stand-in row is all zeros, so a list's length must be stored with its
-    // address even if every row's is the same.
-    const auto needs_no_array = [&](Term term) {
-      return term->is(Form::Constant) && !(term->kind == Kind::Int && holds_lists(declared.type));
-    };
-    std::erase_if(varying, needs_no_array);
-    const std::vector<Term> arrays = graph_.tabulate(count, varying, holds_lists(declared.type));
-    auto next = arrays.begin();
-    for (Term& term : cells) {
-      if (!needs_no_array(term)) term = *next++;
-    }
-    translation_.stored[id] = std::move(cells);
+    translation_.stored[id] = tabulated(value, declared.type, count);
   }
   graph_.name_stages(outer_name);
   return translation_.stored[id];
+}
+
+// Arrays of `value` for each variable 0 below `count`, as `load_cells` takes them.
+std::vector<Term> Flattener::tabulated(const Flat& value, const Type& type, Term count) {
+  std::vector<Term> cells = flats_.cells(value, type);
+  std::vector<Term> varying = cells;
+  // An empty table's stand-in row is all zeros, so a list's length must be stored with its
+  // address even if every row's is the same.
+  const auto needs_no_array = [&](Term term) {
+    return term->is(Form::Constant) && !(term->kind == Kind::Int && holds_lists(type));
+  };
+  std::erase_if(varying, needs_no_array);
+  const std::vector<Term> arrays = graph_.tabulate(count, varying, holds_lists(type));
+  auto next = arrays.begin();
+  for (Term& term : cells) {
+    if (!needs_no_array(term)) term = *next++;
+  }
+  return cells;
 }
 
 std::vector<Term> Flattener::with_units(ColumnId id) {
@@ -231,13 +238,16 @@ void Flattener::store_cycle(int cycle) {
 
 bool Flattener::is_cheap(ColumnId id) {
   if (!translation_.is_cheap.contains(id)) {
-    const std::string outer_name =
-        graph_.name_stages(model_.tables[id.table].name + "." + model_[id].name);
+    const std::string outer_name = graph_.name_stages(name_of(id));
     const bool few = are_few_operations(flats_.cells(every_row(id), model_[id].type));
     translation_.is_cheap[id] = few;
     graph_.name_stages(outer_name);
   }
   return translation_.is_cheap[id];
+}
+
+std::string Flattener::name_of(ColumnId id) const {
+  return model_.tables[id.table].name + "." + model_[id].name;
 }
 
 // The column's formula for the row at position variable 0.

@@ -226,7 +226,8 @@ std::vector<Flat> Flattener::key_cells(int table, size_t how_many) {
   std::vector<Flat> cells;
   cells.reserve(how_many);
   for (size_t at = 0; at < how_many; ++at) {
-    cells.push_back(cell({table, model_.tables[table].keys[at]}, graph_.variable(0)));
+    cells.push_back(
+        cell({table, model_.tables[table].keys[at]}, graph_.variable(0), graph_.boolean(true)));
   }
   return cells;
 }

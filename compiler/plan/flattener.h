@@ -18,6 +18,14 @@ struct PlanOptions {
   std::function<Facts(const Input&)> facts = [](const Input&) { return Facts::defined(); };
 };
 
+// A row that is the same throughout a question. `count` is 1 where its cells are wanted, else 0.
+struct LoneRow {
+  Term row = nullptr;
+  Term count = nullptr;
+
+  auto operator<=>(const LoneRow&) const = default;
+};
+
 // What every formula of one model shares.
 struct Translation {
   const Model& model;
@@ -28,6 +36,8 @@ struct Translation {
   std::map<ColumnId, std::vector<Term>> stored;
   std::map<ColumnId, Term> stored_margins;
   std::map<ColumnId, bool> is_cheap;
+  bool takes_lone_cells = false;  // for the question being planned
+  std::map<ColumnId, std::map<LoneRow, Flat>> lone_cells;
   // A column's formula for the row at variable 0, if it is the same under any guard.
   std::map<ColumnId, Flat> for_every_row;
   // For a grid with a `where`, the list of the rows that pass it.
@@ -43,6 +53,8 @@ class Flattener {
   void bind(const Expr& variable, Flat value);
   // Says that variable 0 is below `count`.
   void bound_outermost(Term count) { segments_ = count; }
+  // Says also that `count` is at most 1.
+  void ask_once(Term count) { segments_ = lone_.count = count; }
   Flat flatten(const Expr& expr);
 
  private:
@@ -70,6 +82,7 @@ class Flattener {
     Scope* scope_;
     int depth_;
     Term segments_;
+    LoneRow lone_;
     std::vector<Term> guards_;
   };
   // A comprehension's loops, and the item that they arrive at.
@@ -155,17 +168,23 @@ class Flattener {
 
   // flatten_columns.cpp
   Flat column(const Expr& expr);
-  Flat cell(ColumnId id, Term row);
+  Flat cell(ColumnId id, Term row, Term is_row);
   void enter_row(int table, Term row);
   Flat computed_cell(ColumnId id, Term row);
   Flat cycle_cell(ColumnId id, Term row);
   Flat load_cells(const Type& type, const std::vector<Term>& arrays, Term position);
   std::vector<Term> source_arrays(ColumnId id);
   const std::vector<Term>& stored_arrays(ColumnId id);
+  std::vector<Term> tabulated(const Flat& value, const Type& type, Term count);
   std::vector<Term> with_units(ColumnId id);
   void store_cycle(int cycle);
   bool is_cheap(ColumnId id);
   Flat every_row(ColumnId id, int cycle = -1);
+  std::string name_of(ColumnId id) const;
+
+  // flatten_lone_cells.cpp
+  std::optional<LoneRow> lone_row(int table, Term row, Term is_row);
+  std::optional<Flat> lone_cell(ColumnId id, Term row, Term is_row);
 
   // flatten_draws.cpp
   Flat draw(const Expr& expr);
@@ -209,6 +228,9 @@ class Flattener {
   bool used_guards_ = false;
   // The table and row of the column that this is flattening for every row, if it is.
   std::pair<int, Term> own_row_{-1, nullptr};
+  // The row that this is flattening a cell for, if only one, and what stands for it in the loop.
+  LoneRow lone_;
+  Term lone_in_loop_ = nullptr;
   Term segments_ = nullptr;  // see `Nest::segments`
   bool exploring_ = false;   // draws fork, and are not sampled
   // Formulas made along the way, which scopes know by address.

@@ -71,6 +71,7 @@ std::vector<Source> Planner::plan(const Query& query) {
   Flats flats(graph);
   const std::string outer_name = graph.name_stages(query.name);
   const bool is_batch = !query.variables.empty();
+  translation_.takes_lone_cells = translation_.options.rewrites && !query.reads_every_cell;
   Flattener flattener(translation_, is_batch ? 1 : 0);
 
   if (is_batch) {
@@ -80,7 +81,12 @@ std::vector<Source> Planner::plan(const Query& query) {
     const std::vector<Flat> values =
         flats.load_fields(types, graph.input({.what = Input::What::BoundWords}), graph.variable(0));
     for (size_t at = 0; at < values.size(); ++at) flattener.bind(*query.variables[at], values[at]);
-    flattener.bound_outermost(graph.input({.what = Input::What::BoundCount}));
+    const Term askings = graph.input({.what = Input::What::BoundCount});
+    if (query.is_asked_once) {
+      flattener.ask_once(askings);
+    } else {
+      flattener.bound_outermost(askings);
+    }
   }
   std::vector<Term> words;
   for (const ExprPtr& formula : query.formulas) {

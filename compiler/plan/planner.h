@@ -23,6 +23,8 @@ struct Query {
   // With these it is asked many times at once. `Input::What::BoundWords` holds their words, one
   // asking after another.
   std::vector<ExprPtr> variables;
+  bool is_asked_once = false;     // though it has variables
+  bool reads_every_cell = false;  // so nothing is saved by working out one alone
 };
 
 class Planner {

@@ -118,7 +118,8 @@ std::string CheckFailure::message() const {
   return text;
 }
 
-Checks::Checks(const Model& model) : model_(model), counts_{"checks"} {
+Checks::Checks(const Model& model)
+    : model_(model), counts_{.name = "checks", .reads_every_cell = true} {
   for (int table = 0; table < std::ssize(model.tables); ++table) {
     if (model.tables[table].origin != Origin::Unfiltered)
       counts_.formulas.push_back(every_cell(model, table));

@@ -94,10 +94,11 @@ void Evaluator::write_cells_afresh() {
 
 const Evaluator::Planned& Evaluator::planned(const plan::Query& query) {
   std::vector<const Expr*> key;
-  key.reserve(query.formulas.size() + 1 + query.variables.size());
+  key.reserve(query.formulas.size() + 2 + query.variables.size());
   for (const ExprPtr& formula : query.formulas) key.push_back(formula.get());
   key.push_back(nullptr);
   for (const ExprPtr& variable : query.variables) key.push_back(variable.get());
+  if (query.is_asked_once) key.push_back(nullptr);
   if (const auto known = planned_.find(key); known != planned_.end()) return known->second;
   Planned made{query, planner_->plan(query)};
   for (const int param : model_->fits.empty() ? std::set<int>() : plan::params_read(made.sources)) {
@@ -201,7 +202,7 @@ std::vector<Answer> Evaluator::ask_each(const plan::Query& query, std::vector<Wo
 }
 
 Answer Evaluator::ask(const ExprPtr& formula, const std::string& name, const Bindings& bindings) {
-  plan::Query query{name, {formula}};
+  plan::Query query{.name = name, .formulas = {formula}, .is_asked_once = true};
   std::vector<Word> values;
   for (const Expr* free : formula->free_variables) {
     const auto binding = std::find_if(bindings.rbegin(), bindings.rend(), [&](const Binding& one) {

@@ -81,6 +81,11 @@ std::vector<Question> questions_about(const RandomProgram& program, oracle::Orac
     const std::vector<Answer> cells = oracle.cells(table, column);
     for (const Answer& cell : cells) tally.count(cell);
     if (whole.verdict != Verdict::Sound) ask_in_parts(table, column, cells, questions);
+    if (cells.empty()) continue;
+    // One cell alone has a plan of its own.
+    const size_t row = questions.size() % cells.size();
+    questions.push_back(
+        {fmt::format("[r for r in {}][{}].{}", table, row + 1, column), cells[row]});
   }
   questions.push_back({std::string(kChecks), oracle.check()});
   tally.count(questions.back().expected);

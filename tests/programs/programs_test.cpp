@@ -143,6 +143,59 @@ TEST_CASE("work shared by a group reads no row beyond its table") {
   for (const StageTiming& timing : evaluation.timings()) CHECK(timing.items <= 3);
 }
 
+constexpr std::string_view kTournament = R"(
+param boost = 1
+table units for id in 1..12 { hp = 20 + id * boost }
+sim duel(a, b) {
+  start { left = b.hp }
+  step { left = left - uniform(1, a.hp / 4) }
+  until left <= 0
+}
+table duels for a in units for b in units where a != b {
+  fights = trials(duel(a, b), 1000)
+  overkill = mean(0 - f.left for f in fights)
+  lead = overkill - duels[b, a].overkill
+  ranked = count(u for u in units where u.hp / 10 < lead) + (previous(self).lead ?? 0)
+})";
+
+int64_t items_run(const Evaluation& evaluation) {
+  int64_t items = 0;
+  for (const StageTiming& timing : evaluation.timings()) items += timing.items;
+  return items;
+}
+
+TEST_CASE("one cell is worked out without its column, and has the same bits") {
+  const auto model = compile_model("duels.tare", kTournament);
+  const auto [formula, duels_needed] =
+      GENERATE(table<std::string, int64_t>({{"duels[2, 7].overkill", 1},
+                                            {"duels[2, 7].lead", 2},
+                                            {"duels[2, 7].ranked", 4},
+                                            {"find(duels, 3, 3 * boost).overkill ?? 0", 0}}));
+  Evaluation alone(model, interpreted());
+  Evaluation whole(model, interpreted(false));
+  CHECK(exact_text(alone.evaluate(formula).value) == exact_text(whole.evaluate(formula).value));
+  CHECK(items_run(alone) / 1000 == duels_needed);
+  CHECK(items_run(whole) / 1000 >= 132);
+  alone.set("boost", 2);
+  whole.set("boost", 2);
+  CHECK(exact_text(alone.evaluate(formula).value) == exact_text(whole.evaluate(formula).value));
+}
+
+TEST_CASE("a column that is asked for in many rows is stored") {
+  const auto model = compile_model("duels.tare", kTournament);
+  Evaluation by_cell(model, interpreted());
+  const List column = Evaluation(model, interpreted()).evaluate("duels.ranked").value.as<List>();
+  size_t row = 0;
+  for (int a = 1; a <= 12; ++a) {
+    for (int b = 1; b <= 12; ++b) {
+      if (a == b) continue;
+      const std::string cell = fmt::format("duels[{}, {}].ranked", a, b);
+      CHECK(exact_text(by_cell.evaluate(cell).value) == exact_text(column[row++]));
+    }
+  }
+  CHECK(items_run(by_cell) / 1000 < 132 + 2 * 16);
+}
+
 TEST_CASE("an equality filter becomes a group-by or an index") {
   const auto [formula, values, choice] = GENERATE(table<std::string, std::string, std::string>(
       {{"units.race_hp", "5 5 8 ", "a group-by"},
