@@ -9,6 +9,14 @@ namespace {
 using kernel::Op;
 using kernel::Routine;
 
+// An item is visited if its `keys` are the outer row's `probes`.
+struct GroupKey {
+  std::vector<Term> keys;
+  std::vector<Term> probes;
+  Term has_key = nullptr;
+  Term has_probe = nullptr;
+};
+
 class IndexRewrite {
  public:
   IndexRewrite(Graph& graph, Nest& nest, size_t loop)
@@ -63,12 +71,13 @@ class IndexRewrite {
     // A probe that is not usable picks the empty group, which keeps the loop the same for a group.
     outer.push_back({.holds = is_the_item ? probe.usable : graph_.boolean(true), .fault = fault});
 
-    Step& loop = steps_[loop_];
-    loop.assumed = steps_[at].holds;
+    steps_[loop_].assumed = {steps_[at].holds};
     if (is_the_item) {
-      loop.pinned = probe.word;
+      steps_[loop_].pinned = probe.word;
     } else {
-      loop.index = make_index(key.word, graph_.both(reached, key.usable), probe, domain);
+      GroupKey group{{key.word}, {probe.word}, graph_.both(reached, key.usable), probe.usable};
+      join_equalities(at, group);
+      steps_[loop_].index = make_index(group, domain);
     }
     steps_.erase(steps_.begin() + static_cast<ptrdiff_t>(at));
     std::erase_if(steps_, [&, position = size_t{0}](const Step& step) mutable {
@@ -89,22 +98,42 @@ class IndexRewrite {
     return graph_.apply(Op::Less, graph_.number(0), total);
   }
 
-  Index make_index(Term key, Term has_key, const EqualitySide& probe, Term domain) {
+  // Takes the later equalities into the key, as far as no fault can be missed by skipping items.
+  void join_equalities(size_t after, GroupKey& group) {
+    for (size_t at = after + 1;
+         at < steps_.size() && !steps_[at].is_loop() && steps_[at].fault->is_false(); ++at) {
+      if (!steps_[at].equality) continue;
+      auto [key, probe, domain] = *steps_[at].equality;
+      if (!is_own(key.free())) std::swap(key, probe);
+      if (!is_own(key.free()) || !is_outer(probe.free()) || probe.free() == 0) continue;
+      group.keys.push_back(key.word);
+      group.probes.push_back(probe.word);
+      group.has_key = graph_.both(group.has_key, key.usable);
+      group.has_probe = graph_.both(group.has_probe, probe.usable);
+      steps_[loop_].assumed.push_back(steps_[at].holds);
+      steps_.erase(steps_.begin() + static_cast<ptrdiff_t>(at--));
+    }
+  }
+
+  Index make_index(const GroupKey& key, Term domain) {
     const Term count = steps_[loop_].count;
     const auto array_of = [&](Term value) {
       return graph_.tabulate(count, {graph_.rename(value, level_, 0)}).front();
     };
-    if (domain != nullptr) {
-      return {array_of(graph_.select(has_key, key, graph_.integer(-1))), domain,
-              graph_.select(probe.usable, probe.word, domain), !probe.usable->is_true()};
+    if (domain != nullptr && key.keys.size() == 1) {
+      return {array_of(graph_.select(key.has_key, key.keys[0], graph_.integer(-1))), domain,
+              graph_.select(key.has_probe, key.probes[0], domain), !key.has_probe->is_true()};
     }
-    const Term dictionary = graph_.call_several(Routine::MakeDictionary, std::vector(3, Kind::Int),
-                                                {count, array_of(has_key), array_of(key)});
+    std::vector<Term> operands{count, array_of(key.has_key)};
+    for (const Term word : key.keys) operands.push_back(array_of(word));
+    const Term dictionary =
+        graph_.call_several(Routine::MakeDictionary, std::vector(3, Kind::Int), operands);
     const Term group_count = graph_.result(dictionary, 1);
-    const Term group =
-        graph_.call(Routine::FindGroup, Kind::Int, {graph_.result(dictionary, 0), probe.word});
+    operands = {graph_.result(dictionary, 0)};
+    operands.insert(operands.end(), key.probes.begin(), key.probes.end());
+    const Term group = graph_.call(Routine::FindGroup, Kind::Int, std::move(operands));
     const Term found =
-        graph_.unless(probe.usable, graph_.apply(Op::IntLess, group, graph_.integer(0)));
+        graph_.unless(key.has_probe, graph_.apply(Op::IntLess, group, graph_.integer(0)));
     return {graph_.result(dictionary, 2), group_count, graph_.select(found, group, group_count)};
   }
 

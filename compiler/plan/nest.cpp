@@ -86,7 +86,7 @@ class NestBuilder {
 
   Term at_item(const Step& step, Term term, Term item) const {
     Substitution replacements{{graph_.variable(step.level), item}};
-    if (step.assumed != nullptr) replacements[step.assumed] = graph_.boolean(true);
+    for (const Term test : step.assumed) replacements[test] = graph_.boolean(true);
     return graph_.substitute(term, std::move(replacements));
   }
 

@@ -41,10 +41,10 @@ struct Step {
   // It may be far longer than any table, so it must not run where its result is not needed.
   bool unbounded = false;
   bool sampled = false;  // its turns are trials
-  // Set by `use_indexes`: the loop visits one item, or one group. `assumed` is then true.
+  // Set by `use_indexes`: the loop visits one item, or one group. The `assumed` are then true.
   Term pinned = nullptr;
   std::optional<Index> index;
-  Term assumed = nullptr;
+  std::vector<Term> assumed;
 
   Term holds = nullptr;
   Term fault = nullptr;

@@ -118,6 +118,7 @@ table units {
   relative = hp / median(units.hp)
   race_hp = sum(u.hp for u in units where u.race == race)
   lead = sum(max(hp - u.hp, 0) for u in units where u.race == race)
+  peer_hp = sum(u.hp for u in units where u.race == race and friend == u.friend)
   friend_hp = median(u.hp + friend.hp for u in units where u.friend == self) ?? 0
 })";
 
@@ -194,6 +195,12 @@ TEST_CASE("a column that is asked for in many rows is stored") {
     }
   }
   CHECK(items_run(by_cell) / 1000 < 132 + 2 * 16);
+}
+
+TEST_CASE("several equalities make one key") {
+  const std::string plan = plan_of("units.peer_hp", "1 4 8 ", true);
+  CHECK_THAT(plan, Catch::Contains("a group-by"));
+  CHECK_THAT(plan, !Catch::Contains("a nested loop"));
 }
 
 TEST_CASE("an equality filter becomes a group-by or an index") {

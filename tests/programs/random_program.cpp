@@ -219,7 +219,8 @@ class Generator {
     if (turns_ * tables_[table].rows > most_turns_) table = kUnits;
     turns_ *= std::max<int64_t>(tables_[table].rows, 1);
     const std::string name = fmt::format("v{}", scope_.size());
-    const std::string filter = below(4) == 0 ? "" : equality(name, table);
+    std::string filter = below(4) == 0 ? "" : equality(name, table);
+    while (!filter.empty() && below(3) == 0) filter += " and " + equality(name, table);
     scope_.push_back({name, table});
     std::string text = fmt::format("for {} in {}", name, tables_[table].name);
     if (!filter.empty()) text += " where " + filter;
