@@ -170,8 +170,10 @@ Flat Flattener::translate(const Expr& expr) {
     case Op::EachOf:
     case Op::Rows:
       return collected(items_of(expr, expr.is_closed()), expr.type.item(), -1);
-    case Op::First:
-      return collected(items_of(expr[0], expr.is_closed()), expr.type.item(), expr.index);
+    case Op::First: {
+      const Items items = items_of(expr[0], expr.is_closed());
+      return shared_by_group(collected(items, expr.type.item(), expr.index), expr.type, items.nest);
+    }
     case Op::Item:
       return item(expr);
     case Op::Any:

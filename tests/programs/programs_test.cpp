@@ -119,6 +119,7 @@ table units {
   race_hp = sum(u.hp for u in units where u.race == race)
   lead = sum(max(hp - u.hp, 0) for u in units where u.race == race)
   peer_hp = sum(u.hp for u in units where u.race == race and friend == u.friend)
+  best_hp = argmax(u.hp for u in units where u.race == race).hp
   friend_hp = median(u.hp + friend.hp for u in units where u.friend == self) ?? 0
 })";
 
@@ -201,6 +202,11 @@ TEST_CASE("several equalities make one key") {
   const std::string plan = plan_of("units.peer_hp", "1 4 8 ", true);
   CHECK_THAT(plan, Catch::Contains("a group-by"));
   CHECK_THAT(plan, !Catch::Contains("a nested loop"));
+}
+
+TEST_CASE("the best of a group is searched for once for each group") {
+  const std::string plan = plan_of("units.best_hp", "4 4 8 ", true);
+  CHECK_THAT(plan, !Catch::Matches(R"([^]*the rows of units\n  with [^\n]*a nested loop[^]*)"));
 }
 
 TEST_CASE("an equality filter becomes a group-by or an index") {
