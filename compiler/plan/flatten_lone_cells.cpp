@@ -5,8 +5,8 @@
 namespace tare::plan {
 namespace {
 
-// Past this many, the column is stored. It bounds the code for formulas that fan out over rows.
-constexpr size_t kMostLoneCells = 16;
+// A column that is asked for in more rows than this is stored.
+constexpr size_t kMostLoneCellsInColumn = 16;
 
 }  // namespace
 
@@ -28,12 +28,13 @@ std::optional<LoneRow> Flattener::lone_row(int table, Term row, Term is_row) {
 }
 
 std::optional<Flat> Flattener::lone_cell(ColumnId id, Term row, Term is_row) {
-  if (!translation_.takes_lone_cells || cycle_ >= 0) return {};
+  if (translation_.lone_cells_left == 0 || cycle_ >= 0) return {};
   const std::optional<LoneRow> lone = lone_row(id.table, row, is_row);
   if (!lone) return {};
   std::map<LoneRow, Flat>& known = translation_.lone_cells[id];
   if (const auto found = known.find(*lone); found != known.end()) return found->second;
-  if (known.size() >= kMostLoneCells) return {};
+  if (known.size() >= kMostLoneCellsInColumn) return {};
+  --translation_.lone_cells_left;
 
   const std::string outer_name = graph_.name_stages(name_of(id));
   Flattener alone(translation_, 1);

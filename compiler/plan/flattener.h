@@ -36,7 +36,7 @@ struct Translation {
   std::map<ColumnId, std::vector<Term>> stored;
   std::map<ColumnId, Term> stored_margins;
   std::map<ColumnId, bool> is_cheap;
-  bool takes_lone_cells = false;  // for the question being planned
+  int lone_cells_left = 0;  // for the question being planned
   std::map<ColumnId, std::map<LoneRow, Flat>> lone_cells;
   // A column's formula for the row at variable 0, if it is the same under any guard.
   std::map<ColumnId, Flat> for_every_row;

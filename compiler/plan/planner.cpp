@@ -12,6 +12,8 @@ namespace {
 // The time to compile a kernel grows faster than its length.
 constexpr size_t kMostTotalsInPass = 32;
 constexpr size_t kMostWordsInAnswer = 256;
+// A formula that fans out over rows soon needs more code for single cells than for whole columns.
+constexpr int kMostLoneCellsInQuestion = 64;
 
 std::vector<KernelOutput> stored(std::span<const Term> values) {
   std::vector<KernelOutput> outputs;
@@ -71,7 +73,8 @@ std::vector<Source> Planner::plan(const Query& query) {
   Flats flats(graph);
   const std::string outer_name = graph.name_stages(query.name);
   const bool is_batch = !query.variables.empty();
-  translation_.takes_lone_cells = translation_.options.rewrites && !query.reads_every_cell;
+  translation_.lone_cells_left =
+      translation_.options.rewrites && !query.reads_every_cell ? kMostLoneCellsInQuestion : 0;
   Flattener flattener(translation_, is_batch ? 1 : 0);
 
   if (is_batch) {

@@ -21,6 +21,8 @@ using Executables = std::vector<std::shared_ptr<const Executable>>;
 
 // Rough, and corrected by the clock while a stage runs.
 constexpr double kSecondsPerInterpretedOperation = 0.1e-9;
+// To start on an operation costs the interpreter as much as this many lanes of it.
+constexpr double kLanesOfOverhead = 32;
 // Less than this is done before another thread could start on it.
 constexpr double kOperationsWorthThreads = 100'000;
 
@@ -83,8 +85,9 @@ class Scheduler::Run final : public StageRun {
       state_.timing = &owner_.machinery_.timings.emplace_back(StageTiming{stage->name, "interp"});
     }
     StageTiming& timing = *state_.timing;
-    choose_engine(operations() * kSecondsPerInterpretedOperation /
-                  owner_.machinery_.workers.size());
+    const double lanes = static_cast<double>(positions_) / owner_.machinery_.workers.size();
+    choose_engine(operations_per_position * kSecondsPerInterpretedOperation *
+                  (lanes == 0 ? 0 : std::max(lanes, kLanesOfOverhead)));
     state_.memory.lists.reset();
     owner_.stop_ = false;
     clock_ = Stopwatch();

@@ -198,6 +198,21 @@ TEST_CASE("a column that is asked for in many rows is stored") {
   CHECK(items_run(by_cell) / 1000 < 132 + 2 * 16);
 }
 
+TEST_CASE("a cell that fans out over rows takes few more stages than its columns") {
+  std::string rules = "table t for i in 1..99 {\nc0 = i\n";
+  for (int at = 1; at <= 40; ++at) {
+    rules += fmt::format(
+        "c{0} = sum(0 for j in 1..i) + ((previous(self).c{1} ?? 0) + (next(self).c{1} ?? 0)) / 2\n",
+        at, at - 1);
+  }
+  const auto model = compile_model("fan.tare", rules + "}");
+  Evaluation alone(model, interpreted());
+  Evaluation whole(model, interpreted(false));
+  CHECK(exact_text(alone.evaluate("t[50].c40").value) == "50");
+  CHECK(exact_text(whole.evaluate("t[50].c40").value) == "50");
+  CHECK(alone.timings().size() < whole.timings().size() + 3 * size_t{64});
+}
+
 TEST_CASE("several equalities make one key") {
   const std::string plan = plan_of("units.peer_hp", "1 4 8 ", true);
   CHECK_THAT(plan, Catch::Contains("a group-by"));
