@@ -109,7 +109,7 @@ void Flattener::add_filter(Items& items, const Expr& condition) {
 void Flattener::add_filter(Items& items, Step filter) {
   if (filter.holds->is_true() && filter.fault->is_false()) return;
   if (!filter.holds->is_true()) guards_.push_back(filter.holds);
-  items.nest.steps.push_back(filter);
+  items.nest.steps.push_back(std::move(filter));
 }
 
 std::optional<Equality> Flattener::equality_of(const Expr& condition) {

@@ -17,6 +17,16 @@ struct GroupKey {
   Term has_probe = nullptr;
 };
 
+// The steps between a loop and its equality, sorted by what they read.
+struct Lead {
+  std::vector<Step> outer;    // to go before the loop: filters on outer rows, and the items' faults
+  std::vector<size_t> moved;  // where those filters stood
+  Term reached = nullptr;     // whether an item passes the filters that read it alone
+  Term has_turns = nullptr;   // whether the inner loops that are the same for all items do
+  // No step reads both the item and something else, so the above tell what reaches the equality.
+  bool is_exact = true;
+};
+
 class IndexRewrite {
  public:
   IndexRewrite(Graph& graph, Nest& nest, size_t loop)
@@ -45,50 +55,82 @@ class IndexRewrite {
     // One search costs less than building an index.
     if (!is_the_item && probe.free() == 0) return false;
 
-    std::vector<Step> outer;
-    Term reached = graph_.boolean(true);
-    Term item_fault = graph_.boolean(false);
-    for (size_t before = loop_ + 1; before < at; ++before) {
-      const Step& step = steps_[before];
-      const uint64_t free = step.is_loop() ? ~uint64_t{0} : step.holds->free | step.fault->free;
-      if (is_outer(free)) {
-        outer.push_back({.holds = step.holds, .fault = step.fault, .too_close = step.too_close});
-      } else if (is_own(free)) {
-        item_fault = graph_.either(item_fault, graph_.both(reached, step.fault));
-        reached = graph_.both(reached, step.holds);
-      } else if (!step.is_loop() && !(key.fault->is_false() && probe.fault->is_false())) {
-        return false;  // the filter may be there to keep the equality from being a fault
-      }
-    }
-    const Term count = steps_[loop_].count;
-    const Term any_reached = reached->is_true()
-                                 ? graph_.apply(Op::IntLess, graph_.integer(0), count)
-                                 : for_any_item(reached);
-    item_fault = graph_.either(item_fault, graph_.both(reached, key.fault));
-    const Term fault =
-        graph_.either(for_any_item(item_fault), graph_.both(any_reached, probe.fault));
-    for (Step& step : outer) step.fault = graph_.both(any_reached, step.fault);
+    Lead lead = lead_to(at);
+    // A filter may be there to keep the equality from being a fault.
+    if (!lead.is_exact && !(key.fault->is_false() && probe.fault->is_false())) return false;
+    add_item_fault(lead, key.fault);
     // A probe that is not usable picks the empty group, which keeps the loop the same for a group.
-    outer.push_back({.holds = is_the_item ? probe.usable : graph_.boolean(true), .fault = fault});
+    lead.outer.push_back({.holds = is_the_item ? probe.usable : graph_.boolean(true),
+                          .fault = if_any_reached(lead, probe.fault)});
 
     steps_[loop_].assumed = {steps_[at].holds};
     if (is_the_item) {
       steps_[loop_].pinned = probe.word;
     } else {
-      GroupKey group{{key.word}, {probe.word}, graph_.both(reached, key.usable), probe.usable};
+      GroupKey group{{key.word}, {probe.word}, graph_.both(lead.reached, key.usable), probe.usable};
       join_equalities(at, group);
       steps_[loop_].index = make_index(group, domain);
     }
     steps_.erase(steps_.begin() + static_cast<ptrdiff_t>(at));
-    std::erase_if(steps_, [&, position = size_t{0}](const Step& step) mutable {
-      const size_t here = position++;
-      return here > loop_ && here < at && !step.is_loop() &&
-             is_outer(step.holds->free | step.fault->free);
-    });
-    steps_.insert(steps_.begin() + static_cast<ptrdiff_t>(loop_), outer.begin(), outer.end());
-    moved_ = outer.size();
+    for (auto moved = lead.moved.rbegin(); moved != lead.moved.rend(); ++moved)
+      steps_.erase(steps_.begin() + static_cast<ptrdiff_t>(*moved));
+    steps_.insert(steps_.begin() + static_cast<ptrdiff_t>(loop_), lead.outer.begin(),
+                  lead.outer.end());
+    moved_ = lead.outer.size();
     return true;
   }
+
+  Lead lead_to(size_t equality) {
+    Lead lead{.reached = graph_.boolean(true), .has_turns = graph_.boolean(true)};
+    for (size_t at = loop_ + 1; at < equality; ++at) {
+      const Step& step = steps_[at];
+      if (step.is_loop()) {
+        pass_loop(lead, step.count);
+        continue;
+      }
+      const uint64_t free = step.holds->free | step.fault->free;
+      if (!is_outer(free) && !is_own(free)) lead.is_exact = false;
+      // Only the loop can tell whether this fault is reached, so no later filter may overtake it.
+      if (!lead.is_exact && !step.fault->is_false()) break;
+      if (is_outer(free)) {
+        lead.outer.push_back({.holds = step.holds,
+                              .fault = if_any_reached(lead, step.fault),
+                              .too_close = step.too_close});
+        lead.moved.push_back(at);
+      } else if (is_own(free)) {
+        add_item_fault(lead, step.fault);
+        lead.reached = graph_.both(lead.reached, step.holds);
+      }
+    }
+    return lead;
+  }
+
+  // The filters of an inner loop are reached only if it has turns.
+  void pass_loop(Lead& lead, Term count) {
+    if (is_outer(count->free)) {
+      lead.has_turns = graph_.both(lead.has_turns, is_positive(count));
+    } else if (is_own(count->free)) {
+      lead.reached = graph_.both(lead.reached, is_positive(count));
+    } else {
+      lead.is_exact = false;
+    }
+  }
+
+  void add_item_fault(Lead& lead, Term fault) {
+    if (fault->is_false()) return;
+    const Term in_some_item = for_any_item(graph_.both(lead.reached, fault));
+    lead.outer.push_back(
+        {.holds = graph_.boolean(true), .fault = graph_.both(lead.has_turns, in_some_item)});
+  }
+
+  Term if_any_reached(const Lead& lead, Term fault) {
+    if (fault->is_false()) return fault;
+    const Term any_reached =
+        lead.reached->is_true() ? is_positive(steps_[loop_].count) : for_any_item(lead.reached);
+    return graph_.both(graph_.both(lead.has_turns, any_reached), fault);
+  }
+
+  Term is_positive(Term count) { return graph_.apply(Op::IntLess, graph_.integer(0), count); }
 
   Term for_any_item(Term holds) {
     if (holds->is_false()) return holds;

@@ -33,6 +33,10 @@ class FaultWording {
         return missing_item();
       case Op::Lookup:
         return found_nothing();
+      case Op::Each:
+      case Op::EachOf:
+        // No item was found to blame, so the operands' variable has no value to show.
+        return error("this list cannot be worked out for one of its items");
       case Op::Convert:
         return error(fmt::format("`{}` is not {}", operand(0), cause_.type.description()));
       case Op::Range:

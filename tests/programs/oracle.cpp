@@ -131,29 +131,31 @@ Answer Oracle::check() {
   });
 }
 
-// `skipped` counts the turns that a missing `where` leaves out.
+// `skipped` counts the turns that a missing `where` leaves out. `test` is that of an `any`.
 template <class Visit>
 void Oracle::each(const Clauses& clauses, size_t from, const Scope* scope, const Visit& visit,
-                  int64_t* skipped) {
+                  int64_t* skipped, const Expr* test) {
   if (from == clauses.size()) return visit(scope);
   const syntax::Clause& clause = clauses[from];
   const Datum source = evaluate(clause.source, scope);
   if (source.is_missing()) return;
+  const Expr* const next_test = from + 1 == clauses.size() ? test : nullptr;
   for (const Datum& item : *source.items) {
     const Scope inner{clause.variable.text, {Verdict::Sound, item}, scope};
-    const Datum kept = clause.filter ? filter(*clause.filter, &inner) : of_bool(true);
-    if (kept.is_true()) each(clauses, from + 1, &inner, visit, skipped);
+    const Datum kept = clause.filter ? filter(*clause.filter, &inner, next_test) : of_bool(true);
+    if (kept.is_true()) each(clauses, from + 1, &inner, visit, skipped, test);
     if (kept.is_missing() && skipped != nullptr) ++*skipped;
   }
 }
 
 // A row that an `==` or a missing condition leaves out may not be tested against the others.
-Datum Oracle::filter(const Expr& condition, const Scope* scope) {
+Datum Oracle::filter(const Expr& condition, const Scope* scope, const Expr* test) {
   try {
     return evaluate(condition, scope);
   } catch (const Fault&) {
     std::vector<const Expr*> conditions;
     add_conditions(condition, conditions);
+    if (test != nullptr) add_conditions(*test, conditions);
     for (const Expr* part : conditions) {
       const Answer holds = attempt([&] { return evaluate(*part, scope); });
       if (holds.verdict == Verdict::Fault || holds.datum.is_true()) continue;
@@ -333,8 +335,9 @@ Datum Oracle::call(const Expr& expr, const Scope* scope) {
     if (name == "lookup") return lookup(first, evaluate(expr.operands[1], scope));
     if (name == "any" && first.kind == ExprKind::Comprehension) {
       Data tests;  // `any` may search as a `where` does
-      each(first.clauses, 0, scope,
-           [&](const Scope* inner) { tests.push_back(filter(first.operands[0], inner)); });
+      const Expr& test = first.operands[0];
+      const auto add_test = [&](const Scope* inner) { tests.push_back(filter(test, inner)); };
+      each(first.clauses, 0, scope, add_test, nullptr, &test);
       return built_in(name, {of_list(tests)});
     }
     Data arguments;

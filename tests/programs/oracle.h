@@ -51,10 +51,10 @@ class Oracle {
   Datum call(const Expr& expr, const Scope* scope);
   Datum call_function(const syntax::Function& function, const Expr& expr, const Scope* scope);
   Datum best_item(const Expr& comprehension, int direction, const Scope* scope);
-  Datum filter(const Expr& condition, const Scope* scope);
+  Datum filter(const Expr& condition, const Scope* scope, const Expr* test = nullptr);
   template <class Visit>
   void each(const Clauses& clauses, size_t from, const Scope* scope, const Visit& visit,
-            int64_t* skipped = nullptr);
+            int64_t* skipped = nullptr, const Expr* test = nullptr);
   Datum counts(const syntax::Check& check);
 
   Table* table_named(const Expr& expr);

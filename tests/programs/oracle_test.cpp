@@ -33,6 +33,7 @@ struct Tally {
   uint64_t values = 0;  // cells, `let`s and checks that the oracle answers
   uint64_t faults = 0;
   uint64_t unsure = 0;
+  bool is_typical = false;  // of enough programs for the shares to mean something
 
   void count(const Answer& answer) {
     ++(answer.verdict == Verdict::Sound   ? values
@@ -161,8 +162,8 @@ std::string disagreement(const std::vector<Question>& questions,
   return "";
 }
 
-void compare_with_oracle(uint64_t seed, const std::vector<EvaluationOptions>& ways, Tally& tally) {
-  const RandomProgram program = random_program(seed);
+void compare_with_oracle(uint64_t seed, const RandomProgram& program,
+                         const std::vector<EvaluationOptions>& ways, Tally& tally) {
   INFO("seed " << seed << ", then " << program.knob << " = " << program.knob_value << "\n"
                << program.text);
   bool is_changed = false;
@@ -191,9 +192,9 @@ uint64_t setting(const char* variable, uint64_t otherwise) {
   return value != nullptr ? std::stoull(value) : otherwise;
 }
 
-TEST_CASE("the engines agree with the oracle on random programs", "[oracle]") {
+Tally compare_on(RandomProgram (*generate)(uint64_t seed), uint64_t usual_count) {
   const uint64_t first = setting("TARE_SEED", 0);
-  const uint64_t count = setting("TARE_PROGRAMS", 400);
+  const uint64_t count = setting("TARE_PROGRAMS", usual_count);
   const uint64_t jit_every = setting("TARE_JIT_EVERY", 50);
   const std::vector<EvaluationOptions> widths = jit_at_each_width();
   Tally tally;
@@ -205,14 +206,28 @@ TEST_CASE("the engines agree with the oracle on random programs", "[oracle]") {
       ways.push_back(widths[seed / jit_every % widths.size()]);
       ++compiled;
     }
-    compare_with_oracle(seed, ways, tally);
+    compare_with_oracle(seed, generate(seed), ways, tally);
   }
   fmt::print("{} programs, {} also on the JIT: {} values, {} faults, {} left open\n", count,
              compiled, tally.values, tally.faults, tally.unsure);
-  if (count < 100) return;  // too few to be typical
+  tally.is_typical = count >= 100;
+  return tally;
+}
+
+TEST_CASE("the engines agree with the oracle on random programs", "[oracle]") {
+  const Tally tally = compare_on(random_program, 400);
+  if (!tally.is_typical) return;
   CHECK(tally.faults > tally.values / 200);
   CHECK(tally.faults < tally.values / 2);
   CHECK(tally.unsure < tally.values / 20);
+}
+
+TEST_CASE("a look-up neither makes a fault nor hides one in a row that it finds", "[searches]") {
+  const Tally tally = compare_on(random_searches, 150);
+  if (!tally.is_typical) return;
+  CHECK(tally.faults > tally.values / 20);
+  CHECK(tally.faults < tally.values);
+  CHECK(tally.unsure < tally.values / 2);
 }
 
 }  // namespace

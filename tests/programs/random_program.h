@@ -17,7 +17,11 @@ struct RandomProgram {
   std::string changed_text;
 };
 
-// An equality that may become a look-up always comes before any condition that can be a fault.
+// Its equalities come first in a `where`.
 RandomProgram random_program(uint64_t seed);
+
+// Searches of one small table for the rows of another, with their conditions in any order. These
+// are what the planner reorders, and many of them guard a fault or are one.
+RandomProgram random_searches(uint64_t seed);
 
 }  // namespace tare::test
