@@ -7,9 +7,10 @@
 namespace tare {
 namespace {
 
-constexpr double kSecondsToLoad = 0.006;
-constexpr double kSecondsPerKernel = 0.006;
-constexpr double kSecondsPerInstruction = 0.000'05;
+// Compiling takes twice as long on a slow processor as on a fast one. These lie between the two.
+constexpr double kSecondsToLoad = 0.009;
+constexpr double kSecondsPerKernel = 0.009;
+constexpr double kSecondsPerInstruction = 0.000'075;
 // Compiled code saves about this much of the interpreter's time.
 constexpr double kSavedShare = 0.65;
 constexpr size_t kKernelsBetweenSweeps = 256;
