@@ -166,7 +166,22 @@ class CellWording {
                   mark, other_mark(mark), mark_name(other_mark(mark))));
   }
 
+  // The text says what stands in the way: "`cost` is the number 700".
+  Diagnostic other_shape() const {
+    return error(words("`{0}` is read from `{2}`, but in this record {1}", source()))
+        .suggest("write it as the other records do, or read such records as a table of their own");
+  }
+
+  // The text is the path of the item: "attacks.2".
+  Diagnostic item_without_field() const {
+    return error(words("`{0}` is read from `{2}`, but `{1}` does not have that", source()))
+        .suggest(words("add it there, or let items be missing with a `?` after their type, as in "
+                       "`{0}: list of (number?)`"));
+  }
+
  private:
+  std::string source() const { return excerpt(column_.header.value_or(column_.name)); }
+
   const std::string& text_;
   const ColumnSpec& column_;
   Setting setting_;
@@ -244,14 +259,20 @@ Diagnostic describe_cell(Flaw flaw, const std::string& text, const ColumnSpec& c
     case Flaw::RepeatedField:
       return say.problem("this record has `{1}` twice, so `{0}` could be either",
                          "rename one of them, or take it out");
+    case Flaw::OtherShape:
+      return say.other_shape();
+    case Flaw::ItemWithoutField:
+      return say.item_without_field();
     case Flaw::Date:
-      return say.problem("`{0}` has `{1}`, which the spreadsheet turned into a date",
-                         "format the column as text or as a number, and type the cell again");
+      return say.problem("`{0}` has the date or time `{1}`, and Tare has no type for dates",
+                         "format the column as text or as a number; if the spreadsheet made this "
+                         "of something like `3-7`, then type the cell again");
     case Flaw::SpreadsheetError:
       return say.spreadsheet_error();
     case Flaw::Uncalculated:
       return say.problem("`{0}` has the formula `{1}`, which was never calculated",
-                         "open the file in a spreadsheet, have it recalculate, and save it");
+                         "open the file, have it recalculate in full, and save it: Ctrl+Alt+F9 in "
+                         "Excel, or Data > Calculate > Recalculate Hard in LibreOffice");
     default:
       return say.wrong_kind();
   }

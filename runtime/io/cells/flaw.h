@@ -38,6 +38,8 @@ enum class Flaw : uint8_t {
   List,
   NestedItems,
   RepeatedField,
+  OtherShape,
+  ItemWithoutField,
   // Of a row.
   ExtraCell,
   UnclosedQuote,
