@@ -23,6 +23,10 @@ struct Cell {
   // Of a `Number`, as its `NumberFormat` has them.
   bool percent_label = false;
   bool grouped = false;
+  // The workbook shows that it sums up the cells above it.
+  bool aggregates = false;
+  // It is in the row that an Excel table keeps for its totals.
+  bool in_totals_row = false;
 
   bool blank() const { return text.empty(); }
   bool is_number() const { return type == CellType::Number || type == CellType::Percentage; }
