@@ -67,6 +67,7 @@ Diagnostic located(Diagnostic diagnostic, const Place& place);
 
 inline constexpr const char* kEncodingHelp =
     "save the file as UTF-8, or name its encoding after the file's name, as in "
-    "`(encoding: \"windows-1251\")` or `(encoding: \"gbk\")`";
+    "`(encoding: \"windows-1252\")` for Western Europe and the Americas; others are "
+    "`windows-1250`, `windows-1251`, `shift_jis`, `gbk` and `euc-kr`";
 
 }  // namespace tare::io

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "runtime/io/cells/text.h"
-#include "runtime/io/delimited/encoding.h"
+#include "runtime/io/encoding.h"
 #include "runtime/io/layout/sheet_rows.h"
 
 namespace tare::io {
@@ -42,13 +42,9 @@ class DelimitedReading {
         file_(from.file, spec.declared) {}
 
   std::unique_ptr<TableBuilder> run() {
-    const Encoding encoding = decode(file_, spec_);
+    decode(file_, spec_);
     std::unique_ptr<TableBuilder> table = read_rows();
-    if (table->met_bad_encoding() && encoding == Encoding::AssumedUtf8 &&
-        decode_as_windows_1252(file_)) {
-      table.reset();
-      table = read_rows();
-    }
+
     file_.require_unchanged();
     return table;
   }
@@ -116,15 +112,9 @@ std::vector<FoundTable> survey_delimited(const DelimitedFile& from, const FileOp
                                          size_t most_rows) {
   const TableSpec spec{.options = options};
   FileBytes file(from.file, {});
-  const auto first_rows = [&] {
-    return DelimitedText(file, spec, from.usual_separator).first_rows(most_rows);
-  };
-  const Encoding encoding = decode(file, spec);
-  TextSheet text = first_rows();
-  if (encoding == Encoding::AssumedUtf8 && !std::ranges::all_of(text.sheet.texts, is_utf8) &&
-      decode_as_windows_1252(file)) {
-    text = first_rows();
-  }
+  decode(file, spec);
+  TextSheet text = DelimitedText(file, spec, from.usual_separator).first_rows(most_rows);
+
   if (text.fault) throw Error(*text.fault);
   std::vector<FoundTable> tables;
   tables.push_back({.options = options, .cells = std::move(text.sheet)});

@@ -10,7 +10,7 @@
 #include "grammar/limits.h"
 #include "runtime/io/cells/flaw.h"
 #include "runtime/io/cells/text.h"
-#include "runtime/io/delimited/encoding.h"
+#include "runtime/io/encoding.h"
 #include "runtime/io/layout/header.h"
 
 namespace tare::io::json {

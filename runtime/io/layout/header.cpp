@@ -251,18 +251,6 @@ class Matcher {
 
 }  // namespace
 
-std::string loose_name(std::string_view name) {
-  const std::string folded = fold_case(name);
-  std::string loose;
-  for (std::string_view rest = folded; !rest.empty();) {
-    const std::string_view letter = rest.substr(0, std::max<size_t>(character_size(rest), 1));
-    if (letter != "_" && letter != "-" && !trim(letter).empty()) loose += letter;
-    rest.remove_prefix(letter.size());
-  }
-  // A name of nothing else must not match every blank.
-  return loose.empty() ? folded : loose;
-}
-
 Header find_header(const View& view, const TableSpec& spec) {
   if (is_headerless(spec.options)) return unnamed_header(view, spec.options);
   const std::vector<std::string> wanted = loose_wanted_names(spec);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "runtime/io/layout/sheet.h"
+#include "runtime/io/layout/spelling.h"
 
 namespace tare::io {
 
@@ -18,9 +19,6 @@ inline constexpr FileOptions::Rows kNoHeader{0, 0};
 inline bool is_headerless(const FileOptions& options) {
   return options.header && options.header->last == kNoHeader.last;
 }
-
-// Without letter case, spaces, `_` and `-`.
-std::string loose_name(std::string_view name);
 
 struct Header {
   // The view's rows [first_row, end_row); none if it has no such rows, or no filled cell.

@@ -8,7 +8,7 @@
 
 #include "grammar/diagnostic.h"
 #include "runtime/io/cells/text.h"
-#include "runtime/io/delimited/encoding.h"
+#include "runtime/io/encoding.h"
 #include "runtime/io/layout/read_sheet.h"
 #include "runtime/io/layout/sheet_builder.h"
 #include "runtime/io/sylk/sylk_text.h"

@@ -36,7 +36,7 @@ void Batch::refuse_row(uint64_t origin, Flaw flaw, std::string_view text) {
 void Batch::refuse_cell(size_t column, size_t row, Flaw flaw, std::string_view text) {
   const ColumnSpec& spec = columns_[column].spec();
   if (spec.key) mistakes_.keyless_rows.push_back(row);
-  if (flaw == Flaw::NotUtf8) mistakes_.bad_encoding = true;
+
   // The `where` sees such a key as "" or as missing.
   const bool readable = flaw == Flaw::BlankKey && (spec.kind == CellKind::Text || spec.optional);
   const bool excusable = filtered_ && (!spec.filters || readable);

@@ -32,7 +32,6 @@ struct Mistakes {
   size_t unlisted = 0;
   // Rows whose key could not be read, and so is equal to no other.
   std::vector<size_t> keyless_rows;
-  bool bad_encoding = false;
 
   // `firm` counts the earlier mistakes that are sure to be reported before this one.
   bool has_room(Flaw flaw, bool excusable, size_t& firm) {

@@ -118,7 +118,6 @@ void TableBuilder::take_mistakes(Mistakes& more, uint64_t first_origin) {
   }
   for (const size_t row : more.keyless_rows) mistakes_.keyless_rows.push_back(data_.rows + row);
   mistakes_.unlisted += more.unlisted;
-  mistakes_.bad_encoding |= more.bad_encoding;
 }
 
 void TableBuilder::make_room(size_t column, double progress) {

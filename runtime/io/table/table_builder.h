@@ -64,7 +64,6 @@ class TableBuilder {
   void store(const Batch& batch, Slot slot);
   void add_only_batch(Batch& batch) { store(batch, reserve(batch, 0, 1)); }
 
-  bool met_bad_encoding() const { return mistakes_.bad_encoding; }
   // Applies the filter and checks the keys. Throws `Error` with the mistakes.
   TableData finish(Workers& workers);
 
