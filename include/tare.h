@@ -191,7 +191,9 @@ TARE_API void tare_cancel(tare_evaluation* evaluation);
 /* ---- Binding a table to the host's own columns ----
  * Columns are matched as a file's headers are, and their cells are checked as a file's are, at
  * once. Side-by-side doubles and byte-sized bools are used where they lie, unless the column must
- * be scaled or rows dropped. Tare never writes to them. After you change one, bind again. */
+ * be scaled or rows dropped. Tare never writes to them. After you change one, bind again.
+ * As in a file, a bare number above 1 in a `percent` column is refused unless the column has a
+ * `scale:`, or its Arrow field has the metadata "measure" = "%". */
 
 typedef enum tare_array_type {
   TARE_ARRAY_DOUBLE = 1, /* NaN is missing, as it is for float */

@@ -1,8 +1,10 @@
 """Data going in through `bind` and coming out through `table`."""
 
+import datetime
 import gc
 import pickle
 import weakref
+from decimal import Decimal
 
 import numpy
 import pandas
@@ -99,6 +101,85 @@ def test_lists_in_cells():
     assert table.to_polars().to_dict(as_series=False) == table.to_pandas().to_dict("list") == rows
 
 
+def column_x(declaration, data, options=""):
+    rules = tare.compile(f'table t from "absent.csv" {options} {{ x: {declaration} }}')
+    rules.bind("t", data)
+    return rules.table("t")["x"]
+
+
+@pytest.mark.parametrize("frame", [dict, pandas.DataFrame, polars.DataFrame, pyarrow.table])
+def test_a_bare_percentage_is_as_doubtful_as_in_a_file(frame):
+    for x in ([15.0, None, 20.0], [15.0, 20.0], [0.5, 12.5], [-15.0]):
+        with pytest.raises(tare.Error, match="could mean -?1[25]"):
+            column_x("percent?", frame({"x": x}))
+    assert column_x("percent? (scale: 1%)", frame({"x": [15.0, None]})) == [0.15, None]
+    assert column_x("percent (scale: 100%)", frame({"x": [1.5]})) == [1.5]
+    assert column_x("percent", frame({"x": [0.15, 1.0]})) == [0.15, 1]
+
+
+def test_percentages_from_tare_go_back_in():
+    table = tare.compile("table t for n in 1..2 { x: percent = n * 75% }").table("t")
+    assert column_x("percent", table) == column_x("percent", table.to_arrow()) == [0.75, 1.5]
+
+
+@pytest.mark.parametrize("frame", [dict, pandas.DataFrame])
+def test_each_cell_of_a_mixed_column_keeps_its_kind(frame):
+    german = '(decimal: ",", missing: ["-"])'
+    x = [1.125, "-", "1.125", "2,5", None, Decimal("-1.250"), 7]
+    assert column_x("number?", frame({"x": x}), german) == [1.125, None, 1125, 2.5, None, -1.25, 7]
+    x = [Decimal("1.10"), True, 2**60 + 1, 2.5, "é"]
+    assert column_x("text", frame({"x": x})) == ["1.10", "true", str(2**60 + 1), "2.5", "é"]
+    x = [[1.125, "2,5"], 3, "4; 5", numpy.arange(2), ()]
+    assert column_x("list of number", frame({"x": x}), german) == [
+        [1.125, 2.5],
+        [3],
+        [4, 5],
+        [0, 1],
+        [],
+    ]
+
+
+def test_arrow_unions():
+    ids = pyarrow.array([9, 9, 4], pyarrow.int8())
+    parts = [pyarrow.array([0, 1.125, 0]), pyarrow.array(["", "", "2,5"])]
+    sparse = pyarrow.UnionArray.from_sparse(ids, parts, type_codes=[9, 4])
+    dense = pyarrow.UnionArray.from_dense(
+        ids, pyarrow.array([0, 1, 2], "int32"), parts, None, [9, 4]
+    )
+    for x in (sparse, dense):
+        assert column_x("number", pyarrow.table({"x": x[1:]}), '(decimal: ",")') == [1.125, 2.5]
+
+
+@pytest.mark.parametrize("frame", [dict, pandas.DataFrame])
+@pytest.mark.parametrize(
+    ("odd", "words"),
+    [
+        ([datetime.date(2024, 3, 7), None], "holds dates"),
+        (pandas.to_datetime(["2024-03-07", None]), "holds dates"),
+        (pandas.to_datetime(["2024-03-07", None], utc=True), "holds dates"),
+        ([{"a": 1}, "b"], "holds records"),
+        ([[1, [2]], "b"], "holds lists of lists"),
+        ([[1, 2], ["a"]], "holds lists"),
+        ([lambda: 0, {1}], "holds objects"),
+        (["\0", "\ud800"], "row 1"),
+    ],
+    ids=range(8),
+)
+def test_only_a_declared_column_must_be_readable(frame, odd, words):
+    if isinstance(odd, list):
+        odd = pandas.Series(odd, dtype=object)
+    rules = tare.compile('table t from "absent.csv" { x: int }')
+    rules.bind("t", frame({"x": [1, 2], "odd": odd}))
+    assert pickle.loads(pickle.dumps(rules)).eval("t.x") == [1, 2]
+    with pytest.raises(tare.Error, match=words):
+        rules.bind("t", frame({"x": odd}))
+
+
+def test_undeclared_columns_of_a_polars_frame():
+    odd = {"when": [datetime.date(2024, 3, 7)], "record": [{"a": 1}], "any": [object()]}
+    assert column_x("int", polars.DataFrame({"x": [1]} | odd)) == [1]
+
+
 def test_an_array_is_lent_not_copied_and_is_given_back(rules):
     x = numpy.arange(1000.0)
     alive = weakref.ref(x)
@@ -136,10 +217,10 @@ def test_unbind(shop):
     [
         (ROWS | {"x": [1]}, ValueError, "differ in length: `id` has 3 and `x` has 1"),
         (ROWS | {"id": "abc"}, TypeError, "`id` must be a list or an array"),
-        (ROWS | {"x": [1, 2, object()]}, TypeError, "the column `x` needs a number, text"),
-        (ROWS | {"x": numpy.zeros(3, "m8[ns]")}, TypeError, "`x` holds dates or durations"),
+        (ROWS | {"x": [1, 2, object()]}, tare.Error, "`x` .* holds objects"),
+        (ROWS | {"x": numpy.zeros(3, "m8[ns]")}, tare.Error, "`x` .* holds dates"),
         (ROWS | {"x": [1, 2, "many"]}, tare.Error, "many"),
-        (pandas.DataFrame([[1, 2]], columns=["x", "x"]), ValueError, "two columns are called `x`"),
+        (pandas.DataFrame([[1, 2]], columns=["x", "x"]), tare.Error, "`x` could be column 1"),
         ([1, 2], TypeError, "this is of type `list`"),
     ],
 )

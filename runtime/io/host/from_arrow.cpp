@@ -71,7 +71,20 @@ std::optional<HostArray> decimal_layout(std::string_view numbers) {
                    .parameter = sign * static_cast<int>(*places)};
 }
 
+// From "ID,ID,...".
+std::optional<HostArray> union_layout(std::string_view ids, bool dense) {
+  HostArray array{.layout = Union, .stride = 1, .parameter = dense ? 1 : 0};
+  for (const std::string_view text : split_list(ids, ",")) {
+    const std::optional<size_t> id = parse_count(text);
+    if (!id || !std::in_range<int8_t>(*id)) return {};
+    array.type_ids.push_back(static_cast<uint8_t>(*id));
+  }
+  return array;
+}
+
 std::optional<HostArray> outer_layout(std::string_view format) {
+  if (take(format, "+ud:")) return union_layout(format, true);
+  if (take(format, "+us:")) return union_layout(format, false);
   if (take(format, "d:")) return decimal_layout(format);
   if (take(format, "+w:")) {
     const std::optional<size_t> count = parse_count(format);
@@ -85,6 +98,7 @@ std::optional<HostArray> outer_layout(std::string_view format) {
 
 std::string contents_of(std::string_view format) {
   if (format.starts_with('t')) return "dates, times or durations";
+  if (format.starts_with("w:")) return "objects";
   if (format == "+s" || format == "+m") return "records";
   return fmt::format("values of the Arrow format `{}`", excerpt(format));
 }
@@ -102,6 +116,10 @@ HostArray layout_of(const ArrowSchema* schema, std::string& unreadable) {
             "an Arrow dictionary's indexes are not whole numbers");
     array->indexes = true;
     array->inner.push_back(layout_of(schema->dictionary, unreadable));
+  } else if (array->layout == Union) {
+    for (size_t part = 0; part < array->type_ids.size() && unreadable.empty(); ++part) {
+      array->inner.push_back(layout_of(child_of(*schema, part), unreadable));
+    }
   } else if (format.starts_with('+')) {
     array->inner.push_back(layout_of(child_of(*schema, 0), unreadable));
     if (array->inner.front().holds_lists())
@@ -144,6 +162,16 @@ void point_at(HostArray& view, const ArrowArray* from, int64_t skipped = 0) {
   view.size = array.length - skipped;
   if (view.size == 0 || view.layout == Null) return;
   view.skipped = array.offset + skipped;
+  if (view.layout == Union) {
+    view.items = buffer_of(array, 0);
+    if (view.parameter == 1) {
+      view.blocks.emplace_back(buffer_of(array, 1), (view.skipped + view.size) * sizeof(int32_t));
+    }
+    for (size_t part = 0; part < view.inner.size(); ++part) {
+      point_at(view.inner[part], child_of(array, part));
+    }
+    return;
+  }
   view.gaps = gaps_of(array, view.skipped);
   if (view.layout != FixedLists) view.items = buffer_of(array, 1);
   if (view.layout == TextOffsets) {
@@ -157,6 +185,27 @@ void point_at(HostArray& view, const ArrowArray* from, int64_t skipped = 0) {
   if (!view.inner.empty()) {
     point_at(view.inner.front(), view.indexes ? array.dictionary : child_of(array, 0));
   }
+}
+
+// Metadata is a count of pairs, and then each key and value after its size.
+bool measures_percent(const char* metadata) {
+  if (metadata == nullptr) return false;
+  const auto take_size = [&] {
+    const auto size = HostArray{.items = metadata}.item<int32_t>(0);
+    require(size >= 0, "an Arrow schema has bad metadata");
+    metadata += sizeof size;
+    return static_cast<size_t>(size);
+  };
+  const auto take_text = [&] {
+    const size_t size = take_size();
+    return std::string_view(std::exchange(metadata, metadata + size), size);
+  };
+  for (size_t pairs = take_size(); pairs > 0; --pairs) {
+    const std::string_view key = take_text();
+    const std::string_view value = take_text();
+    if (key == "measure") return value == "%";
+  }
+  return false;
 }
 
 HostTable::Chunk chunk_of(const ArrowArray& batch, const std::vector<HostArray>& layouts) {
@@ -182,6 +231,7 @@ std::shared_ptr<const HostTable> table_of(const ArrowSchema& schema, Batches bat
     column.name = field->name == nullptr ? "" : field->name;
     const HostArray layout = layout_of(field, column.unreadable);
     column.lists = layout.holds_lists();
+    column.percentages = measures_percent(field->metadata);
     layouts.push_back(column.unreadable.empty() ? layout : HostArray{});
   }
   for (ArrowOwner<ArrowArray>& batch : batches) {

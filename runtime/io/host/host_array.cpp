@@ -85,6 +85,18 @@ std::string_view viewed_text(const HostArray& array, size_t index) {
   return part_of(array.blocks[block], offset, size);
 }
 
+std::pair<const HostArray*, size_t> locate_in_union(const HostArray& array, size_t index) {
+  const auto named = std::ranges::find(array.type_ids, array.item<uint8_t>(index));
+  const auto part = static_cast<size_t>(named - array.type_ids.begin());
+  require_within(part, 1, array.inner.size(), "a union's type");
+  size_t position = array.skipped + index;
+  if (!array.blocks.empty()) {
+    position = HostArray{.items = array.blocks[0].data(), .stride = 4}.offset(position);
+  }
+  require_within(position, 1, array.inner[part].size, "a union's offset");
+  return array.inner[part].locate(position);
+}
+
 }  // namespace
 
 bool Gaps::at(size_t index) const {
@@ -104,11 +116,13 @@ bool HostArray::flag(size_t index) const {
 }
 
 bool HostArray::holds_lists() const {
+  if (layout == ArrayLayout::Union) return std::ranges::any_of(inner, &HostArray::holds_lists);
   return indexes ? inner.front().holds_lists() : !inner.empty();
 }
 
 std::pair<const HostArray*, size_t> HostArray::locate(size_t index) const {
   if (layout == ArrayLayout::Null || gaps.at(index)) return {};
+  if (layout == ArrayLayout::Union) return locate_in_union(*this, index);
   if (!indexes) return {this, index};
   size_t position = 0;
   with_number_type(layout, [&]<class T>(T) { position = static_cast<size_t>(+item<T>(index)); });

@@ -43,6 +43,8 @@ enum class ArrayLayout : uint8_t {
   ListOffsets,
   ListViews,
   FixedLists,
+  // Each value is in one of `inner`, which its byte in `items` names.
+  Union,
 };
 
 // Which values are missing. Arrow has a bit for those present; a plain array, a byte for the rest.
@@ -64,13 +66,15 @@ struct HostArray {
   const void* items = nullptr;
   size_t skipped = 0;
   ptrdiff_t stride = 0;
-  // The digits after a decimal's point, or the items in a fixed list.
+  // The digits after a decimal's point, the items in a fixed list, or 1 for a dense union.
   int parameter = 0;
-  // The bytes of texts, or the sizes of list views.
+  // The bytes of texts, the sizes of list views, or the offsets of a dense union.
   std::vector<std::span<const char>> blocks;
   // Its whole numbers are positions in `inner`.
   bool indexes = false;
-  std::vector<HostArray> inner;  // one at most
+  std::vector<HostArray> inner;  // one at most, but for a union
+  // The byte that names each part of a union.
+  std::vector<uint8_t> type_ids;
 
   const char* address(size_t index) const {
     return static_cast<const char*>(items) + static_cast<ptrdiff_t>(skipped + index) * stride;
@@ -84,7 +88,8 @@ struct HostArray {
   bool flag(size_t index) const;
   bool holds_lists() const;
 
-  // The array and position that hold the value, past any dictionary; no array if it is missing.
+  // The array and position that hold the value, past any dictionary or union; no array if it is
+  // missing.
   std::pair<const HostArray*, size_t> locate(size_t index) const;
   // These three take what `locate` gives. A number's text is put in `spelling`.
   Cell cell(size_t index, std::string& spelling) const;

@@ -35,27 +35,24 @@ bool lies_side_by_side(const HostArray& array) {
 
 }  // namespace
 
-HostCells::HostCells(const TableSpec& table, size_t column, std::optional<size_t> source)
+HostCells::HostCells(const TableSpec& table, size_t column, std::optional<size_t> source,
+                     bool percentages)
     : spec_(table.columns[column]),
       column_(column),
       source_(source),
-      has_placeholders_(std::ranges::any_of(table.options.missing, reads_as_value)) {}
+      has_placeholders_(std::ranges::any_of(table.options.missing, reads_as_value)),
+      fractions_(percentages && spec_.kind == CellKind::Percent && !spec_.scale) {}
 
 bool HostCells::holds_amounts() const {
   return spec_.kind == CellKind::Number || spec_.kind == CellKind::Int ||
          spec_.kind == CellKind::Percent;
 }
 
-// In a column of whole numbers, 15 is as doubtful a percentage as it is in a file.
-bool HostCells::is_fraction(ArrayLayout layout) const {
-  return spec_.kind == CellKind::Percent && !spec_.scale && layout >= ArrayLayout::Half &&
-         layout <= ArrayLayout::Decimal;
-}
-
 // With no branch, so that it runs on vectors. NaN and a negative zero come out changed too.
 bool HostCells::keeps_numbers(const HostArray& array, const HostRows& rows) const {
   const bool whole = spec_.kind == CellKind::Int;
-  const double limit = whole ? kRoundable : HUGE_VAL;
+  double limit = whole ? kRoundable : HUGE_VAL;
+  if (spec_.kind == CellKind::Percent && !fractions_) limit = 1;
   const double low = spec_.range ? std::max(spec_.range->low, -limit) : -limit;
   const double high = spec_.range ? std::min(spec_.range->high, limit) : limit;
   if (low > high) return false;
@@ -103,7 +100,7 @@ ColumnData HostCells::borrow(const HostTable::Chunk& chunk) const {
 
 Cell HostCells::cell_of(const HostArray& array, size_t index, std::string& spelling) const {
   Cell cell = array.cell(index, spelling);
-  if (cell.is_number() && is_fraction(array.layout)) cell.type = CellType::Percentage;
+  if (cell.is_number() && fractions_) cell.type = CellType::Percentage;
   return cell;
 }
 
@@ -168,13 +165,12 @@ void HostCells::read(const HostRows& rows, Batch& batch) const {
     }
     const auto read_numbers = [&]<class T>(T) {
       const NumberRule& rule = reader.rule();
-      const bool fraction = is_fraction(array.layout);
       const bool unchanged =
           std::is_integral_v<T> ? rule.keeps_whole_numbers() : rule.changes_nothing();
       read_quickly(rows, reader.items.numbers, batch, [&](size_t index, double& number) {
         number = static_cast<double>(array.item<T>(index)) + 0.0;
         return std::fabs(number) < kLargestWhole &&
-               (unchanged || rule.apply(number, fraction) == Flaw::None);
+               (unchanged || rule.apply(number, fractions_) == Flaw::None);
       });
     };
     if (holds_amounts() && !array.indexes && with_number_type(array.layout, read_numbers)) return;

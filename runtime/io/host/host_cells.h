@@ -18,7 +18,7 @@ struct HostRows {
 class HostCells {
  public:
   // `source` is the host's column, or nothing if the declared one takes its `default:`.
-  HostCells(const TableSpec& table, size_t column, std::optional<size_t> source);
+  HostCells(const TableSpec& table, size_t column, std::optional<size_t> source, bool percentages);
 
   // Whether the rows lie in memory just as the table would hold them, with no flaw.
   bool usable_in_place(const HostRows& rows) const;
@@ -29,7 +29,6 @@ class HostCells {
 
  private:
   bool holds_amounts() const;
-  bool is_fraction(ArrayLayout layout) const;
   bool keeps_numbers(const HostArray& array, const HostRows& rows) const;
   Cell cell_of(const HostArray& array, size_t index, std::string& spelling) const;
   void read_one(const HostRows& rows, size_t row, Batch& batch) const;
@@ -42,6 +41,8 @@ class HostCells {
   std::optional<size_t> source_;
   // `missing:` names a number or a bool, so each value must be compared with it.
   bool has_placeholders_;
+  // Its numbers are known to be fractions. Otherwise 15.0 is as doubtful a percentage as in a file.
+  bool fractions_;
 };
 
 }  // namespace tare::io

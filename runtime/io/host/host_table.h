@@ -14,6 +14,8 @@ class HostTable {
   struct Column {
     std::string name;
     bool lists = false;
+    // It says that it holds percentages, as a table from Tare does, so that 1.5 is 150%.
+    bool percentages = false;
     // What it holds, such as "dates", if no table can read that.
     std::string unreadable;
   };

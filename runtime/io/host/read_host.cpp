@@ -71,7 +71,8 @@ class HostReading {
     const ColumnSources sources = match_names(spec, host);
     require_readable(spec, host, sources);
     for (size_t column = 0; column < sources.size(); ++column) {
-      columns_.emplace_back(spec, column, sources[column]);
+      const std::optional<size_t>& source = sources[column];
+      columns_.emplace_back(spec, column, source, source && host.columns[*source].percentages);
     }
     for (const HostTable::Chunk& chunk : host.chunks) {
       rows_ += chunk.rows;

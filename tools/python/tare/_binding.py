@@ -1,36 +1,18 @@
 """Lends the host's columns to the library, where they lie if it can read them there."""
 
 import ctypes
-import itertools
 import numbers
 import sys
-from array import array
 from collections.abc import Iterable, Mapping, Set
-from ctypes import c_char_p, c_int, c_size_t, c_void_p
+from ctypes import c_char_p, c_void_p
 from typing import Any
 
+from ._arrow import DATES, Column, column_of, export
 from ._errors import check
-from ._library import Handle, ReleaseCallback, c_text, lib
+from ._library import Handle, c_text, lib
 from ._table import Table
 
-_DOUBLE, _FLOAT, _INT32, _INT64, _BOOL, _TEXT = range(1, 7)
-_TYPE_OF_DTYPE = {"f8": _DOUBLE, "f4": _FLOAT, "i4": _INT32, "i8": _INT64, "b1": _BOOL}
-
-
-class _Array(ctypes.Structure):
-    _fields_ = [
-        ("name", c_char_p),
-        ("type", c_int),
-        ("items", c_void_p),
-        ("stride", c_size_t),
-        ("missing", c_void_p),
-    ]
-
-
-# What the library may still read, until it gives the number back.
-_loans: dict[int, list[Any]] = {}
-_loan_numbers = itertools.count(1)
-_release = ReleaseCallback(_loans.pop)
+_FORMAT_OF_DTYPE = {"f8": "g", "f4": "f", "i4": "i", "i8": "l"}
 
 _capsule_pointer = ctypes.PYFUNCTYPE(c_void_p, ctypes.py_object, c_char_p)(
     ("PyCapsule_GetPointer", ctypes.pythonapi)
@@ -48,7 +30,8 @@ def plain(value: Any) -> Any:
         value = value if value.dtype.kind in "mM" else value.tolist()
     if isinstance(value, float) and value != value:
         return None
-    return None if value is getattr(sys.modules.get("pandas"), "NA", None) else value
+    pandas = sys.modules.get("pandas")
+    return None if pandas and (value is pandas.NA or value is pandas.NaT) else value
 
 
 def as_cell(value: Any, place: str) -> str:
@@ -64,8 +47,15 @@ def as_cell(value: Any, place: str) -> str:
     raise TypeError(f"{place} needs a number, text, True or False, but this is {value!r:.60}")
 
 
-def _column(name: str, cells: Any) -> Any:
-    """A NumPy array that the library can read, or else a list."""
+def _plain_cell(cell: Any) -> Any:
+    cell = plain(cell)
+    if not isinstance(cell, list | tuple):
+        return cell
+    # No column takes lists of lists, so what is in the inner ones does not matter.
+    return [[] if isinstance(item, list | tuple) else item for item in map(plain, cell)]
+
+
+def _column(name: str, cells: Any) -> Column:
     if _is(cells, "pandas", "Series") or _is(cells, "pandas", "Index"):
         if _is(cells.dtype, "numpy", "dtype"):
             cells = cells.to_numpy()
@@ -73,11 +63,15 @@ def _column(name: str, cells: Any) -> Any:
             cells = cells.to_numpy(dtype=object, na_value=None)
     if _is(cells, "numpy", "ndarray") and cells.ndim > 0:
         if cells.dtype.kind in "mM":
-            raise TypeError(f"the column `{name}` holds dates or durations, which Tare cannot read")
-        readable = cells.dtype.str[1:] in _TYPE_OF_DTYPE and cells.dtype.isnative
-        if readable and cells.ndim == 1 and not _is(cells, "numpy.ma", "MaskedArray"):
-            # A view, so that the array cannot be resized under the library.
-            return cells.view() if cells.strides[0] > 0 and cells.flags.aligned else cells.copy()
+            return Column(DATES, len(cells))
+        if cells.dtype.isnative and cells.ndim == 1 and not _is(cells, "numpy.ma", "MaskedArray"):
+            if cells.dtype.kind == "b":
+                bits = sys.modules["numpy"].packbits(cells, bitorder="little")
+                return Column("b", len(cells), [None, bits])
+            if kind := _FORMAT_OF_DTYPE.get(cells.dtype.str[1:]):
+                in_place = cells.flags.c_contiguous and cells.flags.aligned
+                # A view, so that the array cannot be resized under the library.
+                return Column(kind, len(cells), [None, cells.view() if in_place else cells.copy()])
         cells = cells.tolist()
     elif hasattr(cells, "to_pylist"):
         cells = cells.to_pylist()
@@ -85,12 +79,18 @@ def _column(name: str, cells: Any) -> Any:
         cells = cells.to_list()
     if isinstance(cells, str | bytes | Mapping | Set) or not isinstance(cells, Iterable):
         raise TypeError(f"the column `{name}` must be a list or an array, not {cells!r:.60}")
-    return [cell if type(cell) in (str, int, bool) else plain(cell) for cell in cells]
+    return column_of(
+        [cell if type(cell) in (str, int, bool) else _plain_cell(cell) for cell in cells]
+    )
 
 
 def prepare(data: Any) -> Any:
-    """A dict of columns, or Arrow data. Either can be bound again, here or in another process."""
+    """Arrow data that can be bound again, here or in another process."""
+    if isinstance(data, Column):
+        return data
+    measures = {}
     if isinstance(data, Table):
+        measures = {column.name: column.measure or "" for column in data.columns}
         data = data.to_dict()
     if _is(data, "pandas", "DataFrame"):
         levels = [name for name in data.index.names if name is not None and name not in data]
@@ -110,66 +110,23 @@ def prepare(data: Any) -> Any:
             "a table is bound to a dict of columns, a NumPy array with named fields, or a pandas, "
             f"Polars or Arrow table, but this is of type `{type(data).__name__}`"
         )
-    columns: dict[str, Any] = {}
+    columns: list[Column] = []
     for name, cells in ((str(label), cells) for label, cells in pairs):
-        if name in columns:
-            raise ValueError(f"two columns are called `{name}`")
-        columns[name] = _column(name, cells)
-        first = next(iter(columns))
-        if len(columns[name]) != len(columns[first]):
+        column = _column(name, cells)
+        column.name, column.measure = name, measures.get(name, "")
+        columns.append(column)
+        if column.length != columns[0].length:
             raise ValueError(
-                f"the columns differ in length: `{first}` has {len(columns[first])} and "
-                f"`{name}` has {len(columns[name])}"
+                f"the columns differ in length: `{columns[0].name}` has {columns[0].length} and "
+                f"`{name}` has {column.length}"
             )
-    lists = (cells for cells in columns.values() if isinstance(cells, list))
-    if any(isinstance(cell, list | tuple) for cells in lists for cell in cells):
-        # Plain arrays have no way to hold a list in a cell.
-        import pyarrow
-
-        return pyarrow.table(columns)
-    return columns
-
-
-def _describe(name: str, cells: Any, loan: list[Any]) -> _Array:
-    def lend(items: "array[Any]") -> int:
-        loan.append(items)
-        return items.buffer_info()[0]
-
-    label = c_text(name)
-    if not isinstance(cells, list):
-        loan.append(cells)
-        code = _TYPE_OF_DTYPE[cells.dtype.str[1:]]
-        return _Array(label, code, cells.ctypes.data, cells.strides[0])
-    kinds = set(map(type, cells)) - {type(None)}
-    missing = lend(array("B", [cell is None for cell in cells])) if None in cells else None
-    for fitting, code, letter in (
-        ({bool}, _BOOL, "B"),
-        ({int}, _INT64, "q"),
-        ({int, float}, _DOUBLE, "d"),
-    ):
-        if kinds and kinds <= fitting:
-            try:
-                items = array(letter, [0 if cell is None else cell for cell in cells])
-            except OverflowError:
-                break
-            return _Array(label, code, lend(items), 0, missing)
-    place = f"the column `{name}`"
-    texts = (c_char_p * len(cells))()
-    texts[:] = [None if cell is None else c_text(as_cell(cell, place)) for cell in cells]
-    loan.append(texts)
-    return _Array(label, _TEXT, ctypes.addressof(texts))
+    return Column("+s", columns[0].length if columns else 0, [None], columns)
 
 
 def bind(evaluation: Handle, table: str, prepared: Any) -> None:
     name = c_text(table)
-    if isinstance(prepared, dict):
-        loan: list[Any] = []
-        described = [_describe(column, cells, loan) for column, cells in prepared.items()]
-        arrays = (_Array * len(described))(*described)
-        rows = len(next(iter(prepared.values()), ()))
-        number = next(_loan_numbers)
-        _loans[number] = loan
-        check(lib.bind(evaluation, name, arrays, len(arrays), rows, _release, number))
+    if isinstance(prepared, Column):
+        check(lib.bind_arrow(evaluation, name, *export(prepared)))
     elif hasattr(prepared, "__arrow_c_stream__"):
         stream = prepared.__arrow_c_stream__()
         check(

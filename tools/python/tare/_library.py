@@ -10,7 +10,6 @@ from typing import Any
 
 FileCallback = CFUNCTYPE(None, c_void_p, c_char_p, c_void_p)
 ProgressCallback = CFUNCTYPE(c_int, c_void_p, c_char_p, c_double)
-ReleaseCallback = CFUNCTYPE(None, c_void_p)
 
 _P, _TEXT, _SIZE = c_void_p, c_char_p, c_size_t
 
@@ -58,7 +57,6 @@ _WORKING: dict[str, tuple[Any, ...]] = {
     "eval": (_P, _P, _TEXT, _P),
     "reload": (_P, _P, _P),
     "on_progress": (_P, _P, ProgressCallback, _P),
-    "bind": (_P, _P, _TEXT, _P, _SIZE, _SIZE, ReleaseCallback, _P),
     "bind_arrow": (_P, _P, _TEXT, _P, _P),
     "bind_arrow_stream": (_P, _P, _TEXT, _P),
     "unbind": (_P, _P, _TEXT),
