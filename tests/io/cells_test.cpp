@@ -233,7 +233,7 @@ TEST_CASE("a format may supply typed cells and name their places") {
   CHECK(outcome(spec, read) == "[1.25] [1.5]");
   sheet.rows.push_back({{"2024-03-07", CellType::Date}, {"#DIV/0!", CellType::Error}});
   CHECK(outcome(spec, read) ==
-        "Units!A3: `hp` has `2024-03-07`, which the spreadsheet turned into a date\n"
+        "Units!A3: `hp` has the date or time `2024-03-07`, and Tare has no type for dates\n"
         "Units!B3: `crit` has the spreadsheet error `#DIV/0!`");
 }
 

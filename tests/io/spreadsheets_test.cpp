@@ -107,7 +107,7 @@ std::string read_cell(const std::string& type, const std::string& cell,
 
 std::string refusal(const std::string& rest) { return "t.xlsx, Units!B2: `x` " + rest; }
 std::string as_date(const std::string& shown) {
-  return refusal("has `" + shown + "`, which the spreadsheet turned into a date");
+  return refusal("has the date or time `" + shown + "`, and Tare has no type for dates");
 }
 
 TEST_CASE("a workbook's cell is read as its column's type") {
@@ -196,6 +196,172 @@ TEST_CASE("a hidden sheet does not win by a column that has a default") {
         "`t.xlsx` has several sheets with the columns of `t`: `Units` and `Old`");
   sheets[0].rows = row({"notes"});
   CHECK(read_book(spec, sheets) == "[1] [2]");
+}
+
+TEST_CASE("two visible sheets that fit are an error whatever their defaulted columns") {
+  TableSpec spec = declare("hp: int, armor: int");
+  spec.columns[1].fallback = 0.0;
+  std::vector<TestSheet> sheets = {{"Units", row({"hp"}) + row({"100"})},
+                                   {"Old", row({"hp", "armor"}) + row({"1", "2"})}};
+  CHECK(read_book(spec, sheets) ==
+        "`t.xlsx` has several sheets with the columns of `t`: `Units` and `Old`");
+  sheets[0].hidden = true;
+  CHECK(read_book(spec, sheets) == "[1] [2]");
+}
+
+std::string formula(std::string_view text, std::string_view result,
+                    std::string_view settings = "") {
+  return fmt::format("<c><f {}>{}</f><v>{}</v></c>", settings, text, result);
+}
+
+TEST_CASE("a zero is no result where the workbook asks to be calculated") {
+  const std::string never = refusal("has the formula `=A1*2`, which was never calculated");
+  const std::string zero = formula("A1*2", "0");
+  const std::string asks = "<calcPr fullCalcOnLoad='1'/>";
+  for (const char* settings :
+       {"<calcPr calcCompleted='0'/>", "<calcPr calcMode='manual' calcOnSave='0'/>"}) {
+    CHECK(read_cell("number", zero, settings) == never);
+  }
+  CHECK(read_cell("number", zero, "<calcPr calcMode='manual' calcCompleted='1'/>") == "[0]");
+  CHECK(read_cell("number", formula("A1*2", "0.0"), asks) == never);
+  CHECK(read_cell("number?", "<c t='str'><f>A1*2</f><v/></c>", asks) == never);
+  CHECK(read_cell("bool", "<c t='b'><f>A1=2</f><v>0</v></c>", asks) == "[false]");
+
+  const TableSpec spec = declare("x: number");
+  const std::string top = row({"id", "x", "y"}) + row({"a", zero, formula("1+1", "2")});
+  Parts parts = parts_of({{"Units", top}});
+  std::string& sheet = parts["xl/sheet3.xml"];
+  sheet.insert(sheet.find("</worksheet>"), "<sheetCalcPr fullCalcOnLoad='1'/>");
+  CHECK(read_file(spec, "t.xlsx", zipped(parts)) == never);
+
+  const std::string more = row({"b", formula("2+2", "4"), formula("1+2", "3")});
+  CHECK(read_book(spec, {{"Units", top + more}}, asks) == never);
+  CHECK(read_book(spec, {{"Units", top + more + more}}, asks) == "[0, 4, 4]");
+}
+
+TEST_CASE("the cells that an array formula fills are formulas too") {
+  const std::string never = refusal("has the formula `=F()`, which was never calculated");
+  const std::string asks = "<calcPr fullCalcOnLoad='1'/>";
+  const auto read = [](const char* first, const std::string& rest, std::string_view settings) {
+    const std::string cells = formula("F()", first, "t='array' ref='A2:C2'") + rest;
+    return read_book(declare("x: number?"), {{"Units", row({"w", "x", "y"}) + row({cells})}},
+                     settings);
+  };
+  CHECK(read("0", number("0"), asks) == never);
+  CHECK(read("7", number("0"), asks) == never);
+  CHECK(read("0", "", asks) == never);
+  CHECK(read("", "", "") == never);
+  CHECK(read("", number("5"), "") == never);
+  CHECK(read("7", number("0") + number("8"), asks) == "[0]");
+  CHECK(read("0", number("0"), "") == "[0]");
+  CHECK(read("7", "", "") == "[null]");
+  CHECK(read_cell("number", formula("F()", "", "t='array' ref='B2:XFD1048576'")) ==
+        "the sheet `Units` of `t.xlsx` has more than 30,000,000 cells");
+}
+
+// The addresses of the cells that have the flag.
+std::string flagged(const Parts& parts, bool io::Cell::* flag) {
+  const Scratch scratch;
+  put_file("t.xlsx", zipped(parts));
+  const std::vector<io::FoundTable> found = io::survey("t.xlsx", {}, 100);
+  std::string addresses;
+  size_t line = 0;
+  for (const std::vector<io::Cell>& cells : found.at(0).cells.rows) {
+    ++line;
+    for (size_t column = 0; column < cells.size(); ++column) {
+      if (cells[column].*flag) addresses += fmt::format("{}{} ", io::column_letters(column), line);
+    }
+  }
+  return addresses;
+}
+
+TEST_CASE("a formula that only sums up the cells above it is marked") {
+  const std::string top = row({"id", "hp", "mp"}) + row({"a", "1", "2"}) + row({"b", "3", "4"});
+  const auto marked = [&](const std::string& rows) {
+    return flagged(parts_of({{"Units", top + rows}}), &io::Cell::aggregates);
+  };
+  const auto under_hp = [](const char* text) { return row({"c", formula(text, "4")}); };
+  for (const char* text : {"SUM(B2:B3)", "average($B$2:$B$3)", "SUBTOTAL(109,B2:B3)",
+                           "_xlfn.STDEV.S(B2:B3)", "IFERROR(ROUND(MEDIAN(B2:B3),1),\")\")",
+                           "SUM(B2:B3)/COUNTA(A2:A3)", "SUMPRODUCT(C2:C3, B2:B3)"}) {
+    CAPTURE(text);
+    CHECK(marked(under_hp(text)) == "B4 ");
+  }
+  for (const char* text : {"SUM(C2:C3)", "SUM(B2:B4)", "SUM(B3:B3)", "SUM(B2:C3)", "SUM(B:B)",
+                           "SUM(Old!B2:B3)", "MAX(B2:B3)*2", "INDEX(B2:B3,1)", "SUM(B2:B3"}) {
+    CAPTURE(text);
+    CHECK(marked(under_hp(text)).empty());
+  }
+  const std::string follower = formula("", "6", "t='shared' si='0'");
+  const auto shared = [](const char* text) { return formula(text, "4", "t='shared' si='0'"); };
+  CHECK(marked(row({"c", shared("SUM(B2:B3)"), follower})) == "B4 C4 ");
+  CHECK(marked(row({"c", shared("SUM($B2:$B3)"), follower})) == "B4 ");
+  CHECK(marked(under_hp("SUM(B2:B3)") + under_hp("AVERAGE(B2:B3)")) == "B4 B5 ");
+  CHECK(marked(row({"c", shared("SUM(B$2:B3)")}) + row({"d", follower})).empty());
+
+  Parts parts = parts_of({{"Units", top +
+                                        row({"All", formula("SUBTOTAL(109,[hp])", "4"),
+                                             formula("SUM(Units[hp])", "4"), "note"}) +
+                                        row({"", "", formula("MAX(units[mp '#])", "4")})}});
+  parts["xl/_rels/sheet3.xml.rels"] = "<r>" + link("a", "table", "table.xml") + "</r>";
+  parts["xl/table.xml"] = R"(<table displayName="Units" ref="A1:C4" totalsRowCount="1">
+    <tableColumn name="id"/><tableColumn name="hp"/><tableColumn name="mp #"/></table>)";
+  CHECK(flagged(parts, &io::Cell::aggregates) == "B4 C5 ");
+  CHECK(flagged(parts, &io::Cell::in_totals_row) == "A4 B4 C4 ");
+  parts["xl/table.xml"] = "<table displayName='Units' ref='A1:C4'/>";
+  CHECK(flagged(parts, &io::Cell::in_totals_row).empty());
+}
+
+TEST_CASE("the section of a format that suits the value applies") {
+  const std::vector<std::array<std::string, 3>> cases = {
+      {R"([=0]"-";0%)", "0.15", "15%"},
+      {R"([=0]"-";0%)", "0", "0%"},
+      {R"([>=1]"max;";0%)", "1.5", "150%"},
+      {"[&lt;1]0%;0.0", "0.5", "50%"},
+      {"[&lt;1]0%;0.0", "15", "15.0"},
+      {"[&lt;=1]0%", "15", "15"},
+      {"[&lt;>2]0%;00", "2", "02"},
+      {"0.0;[Red]-0%", "-0.5", "-50%"},
+      {"0.0;[Red]-0%", "0", "0.0"},
+      {"0%;-0%;000;@", "0", "000"},
+      {"0%;@", "-0.5", "-50%"},
+      {"0%;;", "-0.5", "-50%"},
+      {"[>100]d/m;General", "7", "7"},
+  };
+  for (const auto& [code, stored, shown] : cases) {
+    CAPTURE(code, stored);
+    Parts parts = parts_of({{"Units", row({"x"}) + row({number(stored)})}});
+    parts["xl/styles.xml"] = "<s><numFmts><numFmt numFmtId='164' formatCode='" + code +
+                             "'/></numFmts><cellXfs><xf numFmtId='164'/></cellXfs></s>";
+    CHECK(read_file(declare("x"), "t.xlsx", zipped(parts)) == "[\"" + shown + "\"]");
+  }
+}
+
+std::string alternatives(const std::string& choice, const std::string& fallback) {
+  return "<mc:AlternateContent><mc:Choice Requires='hs'>" + choice + "</mc:Choice><mc:Fallback>" +
+         fallback + "</mc:Fallback></mc:AlternateContent>";
+}
+
+TEST_CASE("of alternate content only the fallback is read") {
+  const std::string cells = alternatives(number("9"), number("0.15", 1)) + "<c t='s'><v>0</v></c>";
+  Parts parts = parts_of({{"Units", row({"x", "y"}) + row({cells})}},
+                         alternatives("<sheet name='Other' r:id='none'/>", ""));
+  parts["xl/styles.xml"] = "<s><cellXfs>" + alternatives(alternatives("<xf/>", "<xf/>"), "<xf/>") +
+                           "<xf numFmtId='9'/></cellXfs></s>";
+  parts["xl/Strings.xml"] = "<s><si>" + alternatives("<t>new</t>", "<t>old</t>") + "</si></s>";
+  CHECK(read_file(declare("x, y"), "t.xlsx", zipped(parts)) == R"(["15%"] ["old"])");
+}
+
+TEST_CASE("a workbook may have backslashes in its names, and links to absent parts") {
+  Parts parts;
+  for (const auto& [name, bytes] : parts_of({{"Units", row({"x"}) + row({number("5")})}})) {
+    std::string backslashed = name;
+    std::ranges::replace(backslashed, '/', '\\');
+    parts[backslashed] = bytes;
+  }
+  CHECK(read_file(declare("x: int"), "t.xlsx", zipped(parts)) == "[5]");
+  REQUIRE(parts.erase("xl\\Strings.xml") + parts.erase("xl\\styles.xml") == 2);
+  CHECK(read_file(declare("x: int"), "t.xlsx", zipped(parts)) == "[5]");
 }
 
 TEST_CASE("merged cells each take the value") {
@@ -310,7 +476,7 @@ TEST_CASE("SYLK is read") {
       {"bool", "C;Y2;KTRUE", "[true]"},
       {"percent", "F;P1;Y2\nC;K1.5;ER1C1", "[1.5]"},
       {"number", "F;P2;C1\nC;Y2;K61",
-       "t.slk, A2: `x` has `1900-03-01`, which the spreadsheet turned into a date"},
+       "t.slk, A2: `x` has the date or time `1900-03-01`, and Tare has no type for dates"},
       {"number", "C;Y2;K#VALUE!", "t.slk, A2: `x` has the spreadsheet error `#VALUE!`"},
       {"number?", "C;Y2;E1+1", "t.slk, A2: `x` has the formula `=1+1`, which was never calculated"},
       {"text", "C;Y2;K\"two\nlines\"",

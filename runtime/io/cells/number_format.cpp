@@ -16,24 +16,31 @@ namespace {
 
 constexpr int kShownDigits = 15;
 constexpr size_t kMostPadding = 30;
+constexpr size_t kNumberSections = 3;
 constexpr double kLastDay = 2'958'465;  // the end of the year 9999
 constexpr int64_t kSecondsInDay = 86'400;
 
-// The code for positive numbers, without colours, conditions and currencies.
+// One section of a code, without colours and currencies.
 struct FormatParts {
   std::string letters;
   std::string literal_text;
+  std::string condition;  // ">=100"
 };
 
-FormatParts split_format(std::string_view code) {
-  FormatParts parts;
-  for (size_t at = 0; at < code.size() && code[at] != ';'; ++at) {
+std::vector<FormatParts> split_format(std::string_view code) {
+  std::vector<FormatParts> sections(1);
+  for (size_t at = 0; at < code.size(); ++at) {
+    FormatParts& parts = sections.back();
     const char letter = code[at];
-    if (letter == '"' || letter == '[') {
+    if (letter == ';') {
+      if (sections.size() == kNumberSections) break;
+      sections.emplace_back();
+    } else if (letter == '"' || letter == '[') {
       const size_t end = std::min(code.find(letter == '"' ? '"' : ']', at + 1), code.size());
       const std::string_view inside = code.substr(at + 1, end - at - 1);
       const bool elapsed_time = inside.find_first_not_of("hms") == std::string_view::npos;
       if (letter == '[' && elapsed_time) parts.letters += inside;
+      if (letter == '[' && inside.find_first_of("<=>") == 0) parts.condition = inside;
       if (letter == '"') parts.literal_text += inside;
       at = end;
     } else if (letter == '\\' || letter == '_' || letter == '*') {
@@ -43,7 +50,11 @@ FormatParts split_format(std::string_view code) {
       parts.letters += letter;
     }
   }
-  return parts;
+  // The last may be for text.
+  if (sections.size() > 1 && sections.back().letters.find('@') != std::string::npos) {
+    sections.pop_back();
+  }
+  return sections;
 }
 
 size_t zeros_in(std::string_view letters) {
@@ -96,10 +107,7 @@ std::string date_text(double days, bool from_1904) {
                      all_seconds % kSecondsInDay == 0 ? "" : " " + time);
 }
 
-}  // namespace
-
-NumberFormat parse_number_format(std::string_view code) {
-  const FormatParts parts = split_format(fold_case(code));
+NumberFormat format_of_section(const FormatParts& parts) {
   const std::string& letters = parts.letters;
   const auto has_any = [&](const char* set) {
     return letters.find_first_of(set) != std::string::npos;
@@ -117,14 +125,64 @@ NumberFormat parse_number_format(std::string_view code) {
   return format;
 }
 
-std::optional<ShownNumber> show_stored_number(std::string_view stored, const NumberFormat& format) {
+// Digits, a date or `General`, rather than only a word or a dash.
+bool shows_value(const FormatParts& parts) {
+  return parts.letters.find_first_of("0#?dmyhsg") != std::string::npos;
+}
+
+// Where a code does not say, its sections are for positive numbers, negative ones and the rest.
+std::string_view usual_condition(size_t index, size_t count) {
+  if (index + 1 == count) return "";
+  if (index == 1) return "<0";
+  return count == 2 ? ">=0" : ">0";
+}
+
+FormatCode::Section section_under(std::string_view condition, const NumberFormat& format) {
+  FormatCode::Section section{format};
+  if (condition.empty()) return section;
+  section.below = take(condition, "<");
+  section.above = take(condition, ">");
+  section.equal = take(condition, "=");
+  condition = trim_ascii(condition);
+  fast_float::from_chars(condition.data(), condition.data() + condition.size(), section.bound);
+  return section;
+}
+
+NumberFormat format_for(double value, const FormatCode& code) {
+  for (const FormatCode::Section& section : code.sections) {
+    const bool suits = (section.below && value < section.bound) ||
+                       (section.equal && value == section.bound) ||
+                       (section.above && value > section.bound);
+    if (suits) return section.format;
+  }
+  return {};
+}
+
+}  // namespace
+
+FormatCode parse_format_code(std::string_view code) {
+  const std::vector<FormatParts> all = split_format(fold_case(code));
+  const auto showing = std::ranges::find_if(all, shows_value);
+  FormatCode parsed;
+  for (const FormatParts& parts : all) {
+    const std::string_view usual = usual_condition(parsed.sections.size(), all.size());
+    // A value that is hidden behind a word is of the same kind as those that are shown.
+    const FormatParts& shown = shows_value(parts) || showing == all.end() ? parts : *showing;
+    parsed.sections.push_back(
+        section_under(parts.condition.empty() ? usual : parts.condition, format_of_section(shown)));
+  }
+  return parsed;
+}
+
+std::optional<ShownNumber> show_stored_number(std::string_view stored, const FormatCode& code) {
   double value = 0;
   take(stored, "+");
   const char* end = stored.data() + stored.size();
   const auto parsed = fast_float::from_chars(stored.data(), end, value);
   if (parsed.ec != std::errc() || parsed.ptr != end || !std::isfinite(value)) return {};
+  const NumberFormat format = format_for(value, code);
   if (format.type == CellType::Date && value >= 0 && value <= kLastDay) {
-    return ShownNumber{value, date_text(value, format.from_1904)};
+    return ShownNumber{value, date_text(value, code.from_1904), format};
   }
   const bool percent = format.type == CellType::Percentage;
   const double size = std::fabs(value);
@@ -132,7 +190,7 @@ std::optional<ShownNumber> show_stored_number(std::string_view stored, const Num
       padded(percent ? plain_digits(size, 2) : unsigned_digits(stored, size), format);
   if (value < 0) text.insert(0, "-");
   if (percent) text += '%';
-  return ShownNumber{value, std::move(text)};
+  return ShownNumber{value, std::move(text), format};
 }
 
 }  // namespace tare::io

@@ -50,31 +50,51 @@ SheetBuilder::SheetBuilder(std::string name, std::string place_prefix) {
 }
 
 void SheetBuilder::put(Address address, Cell cell) {
-  const std::string_view text = trim(cell.text);
-  if (text.empty()) return;
+  cell.text = keep(trim(cell.text));
+  put_shared(address, cell);
+}
+
+std::string_view SheetBuilder::keep(std::string_view text) {
+  if (text.empty()) return {};
   std::deque<std::string>& blocks = sheet_.texts;
   if (blocks.empty() || blocks.back().size() + text.size() > blocks.back().capacity()) {
     const size_t room = blocks.empty() ? kFirstTextBlockBytes : kTextBlockBytes;
     blocks.emplace_back().reserve(std::max(room, text.size()));
   }
   const size_t start = blocks.back().size();
-  cell.text = std::string_view(blocks.back().append(text)).substr(start);
-  put_shared(address, cell);
+  return std::string_view(blocks.back().append(text)).substr(start);
+}
+
+Cell* SheetBuilder::find(Address address) {
+  if (address.row >= sheet_.rows.size()) return nullptr;
+  std::vector<Cell>& cells = sheet_.rows[address.row];
+  const bool filled = address.column < cells.size() && !cells[address.column].blank();
+  return filled ? &cells[address.column] : nullptr;
+}
+
+void SheetBuilder::for_each_address(const CellRange& range,
+                                    const std::function<void(Address)>& visit) {
+  const size_t bottom = std::min(range.bottom, kSheetRows);
+  const size_t right = std::min(range.right, kSheetColumns);
+  if (range.top >= bottom || range.left >= right) return;
+  spend((bottom - range.top) * (right - range.left));
+  for (size_t row = range.top; row < bottom; ++row) {
+    for (size_t column = range.left; column < right; ++column) visit({row, column});
+  }
 }
 
 void SheetBuilder::put_shared(Address address, const Cell& cell) {
   if (!cell.blank()) cell_at(address) = cell;
 }
 
-bool SheetBuilder::put_number(Address address, std::string_view stored,
-                              const NumberFormat& format) {
-  const std::optional<ShownNumber> number = show_stored_number(stored, format);
+bool SheetBuilder::put_number(Address address, std::string_view stored, const FormatCode& code) {
+  const std::optional<ShownNumber> number = show_stored_number(stored, code);
   if (!number) return false;
   put(address, {.text = number->text,
-                .type = format.type,
+                .type = number->format.type,
                 .number = number->value,
-                .percent_label = format.percent_label,
-                .grouped = format.grouped});
+                .percent_label = number->format.percent_label,
+                .grouped = number->format.grouped});
   return true;
 }
 

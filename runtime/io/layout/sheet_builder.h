@@ -29,7 +29,13 @@ class SheetBuilder {
   // For trimmed text that outlives the sheet.
   void put_shared(Address address, const Cell& cell);
   // False if `stored` is not a number.
-  bool put_number(Address address, std::string_view stored, const NumberFormat& format);
+  bool put_number(Address address, std::string_view stored, const FormatCode& code);
+  // A copy that lasts as long as the sheet.
+  std::string_view keep(std::string_view text);
+  // Null if it is blank.
+  Cell* find(Address address);
+  // The range counts towards the limit on cells.
+  void for_each_address(const CellRange& range, const std::function<void(Address)>& visit);
   void merge(const CellRange& range) { merges_.push_back(range); }
   // Gives each merged cell the value of its range.
   Sheet finish();

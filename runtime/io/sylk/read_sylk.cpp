@@ -55,7 +55,7 @@ class SylkReader {
       if (kind == "C") read_cell(record);
       if (kind == "F") read_format(record);
       if (const auto code = kind == "P" ? field(record, 'P') : std::nullopt) {
-        formats_.push_back(parse_number_format(*code));
+        formats_.push_back(parse_format_code(*code));
       }
       if (kind == "O") from_1904_ = field(record, 'V').value_or("0") != "0";
     }
@@ -93,11 +93,11 @@ class SylkReader {
     format_at_[whole_line ? line : at_] = *format;
   }
 
-  NumberFormat format_here() const {
+  FormatCode format_here() const {
     for (const Address address : {at_, Address{at_.row, kEvery}, Address{kEvery, at_.column}}) {
       const auto found = format_at_.find(address);
       if (found == format_at_.end() || found->second >= formats_.size()) continue;
-      NumberFormat format = formats_[found->second];
+      FormatCode format = formats_[found->second];
       format.from_1904 = from_1904_;
       return format;
     }
@@ -132,7 +132,7 @@ class SylkReader {
   SheetBuilder sheet_;
   size_t line_ = 1;
   Address at_;
-  std::vector<NumberFormat> formats_;
+  std::vector<FormatCode> formats_;
   std::map<Address, size_t> format_at_;
   bool from_1904_ = false;
 };

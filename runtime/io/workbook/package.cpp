@@ -72,12 +72,10 @@ void Package::require_zip() const {
 }
 
 std::string Package::workbook_part() {
-  if (has("_rels/.rels")) {
-    for (const PartLink& link : links_of("")) {
-      if (link.kind != "officeDocument") continue;
-      if (link.part.ends_with(".bin")) fail_as_other_kind("a binary workbook (`.xlsb`)");
-      return link.part;
-    }
+  for (const PartLink& link : links_of("")) {
+    if (link.kind != "officeDocument") continue;
+    if (link.part.ends_with(".bin")) fail_as_other_kind("a binary workbook (`.xlsb`)");
+    return link.part;
   }
   if (has("xl/workbook.xml")) return "xl/workbook.xml";
   if (has("content.xml")) fail_as_other_kind("an OpenDocument file (`.ods`)");
@@ -95,20 +93,25 @@ std::vector<PartLink> Package::links_of(const std::string& part) {
                      .kind = std::string(type.substr(type.rfind('/') + 1)),
                      .part = linked_part(path, std::string(attributes["Target"]))});
   };
-  parse(path.parent_path() / "_rels" / (path.filename().string() + ".rels"), {.open = open});
+  parse_if_present(path.parent_path() / "_rels" / (path.filename().string() + ".rels"),
+                   {.open = open});
   return links;
 }
 
 void Package::parse(const std::string& part, const XmlEvents& events) {
+  if (parse_if_present(part, events)) return;
+  fail_as_damaged(fmt::format("its part `{}` is missing", excerpt(part)));
+}
+
+bool Package::parse_if_present(const std::string& part, const XmlEvents& events) {
   XmlParser parser(events);
   const auto feed = [&](std::string_view piece, bool last) {
     if (parser.feed(piece, last)) return;
     fail_as_damaged(fmt::format("its part `{}` is not the XML of a workbook", excerpt(part)));
   };
-  if (!unpack(part, [&](std::string_view piece) { feed(piece, false); })) {
-    fail_as_damaged(fmt::format("its part `{}` is missing", excerpt(part)));
-  }
+  if (!unpack(part, [&](std::string_view piece) { feed(piece, false); })) return false;
   feed({}, true);
+  return true;
 }
 
 bool Package::unpack(const std::string& part, const PieceSink& sink) {

@@ -35,6 +35,8 @@ class Package {
   std::string workbook_part();
   std::vector<PartLink> links_of(const std::string& part);
   void parse(const std::string& part, const XmlEvents& events);
+  // False if there is no such part. Some writers link to parts that they leave out.
+  bool parse_if_present(const std::string& part, const XmlEvents& events);
   [[noreturn]] void fail_as_damaged(std::string_view detail) const;
 
  private:

@@ -67,7 +67,7 @@ std::shared_ptr<const Sheet> find_sheet(Workbook& book, const TableSpec& spec) {
   bool best_is_hidden = false;
   std::vector<std::string> equals;
   std::vector<std::string> readable;
-  bool visible_is_readable = false;
+  size_t visible_readable = 0;
   for (SheetEntry& entry : book.sheets) {
     std::shared_ptr<const Sheet> sheet = book.sheet(entry);
     const Fit fit = fit_of(*sheet, spec);
@@ -80,11 +80,12 @@ std::shared_ptr<const Sheet> find_sheet(Workbook& book, const TableSpec& spec) {
     if (fit == best_fit) equals.push_back(printable(entry.name));
     if (fit.complete && fit.matches > 0) {
       readable.push_back(printable(entry.name));
-      visible_is_readable |= !entry.hidden;
+      if (!entry.hidden) ++visible_readable;
     }
   }
-  // Columns that have a `default:` are too little reason to prefer a sheet that nobody sees.
-  if (best_is_hidden && visible_is_readable) equals = std::move(readable);
+  // Columns that have a `default:` can only settle it for the one sheet that people see.
+  if (readable.size() > 1 && (visible_readable != 1 || best_is_hidden))
+    equals = std::move(readable);
   // A sheet that has only some of the columns is read, so that the others are reported.
   if (equals.size() == 1 || !best_fit.has_header) return best;
   if (!best_fit.complete && best_fit.matches > 0) return best;

@@ -29,8 +29,8 @@ NumberFormat built_in_format(size_t id) {
           .grouped = within(3, 8) || within(37, 44)};
 }
 
-std::vector<NumberFormat> read_formats(Package& package, const std::string& part, bool from_1904) {
-  std::map<size_t, NumberFormat> custom;
+std::vector<FormatCode> read_formats(Package& package, const std::string& part, bool from_1904) {
+  std::map<size_t, FormatCode> custom;
   std::vector<size_t> ids;
   // Conditional formats and named styles have elements of the same names.
   std::string list;
@@ -39,16 +39,16 @@ std::vector<NumberFormat> read_formats(Package& package, const std::string& part
     if (name == "numFmts" || name == "cellXfs") list = name;
     if (name == "xf" && list == "cellXfs") ids.push_back(id);
     if (name == "numFmt" && list == "numFmts") {
-      custom[id] = parse_number_format(attributes["formatCode"]);
+      custom[id] = parse_format_code(attributes["formatCode"]);
     }
   };
   const auto close = [&](std::string_view name) {
     if (name == list) list.clear();
   };
-  package.parse(part, {.open = open, .close = close});
-  std::vector<NumberFormat> formats;
+  package.parse_if_present(part, {.open = open, .close = close});
+  std::vector<FormatCode> formats;
   for (const size_t id : ids) {
-    formats.push_back(custom.contains(id) ? custom[id] : built_in_format(id));
+    formats.push_back(custom.contains(id) ? custom[id] : FormatCode{{{built_in_format(id)}}});
     formats.back().from_1904 = from_1904;
   }
   return formats;
@@ -57,14 +57,20 @@ std::vector<NumberFormat> read_formats(Package& package, const std::string& part
 std::vector<std::string> read_strings(Package& package, const std::string& part) {
   std::vector<std::string> strings;
   RichText rich;
-  package.parse(part, {.open = [&](std::string_view name, const auto&) { rich.open(name); },
-                       .text = [&](std::string_view text) { rich.add(text); },
-                       .close =
-                           [&](std::string_view name) {
-                             rich.close(name);
-                             if (name == "si") strings.emplace_back(trim(rich.take()));
-                           }});
+  package.parse_if_present(part,
+                           {.open = [&](std::string_view name, const auto&) { rich.open(name); },
+                            .text = [&](std::string_view text) { rich.add(text); },
+                            .close =
+                                [&](std::string_view name) {
+                                  rich.close(name);
+                                  if (name == "si") strings.emplace_back(trim(rich.take()));
+                                }});
   return strings;
+}
+
+bool asks_for_calculation(const XmlAttributes& settings) {
+  return settings.is_true("fullCalcOnLoad") || settings.is_false("calcCompleted") ||
+         (settings["calcMode"] == "manual" && settings.is_false("calcOnSave"));
 }
 
 void add_sheet(Workbook& book, const XmlAttributes& sheet, const LinksById& links) {
@@ -89,7 +95,7 @@ Workbook::Workbook(const FileBytes& file, Span declared) : package(file, declare
   const auto open = [&](std::string_view name, const XmlAttributes& attributes) {
     if (name == "sheet") add_sheet(*this, attributes, links_by_id);
     if (name == "workbookPr") from_1904 |= attributes.is_true("date1904");
-    if (name == "calcPr") awaits_calculation = attributes.is_true("fullCalcOnLoad");
+    if (name == "calcPr") awaits_calculation = asks_for_calculation(attributes);
   };
   package.parse(part, {.open = open});
   if (sheets.empty()) package.fail_as_damaged("it has no sheet of cells");

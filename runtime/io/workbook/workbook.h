@@ -33,8 +33,8 @@ struct Workbook {
   std::vector<SheetEntry> sheets;
   std::shared_ptr<std::vector<std::string>> strings = std::make_shared<std::vector<std::string>>();
   // By a cell's style.
-  std::vector<NumberFormat> formats;
-  // Its writer has asked for every formula to be calculated when it is opened.
+  std::vector<FormatCode> formats;
+  // Its writer has asked for its formulas to be calculated, or says that they were not.
   bool awaits_calculation = false;
   // The size of the sheets that this table has looked at, and of all that are kept.
   size_t cells_read = 0;

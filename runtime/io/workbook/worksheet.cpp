@@ -6,6 +6,8 @@
 #include "grammar/wording.h"
 #include "runtime/io/cells/text.h"
 #include "runtime/io/layout/sheet_builder.h"
+#include "runtime/io/workbook/aggregates.h"
+#include "runtime/io/workbook/formula_results.h"
 #include "runtime/io/workbook/rich_text.h"
 #include "runtime/io/workbook/workbook.h"
 
@@ -25,6 +27,9 @@ struct StoredCell {
   std::optional<std::string> value;
   std::optional<std::string> formula;
   bool has_inline_text = false;
+  std::string shared_id;
+  // What an array formula or a what-if table fills.
+  std::optional<CellRange> spill;
 };
 
 class WorksheetReader {
@@ -33,17 +38,17 @@ class WorksheetReader {
       : book_(book),
         entry_(entry),
         sheet_(fmt::format("the sheet `{}` of {}", printable(entry.name), book.package.title()),
-               fmt::format("{}, {}!", book.package.name(), sheet_reference(entry.name))) {}
+               fmt::format("{}, {}!", book.package.name(), sheet_reference(entry.name))),
+        tables_(read_excel_tables(book.package, entry.part)),
+        awaits_calculation_(book.awaits_calculation) {}
 
   Sheet run() {
     book_.package.parse(entry_.part,
                         {.open = [&](auto name, const auto& attributes) { open(name, attributes); },
                          .text = [&](std::string_view text) { add_text(text); },
                          .close = [&](std::string_view name) { close(name); }});
-    // Some programs that cannot calculate store 0 for every formula.
-    if (!has_real_result_) {
-      for (const auto& [address, formula] : zero_results_) put_uncalculated(address, formula);
-    }
+    results_.mark_uncalculated(sheet_, awaits_calculation_);
+    aggregates_.mark(sheet_);
     Sheet sheet = sheet_.finish();
     book_.cells_read += sheet_.size();
     sheet.shared_texts = book_.strings;
@@ -54,13 +59,14 @@ class WorksheetReader {
   void open(std::string_view name, const XmlAttributes& attributes) {
     if (name == "sheetData") in_data_ = true;
     if (name == "mergeCell") add_merge(attributes["ref"]);
+    if (name == "sheetCalcPr") awaits_calculation_ |= attributes.is_true("fullCalcOnLoad");
     if (!in_data_) return;
     if (name == "c") {
       open_cell(attributes);
     } else if (name == "v") {
       gathering_ = &cell_.value.emplace();
     } else if (name == "f") {
-      gathering_ = &cell_.formula.emplace();
+      open_formula(attributes);
     } else if (name == "row") {
       open_row(attributes["r"]);
     } else {
@@ -97,6 +103,13 @@ class WorksheetReader {
     cell_ = {std::string(attributes["t"]), parse_count(attributes["s"]).value_or(0)};
   }
 
+  void open_formula(const XmlAttributes& attributes) {
+    gathering_ = &cell_.formula.emplace();
+    const std::string_view type = attributes["t"];
+    if (type == "shared") cell_.shared_id = attributes["si"];
+    if (type == "array" || type == "dataTable") cell_.spill = parse_range(attributes["ref"]);
+  }
+
   Address address_of(std::string_view text) const {
     const std::optional<Corner> corner = parse_corner(text);
     if (!corner) fail(fmt::format("`{}` for the address of a cell", excerpt(text)));
@@ -115,12 +128,9 @@ class WorksheetReader {
     if (cell_.has_inline_text) return sheet_.put(at_, {rich_.take()});
     const std::string_view value = cell_.value ? trim_ascii(*cell_.value) : "";
     if (cell_.formula) {
-      // Only text can be the empty result of a formula.
-      if (value.empty() && !(cell_.value && cell_.type == "str")) {
-        return put_uncalculated(at_, *cell_.formula);
-      }
-      has_real_result_ |= !book_.awaits_calculation || value != "0";
-      if (!has_real_result_) zero_results_.emplace_back(at_, *cell_.formula);
+      const auto stored = cell_.value ? std::optional(value) : std::nullopt;
+      results_.add(at_, *cell_.formula, classify_result(cell_.type, stored), cell_.spill);
+      aggregates_.add(at_, *cell_.formula, cell_.shared_id);
     }
     if (!value.empty()) put_value(value);
   }
@@ -140,14 +150,10 @@ class WorksheetReader {
     } else {
       const bool styled = cell_.style < book_.formats.size();
       // What is no number is left for the column that reads it to judge, if any does.
-      if (!sheet_.put_number(at_, value, styled ? book_.formats[cell_.style] : NumberFormat{})) {
+      if (!sheet_.put_number(at_, value, styled ? book_.formats[cell_.style] : general_)) {
         sheet_.put(at_, {value});
       }
     }
-  }
-
-  void put_uncalculated(Address address, const std::string& formula) {
-    sheet_.put(address, {"=" + (formula.empty() ? "..." : formula), CellType::Uncalculated});
   }
 
   [[noreturn]] void fail_at_cell(std::string_view what) const {
@@ -161,6 +167,9 @@ class WorksheetReader {
   Workbook& book_;
   const SheetEntry& entry_;
   SheetBuilder sheet_;
+  const ExcelTables tables_;
+  bool awaits_calculation_;
+  const FormatCode general_;
   bool in_data_ = false;
   Address at_;
   // Where a cell or a row goes that does not say.
@@ -169,8 +178,8 @@ class WorksheetReader {
   StoredCell cell_;
   RichText rich_;
   std::string* gathering_ = nullptr;
-  bool has_real_result_ = false;
-  std::vector<std::pair<Address, std::string>> zero_results_;
+  FormulaResults results_;
+  AggregateFinder aggregates_{tables_};
 };
 
 }  // namespace

@@ -23,10 +23,15 @@ bool XmlAttributes::is_true(std::string_view name) const {
   return value == "1" || value == "true";
 }
 
+bool XmlAttributes::is_false(std::string_view name) const {
+  const std::string_view value = (*this)[name];
+  return value == "0" || value == "false";
+}
+
 template <class Call>
 void XmlParser::relay(void* parser, Call call) {
   auto& self = *static_cast<XmlParser*>(parser);
-  if (self.failure_) return;
+  if (self.failure_ || self.skipped_depth_ > 0) return;
   try {
     call(self.events_);
   } catch (...) {
@@ -40,6 +45,8 @@ XmlParser::XmlParser(const XmlEvents& events)
   if (!expat_) throw std::bad_alloc();
   XML_SetUserData(expat_.get(), this);
   XML_SetStartElementHandler(expat_.get(), [](void* self, const char* name, const char** pairs) {
+    size_t& skipped = static_cast<XmlParser*>(self)->skipped_depth_;
+    if (skipped > 0 || local_name(name) == "Choice") ++skipped;
     relay(self, [&](const XmlEvents& on) {
       if (on.open) on.open(local_name(name), XmlAttributes(pairs));
     });
@@ -48,6 +55,8 @@ XmlParser::XmlParser(const XmlEvents& events)
     relay(self, [&](const XmlEvents& on) {
       if (on.close) on.close(local_name(name));
     });
+    size_t& skipped = static_cast<XmlParser*>(self)->skipped_depth_;
+    if (skipped > 0) --skipped;
   });
   XML_SetCharacterDataHandler(expat_.get(), [](void* self, const char* text, int size) {
     relay(self, [&](const XmlEvents& on) {

@@ -1,4 +1,5 @@
 // Reads XML as it arrives. Names lose their namespace prefixes, since every writer picks its own.
+// Of `mc:AlternateContent` only the fallback is read, as by any program without the extensions.
 #pragma once
 
 #include <exception>
@@ -17,7 +18,9 @@ class XmlAttributes {
 
   // Empty if it is absent.
   std::string_view operator[](std::string_view name) const;
+  // Neither holds if it is absent.
   bool is_true(std::string_view name) const;
+  bool is_false(std::string_view name) const;
 
  private:
   const char** pairs_;
@@ -46,6 +49,8 @@ class XmlParser {
   const XmlEvents& events_;
   std::unique_ptr<XML_ParserStruct, void (*)(XML_ParserStruct*)> expat_;
   std::exception_ptr failure_;
+  // How many elements are open in an `mc:Choice`, with itself.
+  size_t skipped_depth_ = 0;
 };
 
 }  // namespace tare::io

@@ -11,7 +11,8 @@ namespace tare::io {
 enum class Unzipped : uint8_t { Whole, NoSuchPart, Encrypted, Damaged };
 
 using PieceSink = std::function<void(std::string_view piece)>;
-// Gives `sink` the part's bytes, a piece at a time. Its name may be in any letter case.
+// Gives `sink` the part's bytes, a piece at a time. Its name may be in any letter case, and have
+// either kind of slash.
 using PartUnzipper = std::function<Unzipped(const std::string& part, const PieceSink& sink)>;
 
 }  // namespace tare::io
