@@ -472,7 +472,10 @@ TEST_CASE("SYLK is read") {
   const std::vector<std::array<std::string, 3>> cases = {
       {"text", "C;Y2;K\"a;;b\"\nC;Y3;K\"007\"\nC;X2;K1\nC;X1;Y4;K1E+5",
        R"(["a;b", "007", "100000"])"},
-      {"text", "C;Y2;K\"\x1bNBep\xe9\x65\x1b :2\"", R"(["épée\n2"])"},
+      {"text", "C;Y2;K\"\x1bNBepée\x1b :2\"", R"(["épée\n2"])"},
+      {"text", "C;Y2;K\"caf\xe9\"", "t.slk, A2: `x` has `caf\uFFFD`, which is not UTF-8 text"},
+      {"text", "C;Y2;K\"Kel\x1b)2s \x1b(0\x1b.9\"", R"(["Kel’s €é"])"},
+      {"int", "P;P0\xa4\nC;Y1;X2;K\"n\xe9\"\nC;Y2;K\"\xe9\x1b(1\"\nC;X1;K5", "[5]"},
       {"bool", "C;Y2;KTRUE", "[true]"},
       {"percent", "F;P1;Y2\nC;K1.5;ER1C1", "[1.5]"},
       {"number", "F;P2;C1\nC;Y2;K61",

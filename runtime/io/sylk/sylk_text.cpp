@@ -6,6 +6,7 @@
 #include <array>
 
 #include "runtime/io/cells/text.h"
+#include "runtime/io/encoding.h"
 
 namespace tare::io {
 namespace {
@@ -32,7 +33,8 @@ std::string take_escape(std::string_view& text) {
   const char second = text[1];
   text.remove_prefix(2);
   if (first >= ' ' && first <= '/' && second >= '0' && second <= '?') {
-    return utf8_of((first - ' ') * 16 + second - '0');
+    const std::string byte(1, static_cast<char>((first - ' ') * 16 + second - '0'));
+    return to_utf8(byte, "windows-1252").value_or("\xff");
   }
   if (first != 'N') return "\xff";
   if (const size_t at = kAccentCodes.find(second); at != std::string_view::npos && !text.empty()) {
