@@ -11,6 +11,7 @@
 #include <memory>
 #include <string_view>
 
+#include "runtime/io/cells/text.h"
 #include "runtime/io/delimited/file_bytes.h"
 #include "runtime/io/json/document.h"
 #include "runtime/io/output_file.h"
@@ -68,7 +69,8 @@ Error damaged(const std::string& path, const Node& node, std::string cause) {
 }
 
 void refuse_newer(const std::string& path, const Node& version) {
-  if (version.kind != Node::Number || std::strtod(version.text.c_str(), nullptr) <= kVersion)
+  if (version.kind != Node::Number ||
+      std::strtod(std::string(version.text).c_str(), nullptr) <= kVersion)
     return;
   throw Error(error(fmt::format("the baseline `{}` was saved by a newer Tare", path))
                   .note(fmt::format("its format is version {}, and this Tare knows version {}",
@@ -77,15 +79,17 @@ void refuse_newer(const std::string& path, const Node& version) {
 }
 
 KnownFailure failure_in(const std::string& path, const Node& entry) {
-  const auto is_text = [](const Node& node) { return node.kind == Node::Text; };
+  const auto is_text = [](const Node& node) {
+    return node.kind == Node::Text && io::is_utf8(node.text);
+  };
   const Node* check = member(entry, "check");
   const Node* key = member(entry, "key");
   if (check == nullptr || !is_text(*check) || key == nullptr || key->kind != Node::Array ||
       !std::ranges::all_of(key->items, is_text)) {
     throw damaged(path, entry, R"(a failure is written as `{"check": "NAME", "key": ["KEY"]}`)");
   }
-  KnownFailure failure{check->text};
-  for (const Node& part : key->items) failure.key.push_back(part.text);
+  KnownFailure failure{std::string(check->text)};
+  for (const Node& part : key->items) failure.key.emplace_back(part.text);
   return failure;
 }
 

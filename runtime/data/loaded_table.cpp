@@ -171,9 +171,11 @@ std::vector<const void*> LoadedTable::list_arrays(const ColumnData& data, const 
   const std::span<const uint64_t> ends = data.list_ends.span().first(data_.rows);
   const size_t count = ends.back();
   const auto row_of = [&](size_t at) {
+    if (item.optional && data.missing_items[at] != 0) return data_.rows;
     return static_cast<size_t>(std::ranges::upper_bound(ends, at) - ends.begin());
   };
-  const std::vector<const void*> parts = item_arrays(data, item, count, row_of);
+  std::vector<const void*> parts = item_arrays(data, item, count, row_of);
+  if (item.optional) parts.push_back(data.missing_items.data());
   const std::vector<Kind> kinds = plan::word_kinds(item);
   Word* const words = allocate(count * kinds.size());
   for (size_t at = 0; at < count; ++at) {

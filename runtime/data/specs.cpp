@@ -31,6 +31,7 @@ ColumnSpec spec_of(const Model& model, std::string name, Span span, const Type& 
           .kind = cell_kind(cell),
           .list = type.is(TypeKind::List),
           .optional = type.optional,
+          .optional_items = type.is(TypeKind::List) && item.optional,
           .reference = item.is(TypeKind::Row),
           .choices = cell.is(TypeKind::Choice) ? *cell.names : std::vector<std::string>(),
           .measure = cell.format().measure,

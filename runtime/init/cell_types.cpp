@@ -53,9 +53,16 @@ bool is_percentage(const Cell& cell) {
 
 // Prose has commas too, but its parts are several words long.
 bool looks_like_lists(const Cells& cells) {
+  const auto in_brackets = [](const Cell& cell) { return io::is_unreal_array(cell.text); };
+  // With one item in each, they may be remarks or amounts below zero.
+  const auto only_a_list = [](const Cell& cell) { return cell.text == "()" || holds(cell, ","); };
+  if (std::ranges::all_of(cells, in_brackets)) return std::ranges::any_of(cells, only_a_list);
+  const bool all_open =
+      std::ranges::all_of(cells, [](const Cell& cell) { return cell.text.starts_with('('); });
   size_t lists = 0;
   for (const Cell& cell : cells) {
-    if (io::parse_text_array(cell.text)) return true;
+    // `("Hello")` may be one remark among others.
+    if (io::parse_text_array(cell.text) && (cell.text.starts_with('[') || all_open)) return true;
     if (holds(cell, "{[\"")) return false;
     const auto items = io::split_list(cell.text, io::kListSeparators);
     if (std::ranges::any_of(

@@ -36,6 +36,8 @@ struct ColumnData {
   Buffer<uint64_t> list_ends;
   // For an optional column, 1 for each row that is missing.
   Buffer<uint8_t> missing;
+  // For a list of optional items, 1 for each item that is missing.
+  Buffer<uint8_t> missing_items;
 };
 
 struct TableData {

@@ -22,6 +22,7 @@ struct ColumnSpec {
   CellKind kind = CellKind::Text;
   bool list = false;  // a list of `kind`
   bool optional = false;
+  bool optional_items = false;  // `list of number?`
   bool key = false;
   // The cell holds another row's key, so a blank is never the empty text.
   bool reference = false;

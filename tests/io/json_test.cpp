@@ -3,6 +3,7 @@
 
 #include "fixtures.h"
 #include "runtime/io/glob.h"
+#include "runtime/io/json/document.h"
 #include "runtime/io/survey.h"
 
 namespace tare::test {
@@ -11,7 +12,11 @@ namespace {
 // A column's name is its `from:`.
 TableSpec fields(std::string_view columns, const std::string& path = {}) {
   TableSpec spec = declare(columns);
-  for (ColumnSpec& column : spec.columns) column.header = column.name;
+  for (ColumnSpec& column : spec.columns) {
+    column.header = column.name;
+    // As in a rule file, the `?` of a list is that of its items.
+    if (column.list) column.optional_items = std::exchange(column.optional, false);
+  }
   if (!path.empty()) spec.options.path = path;
   return spec;
 }
@@ -68,7 +73,13 @@ TEST_CASE("mistakes in JSON name their place and cause") {
   check_cases(
       "t.json",
       {
-          {"[{\"v\": 1},\n]", "v", "t.json:2:1: JSON allows no comma before `]`"},
+          {"[{\"v\": 1},\n,]", "v", "t.json:2:1: this is not valid JSON at `,]`"},
+          {R"([{"v": 01}])", "v", "t.json:1:8: this is not valid JSON at `01}]`"},
+          {R"([{"v": 1 "w": 2}])", "v", R"(t.json:1:10: this is not valid JSON at `"w": 2}]`)"},
+          {"[1] /* x", "v", "t.json:1:5: the JSON stops before it is complete"},
+          {R"(["a\x"])", "v", "t.json:1:4: a `\\` in this text starts nothing that JSON knows"},
+          {"[\"a\n]", "v", "t.json:1:4: a text in quotes cannot hold a line break or a tab"},
+          {"[\"\x81\\x\"]", "v", "t.json:1:3: this text is not UTF-8"},
           {"[{\"v\": NaN}]", "v", "t.json:1:8: this is not valid JSON at `NaN}]`"},
           {"{\"v\": 1}\n{\"v\": 2}", "v",
            "t.json:2:1: there is more here, after the JSON has ended"},
@@ -82,7 +93,7 @@ TEST_CASE("mistakes in JSON name their place and cause") {
            "t.json:1, record 1: this record has `v` twice, so `v` could be either"},
           {R"([{"v": 1}, 5])", "v",
            "t.json:1: `5` is a single value, where a record in `{ }` was expected"},
-          {R"([{"armour": 1}])", "armor: int?", "t.json:1: `t.json` has no column `armor`"},
+          {R"([{"armour": 1}])", "armor: int", "t.json:1: `t.json` has no column `armor`"},
           {R"({"units": [{"a": 1, "b": 2}]})", "a, b",
            "`t` needs a `path:` to say where in `t.json` its records are"},
           {R"({"units": [{"a": 1}]})", "a", "`t.json` has nothing at `unit`", "unit"},
@@ -90,6 +101,100 @@ TEST_CASE("mistakes in JSON name their place and cause") {
   const Scratch scratch;
   put_file("t.json", R"([{"v": 9007199254740993}])");
   CHECK_THAT(read_path(fields("v: int"), "t.json"), Catch::StartsWith("t.json:1, record 1: "));
+}
+
+TEST_CASE("JSON is read as games write it") {
+  check_cases(
+      "t.json",
+      {
+          {R"([{"v": [1, 2,], /* c */}, ])", "v: list of int", "[[1, 2]]"},
+          {R"([{"v": 1e99999, "w": [-1e99999], "x": 1e400}])", "v: number, w: list of number",
+           R"(["inf"] [["-inf"]])"},
+          {R"([{"v": 1e99999}])", "v", R"(["1e99999"])"},
+          {R"([{"v": 1e400}])", "v: number",
+           "t.json:1, record 1: `v` has `1e400`, which is too large for a number"},
+          {R"([{"\u0076": "\u00e9\ud83d\ude00\/\"\\", "w": "\ud83d"}])", "v", R"(["é😀/\"\\"])"},
+          {"[{\"v\": 1, \"\xa3\": \"\xa3\x81\"}]", "v: int", "[1]"},
+          {"[{\"v\": [\"\xa3\x81\"]}]", "v: list of text",
+           "t.json:1, record 1: `v` has `\ufffd\ufffd`, which is not UTF-8 text"},
+          {"[{\"\xa3\x81\": 1}]", "Ł: int?",
+           "t.json:1: `Ł` is not in `t.json`, and the name `\ufffd\ufffd` is not UTF-8 text"},
+      });
+}
+
+TEST_CASE("each JSON value knows its stretch of the text") {
+  const Scratch scratch;
+  put_file("t.json", R"( {"a": [1.50, "\n"] } )");
+  io::FileBytes file("t.json", {});
+  const io::json::Document document(file, {}, io::json::Dialect::OneValue);
+  const io::json::Node& list = document.root.items[0];
+  CHECK(list.written == R"([1.50, "\n"])");
+  CHECK(list.items[0].written.data() - document.text.data() == 8);
+  CHECK(list.items[1].written == R"("\n")");
+}
+
+TEST_CASE("a JSON record of another shape is not a blank") {
+  const std::string second = "t.json:1, record 2: ";
+  check_cases(
+      "t.json",
+      {
+          {R"([{"c": {"g": 1}}, {"c": null}, {}, {"c": ""}, {"c": []}])", "c.g: int?",
+           "[1, null, null, null, null]"},
+          {R"([{"c": {"g": 1}}, {"c": 700}])", "c.g: int?",
+           second + "`c.g` is read from `c.g`, but in this record `c` is the number 700"},
+          {R"([{"c": {"g": 1}}, {"c": [{"g": 2}]}])", "c.g: int?",
+           second + "`c.g` is read from `c.g`, but in this record `c` is a list in `[ ]`"},
+          {R"([{"c": [1]}, {"c": {"g": 2}}])", "c.1: int?",
+           second + "`c.1` is read from `c.1`, but in this record `c` is a record in `{ }`"},
+          {R"([{"c": {"g": 2}}, {"c": {"1": 5}}])", "c.1: int?", "[null, 5]"},
+          {R"([{"c": [1]}, {"c": "x"}])", "c.*: list of int",
+           second + "`c.*` is read from `c.*`, but in this record `c` is the text `x`"},
+          {"[[1], [2]]", "$file, 1: int, 1: int", R"(["t", "t"] [1, 2] [1, 2])"},
+          {R"([{"c": {"g": 1}, "w": [{}]}, {"c": true, "w": [{}]}])", "$parent.c.g: int?",
+           "t.json:1, record 2.w.1: `$parent.c.g` is read from `$parent.c.g`, but in this record "
+           "`2.c` is `true`",
+           "*.w"},
+          {R"({"a": {"w": [{"d": 1}]}, "b": [{"d": 2}]})", "d: int",
+           "t.json:1: the records are read from `*.w`, but `b` is a list in `[ ]`", "*.w"},
+          {R"([{"w": [{"d": {"n": 1}}]}, {"w": {"d": {"n": 2}}}])", "d.n: int?",
+           "t.json:1: the records are read from `*.w`, but `2.w` is a record in `{ }`", "*.w"},
+      });
+}
+
+TEST_CASE("an item without the field is missing or a mistake") {
+  const std::string text =
+      R"([{"a": [{}, {"h": 1}, null, {"h": null}, {"h": 2}]}, {"a": [{}]}, {}])";
+  check_cases(
+      "t.json",
+      {
+          {text, "a.*.h: list of int?", "[[null, 1, null, null, 2], [null], []]"},
+          {R"([{"a": [{"h": 1}, {"d": 2}]}])", "a.*.h: list of int",
+           "t.json:1, record 1: `a.*.h` is read from `a.*.h`, but `a.2` does not have that"},
+          {R"([{"a": [{"d": [{"n": 1}]}, {"d": []}, {}]}])", "a.*.d.*.n: list of int?",
+           "[[1, null]]"},
+          {R"([{"a": ["x", null]}])", "a: list of text?", R"([["x", null]])"},
+          {R"([{"a": [1, null]}])", "a: list of int",
+           "t.json:1, record 1: `a` has a blank item in the list `[1, null]`"},
+      });
+}
+
+TEST_CASE("a field that is spelt another way is not a blank") {
+  check_cases(
+      "t.json",
+      {
+          {R"([{"Armour": 1}])", "armor: int?",
+           "t.json:1: `armor` is not in `t.json`, but `Armour` is"},
+          {"[{\"s\": {\"armor\": 1}},\n{\"s\": {\"armour\": 2}}]", "s.armor: int?",
+           "t.json:2: `s.armor` is not in this record of `t.json`, but `s.armour` is"},
+          {R"([{"armor": 1}, {"armour": 2}])", "armor: int?, armour: int?", "[1, null] [null, 2]"},
+          {R"([{"armor": 1, "armour": 3}, {"armour": 2}])", "armor: int?", "[1, null]"},
+      });
+  const Scratch scratch;
+  put_file("a.json", R"({"armor": 1})");
+  put_file("b.json", R"({"Armour": 2})");
+  TableSpec spec = fields("armor: int");
+  spec.columns[0].fallback = 0.0;
+  CHECK(read_path(spec, "*.json") == "b.json:1: `armor` is not in `b.json`, but `Armour` is");
 }
 
 TEST_CASE("`missing:` matches a JSON number by its value") {

@@ -58,6 +58,7 @@ struct ColumnItems {
   } texts;
   Pile<uint64_t> list_ends;
   Pile<uint8_t> missing;
+  Pile<uint8_t> missing_items;
 
   // A row of a list has any number of items, and any other row has one.
   size_t item_count() const {
@@ -75,6 +76,7 @@ template <class Visit, class... Columns>
 void for_each_array(const ColumnSpec& spec, Visit visit, Columns&... columns) {
   if (spec.optional) visit(Per::Row, columns.missing...);
   if (spec.list) visit(Per::Row, columns.list_ends...);
+  if (spec.optional_items) visit(Per::Item, columns.missing_items...);
   switch (spec.kind) {
     case CellKind::Bool:
       return visit(Per::Item, columns.flags...);

@@ -57,6 +57,14 @@ bool ColumnReader::is_blank(const Cell& cell) const {
   return cell.is_number() && any_spells(blank_texts_, cell.number);
 }
 
+bool ColumnReader::is_missing_item(const Cell& cell) const {
+  if (!spec_.optional_items) return false;
+  if (is_blank(cell)) return true;
+  // As a rule file and JSON spell it, unless that could be the item itself.
+  return (cell.text == "none" || cell.text == "null") && spec_.kind != CellKind::Text &&
+         !folded_choices_.contains(std::string(cell.text));
+}
+
 void ColumnReader::clear() {
   for_each_array(spec_, [](Per, auto& pile) { pile.clear(); }, items);
   evidence = {};
@@ -114,12 +122,12 @@ Flaw ColumnReader::read_filled(const Cell& cell) {
 }
 
 Flaw ColumnReader::read_list(std::string_view text) {
-  if (auto quoted = parse_text_array(text)) {
+  if (auto quoted = parse_text_array(text, spec_.optional_items)) {
     quoted_items_ = std::move(*quoted);
     return read_items({quoted_items_.begin(), quoted_items_.end()});
   }
-  const bool bracketed =
-      spec_.kind != CellKind::Text && text.starts_with('[') && text.ends_with(']');
+  const bool bracketed = is_unreal_array(text) || (spec_.kind != CellKind::Text &&
+                                                   text.starts_with('[') && text.ends_with(']'));
   if (bracketed) text = trim(text.substr(1, text.size() - 2));
   if (holds_numbers(spec_.kind) && has_unclear_space(text)) return Flaw::UnclearSpace;
   const ListCommas commas =
@@ -142,21 +150,22 @@ Flaw ColumnReader::read_split_at_commas(std::string_view text) {
   const bool amounts = holds_numbers(spec_.kind) && spec_.kind != CellKind::Dice;
   if (amounts && has_unclear_comma(text)) return Flaw::UnclearComma;
   std::vector<std::string_view> parts = split_list(text, kListSeparators);
-  if (spec_.kind == CellKind::Text) std::erase(parts, "");
+  if (spec_.kind == CellKind::Text && !spec_.optional_items) std::erase(parts, "");
   return read_items(parts);
 }
 
 Flaw ColumnReader::read_items(const std::vector<std::string_view>& parts) {
   for (const std::string_view part : parts) {
-    if (part.empty() && spec_.kind != CellKind::Text) return Flaw::BlankItem;
+    if (part.empty() && spec_.kind != CellKind::Text && !spec_.optional_items)
+      return Flaw::BlankItem;
     if (const Flaw flaw = read_item({part}); flaw != Flaw::None) return flaw;
   }
   return Flaw::None;
 }
 
 Flaw ColumnReader::read_item(const Cell& cell) {
-  Item item;
-  const Flaw flaw = parse(cell, item);
+  Item item{.missing = is_missing_item(cell)};
+  const Flaw flaw = item.missing ? Flaw::None : parse(cell, item);
   if (flaw == Flaw::None) {
     add(item);
   } else {
@@ -166,7 +175,7 @@ Flaw ColumnReader::read_item(const Cell& cell) {
 }
 
 Flaw ColumnReader::add_default(const Value& value) {
-  Item item;
+  Item item{.missing = value.is<Missing>()};
   if (value.is<List>()) {
     for (const Value& part : value.as<List>()) {
       if (const Flaw flaw = add_default(part); flaw != Flaw::None) return flaw;
@@ -185,6 +194,7 @@ Flaw ColumnReader::add_default(const Value& value) {
 }
 
 void ColumnReader::add(const Item& item) {
+  if (spec_.optional_items) items.missing_items.push(item.missing ? 1 : 0);
   switch (spec_.kind) {
     case CellKind::Bool:
       return items.flags.push(item.flag ? 1 : 0);

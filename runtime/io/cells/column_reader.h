@@ -23,7 +23,8 @@ class ColumnReader {
 
   // Adds one row, which holds zero or "" if the cell has a flaw.
   Flaw read(const Cell& cell);
-  // Adds one row of a list, whose items the format keeps apart.
+  // Adds one row of a list, whose items the format keeps apart. A blank one is missing, if items
+  // may be.
   Flaw read_cells(std::span<const Cell> cells);
   // The cell that was just refused, or the item of it that was.
   std::string_view culprit() const { return culprit_; }
@@ -49,9 +50,11 @@ class ColumnReader {
     bool flag = false;
     int64_t choice = 0;
     std::string_view text;
+    bool missing = false;
   };
 
   bool is_blank(const Cell& cell) const;
+  bool is_missing_item(const Cell& cell) const;
   Flaw read_blank(bool& missing);
   Flaw read_filled(const Cell& cell);
   Flaw read_list(std::string_view text);

@@ -18,18 +18,57 @@ bool starts_with_spare_zero(std::string_view text) {
   return text.size() > 1 && text[0] == '0' && is_digit(text[1]);
 }
 
+bool is_enclosed(std::string_view text, char open, char close) {
+  return text.starts_with(open) && text.ends_with(close);
+}
+
+std::string_view inside(std::string_view text) { return trim(text.substr(1, text.size() - 2)); }
+
+// Respells what JSON lacks: a last comma, Unreal's `\'`, and `none`.
+std::string as_json_array(std::string_view items, bool optional_items) {
+  if (items.size() > 1 && items.ends_with(',')) items.remove_suffix(1);
+  std::string json = "[";
+  bool quoted = false;
+  while (!items.empty()) {
+    if (take(items, "\\'")) {
+      json += '\'';
+    } else if (!quoted && optional_items && take(items, "none")) {
+      json += "null";
+    } else {
+      const std::string_view next = items.substr(0, items.front() == '\\' ? 2 : 1);
+      quoted ^= next == "\"";
+      json += next;
+      items.remove_prefix(next.size());
+    }
+  }
+  return json + ']';
+}
+
 }  // namespace
 
-std::optional<std::vector<std::string>> parse_text_array(std::string_view text) {
-  if (!text.starts_with('[') || !text.ends_with(']')) return {};
-  const auto array = nlohmann::json::parse(text, nullptr, /*allow_exceptions=*/false);
+std::optional<std::vector<std::string>> parse_text_array(std::string_view text,
+                                                         bool optional_items) {
+  const bool from_unreal = is_enclosed(text, '(', ')') && inside(text).starts_with('"');
+  if (!from_unreal && !is_enclosed(text, '[', ']')) return {};
+  const auto array = nlohmann::json::parse(as_json_array(inside(text), optional_items), nullptr,
+                                           /*allow_exceptions=*/false);
   if (!array.is_array()) return {};
   std::vector<std::string> items;
   for (const auto& item : array) {
-    if (!item.is_string()) return {};
-    items.push_back(item.get<std::string>());
+    if (!item.is_string() && !item.is_null()) return {};
+    items.push_back(item.is_null() ? "" : item.get<std::string>());
   }
   return items;
+}
+
+bool is_unreal_array(std::string_view text) {
+  if (!is_enclosed(text, '(', ')')) return false;
+  const std::string_view items = inside(text);
+  const auto has = [&](std::string_view letters) {
+    return items.find_first_of(letters) != std::string_view::npos;
+  };
+  // `(X=1,Y=2)` is a struct.
+  return !has("()\"=") && (has(",") || !has(" "));
 }
 
 std::vector<std::string_view> split_list(std::string_view text, std::string_view separators) {

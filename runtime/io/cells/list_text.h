@@ -10,8 +10,14 @@ namespace tare::io {
 
 inline constexpr std::string_view kListSeparators = ",;|";
 
-// The items of a cell such as `["a, b", "c"]`, which is how an item can hold a separator.
-std::optional<std::vector<std::string>> parse_text_array(std::string_view text);
+// The items of a cell such as `["a, b", "c"]` or Unreal's `("a, b","c")`, which is how an item can
+// hold a separator. `null` is an empty item, and so is `none` if items are optional.
+std::optional<std::vector<std::string>> parse_text_array(std::string_view text,
+                                                         bool optional_items = false);
+
+// Whether the cell is items without quotes in one pair of round brackets: `(10,20)`, `(Fire)` or
+// `()`, but not `(old) sword` or `(very old)`.
+bool is_unreal_array(std::string_view text);
 
 // Trimmed items. A separator at the very end starts no item.
 std::vector<std::string_view> split_list(std::string_view text, std::string_view separators);

@@ -114,7 +114,7 @@ void HostCells::read_list(const HostArray& lists, size_t index, size_t row, Batc
     if (array != nullptr) cells[item] = cell_of(*array, position, spellings[item]);
     has_blank |= array == nullptr || (cells[item].blank() && spec_.kind != CellKind::Text);
   }
-  if (!has_blank) return batch.read_items(column_, row, cells);
+  if (!has_blank || spec_.optional_items) return batch.read_items(column_, row, cells);
   std::vector<std::string_view> texts(cells.size());
   std::ranges::transform(cells, texts.begin(), &Cell::text);
   batch.refuse(column_, row, Flaw::BlankItem, fmt::format("[{}]", fmt::join(texts, ", ")));

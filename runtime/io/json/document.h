@@ -1,10 +1,11 @@
-// A JSON file as a tree that keeps numbers as they were written, and each value's line.
+// A JSON file as a tree that keeps numbers as they were written, and where each value is.
 #pragma once
 
 #include <algorithm>
+#include <deque>
+#include <memory_resource>
+#include <span>
 #include <string>
-#include <unordered_map>
-#include <vector>
 
 #include "runtime/io/delimited/file_bytes.h"
 #include "runtime/io/table_spec.h"
@@ -21,9 +22,10 @@ struct Node {
 
   Kind kind = Null;
   uint32_t line = 1;
-  const Name* name = nullptr;  // of an object's member
-  std::string text;
-  std::vector<Node> items;  // a name may be repeated
+  const Name* name = nullptr;   // of an object's member
+  std::string_view text;        // of a plain value, without quotes and escapes
+  std::span<const Node> items;  // a name may be repeated
+  std::string_view written;     // the stretch of `Document::text` that is the whole value
 
   bool nested() const { return kind == Array || kind == Object; }
   bool is_object() const { return kind == Object; }
@@ -38,7 +40,10 @@ struct Document {
 
   std::string name;   // what comes before the `:` of a place
   std::string title;  // how a sentence refers to it
-  std::unordered_map<std::string, std::string> names;
+  std::string text;   // decoded; its strings may still hold bytes that are not UTF-8
+  // Holds the nodes, and the strings that had escapes.
+  std::pmr::monotonic_buffer_resource memory;
+  std::deque<Name> names;  // each one once
   Node root;
 };
 

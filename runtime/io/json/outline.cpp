@@ -25,7 +25,7 @@ bool has_plain_field(const Node& object) {
   return !std::ranges::all_of(object.items, &Node::nested);
 }
 
-bool share_a_field(const std::vector<Node>& records) {
+bool share_a_field(std::span<const Node> records) {
   std::map<const Name*, const Node*> owners;
   for (const Node& record : records) {
     for (const Node& field : record.items) {
@@ -95,6 +95,9 @@ void for_each_field(const Node& record,
 }
 
 std::string plain_cell(const Node& value, char mark) {
+  // Godot writes infinity so.
+  if (value.written == "1e99999") return "inf";
+  if (value.written == "-1e99999") return "-inf";
   std::string text(trim(value.text));
   if (value.kind == Node::Number) std::ranges::replace(text, '.', mark);
   return text;

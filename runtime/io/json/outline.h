@@ -24,7 +24,7 @@ void for_each_field(const Node& record,
 // A list of plain values, written as a cell would hold it. Numbers get `mark` as their decimal
 // mark.
 std::string list_cell(const std::vector<const Node*>& items, char mark);
-// A plain value as a cell would hold it.
+// A plain value as a cell of numbers would hold it.
 std::string plain_cell(const Node& value, char mark);
 std::vector<const Node*> items_of(const Node& list);
 

@@ -1,8 +1,11 @@
 // Matches each step as a header is matched, or as a position in a list.
 #include "runtime/io/json/paths.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
+#include "runtime/io/cells/number_text.h"
 #include "runtime/io/cells/text.h"
 #include "runtime/io/json/outline.h"
 #include "runtime/io/layout/header.h"
@@ -35,37 +38,67 @@ const Spot* Spot::parent() const {
   return around;
 }
 
-std::string Spot::path() const {
-  if (above == nullptr) return {};
-  return step_into(above->path(), node->name != nullptr
-                                      ? node->name->first
-                                      : std::to_string(node - above->node->items.data() + 1));
+std::string Spot::path(const Spot* from) const {
+  if (above == nullptr || this == from) return {};
+  if (node->name == nullptr) {
+    return step_into(above->path(from), std::to_string(node - above->node->items.data() + 1));
+  }
+  const std::string& name = node->name->first;
+  return step_into(above->path(from), is_utf8(name) ? name : excerpt(name));
 }
 
 Reached PathFinder::follow(const Spot& from, std::string_view path) {
   Reached reached;
-  walk(from, path, reached);
+  walk(from, path, nullptr, reached);
   return reached;
 }
 
-void PathFinder::walk(const Spot& from, std::string_view path, Reached& reached) {
+void PathFinder::walk(const Spot& from, std::string_view path, const Spot* item, Reached& reached) {
   if (path.empty()) return reached.spots.push_back(&from);
   const Node& node = *from.node;
   const auto go = [&](const Node& next, std::string_view step, bool is_item) {
-    walk(spots_.emplace_back(Spot{&next, &from, is_item}), after(path, step), reached);
+    const Spot& spot = spots_.emplace_back(Spot{&next, &from, is_item});
+    walk(spot, after(path, step), is_item ? &spot : item, reached);
   };
   const std::string_view step = path.substr(0, path.find('.'));
-  if (step == "*") {
-    for (const Node& item : node.items) go(item, step, true);
-  } else if (node.kind == Node::Array) {
-    if (const Node* item = item_at(node, step)) go(*item, step, false);
+  if (step == "*" && node.nested()) {
+    for (const Node& next : node.items) go(next, step, true);
+    return;
+  }
+  if (node.kind == Node::Array) {
+    if (const Node* next = item_at(node, step)) return go(*next, step, false);
   } else if (node.is_object()) {
     // A field's own name may have dots in it.
     for (std::string_view name = path;; name = name.substr(0, name.rfind('.'))) {
       if (const Node* field = member(node, name, reached)) return go(*field, name, false);
-      if (name.size() == step.size()) return;
+      if (name.size() == step.size()) break;
     }
+    reached.misses.push_back({&node, path});
   }
+  if (reached.other_shape == nullptr && !can_take(node, step)) reached.other_shape = &from;
+  if (item != nullptr) reached.empty_items.push_back({item, reached.spots.size()});
+}
+
+bool PathFinder::holds_nothing(const Node& node) const {
+  if (node.nested()) return node.items.empty();
+  const std::string_view text = trim(node.text);
+  if (text.empty() || std::ranges::count(blank_texts_, text) > 0) return true;
+  // A program may write the placeholder `-1` as `-1.0`.
+  if (node.kind != Node::Number || blank_texts_.empty()) return false;
+  const std::optional<SpelledNumber> number = parse_number(text, '.');
+  return number && any_spells(blank_texts_, number->value);
+}
+
+// Whether the step, which found nothing, could have found something in a value of this shape.
+bool PathFinder::can_take(const Node& node, std::string_view step) const {
+  if (holds_nothing(node)) return true;
+  const bool is_position = parse_count(step).has_value();
+  if (!node.is_object()) return node.kind == Node::Array && is_position;
+  // Numbers may also be the names of fields.
+  return !is_position || wanted_.find(step)->second.found ||
+         std::ranges::any_of(node.items, [](const Node& field) {
+           return parse_count(field.name->first).has_value();
+         });
 }
 
 std::span<const Node* const> PathFinder::fields_like(const Node& object, const std::string& loose) {
@@ -98,6 +131,10 @@ const Node* PathFinder::member(const Node& object, std::string_view name, Reache
     if (found != nullptr) reached.rivals = {found, field};
     found = field;
   }
+  if (found != nullptr) {
+    wanted.found = true;
+    followed_.insert(found->name);
+  }
   return found;
 }
 
@@ -116,6 +153,22 @@ std::vector<const Spot*> PathFinder::records_in(const std::vector<const Spot*>& 
     }
   }
   return records;
+}
+
+std::string shape_in_words(std::string_view name, const Node& node) {
+  const std::string subject = name.empty() ? "it" : fmt::format("`{}`", excerpt(name));
+  switch (node.kind) {
+    case Node::Array:
+      return subject + " is a list in `[ ]`";
+    case Node::Object:
+      return subject + " is a record in `{ }`";
+    case Node::Number:
+      return fmt::format("{} is the number {}", subject, excerpt(node.text));
+    case Node::Text:
+      return fmt::format("{} is the text `{}`", subject, excerpt(node.text));
+    default:
+      return fmt::format("{} is `{}`", subject, node.written);
+  }
 }
 
 std::string step_into(const std::string& path, std::string_view name) {

@@ -2,11 +2,14 @@
 #include "runtime/io/json/read_json.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include "grammar/wording.h"
 #include "runtime/io/cells/text.h"
+#include "runtime/io/glob.h"
+#include "runtime/io/json/misspelling.h"
 #include "runtime/io/json/outline.h"
 #include "runtime/io/json/records.h"
 #include "runtime/io/layout/header.h"
@@ -29,6 +32,27 @@ const Spot* climb(const Spot* record, std::string_view& path) {
   return record;
 }
 
+const Spot& spot_to_show(const Spot& record, const Reached& reached) {
+  if (reached.other_shape != nullptr) return *reached.other_shape;
+  if (!reached.empty_items.empty()) return *reached.empty_items.front().item;
+  return reached.spots.empty() ? record : *reached.spots.front();
+}
+
+// What a `*` gathered, with null for each item that lacks the field.
+std::vector<const Node*> gathered(const Reached& reached) {
+  std::vector<const Node*> items;
+  size_t taken = 0;
+  const auto take_until = [&](size_t end) {
+    for (; taken < end; ++taken) items.push_back(reached.spots[taken]->node);
+  };
+  for (const EmptyItem& empty : reached.empty_items) {
+    take_until(empty.spots_before);
+    items.push_back(nullptr);
+  }
+  take_until(reached.spots.size());
+  return items;
+}
+
 // What outlives the tree, to name rows and cells by.
 struct RecordPlaces {
   std::string file;
@@ -49,16 +73,19 @@ class JsonReading {
   JsonReading(const TableSpec& spec, const Document& document)
       : spec_(spec),
         document_(document),
-        set_(document_, spec_.options.path.value_or("")),
-        mark_(spec_.options.decimal.value_or('.')) {
+        set_(document_, spec_.options.path.value_or(""), spec_.options.missing),
+        mark_(spec_.options.decimal.value_or('.')),
+        finder_(spec_.options.missing) {
     for (const ColumnSpec& column : spec_.columns) sources_.push_back(source_of(column));
   }
 
   std::unique_ptr<TableBuilder> run(const RowFilter& filter) {
+    if (auto problem = set_.other_shape()) throw Error(problem->at(spec_.declared));
     for (const Spot* record : set_.records()) require_record(*record);
     RowSource source{.decimal = {mark_}, .no_records = set_.dead_end()};
     if (source.no_records) source.no_records->at(spec_.declared);
     source.absent_columns = absent_columns();
+    require_right_spellings();
     source.place = [places = places_](uint64_t record, std::optional<size_t> column) {
       return places->at(record, column);
     };
@@ -94,7 +121,10 @@ class JsonReading {
     if (path == kValueField || (path == kKeyField && start->node->name != nullptr)) {
       return {{start}};
     }
-    return finder_.follow(*start, path);
+    Reached reached = finder_.follow(*start, path);
+    // A record of any shape may go without these.
+    if (reached.spots.empty() && (path == kKeyField || path == kFileColumn)) return {};
+    return reached;
   }
 
   // This pass also teaches the finder which spellings are different fields.
@@ -107,7 +137,9 @@ class JsonReading {
       bool only_empty_lists = list != sources_[column];
       bool has_list = false;
       for (const Spot* record : set_.records()) {
-        found |= !find(*record, sources_[column]).spots.empty();
+        const Reached reached = find(*record, sources_[column]);
+        found |= !reached.spots.empty();
+        if (!reached.misses.empty()) columns_with_misses_.insert(column);
         if (!only_empty_lists) continue;
         for (const Spot* spot : find(*record, list).spots) {
           has_list = true;
@@ -120,6 +152,57 @@ class JsonReading {
     return absent;
   }
 
+  void require_right_spellings() {
+    MisspellingSearch search(document_.root, [&](const Name* name) {
+      return finder_.has_followed(name) || set_.has_followed(name);
+    });
+    Diagnostics problems;
+    for (const size_t column : columns_with_misses_) {
+      if (auto problem = misspelling_in(column, search)) problems.push_back(std::move(*problem));
+      if (problems.size() == kListedMistakes) break;
+    }
+    if (!problems.empty()) throw Error(std::move(problems));
+  }
+
+  std::optional<Diagnostic> misspelling_in(size_t column, MisspellingSearch& search) {
+    const ColumnSpec& declared = spec_.columns[column];
+    const bool takes_blank = declared.fallback || declared.optional || declared.list ||
+                             (declared.kind == CellKind::Text && !declared.key);
+    for (const Spot* record : set_.records()) {
+      for (const Miss& miss : find(*record, sources_[column]).misses) {
+        const std::string_view step = miss.rest.substr(0, miss.rest.find('.'));
+        const Node* field = parse_count(step) ? nullptr : search.in_place_of(step, *miss.record);
+        // Any other column fails by itself, though not for a cause that points to the encoding.
+        if (field != nullptr && (takes_blank || !is_utf8(field->name->first))) {
+          return misspelt(column, step, *field)
+              .in_data(line_place(document_.name, field->line))
+              .at(declared.declared, "declared here");
+        }
+      }
+    }
+    return {};
+  }
+
+  // `step` is the stretch of the column's source that `field` stands in place of.
+  Diagnostic misspelt(size_t column, std::string_view step, const Node& field) {
+    const std::string& source = sources_[column];
+    const std::string& name = field.name->first;
+    const bool in_others = std::ranges::any_of(
+        set_.records(), [&](const Spot* record) { return !find(*record, source).spots.empty(); });
+    const std::string lack = fmt::format("`{}` is not in {}{}", excerpt(source),
+                                         in_others ? "this record of " : "", document_.title);
+    if (!is_utf8(name)) {
+      return error(fmt::format("{}, and the name `{}` is not UTF-8 text", lack, excerpt(name)))
+          .suggest(kEncodingHelp);
+    }
+    const std::string other =
+        printable(std::string(source).replace(step.data() - source.data(), step.size(), name));
+    return error(fmt::format("{}, but `{}` is", lack, other))
+        .suggest(fmt::format("give `{}` the option `(from: \"{}\")`, or correct the name; if it is "
+                             "something else, declare it as a column too",
+                             spec_.columns[column].name, other));
+  }
+
   std::vector<std::string> fields_near(std::string_view source) const {
     std::set<std::string> names;
     const std::span records = set_.records();
@@ -129,7 +212,7 @@ class JsonReading {
       if (start == nullptr) continue;
       const std::string prefix(source.substr(0, source.size() - rest.size()));
       for_each_field(*start->node, [&](const std::string& name, const Node& value) {
-        if (!value.is_object()) names.insert(prefix + name);
+        if (!value.is_object() && is_utf8(name)) names.insert(prefix + name);
       });
     }
     for (const std::string& taken : sources_) names.erase(taken);
@@ -183,49 +266,75 @@ class JsonReading {
       places_->lines.push_back(record->node->line);
       for (size_t column = 0; column < sources_.size(); ++column) {
         const Reached reached = find(*record, sources_[column]);
-        places_->lines.push_back((reached.spots.empty() ? record : reached.spots[0])->node->line);
-        read_cell(reached, batch, column, row);
+        places_->lines.push_back(spot_to_show(*record, reached).node->line);
+        read_cell(*record, reached, batch, column, row);
       }
       ++row;
     }
     table.add_only_batch(batch);
   }
 
-  // A program may write the placeholder `-1` as `-1.0`.
-  bool is_missing_number(const Node& value) const {
-    if (value.kind != Node::Number || spec_.options.missing.empty()) return false;
-    const std::optional<SpelledNumber> number = parse_number(value.text, '.');
-    return number && any_spells(spec_.options.missing, number->value);
+  std::string cell_text(const Node& value, const ColumnSpec& declared) const {
+    const bool as_written = declared.kind == CellKind::Text || declared.kind == CellKind::Choice;
+    return as_written ? std::string(trim(value.text)) : plain_cell(value, mark_);
   }
 
-  void read_cell(const Reached& reached, Batch& batch, size_t column, size_t row) const {
+  void read_cell(const Spot& record, const Reached& reached, Batch& batch, size_t column,
+                 size_t row) const {
     const std::string& source = sources_[column];
     const ColumnSpec& declared = spec_.columns[column];
     if (reached.rivals) {
       return batch.refuse(column, row, Flaw::RepeatedField, reached.rivals->second->name->first);
     }
-    if (reached.spots.empty()) return batch.read(column, row, {});
-    const Node& value = *reached.spots.front()->node;
-    if (source.ends_with(kKeyField) && value.name != nullptr && value.name->first != kKeyField) {
-      return batch.read(column, row, {trim(value.name->first)});
+    if (const Spot* spot = reached.other_shape) {
+      return batch.refuse(column, row, Flaw::OtherShape,
+                          shape_in_words(spot->path(&record), *spot->node));
     }
-    const char mark =
-        declared.kind == CellKind::Text || declared.kind == CellKind::Choice ? '.' : mark_;
+    if (reached.spots.empty() && reached.empty_items.empty()) return batch.read(column, row, {});
+    if (reached.spots.size() == 1 && source.ends_with(kKeyField)) {
+      const Name* name = reached.spots.front()->node->name;
+      if (name != nullptr && name->first != kKeyField) {
+        return batch.read(column, row, {trim(name->first)});
+      }
+    }
     const bool gathers = ('.' + source + '.').find(".*.") != std::string::npos;
-    if (!gathers && is_missing_number(value)) return batch.read(column, row, {});
-    if (!gathers && !value.nested()) return batch.read(column, row, {plain_cell(value, mark)});
-    if (!gathers && value.is_object()) return batch.refuse(column, row, Flaw::Record, source);
+    const Node* value = gathers ? nullptr : reached.spots.front()->node;
+    if (value != nullptr && !value->nested()) {
+      if (finder_.holds_nothing(*value)) return batch.read(column, row, {});
+      return batch.read(column, row, {cell_text(*value, declared)});
+    }
+    if (value != nullptr && value->is_object()) {
+      return batch.refuse(column, row, Flaw::Record, source);
+    }
     if (!declared.list) return batch.refuse(column, row, Flaw::List, source);
+    if (!reached.empty_items.empty() && !declared.optional_items) {
+      return batch.refuse(column, row, Flaw::ItemWithoutField,
+                          reached.empty_items.front().item->path(&record));
+    }
+    read_list(gathers ? gathered(reached) : items_of(*value), batch, column, row);
+  }
 
-    std::vector<const Node*> items = items_of(value);
-    if (gathers) {
-      items.resize(reached.spots.size());
-      std::ranges::transform(reached.spots, items.begin(), &Spot::node);
+  void read_list(const std::vector<const Node*>& items, Batch& batch, size_t column,
+                 size_t row) const {
+    const ColumnSpec& declared = spec_.columns[column];
+    std::vector<std::string> texts;
+    for (const Node* item : items) {
+      if (item != nullptr && item->nested()) {
+        return batch.refuse(column, row, Flaw::NestedItems, sources_[column]);
+      }
+      const bool missing =
+          item == nullptr || (declared.optional_items && finder_.holds_nothing(*item));
+      texts.push_back(missing ? "" : cell_text(*item, declared));
     }
-    if (std::ranges::any_of(items, &Node::nested)) {
-      return batch.refuse(column, row, Flaw::NestedItems, source);
+    const bool takes_blanks = declared.optional_items || declared.kind == CellKind::Text;
+    if (!takes_blanks && std::ranges::any_of(texts, &std::string::empty)) {
+      std::ranges::transform(items, texts.begin(), &Node::written);
+      return batch.refuse(column, row, Flaw::BlankItem,
+                          fmt::format("[{}]", fmt::join(texts, ", ")));
     }
-    batch.read(column, row, {list_cell(items, mark)});
+    std::vector<Cell> cells(texts.size());
+    for (size_t item = 0; item < texts.size(); ++item) cells[item].text = texts[item];
+    batch.read_items(column, row, cells);
   }
 
   const TableSpec& spec_;
@@ -234,6 +343,7 @@ class JsonReading {
   char mark_;
   std::vector<std::string> sources_;
   PathFinder finder_;
+  std::set<size_t> columns_with_misses_;
   // The `path:` options that the table may need; searched for once a column is absent.
   std::optional<std::vector<std::string>> likely_paths_;
   std::shared_ptr<RecordPlaces> places_ = std::make_shared<RecordPlaces>();

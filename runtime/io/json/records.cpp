@@ -6,13 +6,30 @@
 #include <algorithm>
 
 #include "grammar/wording.h"
+#include "runtime/io/cells/flaw.h"
 #include "runtime/io/cells/text.h"
 #include "runtime/io/json/outline.h"
 
 namespace tare::io::json {
+namespace {
 
-RecordSet::RecordSet(const Document& document, const std::string& path)
-    : document_(document), path_(path), top_{&document.root} {
+// Where the others have lists, a record of records could be one row or several.
+const Spot* record_among_lists(const std::vector<const Spot*>& tables) {
+  const auto is_list = [](const Spot* table) {
+    return table->node->kind == Node::Array && !table->node->items.empty();
+  };
+  const auto unclear = std::ranges::find_if(tables, [](const Spot* table) {
+    const Node& node = *table->node;
+    return node.is_object() && !table->is_item && !node.items.empty() && node.holds_only_objects();
+  });
+  return unclear != tables.end() && std::ranges::any_of(tables, is_list) ? *unclear : nullptr;
+}
+
+}  // namespace
+
+RecordSet::RecordSet(const Document& document, const std::string& path,
+                     std::span<const std::string> blank_texts)
+    : document_(document), path_(path), top_{&document.root}, finder_(blank_texts) {
   // The first walk teaches the finder which spellings are different fields.
   finder_.follow(top_, path);
   const Reached reached = finder_.follow(top_, path);
@@ -33,19 +50,37 @@ RecordSet::RecordSet(const Document& document, const std::string& path)
         [](const Spot* list) { return list->node->nested() && list->node->items.empty(); });
   }
   records_ = finder_.records_in(reached.spots);
+  other_shape_ =
+      reached.other_shape != nullptr ? reached.other_shape : record_among_lists(reached.spots);
+}
+
+std::optional<Diagnostic> RecordSet::other_shape() const {
+  if (other_shape_ == nullptr) return {};
+  const Node& node = *other_shape_->node;
+  return error(fmt::format("the records are read from `{}`, but {}", excerpt(path_),
+                           shape_in_words(other_shape_->path(), node)))
+      .in_data(line_place(document_.name, node.line))
+      .suggest(leads_somewhere_ ? "write it as the others are written" : help_with_path());
+}
+
+std::string RecordSet::help_with_path() const {
+  const auto is_readable = [](const Name& name) { return is_utf8(name.first); };
+  if (!std::ranges::all_of(document_.names, is_readable)) return kEncodingHelp;
+  const std::vector<std::string> paths = other_paths(true);
+  return paths.empty() ? "take `path:` out" : name_help(path_, paths, "its tables");
 }
 
 std::optional<Diagnostic> RecordSet::dead_end() const {
   if (leads_somewhere_) return {};
-  const std::vector<std::string> paths = other_paths(true);
   return error(fmt::format("{} has nothing at `{}`", document_.title, excerpt(path_)))
-      .suggest(paths.empty() ? "take `path:` out" : name_help(path_, paths, "its tables"));
+      .suggest(help_with_path());
 }
 
 std::vector<std::string> RecordSet::other_paths(bool with_minor) const {
   std::vector<std::string> paths;
   for (const TablePath& table : tables_in(document_.root)) {
-    if (!table.path.empty() && table.path != path_ && (with_minor || !table.minor)) {
+    if (!table.path.empty() && is_utf8(table.path) && table.path != path_ &&
+        (with_minor || !table.minor)) {
       paths.push_back(table.path);
     }
   }

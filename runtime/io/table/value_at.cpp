@@ -5,6 +5,7 @@ namespace tare::io {
 namespace {
 
 Value item_at(const ColumnSpec& spec, const ColumnData& column, size_t item) {
+  if (spec.optional_items && column.missing_items[item] != 0) return Missing{};
   switch (spec.kind) {
     case CellKind::Bool:
       return column.flags[item] != 0;
