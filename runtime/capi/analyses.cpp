@@ -18,8 +18,8 @@ using namespace tare::capi;
 
 tare_error* tare_check(tare_evaluation* evaluation, size_t limit, tare_value** out) {
   return guard(evaluation, out, [&](Evaluation& current) {
-    return new_value(
-        records::checks_verdict(current.check(std::min<size_t>(limit, limits::kRows))));
+    const std::vector<CheckResult> checks = current.check(std::min<size_t>(limit, limits::kRows));
+    return new_value(records::checks_verdict(checks, current.data_notes()));
   });
 }
 

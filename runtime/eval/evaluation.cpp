@@ -270,6 +270,8 @@ std::vector<std::string> Evaluation::input_files() {
   return files;
 }
 
+Diagnostics Evaluation::data_notes() const { return evaluator_->inputs().notes(); }
+
 std::vector<StageTiming> Evaluation::timings() const {
   const std::deque<StageTiming>& timings = evaluator_->machinery().timings;
   return {timings.begin(), timings.end()};

@@ -94,6 +94,8 @@ class Evaluation {
 
   // The rule files, and every data file that they name or that was read in place of one.
   std::vector<std::string> input_files();
+  // Of the tables read so far: that a row of totals was left out.
+  Diagnostics data_notes() const;
   std::vector<StageTiming> timings() const;
 
  private:

@@ -23,6 +23,12 @@ using What = Input::What;
 // More than one item of any list takes, unless it is a record of thousands of fields.
 constexpr size_t kZeroWords = 4096;
 
+// A reader may try a `where` on several sets of rows, so nothing that it reads is taken as known.
+bool is_unfiltered(const Model& model, const Input& input) {
+  return (input.what == What::Cells || input.what == What::RowCount) &&
+         model.tables[input.index].origin == Origin::Unfiltered;
+}
+
 // A copy of a list's items, and of the lists inside them, that the stage which made it cannot take
 // away.
 void keep_lists(Word* words, const Type& type, Arena& arena) {
@@ -76,6 +82,7 @@ Word Inputs::value(const Input& input) {
 }
 
 uint64_t Inputs::changed_at(const Input& input) {
+  if (is_unfiltered(model_, input)) return filtered_at_;
   switch (input.what) {
     case What::Param:
       return params_[input.index].changed_at;
@@ -95,6 +102,7 @@ uint64_t Inputs::changed_at(const Input& input) {
 plan::Facts Inputs::facts(const Input& input) {
   if (const auto known = facts_.find(input); known != facts_.end()) return known->second;
   plan::Facts found = plan::Facts::defined();
+  if (is_unfiltered(model_, input)) return found;
   if (input.what == What::Param) {
     // One that has no value yet will be checked when it gets one.
     const bool has_value =
@@ -152,6 +160,14 @@ void Inputs::load_all_tables() {
     }
   }
   if (!errors.empty()) throw Error(std::move(errors));
+}
+
+Diagnostics Inputs::notes() const {
+  Diagnostics notes;
+  for (const TableState& state : tables_) {
+    if (state.data) notes.insert(notes.end(), state.data->notes.begin(), state.data->notes.end());
+  }
+  return notes;
 }
 
 void Inputs::forget_tables() {
@@ -225,6 +241,7 @@ Buffer<uint8_t> Inputs::rows_to_keep(const Table& table, const TableData& all_ro
   // Its stages run only here, and go when the tables are forgotten.
   tables_[table.unfiltered].loaded =
       std::make_unique<LoadedTable>(context_, table.unfiltered, all_rows);
+  filtered_at_ = ++now_;
   Clause rows = build::over_rows(model_, table.unfiltered);
   rows.filter = table.filter;
   Buffer<uint8_t> keep(all_rows.rows);

@@ -44,6 +44,8 @@ class Inputs final : public InputSupply {
   const std::shared_ptr<const HostTable>& bound_table(int index) const {
     return tables_[index].bound;
   }
+  // What the readers of the loaded tables had to say.
+  Diagnostics notes() const;
   const std::set<std::string>& files_read() const { return files_read_; }
 
   const std::vector<Word>& param(int index);
@@ -94,6 +96,8 @@ class Inputs final : public InputSupply {
   std::vector<Word> bound_;
   size_t bound_count_ = 0;
   uint64_t bound_at_ = 0;
+  // When a `where` was last given rows.
+  uint64_t filtered_at_ = 0;
   uint64_t now_ = 1;
   bool facts_are_broken_ = false;
 };

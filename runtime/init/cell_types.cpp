@@ -210,16 +210,6 @@ char likely_mark(const std::vector<const DraftColumn*>& columns) {
 
 }  // namespace
 
-std::optional<double> number_in(const Cell& cell, char mark) {
-  if (cell.is_number()) return cell.number;
-  if (cell.type != CellType::Text || cell.blank()) return {};
-  auto number = io::parse_number(cell.text, mark);
-  if (!number) number = io::parse_number(cell.text, io::other_mark(mark));
-  return number ? std::optional(number->value) : std::nullopt;
-}
-
-bool is_numeric(const Cell& cell) { return number_in(cell).has_value(); }
-
 Cells values_of(const DraftColumn& column, const Draft& draft) {
   Cells values = column.cells;
   std::erase_if(values, [&](const Cell& cell) {

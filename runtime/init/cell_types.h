@@ -6,12 +6,12 @@
 #include <vector>
 
 #include "runtime/init/draft.h"
+#include "runtime/io/cells/number_text.h"
 
 namespace tare::init {
 
-// With `mark` as its decimal mark if it can be, and otherwise with the other.
-std::optional<double> number_in(const io::Cell& cell, char mark = '.');
-bool is_numeric(const io::Cell& cell);
+using io::is_numeric;
+using io::number_in;
 
 // The cells that are neither blank nor one of the draft's `missing:`.
 std::vector<io::Cell> values_of(const DraftColumn& column, const Draft& draft);

@@ -139,6 +139,11 @@ class Drafter {
 
   // A `where` is preferred, since it stays right when rows are added.
   void describe_footer() {
+    if (outline_.next_table && !outline_.records.empty()) {
+      return end_with_cells(
+          fmt::format("row {} is the header of another table, which is left out by ",
+                      *outline_.next_table + 1));
+    }
     if (outline_.footer.empty()) return;
     const std::string note = rows_named(outline_.footer.front(), outline_.footer.back()) +
                              " taken for totals or notes, and left out by ";
@@ -154,6 +159,10 @@ class Drafter {
       draft_.notes.push_back(note + "`where`");
       return;
     }
+    end_with_cells(note);
+  }
+
+  void end_with_cells(const std::string& note) {
     draft_.options.cells = fmt::format("A1:{}{}", io::column_letters(header_.names.size() - 1),
                                        outline_.records.back() + 1);
     draft_.notes.push_back(note + "`cells:`, which must grow when rows are added");

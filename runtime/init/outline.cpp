@@ -11,6 +11,8 @@
 #include "runtime/init/names.h"
 #include "runtime/io/cells/flaw.h"
 #include "runtime/io/layout/header.h"
+#include "runtime/io/layout/row_judge.h"
+#include "runtime/io/layout/totals.h"
 
 namespace tare::init {
 namespace {
@@ -27,11 +29,6 @@ constexpr auto kCommentMarks = std::to_array<std::string_view>({"##", "//", "# "
 constexpr auto kTypeWords =
     std::to_array<std::string_view>({"int", "integer", "int32", "int64", "long", "float", "double",
                                      "number", "string", "str", "text", "bool", "boolean", "enum"});
-constexpr auto kTotalWords = std::to_array<std::string_view>(
-    {"total", "totals",  "grand_total", "sum",     "average", "averages", "avg",
-     "mean",  "median",  "summe",       "gesamt",  "moyenne", "promedio", "итого",
-     "всего", "среднее", "средняя",     "средний", "合计",    "合計",     "平均"});
-
 size_t filled(const Row& row) { return row.size() - std::ranges::count_if(row, &Cell::blank); }
 
 // A merged title fills many cells with one text.
@@ -48,12 +45,6 @@ size_t numbers_in(const Row& row) { return std::ranges::count_if(row, is_numeric
 size_t words_in(const Row& row, std::span<const std::string_view> words) {
   return std::ranges::count_if(
       row, [&](const Cell& cell) { return std::ranges::count(words, snake_case(cell.text)) > 0; });
-}
-
-bool mentions_total(const Cell& cell) {
-  const std::string name = snake_case(cell.text);
-  return std::ranges::any_of(kTotalWords,
-                             [&](std::string_view word) { return has_word(name, word); });
 }
 
 Rows sample(Rows rows) { return rows.first(std::min(rows.size(), kSampleRows)); }
@@ -171,19 +162,40 @@ void take_label_rows(const Sheet& sheet, Outline& outline) {
   }
 }
 
+// The reader passes over them, so they have no say in the columns' types.
+void take_repeated_headers(const Sheet& sheet, Outline& outline) {
+  const io::View view(sheet, {});
+  const FileOptions::Rows rows{static_cast<int>(outline.header + 1),
+                               static_cast<int>(outline.header_end)};
+  const TableSpec spec{.options = {.header = rows}};
+  const io::RowJudge judge(view, io::find_header(view, spec), spec, {});
+  const auto is_other = [&](size_t row) {
+    return judge.judge(sheet.rows[row]).flaw == io::Flaw::OtherHeader;
+  };
+  std::vector<size_t>& records = outline.records;
+  if (const auto other = std::ranges::find_if(records, is_other); other != records.end()) {
+    outline.next_table = *other;
+    records.erase(other, records.end());
+  }
+  std::erase_if(records, [&](size_t row) { return judge.judge(sheet.rows[row]).repeats_header; });
+}
+
 void take_footer(const Sheet& sheet, Outline& outline) {
   std::vector<size_t>& records = outline.records;
   if (records.size() < 2) return;
   const Row& first = sheet.rows[records.front()];
   const size_t label_column = std::ranges::find_if_not(first, &Cell::blank) - first.begin();
   const auto unlabelled = [&](size_t row) { return cell_at(sheet, row, label_column).blank(); };
+  const std::vector<io::TotalsRow> totals = io::find_totals([&](const io::RowVisitor& visit) {
+    for (const size_t row : records) visit(row, sheet.rows[row]);
+  });
   size_t end = records.size();
   for (size_t at = end - 1; at >= 1 && records.size() - at <= kMostFooterRows; --at) {
     const Row& row = sheet.rows[records[at]];
     const Cell& opening = *std::ranges::find_if_not(row, &Cell::blank);
-    const bool is_total =
-        words_in({opening}, kTotalWords) > 0 ||
-        (filled(row) < filled(first) && unlabelled(records[at]) && mentions_total(opening));
+    const bool is_total = io::mentions_totals(opening.text) &&
+                          ((filled(row) < filled(first) && unlabelled(records[at])) ||
+                           std::ranges::count(totals, records[at], &io::TotalsRow::origin) > 0);
     const bool is_note = filled(row) == 1 && filled(first) > 2 && records[at] > records[at - 1] + 1;
     const bool is_summary = unlabelled(records[at]) && numbers_in(row) == filled(row) &&
                             filled(row) + 1 < filled(first);
@@ -216,6 +228,7 @@ std::optional<Outline> outline_of(const io::FoundTable& table) {
     if (outline.headerless) take_no_header(sheet, outline);
     take_comments(sheet, outline);
     if (!outline.headerless) take_label_rows(sheet, outline);
+    if (!outline.headerless) take_repeated_headers(sheet, outline);
     take_footer(sheet, outline);
   }
   return outline;

@@ -22,6 +22,8 @@ struct Outline {
   std::vector<size_t> records;
   // Totals and notes under the records.
   std::vector<size_t> footer;
+  // The header of another table under this one.
+  std::optional<size_t> next_table;
 };
 
 // Nothing if the sheet is empty.

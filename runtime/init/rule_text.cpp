@@ -72,6 +72,7 @@ std::string options_text(const FileOptions& options) {
   if (options.skip > 0) parts.push_back(fmt::format("skip: {}", options.skip));
   add_text("comment", options.comment);
   if (!options.missing.empty()) parts.push_back("missing: " + literal_list(options.missing));
+  add_text("encoding", options.encoding);
   if (options.decimal) add_text("decimal", std::string(1, *options.decimal));
   return in_brackets(parts);
 }

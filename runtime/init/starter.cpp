@@ -14,6 +14,8 @@
 #include "runtime/init/names.h"
 #include "runtime/init/rule_text.h"
 #include "runtime/init/verify.h"
+#include "runtime/io/cells/flaw.h"
+#include "runtime/io/cells/text.h"
 
 namespace tare::init {
 namespace {
@@ -89,6 +91,25 @@ std::string path_from_rules(const Request& request) {
       .generic_string();
 }
 
+// Every column is declared, so every cell must be readable.
+void require_utf8(const io::Sheet& sheet) {
+  for (size_t row = 0; row < sheet.rows.size(); ++row) {
+    for (size_t column = 0; const io::Cell& cell : sheet.rows[row]) {
+      if (!io::is_utf8(cell.text)) {
+        throw Error(io::located(
+            error(fmt::format("`{}` is not UTF-8 text", io::excerpt(cell.text)))
+                .suggest(
+                    "save the file as UTF-8, or name its encoding, as in `--encoding windows-1252` "
+                    "for "
+                    "Western Europe and the Americas; others are `windows-1250`, `windows-1251`, "
+                    "`shift_jis`, `gbk` and `euc-kr`"),
+            sheet.place(row, column)));
+      }
+      ++column;
+    }
+  }
+}
+
 Error no_table(const Request& request, std::string help) {
   return Error(error(fmt::format("`{}` has no table to read", printable(request.data_path)))
                    .suggest(std::move(help)));
@@ -105,6 +126,7 @@ Starter make_starter(const Request& request) {
     throw no_table(request, "it needs a row of column names, with rows of values under it");
   const Candidate& chosen = *std::ranges::max_element(candidates, {}, &Candidate::likeness);
 
+  require_utf8(chosen.table->cells);
   Draft draft = draft_table(*chosen.table, chosen.outline, name);
   if (std::ranges::all_of(draft.columns, &DraftColumn::left_out)) {
     throw no_table(request, "every column is empty, or has dates or errors in it");

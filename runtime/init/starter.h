@@ -18,7 +18,7 @@ struct Request {
   // Where the rules will be kept; without it, in the working folder.
   std::optional<std::string> rule_path;
   std::optional<std::string> table_name;
-  // `sheet` or `path`, to pick one of several tables.
+  // `sheet` or `path`, to pick one of several tables, and `encoding`.
   FileOptions options;
 };
 

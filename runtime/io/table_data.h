@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "grammar/diagnostic.h"
 #include "runtime/base/buffer.h"
 
 namespace tare {
@@ -47,6 +48,8 @@ struct TableData {
   std::function<std::string(size_t row)> place_of;
   // Every file that was read.
   std::vector<std::string> files;
+  // What the designer should know of how the rows were read.
+  Diagnostics notes;
   // Keeps alive the memory of columns that are borrowed.
   std::shared_ptr<const void> lender;
 };

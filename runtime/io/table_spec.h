@@ -13,6 +13,10 @@ namespace tare {
 
 enum class CellKind : uint8_t { Number, Int, Percent, Bool, Text, Choice, Dice };
 
+inline bool is_amount(CellKind kind) {
+  return kind == CellKind::Number || kind == CellKind::Int || kind == CellKind::Percent;
+}
+
 struct ColumnSpec {
   std::string name;
   Span declared;

@@ -109,10 +109,11 @@ std::span<const search::Setting> changes_of(const search::Solution& solution) {
   return {&solution.setting, changes ? 1U : 0U};
 }
 
-Record checks_verdict(std::span<const CheckResult> checks) {
+Record checks_verdict(std::span<const CheckResult> checks, Diagnostics data_notes) {
+  std::ranges::move(warnings_of(checks), std::back_inserter(data_notes));
   Record record = checks_record(checks);
   record.push_back({"ok", std::ranges::none_of(checks, fails_the_run)});
-  record.push_back({"warnings", diagnostics_list(warnings_of(checks))});
+  record.push_back({"warnings", diagnostics_list(data_notes)});
   return record;
 }
 

@@ -30,7 +30,7 @@ Diagnostics warnings_of(std::span<const CheckResult> checks);
 std::span<const search::Setting> changes_of(const search::Solution& solution);
 
 // These add what the command says with its exit status and on standard error.
-Record checks_verdict(std::span<const CheckResult> checks);
+Record checks_verdict(std::span<const CheckResult> checks, Diagnostics data_notes);
 Record solution_verdict(const search::Solution& solution);
 Record tuning_verdict(const search::Tuning& tuning);
 

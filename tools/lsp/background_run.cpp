@@ -58,7 +58,9 @@ struct BackgroundRun::Shared {
     describe_given_params(evaluation, keeper);
     evaluation.load();
     try {
-      report(findings_of(evaluation.check(kFailuresListed)));
+      Findings found = findings_of(evaluation.check(kFailuresListed));
+      std::ranges::move(findings_of(evaluation.data_notes()), std::back_inserter(found));
+      report(std::move(found));
     } catch (const Error& fault) {
       // The values that the fault does not reach are what one needs in order to understand it.
       report(findings_of(fault.diagnostics()));

@@ -285,6 +285,7 @@ Flaw ColumnReader::parse_spelling(std::string_view text, SpelledNumber& number) 
     if (other && reading) {
       if (asks_about_mark()) return Flaw::UnsureDecimalMark;
       ++evidence.unsure;
+      evidence.grouped += std::fabs(reading->value) > std::fabs(other->value) ? 1 : 0;
     } else if (other) {
       if (decimal_.standing != DecimalMark::Guessed) return Flaw::OtherDecimalMark;
       ++evidence.disagree;

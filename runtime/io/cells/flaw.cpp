@@ -153,10 +153,23 @@ class CellWording {
     return diagnostic;
   }
 
-  Diagnostic other_decimal_mark(char mark) const {
+  Diagnostic other_decimal_mark(DecimalMark decimal) const {
+    const char mark = decimal.mark;
     if (setting_ != Setting::File) {
       return problem("`{0}` needs a number with a decimal point, not `{1}`",
                      "write it like `1250.5`");
+    }
+    if (decimal.standing == DecimalMark::Doubted) {
+      return error(
+                 words(
+                     "`{0}` has `{1}`, and too few numbers are like it to show that this file has "
+                     "a decimal {2}",
+                     mark_name(other_mark(mark))))
+          .note(
+              "others, such as `1.250` or `1,250`, would be a thousand times as much or as little")
+          .suggest(words(
+              "correct it if it is mistyped, or add `(decimal: \"{2}\")` after the file's name",
+              other_mark(mark)));
     }
     return error(words("`{0}` has `{1}`, but this file's numbers have a decimal {2}",
                        mark_name(mark)))
@@ -190,7 +203,7 @@ class CellWording {
 }  // namespace
 
 Diagnostic describe_cell(Flaw flaw, const std::string& text, const ColumnSpec& column,
-                         Setting setting, char mark) {
+                         Setting setting, DecimalMark decimal) {
   const CellWording say(text, column, setting);
   switch (flaw) {
     case Flaw::Blank:
@@ -237,7 +250,7 @@ Diagnostic describe_cell(Flaw flaw, const std::string& text, const ColumnSpec& c
           .suggest(fmt::format("a roll has up to {} dice, each with 1 to {} sides",
                                with_commas(limits::kDiceCount), with_commas(limits::kDiceSides)));
     case Flaw::OtherDecimalMark:
-      return say.other_decimal_mark(mark);
+      return say.other_decimal_mark(decimal);
     case Flaw::UnsureDecimalMark:
       return say.problem(
           "`{0}` has `{1}`, and no number in this file shows whether its decimal mark is a point "
@@ -288,6 +301,28 @@ Diagnostic describe_row(Flaw flaw, const std::string& text, Setting setting) {
     case Flaw::TextAfterQuote:
       return error(fmt::format("the quote that opens `{}` closes in the middle of a cell", text))
           .suggest(kQuoteHelp);
+    case Flaw::SwallowedRows:
+      return error(fmt::format("the quote that opens `{}` closes on a later line, and so makes one "
+                               "cell of several rows",
+                               text))
+          .suggest(kQuoteHelp);
+    case Flaw::OtherHeader:
+      return error("this row is another header, and its columns differ from those of the first")
+          .note(text.empty() ? "it lacks a name that the first has"
+                             : fmt::format("the first name that differs is `{}`", text))
+          .suggest(setting == Setting::File
+                       ? "give each table its own part of the file, as in `(cells: \"A1:F15\")`, "
+                         "or give both the same columns"
+                       : "take it out, and give the first header every column");
+    case Flaw::LongerRow:
+      return error(
+                 "this row has more cells than the header and the other rows, so some may be in "
+                 "the wrong column")
+          .suggest(setting == Setting::File
+                       ? "put quotes around a cell that holds the separator, as in `\"1,200\"`, or "
+                         "take out the spare separator at the end of the row"
+                       : "write a bar inside a cell as `\\|`, or take out the spare bar at the end "
+                         "of the row");
     case Flaw::LongRow:
       return error(fmt::format("this row is longer than {} MB", limits::kTextBytes >> 20))
           .suggest("look for a quote that is never closed");

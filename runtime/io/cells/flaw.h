@@ -5,6 +5,7 @@
 
 #include "grammar/diagnostic.h"
 #include "runtime/io/cells/cell.h"
+#include "runtime/io/cells/decimal_mark.h"
 #include "runtime/io/table_spec.h"
 
 namespace tare::io {
@@ -42,6 +43,9 @@ enum class Flaw : uint8_t {
   ItemWithoutField,
   // Of a row.
   ExtraCell,
+  LongerRow,
+  OtherHeader,
+  SwallowedRows,
   UnclosedQuote,
   TextAfterQuote,
   LongRow,
@@ -50,9 +54,9 @@ enum class Flaw : uint8_t {
 // Where cells were typed, which decides the options that a message can offer.
 enum class Setting : uint8_t { File, WrittenRows, SingleValue, Host };
 
-// `text` is an excerpt of what is wrong, and `mark` is the decimal mark that was used.
+// `text` is an excerpt of what is wrong, and `decimal` is the mark that was used.
 Diagnostic describe_cell(Flaw flaw, const std::string& text, const ColumnSpec& column,
-                         Setting setting, char mark);
+                         Setting setting, DecimalMark decimal);
 Diagnostic describe_row(Flaw flaw, const std::string& text, Setting setting);
 
 // A cause that lies with the whole file is reported for its first cell only.

@@ -117,6 +117,14 @@ std::optional<SpelledNumber> parse_number(std::string_view text, char mark) {
   return number;
 }
 
+std::optional<double> number_in(const Cell& cell, char mark) {
+  if (cell.is_number()) return cell.number;
+  if (cell.type != CellType::Text || cell.blank()) return {};
+  auto number = parse_number(cell.text, mark);
+  if (!number) number = parse_number(cell.text, other_mark(mark));
+  return number ? std::optional(number->value) : std::nullopt;
+}
+
 bool reads_both_ways(std::string_view text) {
   const auto with_comma = parse_number(text, ',');
   if (!with_comma) return false;

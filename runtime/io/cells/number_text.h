@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "runtime/io/cells/cell.h"
+
 namespace tare::io {
 
 struct SpelledNumber {
@@ -19,6 +21,10 @@ struct SpelledNumber {
 
 // `mark` is the decimal mark, `.` or `,`. The other one may group thousands.
 std::optional<SpelledNumber> parse_number(std::string_view text, char mark);
+
+// With `mark` as its decimal mark if it can be, and otherwise with the other.
+std::optional<double> number_in(const Cell& cell, char mark = '.');
+inline bool is_numeric(const Cell& cell) { return number_in(cell).has_value(); }
 
 // Whether `text` is a different number with each decimal mark, as `1.250` is.
 bool reads_both_ways(std::string_view text);

@@ -7,6 +7,7 @@
 #include <thread>
 #include <utility>
 
+#include "runtime/io/cells/text.h"
 #include "runtime/io/delimited/quick_cells.h"
 #include "runtime/io/delimited/records.h"
 #include "runtime/io/layout/sheet_rows.h"
@@ -18,6 +19,12 @@ namespace {
 constexpr size_t kChunksWorthThreads = 4;
 // A turn usually comes sooner than a sleeping thread wakes.
 constexpr int kYieldsBeforeSleep = 200;
+
+// The header, in which the cell has no digit, cannot pass.
+bool starts_as_number(const char* cell) {
+  return is_digit(cell[0]) ||
+         ((cell[0] == '"' || cell[0] == '-' || cell[0] == ' ') && is_digit(cell[1]));
+}
 
 // One thread's working memory.
 class ChunkReader {
@@ -50,7 +57,11 @@ class ChunkReader {
   }
 
   void choose_rows(size_t begin, size_t end) {
-    const bool has_comments = body_.options.comment.has_value();
+    const std::vector<uint64_t>& totals = body_.totals_offsets;
+    const auto next_totals = std::ranges::lower_bound(totals, records.offset_of(begin));
+    const bool has_others = body_.options.comment || !body_.judge.telling_column() ||
+                            (next_totals != totals.end() && *next_totals < records.end());
+    const size_t telling = body_.judge.telling_column().value_or(0);
     RowCells* const out = rows_.room(records.size());
     size_t count = 0;
     // The records from here up to the present one are all rows.
@@ -58,9 +69,9 @@ class ChunkReader {
     for (size_t record = begin; record < end; ++record) {
       const uint32_t first = records.first_cell(record);
       const RowCells cells{first, records.first_cell(record + 1) - first};
-      const char letter = records.bytes()[records.starts()[first]];
-      const bool surely_filled = letter > '"' && letter <= '~' && letter != body_.separator;
-      const bool ordinary = surely_filled && cells.count <= body_.header_width && !has_comments;
+      const bool ordinary = !has_others && cells.count <= body_.header_width &&
+                            telling < cells.count &&
+                            starts_as_number(records.bytes() + records.starts()[first + telling]);
       if (ordinary || admit(record, cells)) {
         out[count++] = cells;
       } else {
@@ -80,30 +91,22 @@ class ChunkReader {
   }
 
   bool admit(size_t record, RowCells cells) {
-    const RowCells opening{cells.first,
-                           static_cast<uint32_t>(std::min<size_t>(cells.count, body_.margin + 1))};
-    if (is_comment(next_filled(opening, 0).value_or(""), body_.options)) return false;
-    if (const auto extra = next_filled(cells, body_.header_width)) {
-      batch.refuse_row(records.line_of(record), Flaw::ExtraCell, *extra);
-      return false;
+    const std::span<const Cell> row = cells_.of(records, record);
+    if (is_empty_or_comment(row, body_.margin, body_.options)) {
+      // In a file of one column, this is how a blank cell differs from an empty line.
+      return body_.header_width == 1 && records.raw(cells.first).starts_with("\"\"") &&
+             row.front().blank();
     }
-    // In a file of one column, this is how a blank cell differs from an empty line.
-    const bool quoted_blank =
-        body_.header_width == 1 && records.raw(cells.first).starts_with("\"\"");
-    return quoted_blank || next_filled(cells, 0);
-  }
-
-  std::optional<std::string_view> next_filled(RowCells cells, size_t position) {
-    for (; position < cells.count; ++position) {
-      const std::string_view text = records.text(cells.first + position, scratch_);
-      if (!text.empty()) return text;
-    }
-    return {};
+    if (std::ranges::binary_search(body_.totals_offsets, records.offset_of(record))) return false;
+    const RowJudge::Verdict verdict = body_.judge.judge(row);
+    if (verdict.flaw != Flaw::None)
+      batch.refuse_row(records.line_of(record), verdict.flaw, verdict.text);
+    return verdict.flaw == Flaw::None && !verdict.repeats_header;
   }
 
   const Body& body_;
   Pile<RowCells> rows_;
-  std::string scratch_;
+  RecordCells cells_;
 };
 
 class ChunkedReading {

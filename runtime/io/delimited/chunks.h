@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runtime/io/delimited/delimited_text.h"
-#include "runtime/io/layout/header.h"
+#include "runtime/io/layout/row_judge.h"
 #include "runtime/io/table/table_builder.h"
 
 namespace tare::io {
@@ -19,7 +19,10 @@ struct Body {
   size_t header_width;
   size_t margin;
   ColumnSources sources;
+  RowJudge judge;
   size_t chunk_bytes;
+  // Where the rows of totals start, in order.
+  std::vector<uint64_t> totals_offsets;
 };
 
 // A row's origin is its first line.

@@ -18,6 +18,8 @@ namespace tare::io {
 namespace {
 
 constexpr size_t kPipeBytes = size_t{1} << 16;
+constexpr std::string_view kLfsPointer = "version https://git-lfs.";
+constexpr size_t kLongestLfsPointer = 1024;
 constexpr size_t kMostNeighbours = 2'000;
 
 FileVersion version_of(const struct stat& status) {
@@ -85,6 +87,15 @@ Diagnostic cannot_read(const std::string& title, std::string_view cause) {
 FileBytes::FileBytes(const DataFile& file, Span declared)
     : name_(file.path == "-" ? "standard input" : file.path),
       title_(file.path == "-" ? name_ : fmt::format("`{}`", printable(file.path))) {
+  open_file(file, declared);
+  if (size() > kLongestLfsPointer || !text(0, size()).starts_with(kLfsPointer)) return;
+  if (descriptor_ >= 0) close(descriptor_);
+  throw Error(cannot_read(title_, "it is only a Git LFS pointer, which stands in for the real file")
+                  .at(declared)
+                  .suggest("fetch the real one with `git lfs pull`"));
+}
+
+void FileBytes::open_file(const DataFile& file, Span declared) {
   if (file.answer.refusal) {
     throw Error(cannot_read(title_, refusal_cause(*file.answer.refusal)).at(declared));
   }

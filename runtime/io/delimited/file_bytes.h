@@ -48,6 +48,7 @@ class FileBytes {
   void require_unchanged() const;
 
  private:
+  void open_file(const DataFile& file, Span declared);
   void read_standard_input();
   [[noreturn]] void fail_as_changed() const;
 

@@ -317,7 +317,7 @@ void read_column(const Records& records, std::span<const RowCells> rows, size_t 
   const ColumnReader& reader = batch.column(column);
   const CellKind kind = reader.spec().kind;
   if (reader.spec().list || reader.asks_about_mark() || kind == CellKind::Choice ||
-      kind == CellKind::Dice) {
+      kind == CellKind::Dice || (batch.notes_signs() && is_amount(kind))) {
     for (size_t row = 0; row < rows.size(); ++row) pass.read_generally(row);
   } else if (kind == CellKind::Text) {
     pass.read_quickly<QuickTexts>(pass.most_bytes());

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "runtime/io/cells/text.h"
+#include "runtime/io/delimited/closing_rows.h"
 #include "runtime/io/encoding.h"
 #include "runtime/io/layout/sheet_rows.h"
 
@@ -66,9 +67,11 @@ class DelimitedReading {
 
   std::unique_ptr<TableBuilder> read_in_chunks(const DelimitedText& text) {
     const size_t skip = std::max(spec_.options.skip, 0);
-    const TextSheet top = text.first_rows(text.header_rows() + skip);
-    const Body body = find_body(top, skip, text.separator());
+    const TextSheet top = text.first_rows(text.header_rows() + skip + kHeaderSearchRows);
+    Body body = find_body(top, skip, text.separator());
     RowSource source = source_for(top.sheet, spec_.options, text.separator());
+    source.totals = take_totals(body);
+    source.positions = body.sources;
     source.place = [name = file_.name()](uint64_t line, std::optional<size_t>) {
       return Place{line_place(name, line)};
     };
@@ -84,13 +87,15 @@ class DelimitedReading {
       throw Error(*top.fault);
     }
     const Header header = require_header(view, spec_);
+    const ColumnSources sources = match_columns(view, header, spec_);
     return {.file = file_,
             .options = spec_.options,
             .separator = separator,
             .start = top.starts[std::min(header.end_row + skip, view.height())],
             .header_width = header.names.size(),
             .margin = header.margin,
-            .sources = match_columns(view, header, spec_),
+            .sources = sources,
+            .judge = RowJudge(view, header, spec_, sources),
             .chunk_bytes = from_.chunk_bytes};
   }
 

@@ -10,6 +10,7 @@
 
 #include "grammar/limits.h"
 #include "runtime/io/cells/text.h"
+#include "runtime/io/delimited/stray_quotes.h"
 
 namespace tare::io {
 namespace {
@@ -158,6 +159,7 @@ bool Records::split_within(uint64_t begin, uint64_t limit, uint64_t slack) {
 }
 
 void Records::load(uint64_t begin, size_t size) {
+  begin_ = begin;
   bytes_ = byte_room_.room(size + 1 + kPadding);
   file_.read(begin, {bytes_, size});
   // The feed ends the file's last record. Elsewhere it keeps a final `\r` from ending one early.
@@ -207,9 +209,21 @@ size_t Records::pass_quote(size_t quote) {
   if (next != separator_ && next != '\n' && next != '\r' &&
       (breaks > 0 || text.substr(quote, closing - quote).find(separator_) != kNowhere)) {
     add_fault(Flaw::TextAfterQuote, quote);
+  } else if (breaks > 0 && inner_breaks_before(count_ + 1) == inner_breaks_before(count_) &&
+             hides_rows(quote, closing)) {
+    add_fault(Flaw::SwallowedRows, quote);
   }
   if (breaks > 0) inner_breaks_.push_back({count_, inner_breaks_before(count_ + 1) + breaks});
   return closing + 1;
+}
+
+bool Records::hides_rows(size_t quote, size_t closing) const {
+  std::vector<std::string_view> before;
+  for (size_t cell = first_cells_[count_]; cell < cell_count_; ++cell) before.push_back(raw(cell));
+  const std::string_view text(bytes_, byte_count_);
+  const std::string_view after = text.substr(closing + 1);
+  return swallows_rows(before, text.substr(quote + 1, closing - quote - 1),
+                       after.substr(0, after.find_first_of("\r\n")), separator_);
 }
 
 void Records::add_fault(Flaw flaw, size_t quote) {
@@ -236,6 +250,16 @@ std::string_view Records::text(size_t cell, std::string& scratch) const {
     }
   }
   return without_guard(trim(text));
+}
+
+std::span<const Cell> RecordCells::of(const Records& records, size_t record) {
+  const size_t first = records.first_cell(record);
+  cells_.resize(records.first_cell(record + 1) - first);
+  unquoted_.resize(std::max(unquoted_.size(), cells_.size()));
+  for (size_t cell = 0; cell < cells_.size(); ++cell) {
+    cells_[cell].text = records.text(first + cell, unquoted_[cell]);
+  }
+  return cells_;
 }
 
 std::optional<uint64_t> next_line_start(const FileBytes& file, uint64_t offset) {

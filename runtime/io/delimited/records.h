@@ -13,7 +13,8 @@ namespace tare::io {
 
 // A quote opens a quoted cell only at the cell's start, after any spaces; elsewhere it is text.
 // A cell that goes on after its closing quote, like `"Big" Joe`, is taken as typed, unless its
-// quotes hold a separator or a line break: then one of them is probably a stray.
+// quotes hold a separator or a line break: then one of them is probably a stray. So are quotes
+// around lines that read as rows.
 class Records {
  public:
   // This many bytes may be read past the end of any cell.
@@ -37,6 +38,8 @@ class Records {
   size_t size() const { return count_; }
   // In the file. After a fault that nothing can be read past, it is the file's end.
   uint64_t end() const { return end_; }
+  // In the file.
+  uint64_t offset_of(size_t record) const { return begin_ + starts_[first_cells_[record]]; }
   // Counting from 0. For `size()`, it is the line after the last.
   uint64_t line_of(size_t record) const {
     return record + (inner_breaks_.empty() ? 0 : inner_breaks_before(record));
@@ -66,6 +69,7 @@ class Records {
   void load(uint64_t begin, size_t size);
   void scan(size_t limit);
   size_t pass_quote(size_t quote);
+  bool hides_rows(size_t quote, size_t closing) const;
   void add_fault(Flaw flaw, size_t quote);
   uint64_t inner_breaks_before(size_t record) const;
 
@@ -80,9 +84,20 @@ class Records {
   size_t byte_count_ = 0;
   size_t cell_count_ = 0;
   size_t count_ = 0;
+  uint64_t begin_ = 0;
   uint64_t end_ = 0;
   std::vector<InnerBreaks> inner_breaks_;
   std::vector<Fault> faults_;
+};
+
+// One record's cells at a time, valid until the next.
+class RecordCells {
+ public:
+  std::span<const Cell> of(const Records& records, size_t record);
+
+ private:
+  std::vector<Cell> cells_;
+  std::vector<std::string> unquoted_;
 };
 
 // The first place at or soon after `offset`, which is not 0, that follows a line end.

@@ -7,6 +7,7 @@
 
 #include "grammar/wording.h"
 #include "runtime/io/cells/flaw.h"
+#include "runtime/io/cells/number_text.h"
 #include "runtime/io/cells/text.h"
 #include "runtime/io/glob.h"
 #include "runtime/io/layout/sheet_rows.h"
@@ -144,6 +145,42 @@ size_t require_positions(const TableSpec& spec) {
   return last;
 }
 
+// A row above the header that names some of the columns too, and has a record under it.
+std::optional<size_t> earlier_header(const View& view, const Header& header,
+                                     const TableSpec& spec) {
+  const std::vector<std::string> wanted = loose_wanted_names(spec);
+  std::optional<size_t> found;
+  bool is_complete = false;
+  for (size_t row = 0; row < header.first_row; ++row) {
+    const std::vector<Cell> cells = view.row(row);
+    if (is_empty_or_comment(cells, header.margin, spec.options)) continue;
+    const bool has_number = std::ranges::any_of(cells, is_numeric);
+    const bool is_wide = std::ssize(cells) - std::ranges::count_if(cells, &Cell::blank) > 1 &&
+                         !is_merged_title(view, row);
+    if (found && (is_complete || (is_wide && has_number))) return found;
+    const Header rival = header_at(view, row, row + 1, wanted);
+    if (rival.matches == 0 || (has_number && rival.matches == 1) || !is_wide) continue;
+    found = row;
+    is_complete = rival.matches > 1 && has_required_columns(rival, spec);
+  }
+  return {};
+}
+
+void refuse_earlier_header(const View& view, const Header& header, const TableSpec& spec) {
+  const std::optional<size_t> earlier = earlier_header(view, header, spec);
+  if (!earlier) return;
+  throw Error(
+      located(error(fmt::format("{} has two headers with columns of `{}`, so it holds two tables",
+                                view.sheet().name, spec.name)),
+              view.places()(*earlier, {}))
+          .at(spec.declared)
+          .note(fmt::format("the second is at {}", view.places()(header.first_row, {}).name))
+          .suggest(fmt::format(
+              "give both the same columns, or say which to read: add `(header: {})` after "
+              "the file's name for the second, or a range such as `(cells: \"A1:F15\")`",
+              view.rows_before() + header.first_row + 1)));
+}
+
 class Matcher {
  public:
   Matcher(const View& view, const Header& header, const TableSpec& spec)
@@ -153,13 +190,15 @@ class Matcher {
     const ColumnFinder finder(header_.names);
     ColumnSources sources;
     std::vector<const ColumnSpec*> absent;
+    std::vector<const ColumnSpec*> defaulted;
     for (const ColumnSpec& column : spec_.columns) {
       const std::vector<size_t> found = finder.find(column);
       if (found.size() > 1) add(matched_twice(column, found), column);
-      if (found.empty() && !column.fallback) absent.push_back(&column);
+      if (found.empty()) (column.fallback ? defaulted : absent).push_back(&column);
       sources.push_back(found.empty() ? std::nullopt : std::optional(found.front()));
     }
     if (!absent.empty()) add_absent(absent, spare_names(sources));
+    if (!defaulted.empty()) add_misspelt(defaulted, spare_names(sources));
     if (!problems_.empty()) throw Error(std::move(problems_));
     return sources;
   }
@@ -177,6 +216,32 @@ class Matcher {
     problems_.push_back(error(fmt::format("{} lacks {} of `{}`, of which these are the first {}",
                                           view_.sheet().name, counted(std::ssize(absent), "column"),
                                           spec_.name, kListedMistakes)));
+  }
+
+  // A `default:` stands in for a column that is absent, not for one that is spelt another way.
+  void add_misspelt(std::span<const ColumnSpec* const> defaulted,
+                    const std::vector<std::string>& spare) {
+    const auto garbled = std::ranges::find_if_not(header_.names, is_utf8);
+    for (const ColumnSpec* column : defaulted) {
+      const std::string& name = wanted_name(*column);
+      if (column->position || name.starts_with('$') || problems_.size() >= kListedMistakes)
+        continue;
+      const bool is_ascii = std::ranges::all_of(name, [](uint8_t byte) { return byte < 0x80; });
+      if (!is_ascii && garbled != header_.names.end()) {
+        add(error(fmt::format("`{}` may be the column `{}`, whose name is not UTF-8 text",
+                              column->name, excerpt(*garbled)))
+                .suggest(kEncodingHelp),
+            *column);
+      } else if (const auto found = misspelling_of(name, spare)) {
+        add(error(fmt::format("`{}` is not in {}, but `{}` is", excerpt(name), view_.sheet().name,
+                              *found))
+                .suggest(
+                    fmt::format("give `{}` the option `(from: \"{}\")`, or correct the name; if it "
+                                "is something else, declare it as a column too",
+                                column->name, *found)),
+            *column);
+      }
+    }
   }
 
   std::vector<std::string> spare_names(const ColumnSources& sources) const {
@@ -275,6 +340,7 @@ Header require_header(const View& view, const TableSpec& spec) {
     }
     return header;
   }
+  if (!spec.options.header && !spec.options.grid) refuse_earlier_header(view, header, spec);
   if (header.end_row > 0) return header;
   const std::string& name = view.sheet().name;
   if (view.sheet().rows.empty()) {

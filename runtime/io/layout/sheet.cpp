@@ -104,8 +104,17 @@ Cell View::at(size_t row, size_t column) const {
   if (transposed_) std::swap(row, column);
   if (column >= cells_in_line(row)) return {};
   Cell cell = sheet_.rows[range_.top + row][range_.left + column];
-  if (transposed_) std::swap(cell.joins_above, cell.joins_left);
+  if (transposed_) {
+    std::swap(cell.joins_above, cell.joins_left);
+    cell.aggregates = cell.in_totals_row = false;
+  }
   return cell;
+}
+
+std::vector<Cell> View::row(size_t row) const {
+  std::vector<Cell> cells(width(row));
+  for (size_t column = 0; column < cells.size(); ++column) cells[column] = at(row, column);
+  return cells;
 }
 
 std::optional<size_t> View::next_filled(size_t row, size_t column) const {

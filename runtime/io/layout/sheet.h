@@ -64,6 +64,7 @@ class View {
   size_t width(size_t row) const;
   // Blank outside the view.
   Cell at(size_t row, size_t column) const;
+  std::vector<Cell> row(size_t row) const;
   // The first filled cell of the row at or after `column`.
   std::optional<size_t> next_filled(size_t row, size_t column = 0) const;
   // The first column with a filled cell in `row` or under it.

@@ -2,6 +2,7 @@
 #include "runtime/io/layout/sheet_rows.h"
 
 #include "runtime/io/layout/header.h"
+#include "runtime/io/layout/row_judge.h"
 
 namespace tare::io {
 namespace {
@@ -33,6 +34,7 @@ class SheetRows {
       : spec_(spec), view_(sheet, spec), header_(require_header(view_, spec)) {
     if (!spec.options.grid) {
       layout_.sources = match_columns(view_, header_, spec);
+      if (may_have_totals()) totals_ = find_totals([&](const RowVisitor& visit) { walk(visit); });
       return;
     }
     const Header parts{header_.first_row, header_.end_row, {"$row", "$column", "$value"}};
@@ -55,14 +57,25 @@ class SheetRows {
         };
   }
 
+  const ColumnSources& sources() const { return layout_.sources; }
+  const std::vector<TotalsRow>& totals() const { return totals_; }
+
   void fill(TableBuilder& table) const {
     Batch batch = table.make_batch();
-    const size_t margin = layout_.grid ? layout_.label_column : header_.margin;
-    for (size_t row = header_.end_row + spec_.options.skip; row < view_.height(); ++row) {
-      if (is_empty_or_comment(view_, row, margin, spec_.options)) continue;
-      const std::optional<size_t> extra = view_.next_filled(row, header_.names.size());
-      if (extra && view_.sheet().cells_can_shift) {
-        batch.refuse_row(row * layout_.stride, Flaw::ExtraCell, view_.at(row, *extra).text);
+    const RowJudge judge = make_judge();
+    auto next_totals = totals_.begin();
+    for (size_t row = first_row(); row < view_.height(); ++row) {
+      if (next_totals != totals_.end() && next_totals->origin == row) {
+        ++next_totals;
+        continue;
+      }
+      if (is_empty_or_comment(view_, row, margin(), spec_.options)) continue;
+      const RowJudge::Verdict verdict = judge.judge(view_.row(row));
+      if (verdict.repeats_header) continue;
+      if (verdict.flaw != Flaw::None) {
+        batch.refuse_row(row * layout_.stride, verdict.flaw, verdict.text);
+        // The rows of the other table would only add puzzling mistakes.
+        if (verdict.flaw == Flaw::OtherHeader) break;
       } else if (layout_.grid) {
         add_grid_row(row, batch);
       } else {
@@ -73,6 +86,33 @@ class SheetRows {
   }
 
  private:
+  size_t first_row() const { return header_.end_row + spec_.options.skip; }
+  size_t margin() const { return layout_.grid ? layout_.label_column : header_.margin; }
+
+  RowJudge make_judge() const {
+    return {view_, header_, spec_, layout_.grid ? ColumnSources{} : layout_.sources};
+  }
+
+  bool may_have_totals() const {
+    size_t looked_at = 0;
+    for (size_t row = view_.height(); row > first_row() && looked_at < kClosingRows; --row) {
+      if (is_empty_or_comment(view_, row - 1, margin(), spec_.options)) continue;
+      if (may_be_totals(view_.row(row - 1))) return true;
+      ++looked_at;
+    }
+    return false;
+  }
+
+  void walk(const RowVisitor& visit) const {
+    const RowJudge judge = make_judge();
+    for (size_t row = first_row(); row < view_.height(); ++row) {
+      const std::vector<Cell> cells = view_.row(row);
+      const bool is_record = !is_empty_or_comment(view_, row, margin(), spec_.options) &&
+                             !judge.judge(cells).repeats_header;
+      visit(row, is_record ? std::span(cells) : std::span<const Cell>());
+    }
+  }
+
   void add_grid_row(size_t row, Batch& batch) const {
     for (size_t column = layout_.label_column + 1; column < header_.names.size(); ++column) {
       if (header_.names[column].empty() && view_.at(row, column).blank()) continue;
@@ -99,18 +139,25 @@ class SheetRows {
   View view_;
   Header header_;
   Layout layout_;
+  std::vector<TotalsRow> totals_;
 };
 
 }  // namespace
 
+bool is_empty_or_comment(std::span<const Cell> row, size_t margin, const FileOptions& options) {
+  const size_t first = std::ranges::find_if_not(row, &Cell::blank) - row.begin();
+  return first == row.size() || (first <= margin && is_comment(row[first].text, options));
+}
+
 bool is_empty_or_comment(const View& view, size_t row, size_t margin, const FileOptions& options) {
-  const std::optional<size_t> first = view.next_filled(row);
-  return !first || (*first <= margin && is_comment(view.at(row, *first).text, options));
+  return is_empty_or_comment(view.row(row), margin, options);
 }
 
 RowSource rows_of_sheet(const Sheet& sheet, const TableSpec& spec, RowSource source) {
   const SheetRows rows(sheet, spec);
   source.place = rows.places();
+  source.totals = rows.totals();
+  source.positions = rows.sources();
   source.fill = [rows](TableBuilder& table) { rows.fill(table); };
   return source;
 }

@@ -15,6 +15,7 @@ inline bool is_comment(std::string_view first_cell, const FileOptions& options) 
 }
 
 // A comment starts in the table's first column, or in the `margin` columns to the left of that.
+bool is_empty_or_comment(std::span<const Cell> row, size_t margin, const FileOptions& options);
 bool is_empty_or_comment(const View& view, size_t row, size_t margin, const FileOptions& options);
 
 }  // namespace tare::io

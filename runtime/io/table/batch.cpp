@@ -2,6 +2,7 @@
 #include "runtime/io/table/batch.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace tare::io {
 namespace {
@@ -11,8 +12,8 @@ constexpr size_t kKeptBytes = 256;
 
 }  // namespace
 
-Batch::Batch(const TableSpec& spec, DecimalMark decimal, bool filtered)
-    : filtered_(filtered), firm_in_column_(spec.columns.size()) {
+Batch::Batch(const TableSpec& spec, DecimalMark decimal, bool filtered, bool notes_signs)
+    : filtered_(filtered), notes_signs_(notes_signs), firm_in_column_(spec.columns.size()) {
   columns_.reserve(spec.columns.size());
   for (const ColumnSpec& column : spec.columns) {
     columns_.emplace_back(column, spec.options.missing, decimal);
@@ -23,8 +24,14 @@ void Batch::clear() {
   for (ColumnReader& column : columns_) column.clear();
   origins_ = {};
   mistakes_ = {};
+  signs_.clear();
   std::ranges::fill(firm_in_column_, 0);
   firm_rows_ = 0;
+}
+
+void Batch::note_sign(size_t column, size_t row) {
+  const DecimalEvidence evidence = std::exchange(columns_[column].evidence, {});
+  if (evidence != DecimalEvidence{}) signs_.push_back({row, column, evidence});
 }
 
 void Batch::refuse_row(uint64_t origin, Flaw flaw, std::string_view text) {

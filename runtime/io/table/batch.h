@@ -23,7 +23,7 @@ struct Mistake {
   bool excusable = false;
   std::string text;
   // The decimal mark of its file, once it is part of a table.
-  std::optional<char> mark;
+  std::optional<DecimalMark> mark;
 };
 
 struct Mistakes {
@@ -47,7 +47,14 @@ struct Mistakes {
 
 class Batch {
  public:
-  Batch(const TableSpec& spec, DecimalMark decimal, bool filtered);
+  // What one cell showed of the decimal mark.
+  struct Sign {
+    size_t row;
+    size_t column;
+    DecimalEvidence evidence;
+  };
+
+  Batch(const TableSpec& spec, DecimalMark decimal, bool filtered, bool notes_signs = false);
 
   void clear();
   // Every row that is added needs one cell read in each column, in the order of the rows.
@@ -55,6 +62,7 @@ class Batch {
   void read(size_t column, size_t row, const Cell& cell) {
     const Flaw flaw = columns_[column].read(cell);
     if (flaw != Flaw::None) refuse_cell(column, row, flaw, columns_[column].culprit());
+    if (notes_signs_) note_sign(column, row);
   }
   void read_items(size_t column, size_t row, std::span<const Cell> items) {
     const Flaw flaw = columns_[column].read_cells(items);
@@ -71,11 +79,18 @@ class Batch {
   const ColumnReader& column(size_t index) const { return columns_[index]; }
   const Origins& origins() const { return origins_; }
   Mistakes& mistakes() { return mistakes_; }
+  // If so, evidence is kept cell by cell, and every number must come through `read`.
+  bool notes_signs() const { return notes_signs_; }
+  const std::vector<Sign>& signs() const { return signs_; }
 
  private:
   void refuse_cell(size_t column, size_t row, Flaw flaw, std::string_view text);
 
+  void note_sign(size_t column, size_t row);
+
   bool filtered_;
+  bool notes_signs_;
+  std::vector<Sign> signs_;
   std::vector<ColumnReader> columns_;
   Origins origins_;
   Mistakes mistakes_;

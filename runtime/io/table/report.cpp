@@ -17,9 +17,10 @@ namespace {
 
 Diagnostic describe(const Mistake& mistake, const TableSpec& spec, const RowSource& source) {
   const std::string text = excerpt(mistake.text);
-  return located(mistake.column ? describe_cell(mistake.flaw, text, spec.columns[*mistake.column],
-                                                source.setting, mistake.mark.value_or('.'))
-                                : describe_row(mistake.flaw, text, source.setting),
+  return located(mistake.column
+                     ? describe_cell(mistake.flaw, text, spec.columns[*mistake.column],
+                                     source.setting, mistake.mark.value_or(DecimalMark{}))
+                     : describe_row(mistake.flaw, text, source.setting),
                  source.place(mistake.origin, mistake.column));
 }
 
@@ -42,6 +43,16 @@ Diagnostic describe(const RepeatedKeys::Repeat& repeat, const TableSpec& spec,
 }
 
 }  // namespace
+
+Diagnostic totals_note(const TableSpec& spec, std::string_view label, size_t count) {
+  return warning(fmt::format(
+                     "`{}` leaves out {}, which sums up the rows above it{}", spec.name,
+                     label.empty() ? "this row" : fmt::format("the row `{}`", excerpt(label)),
+                     count > 1 ? fmt::format(", and {} like it",
+                                             counted(static_cast<int64_t>(count - 1), "more row"))
+                               : ""))
+      .at(spec.declared);
+}
 
 Diagnostics report(const TableSpec& spec, const RowSource& source, const TableData& data,
                    const Origins& origins, const Mistakes& mistakes, const RepeatedKeys& repeats) {

@@ -59,16 +59,79 @@ std::unique_ptr<TableBuilder> TableBuilder::read(const TableSpec& spec, const Ro
                                                  const RowFilter& filter) {
   auto table = std::make_unique<TableBuilder>(spec, source, filter);
   source.fill(*table);
-  const auto mark = corrected_mark(source.decimal, table->evidence_, source.point_if_unsure);
-  if (!mark) return table;
-  table.reset();
-  RowSource corrected = source;
-  corrected.decimal = *mark;
-  return read(spec, corrected, filter);
+  if (source.decimal.standing == DecimalMark::Guessed) {
+    const DecimalBallot all_rows(source.decimal.mark, source.point_if_unsure, table->evidence_);
+    DecimalMark mark = all_rows.winner();
+    if (const auto kept =
+            filter && all_rows.is_open() ? table->evidence_of_kept_rows() : std::nullopt) {
+      mark =
+          DecimalBallot(source.decimal.mark, source.point_if_unsure, *kept).winner_within(all_rows);
+    }
+    if (!all_rows.guess_stands_for(mark)) {
+      table.reset();
+      RowSource corrected = source;
+      corrected.decimal = mark;
+      return read(spec, corrected, filter);
+    }
+  }
+  table->note_totals();
+  return table;
+}
+
+std::optional<Buffer<uint8_t>> TableBuilder::rows_kept() {
+  fit_columns();
+  try {
+    return apply_filter();
+  } catch (const Error&) {
+    return {};
+  }
+}
+
+std::optional<std::vector<DecimalEvidence>> TableBuilder::evidence_of_kept_rows() const {
+  TableBuilder again(spec_, source_, filter_);
+  again.notes_signs_ = true;
+  source_.fill(again);
+  const std::optional<Buffer<uint8_t>> keep = again.rows_kept();
+  if (!keep) return {};
+  std::vector<DecimalEvidence> columns(spec_.columns.size());
+  for (const Batch::Sign& sign : again.signs_) {
+    if ((*keep)[sign.row] != 0) columns[sign.column].add(sign.evidence);
+  }
+  return columns;
+}
+
+// The designer is told of those that the table's `where` would not have left out anyway.
+void TableBuilder::note_totals() {
+  std::vector<const TotalsRow*> rows;
+  for (const TotalsRow& row : source_.totals) rows.push_back(&row);
+  if (filter_ && !rows.empty()) {
+    TableBuilder aside(spec_, source_, filter_);
+    Batch batch = aside.make_batch();
+    for (size_t row = 0; row < rows.size(); ++row) {
+      batch.add_rows(rows[row]->origin, 1);
+      for (size_t column = 0; const std::optional<size_t>& at : source_.positions) {
+        const std::vector<Cell>& cells = rows[row]->cells;
+        batch.read(column++, row, at && *at < cells.size() ? cells[*at] : Cell{});
+      }
+    }
+    aside.add_only_batch(batch);
+    const bool readable = std::ranges::all_of(aside.mistakes_.listed, &Mistake::excusable);
+    if (const auto keep = readable ? aside.rows_kept() : std::nullopt) {
+      std::erase_if(
+          rows, [&](const TotalsRow* row) { return (*keep)[row - source_.totals.data()] == 0; });
+    }
+  }
+  if (rows.empty()) return;
+  data_.notes.push_back(located(totals_note(spec_, label_of(rows.front()->cells), rows.size()),
+                                source_.place(rows.front()->origin, {})));
 }
 
 TableBuilder::TableBuilder(const TableSpec& spec, RowSource source, const RowFilter& filter)
-    : spec_(spec), source_(std::move(source)), filter_(filter), extents_(spec.columns.size()) {
+    : spec_(spec),
+      source_(std::move(source)),
+      filter_(filter),
+      extents_(spec.columns.size()),
+      evidence_(spec.columns.size()) {
   data_.columns.resize(spec.columns.size());
   for (size_t column = 0; column < extents_.size(); ++column) make_room(column, 1);
   data_.place_of = [origins = origins_, place = source_.place](size_t row) {
@@ -90,11 +153,15 @@ void TableBuilder::take_whole(size_t column, ColumnData data) {
 }
 
 TableBuilder::Slot TableBuilder::reserve(Batch& batch, uint64_t first_origin, double progress) {
+  for (Batch::Sign sign : batch.signs()) {
+    sign.row += data_.rows;
+    signs_.push_back(sign);
+  }
   add_rows(batch.mistakes(), batch.origins(), first_origin);
   Slot slot{.starts = extents_};
   for (size_t column = 0; column < extents_.size(); ++column) {
     const ColumnReader& reader = batch.column(column);
-    evidence_.add(reader.evidence);
+    evidence_[column].add(reader.evidence);
     count_of(extents_[column], Per::Row) = data_.rows;
     count_of(extents_[column], Per::Item) +=
         whole_columns_.contains(column) ? batch.origins().rows() : reader.items.item_count();
@@ -113,7 +180,7 @@ void TableBuilder::take_mistakes(Mistakes& more, uint64_t first_origin) {
     if (!mistakes_.has_room(mistake.flaw, mistake.excusable, firm_mistakes_)) continue;
     mistake.origin += first_origin;
     mistake.row += data_.rows;
-    mistake.mark = mistake.mark.value_or(source_.decimal.mark);
+    mistake.mark = mistake.mark.value_or(source_.decimal);
     mistakes_.listed.push_back(std::move(mistake));
   }
   for (const size_t row : more.keyless_rows) mistakes_.keyless_rows.push_back(data_.rows + row);
@@ -142,6 +209,7 @@ void TableBuilder::store(const Batch& batch, Slot slot) {
 
 void TableBuilder::append(TableBuilder& part, uint64_t first_origin, double progress) {
   part.fit_columns();
+  std::ranges::move(part.data_.notes, std::back_inserter(data_.notes));
   add_rows(part.mistakes_, *part.origins_, first_origin);
   for (size_t column = 0; column < extents_.size(); ++column) {
     const Extent start = extents_[column];

@@ -8,6 +8,7 @@
 #include <set>
 #include <shared_mutex>
 
+#include "runtime/io/layout/totals.h"
 #include "runtime/io/read_table.h"
 #include "runtime/io/table/batch.h"
 
@@ -27,6 +28,10 @@ struct RowSource {
   PlaceNamer place;
   // Adds every row. It is called again if the decimal mark was guessed wrongly.
   std::function<void(TableBuilder& table)> fill;
+  // Rows that `fill` leaves out for summing up the others, and the cell that each column would
+  // read.
+  std::vector<TotalsRow> totals;
+  std::vector<std::optional<size_t>> positions;
   // What this file lacks, which is a mistake unless another file of the table has it: its records
   // as a whole, or in all of them the field for a declared column.
   std::optional<Diagnostic> no_records;
@@ -54,7 +59,7 @@ class TableBuilder {
                                             std::vector<std::unique_ptr<TableBuilder>> parts);
   TableBuilder(const TableSpec& spec, RowSource source, const RowFilter& filter);
 
-  Batch make_batch() const { return {spec_, source_.decimal, filter_ != nullptr}; }
+  Batch make_batch() const { return {spec_, source_.decimal, filter_ != nullptr, notes_signs_}; }
   // A column that already has all its rows, and that the batches leave out.
   void take_whole(size_t column, ColumnData data);
   // One call at a time, in the order of the rows. The batch's origins count from `first_origin`,
@@ -75,6 +80,10 @@ class TableBuilder {
   void take_mistakes(Mistakes& more, uint64_t first_origin);
   void make_room(size_t column, double progress);
   Buffer<uint8_t> apply_filter();
+  // Nothing if the `where` cannot be worked out, which `finish` reports.
+  std::optional<Buffer<uint8_t>> rows_kept();
+  std::optional<std::vector<DecimalEvidence>> evidence_of_kept_rows() const;
+  void note_totals();
 
   const TableSpec& spec_;
   RowSource source_;
@@ -87,7 +96,9 @@ class TableBuilder {
   Mistakes mistakes_;
   size_t firm_mistakes_ = 0;
   std::set<Flaw> met_once_;
-  DecimalEvidence evidence_;
+  std::vector<DecimalEvidence> evidence_;
+  bool notes_signs_ = false;
+  std::vector<Batch::Sign> signs_;
 };
 
 }  // namespace tare::io

@@ -14,6 +14,7 @@
 
 #include "grammar/limits.h"
 #include "grammar/parse.h"
+#include "grammar/wording.h"
 #include "runtime/io/formats.h"
 #include "runtime/io/root_folder.h"
 #include "runtime/records/reports.h"
@@ -172,6 +173,11 @@ ExitStatus with_evaluation(const std::optional<std::string>& file, const Argumen
     // A watch tells what changed in the files, not in the values that were tried.
     auto untouched = use.turns_knobs && arguments.has("--watch") ? evaluation->copy() : nullptr;
     status = work(*evaluation);
+    for (const Diagnostic& note : evaluation->data_notes()) {
+      const std::string place =
+          note.data_place.empty() ? note.labels.front().span.place() : note.data_place;
+      console.note(fmt::format("note: {}: {}\n", printable(place), note.message));
+    }
     if (arguments.has("--timings")) {
       console.note('\n' + table_text(timings_table(evaluation->timings()), Style{}));
     }

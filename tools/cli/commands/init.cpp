@@ -62,7 +62,7 @@ ExitStatus write_starter(const Arguments& arguments, Console& console) {
                              "quotes around a pattern such as `\"units/*.json\"`"));
   }
   if (example) {
-    for (const std::string_view option : {"--name", "--sheet", "--path"}) {
+    for (const std::string_view option : {"--name", "--sheet", "--path", "--encoding"}) {
       if (!arguments.has(option)) continue;
       throw Error(error(fmt::format("`{}` is for a data file, not for `--example`", option))
                       .suggest("take it out"));
@@ -73,6 +73,7 @@ ExitStatus write_starter(const Arguments& arguments, Console& console) {
   init::Request request{.data_path = arguments.words[0], .table_name = arguments.value("--name")};
   request.options.sheet = arguments.value("--sheet");
   request.options.path = arguments.value("--path");
+  request.options.encoding = arguments.value("--encoding");
   if (request.data_path == "-") {
     throw Error(error("`tare init` cannot read standard input")
                     .suggest("save the data in a file, so that the rules can name it"));
@@ -102,6 +103,9 @@ constexpr auto kInitOptions = std::to_array<Option>({
     {.name = "--name", .value = "NAME", .help = "The table's name (default: the file's)"},
     {.name = "--sheet", .value = "SHEET", .help = "The sheet of a workbook to read"},
     {.name = "--path", .value = "PATH", .help = "Where the records are in a JSON file"},
+    {.name = "--encoding",
+     .value = "NAME",
+     .help = "How the file stores its letters, if not as UTF-8"},
 });
 
 constexpr auto kInitExamples = std::to_array<Example>({
