@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(tare VERSION 0.1.0 DESCRIPTION "A rules language for game balance" LANGUAGES C CXX)
+project(tare VERSION 0.2.0 DESCRIPTION "A rules language for game balance" LANGUAGES C CXX)
 
 option(TARE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(TARE_BUILD_BENCH "Build the benchmark driver" ${PROJECT_IS_TOP_LEVEL})

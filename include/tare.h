@@ -47,7 +47,7 @@ struct ArrowSchema;
 struct ArrowArray;
 struct ArrowArrayStream;
 
-/* "0.1.0". It is never freed. */
+/* "0.2.0". It is never freed. */
 TARE_API const char* tare_version(void);
 
 /* ---- Values: a formula's result, and every report, as a tree that never changes ---- */

@@ -195,7 +195,7 @@ void take_footer(const Sheet& sheet, Outline& outline) {
     const Cell& opening = *std::ranges::find_if_not(row, &Cell::blank);
     const bool is_total = io::mentions_totals(opening.text) &&
                           ((filled(row) < filled(first) && unlabelled(records[at])) ||
-                           std::ranges::count(totals, records[at], &io::TotalsRow::origin) > 0);
+                           io::is_among(totals, records[at]));
     const bool is_note = filled(row) == 1 && filled(first) > 2 && records[at] > records[at - 1] + 1;
     const bool is_summary = unlabelled(records[at]) && numbers_in(row) == filled(row) &&
                             filled(row) + 1 < filled(first);

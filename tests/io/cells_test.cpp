@@ -139,11 +139,11 @@ TEST_CASE("a number is scaled, held to its range, and turned to base measures") 
 
 TEST_CASE("one decimal mark holds for the whole file") {
   const TableSpec spec = declare("a: number, b: number");
-  CHECK(read_csv(spec, "a;b\n1.250;1,5\n") == "[1250] [1.5]");
+  CHECK(read_csv(spec, "a;b\n1.250;1,5\n3;0,5\n") == "[1250, 3] [1.5, 0.5]");
   CHECK(read_csv(spec, "a;b\n1.250;1.5\n") == "[1.25] [1.5]");
-  CHECK(read_csv(spec, "a\tb\n1.250\t1,5\n") == "[1250] [1.5]");
+  CHECK(read_csv(spec, "a\tb\n1.250\t1,5\n3\t0,5\n") == "[1250, 3] [1.5, 0.5]");
   CHECK(read_csv(spec, "a,b\n\"1,250\",1.250\n") == "[1250] [1.25]");
-  CHECK(read_csv(spec, "a,b\n\"1,250\",\"0,5\"\n") == "[1.25] [0.5]");
+  CHECK(read_csv(spec, "a,b\n\"1,250\",\"0,5\"\n3,\"1,5\"\n") == "[1.25, 3] [0.5, 1.5]");
   CHECK(read_csv(spec, "a;b\n1,250;2,500\n") ==
         "t.csv:2: `a` has `1,250`, and no number in this file shows whether its decimal mark is a "
         "point or a comma");

@@ -56,9 +56,9 @@ TEST_CASE("cells and lines come back as they were written, wherever the chunks' 
       for (List& column : columns) {
         const bool quoted = random() % 2 == 0;
         const std::string cell =
-            "x" +
-            (quoted ? random_text(random, {"\"", ",", "\n", "\r\n", "\r", "ä", "y z", "p,q\n"}, 12)
-                    : random_text(random, {"\"", "ä", " ", "long word"}, 6));
+            "x" + (quoted ? random_text(random,
+                                        {"\"", ", r", "\n", "\r\n", "\r", "ä", "y z", "p, q\n"}, 12)
+                          : random_text(random, {"\"", "ä", " ", "long word"}, 6));
         column.emplace_back(std::string(io::trim(cell)));
         std::string doubled;
         for (const char letter : cell) doubled.append(letter == '"' ? 2 : 1, letter);

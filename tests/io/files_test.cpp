@@ -61,7 +61,7 @@ TEST_CASE("a file as it is really saved reads as a clean one") {
       {"id|hp\nBär|1\r\n\r\nb|2\n\n"},
       {"\ufeffsep=:\r\nid:hp\nBär:1\nb:2\n"},
       {"\"Units, May\";;\n;;\n\"ID\"; H-P ;note\nBär;1;a,b,c,d\n;;\nb;2\n"},
-      {"hp, id\n1, \"Bär\"\n2, b,, \n"},
+      {"hp, id\n1, \"Bär\",,\n2, b,, \n"},
       {"id,HP,hp\nBär,x,1\nb,y,2\n"},
       {"id,hp\nB\xe4r,1\nb,2\n", {.encoding = "windows-1252"}},
       {"id,hp,note\nB\xe4r,1,\x81\nb,2,\n", {.encoding = "Latin1"}},

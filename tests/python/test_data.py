@@ -281,3 +281,9 @@ def test_display(rules, shop):
     assert page.count("<tr>") == 22 and "<td>1998</td>" in page and "1,000 rows" in page
     with pytest.raises(KeyError, match="no column `y`; there are id, x"):
         rules.table("t")["y"]
+
+
+def test_a_frame_loses_its_row_of_totals_as_a_file_does():
+    rules = tare.compile("table t { key id, hp: number }")
+    rules.bind("t", {"id": ["a", "b", "Total"], "hp": [10.0, 20.0, 30.0]})
+    assert rules.eval("t.hp") == [10, 20]

@@ -188,8 +188,8 @@ class CellWording {
   // The text is the path of the item: "attacks.2".
   Diagnostic item_without_field() const {
     return error(words("`{0}` is read from `{2}`, but `{1}` does not have that", source()))
-        .suggest(words("add it there, or let items be missing with a `?` after their type, as in "
-                       "`{0}: list of (number?)`"));
+        .suggest(words("add it there, or let the items of `{0}` be missing with a `?` after their "
+                       "type, as in `list of number?`"));
   }
 
  private:

@@ -57,6 +57,7 @@ class ChunkReader {
   }
 
   void choose_rows(size_t begin, size_t end) {
+    if (begin >= end) return;
     const std::vector<uint64_t>& totals = body_.totals_offsets;
     const auto next_totals = std::ranges::lower_bound(totals, records.offset_of(begin));
     const bool has_others = body_.options.comment || !body_.judge.telling_column() ||

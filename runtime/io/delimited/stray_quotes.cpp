@@ -57,8 +57,10 @@ bool swallows_rows(std::span<const std::string_view> before, std::string_view qu
   std::ranges::transform(before, first.begin(), look_of);
   add_looks(take_line(), separator, first);
 
-  // With no numbers to go by, rows are all as wide, and have no space after a comma as prose has.
+  // With no numbers to go by, rows are all as wide. They have no space after a comma, as prose has,
+  // and no doubled quote, as a cell that was quoted on purpose may.
   bool evenly_wide = !rest.empty() && first.size() > 1 &&
+                     quoted.find('"') == std::string_view::npos &&
                      quoted.find(std::string{separator, ' '}) == std::string_view::npos;
   while (!rest.empty()) {
     Looks later;

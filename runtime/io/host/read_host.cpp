@@ -64,24 +64,55 @@ void require_readable(const TableSpec& spec, const HostTable& host, const Column
   if (!problems.empty()) throw Error(std::move(problems));
 }
 
+std::vector<TotalsRow> totals_in(const HostTable& host) {
+  std::vector<size_t> starts = {0};
+  for (const HostTable::Chunk& chunk : host.chunks) starts.push_back(starts.back() + chunk.rows);
+  std::vector<std::string> spellings(host.columns.size());
+  return find_totals(0, starts.back(), [&](size_t row) {
+    const size_t part = std::ranges::upper_bound(starts, row) - starts.begin() - 1;
+    const HostTable::Chunk& chunk = host.chunks[part];
+    std::vector<Cell> cells(chunk.gaps.at(row - starts[part]) ? 0 : host.columns.size());
+    for (size_t column = 0; column < cells.size(); ++column) {
+      const auto [array, index] = chunk.arrays[column].locate(row - starts[part]);
+      if (array != nullptr && !array->holds_lists())
+        cells[column] = array->cell(index, spellings[column]);
+    }
+    return cells;
+  });
+}
+
 class HostReading {
  public:
   HostReading(const TableSpec& spec, const HostTable& host, Workers& workers)
-      : host_(host), workers_(workers) {
-    const ColumnSources sources = match_names(spec, host);
+      : sources(match_names(spec, host)), host_(host), workers_(workers) {
     require_readable(spec, host, sources);
+    totals = totals_in(host);
     for (size_t column = 0; column < sources.size(); ++column) {
       const std::optional<size_t>& source = sources[column];
       columns_.emplace_back(spec, column, source, source && host.columns[*source].percentages);
     }
-    for (const HostTable::Chunk& chunk : host.chunks) {
-      rows_ += chunk.rows;
-      require_room_for(rows_, spec);
-      for (size_t first = 0; first < chunk.rows; first += kBatchRows) {
-        pieces_.push_back({&chunk, first, std::min(kBatchRows, chunk.rows - first)});
+    auto next_totals = totals.begin();
+    for (size_t above = 0; const HostTable::Chunk& chunk : host.chunks) {
+      require_room_for(above + chunk.rows, spec);
+      for (size_t first = 0; first < chunk.rows;) {
+        const size_t stop = next_totals == totals.end() ? SIZE_MAX : next_totals->origin - above;
+        const size_t count = std::min({kBatchRows, chunk.rows - first, stop - first});
+        if (count == 0) {
+          ++next_totals;
+          ++first;
+          continue;
+        }
+        pieces_.push_back({&chunk, first, count});
+        origins_.push_back(above + first);
+        rows_ += count;
+        first += count;
       }
+      above += chunk.rows;
     }
   }
+
+  ColumnSources sources;
+  std::vector<TotalsRow> totals;
 
   void fill(TableBuilder& table) const {
     std::vector<const HostCells*> copied;
@@ -100,7 +131,7 @@ class HostReading {
 
  private:
   bool usable_in_place(const HostCells& column) const {
-    if (host_.chunks.size() != 1 || pieces_.empty()) return false;
+    if (host_.chunks.size() != 1 || pieces_.empty() || !totals.empty()) return false;
     std::atomic<bool> usable = true;
     workers_.run(pieces_.size(), [&](size_t piece, int) {
       if (usable && !column.usable_in_place(pieces_[piece])) usable = false;
@@ -123,7 +154,8 @@ class HostReading {
         for (const HostCells* column : columns) column->read(rest[piece], batches[piece]);
       });
       for (size_t piece = 0; piece < count; ++piece) {
-        const size_t first_row = std::exchange(done, done + rest[piece].count);
+        const size_t first_row = origins_[&rest[piece] - pieces_.data()];
+        done += rest[piece].count;
         const double progress = static_cast<double>(done) / static_cast<double>(rows_);
         slots[piece] = {table.reserve(batches[piece], first_row, progress).starts};
       }
@@ -137,6 +169,7 @@ class HostReading {
   Workers& workers_;
   std::vector<HostCells> columns_;
   std::vector<HostRows> pieces_;
+  std::vector<size_t> origins_;  // of each piece
   size_t rows_ = 0;
 };
 
@@ -152,7 +185,9 @@ TableData read_host_table(const TableSpec& spec, std::shared_ptr<const HostTable
           [title = title_of(spec)](uint64_t row, std::optional<size_t>) {
             return Place{fmt::format("row {} (index {}) of {}", row + 1, row, title)};
           },
-      .fill = [&](TableBuilder& table) { reading.fill(table); }};
+      .fill = [&](TableBuilder& table) { reading.fill(table); },
+      .totals = reading.totals,
+      .positions = reading.sources};
   TableData data = TableBuilder::read(spec, source, filter)->finish(workers);
   data.lender = std::move(host);
   return data;

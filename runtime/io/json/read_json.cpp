@@ -89,7 +89,11 @@ class JsonReading {
     source.place = [places = places_](uint64_t record, std::optional<size_t> column) {
       return places->at(record, column);
     };
-    source.fill = [this](TableBuilder& table) { fill(table); };
+    source.totals = find_totals(0, set_.records().size(),
+                                [this](size_t row) { return plain_cells(*set_.records()[row]); });
+    for (size_t column = 0; column < sources_.size(); ++column)
+      source.positions.emplace_back(column);
+    source.fill = [&](TableBuilder& table) { fill(table, source.totals); };
     return TableBuilder::read(spec_, source, filter);
   }
 
@@ -257,20 +261,39 @@ class JsonReading {
         "add it, give `{}` a `default:`, or name its field with `(from: \"...\")`", declared.name));
   }
 
-  void fill(TableBuilder& table) {
+  // One for each column, and then the texts that may be the record's label.
+  std::vector<Cell> plain_cells(const Spot& record) {
+    std::vector<Cell> cells;
+    for (const std::string& source : sources_) {
+      const Reached reached = find(record, source);
+      const bool is_plain = reached.spots.size() == 1 && !reached.spots[0]->node->nested();
+      cells.push_back({is_plain ? trim(reached.spots[0]->node->text) : ""});
+    }
+    if (record.is_item && record.node->name != nullptr) cells.push_back({record.node->name->first});
+    for (const Node& field : record.node->items) {
+      if (field.kind == Node::Text && !is_numeric({field.text}))
+        cells.push_back({trim(field.text)});
+    }
+    return cells;
+  }
+
+  void fill(TableBuilder& table, std::span<const TotalsRow> totals) {
     *places_ = {.file = document_.name, .stride = sources_.size() + 1};
     Batch batch = table.make_batch();
-    for (size_t row = 0; const Spot* record : set_.records()) {
-      batch.add_rows(row, 1);
+    for (size_t origin = 0; const Spot* record : set_.records()) {
+      const size_t row = batch.origins().rows();
+      const bool is_record = !is_among(totals, origin);
+      if (is_record) batch.add_rows(origin, 1);
       places_->paths.push_back(printable(record->path()));
       places_->lines.push_back(record->node->line);
       for (size_t column = 0; column < sources_.size(); ++column) {
         const Reached reached = find(*record, sources_[column]);
         places_->lines.push_back(spot_to_show(*record, reached).node->line);
-        read_cell(*record, reached, batch, column, row);
+        if (is_record) read_cell(*record, reached, batch, column, row);
       }
-      ++row;
+      ++origin;
     }
+
     table.add_only_batch(batch);
   }
 

@@ -70,7 +70,9 @@ RowJudge::RowJudge(const View& view, const Header& header, const TableSpec& spec
 }
 
 RowJudge::Verdict RowJudge::judge(std::span<const Cell> row) const {
-  if (may_be_header(row)) {
+  // Cells that are merged down from the header only echo it.
+  if (may_be_header(row) &&
+      !(header_rows_.size() == 1 && std::ranges::any_of(row, &Cell::joins_above))) {
     const std::vector<std::string> loose = loose_texts(row);
     if (std::ranges::count(header_rows_, loose) > 0) return {.repeats_header = true};
     if (knows_other_headers_ && is_other_header(loose)) {

@@ -34,7 +34,7 @@ class SheetRows {
       : spec_(spec), view_(sheet, spec), header_(require_header(view_, spec)) {
     if (!spec.options.grid) {
       layout_.sources = match_columns(view_, header_, spec);
-      if (may_have_totals()) totals_ = find_totals([&](const RowVisitor& visit) { walk(visit); });
+      totals_ = totals_in_view();
       return;
     }
     const Header parts{header_.first_row, header_.end_row, {"$row", "$column", "$value"}};
@@ -63,14 +63,12 @@ class SheetRows {
   void fill(TableBuilder& table) const {
     Batch batch = table.make_batch();
     const RowJudge judge = make_judge();
-    auto next_totals = totals_.begin();
+
     for (size_t row = first_row(); row < view_.height(); ++row) {
-      if (next_totals != totals_.end() && next_totals->origin == row) {
-        ++next_totals;
-        continue;
-      }
-      if (is_empty_or_comment(view_, row, margin(), spec_.options)) continue;
-      const RowJudge::Verdict verdict = judge.judge(view_.row(row));
+      const std::vector<Cell> cells = view_.row(row);
+      if (is_empty_or_comment(cells, margin(), spec_.options) || is_among(totals_, row)) continue;
+      const RowJudge::Verdict verdict = judge.judge(cells);
+
       if (verdict.repeats_header) continue;
       if (verdict.flaw != Flaw::None) {
         batch.refuse_row(row * layout_.stride, verdict.flaw, verdict.text);
@@ -93,24 +91,13 @@ class SheetRows {
     return {view_, header_, spec_, layout_.grid ? ColumnSources{} : layout_.sources};
   }
 
-  bool may_have_totals() const {
-    size_t looked_at = 0;
-    for (size_t row = view_.height(); row > first_row() && looked_at < kClosingRows; --row) {
-      if (is_empty_or_comment(view_, row - 1, margin(), spec_.options)) continue;
-      if (may_be_totals(view_.row(row - 1))) return true;
-      ++looked_at;
-    }
-    return false;
-  }
-
-  void walk(const RowVisitor& visit) const {
-    const RowJudge judge = make_judge();
-    for (size_t row = first_row(); row < view_.height(); ++row) {
-      const std::vector<Cell> cells = view_.row(row);
-      const bool is_record = !is_empty_or_comment(view_, row, margin(), spec_.options) &&
-                             !judge.judge(cells).repeats_header;
-      visit(row, is_record ? std::span(cells) : std::span<const Cell>());
-    }
+  std::vector<TotalsRow> totals_in_view() const {
+    return find_totals(first_row(), view_.height(), [&, judge = make_judge()](size_t row) {
+      std::vector<Cell> cells = view_.row(row);
+      if (is_empty_or_comment(cells, margin(), spec_.options) || judge.judge(cells).repeats_header)
+        cells.clear();
+      return cells;
+    });
   }
 
   void add_grid_row(size_t row, Batch& batch) const {

@@ -191,7 +191,7 @@ class TotalsSearch {
     if (formulas > 1 && formulas == std::ranges::count_if(row, is_numeric)) return true;
 
     if (label.empty()) {
-      return all_are_labelled_ && all_.rows() > 1 && is_summed_up_by(row, kSum | kMean, 1);
+      return all_are_labelled_ && all_.rows() > 2 && is_summed_up_by(row, kSum, 1);
     }
     // Where `max` has named a record before, it is a value of that column.
     return named != 0 && !labels_of_records_.contains(label) && is_summed_up_by(row, named, 0.5);
@@ -242,6 +242,23 @@ std::vector<TotalsRow> find_totals(const RowWalk& walk) {
   TotalsSearch search;
   walk([&](uint64_t origin, std::span<const Cell> row) { return search.take(origin, row); });
   return search.finish();
+}
+
+std::vector<TotalsRow> find_totals(size_t first, size_t end, const RowGetter& row_at) {
+  size_t looked_at = 0;
+  for (size_t last = end; last > first && looked_at < kClosingRows; --last) {
+    const std::vector<Cell> closing = row_at(last - 1);
+    looked_at += closing.empty() ? 0 : 1;
+    if (!may_be_totals(closing)) continue;
+    return find_totals([&](const RowVisitor& visit) {
+      for (size_t row = first; row < end; ++row) visit(row, row_at(row));
+    });
+  }
+  return {};
+}
+
+bool is_among(std::span<const TotalsRow> totals, uint64_t origin) {
+  return std::ranges::binary_search(totals, origin, {}, &TotalsRow::origin);
 }
 
 }  // namespace tare::io

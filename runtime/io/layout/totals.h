@@ -37,4 +37,10 @@ bool may_be_totals(std::span<const Cell> row);
 // In order. Subtotals count only in a table that also closes with such a row.
 std::vector<TotalsRow> find_totals(const RowWalk& walk);
 
+// The same for the rows [first, end), of which it asks for only the last few unless it must.
+using RowGetter = std::function<std::vector<Cell>(size_t row)>;
+std::vector<TotalsRow> find_totals(size_t first, size_t end, const RowGetter& row_at);
+
+bool is_among(std::span<const TotalsRow> totals, uint64_t origin);
+
 }  // namespace tare::io

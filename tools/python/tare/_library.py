@@ -123,7 +123,7 @@ class Handle:
 
 
 def version() -> str:
-    """The version of the library, such as "0.1.0"."""
+    """The version of the library, such as "0.2.0"."""
     return str(lib.version().decode())
 
 
