@@ -76,6 +76,18 @@ class Browser:
     def click(self, selector):
         self.call(self.element(selector) + "/click")
 
+    def slow_click(self, selector):
+        """With the button held for as long as a person might, in which time answers arrive."""
+        target = self.call("/element", using="css selector", value=selector)
+        self.run("arguments[0].scrollIntoView({block: 'nearest'})", target)
+        steps = [
+            {"type": "pointerMove", "origin": target, "x": 0, "y": 0},
+            {"type": "pointerDown", "button": 0},
+            {"type": "pause", "duration": 500},
+            {"type": "pointerUp", "button": 0},
+        ]
+        self.call("/actions", actions=[{"type": "pointer", "id": "mouse", "actions": steps}])
+
     def press(self, selector, keys):
         self.call(self.element(selector) + "/value", text=keys)
 

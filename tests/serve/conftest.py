@@ -3,6 +3,7 @@
 import pytest
 from browser import Browser
 from serving import RULES, UNITS, Server
+from using import PRICE, shows
 
 
 @pytest.fixture
@@ -39,3 +40,25 @@ def browser():
         yield browser
     finally:
         browser.stop()
+
+
+@pytest.fixture
+def page(browser, server):
+    browser.errors()
+    browser.open(server.address)
+    shows(browser, PRICE, "202")
+    yield browser
+    errors = browser.errors()
+    browser.open("about:blank")
+    assert errors == []
+
+
+@pytest.fixture
+def tab(browser):
+    """For a test that opens its own page."""
+    browser.errors()
+    yield browser
+    errors = browser.errors()
+    browser.open("about:blank")
+    # Some stop their server.
+    assert [error for error in errors if "net::ERR_" not in error] == []

@@ -1,42 +1,12 @@
 """The live page, as a designer uses it in a browser."""
 
-import pytest
-from browser import ENTER, RIGHT, SELECT_ALL
-from serving import RULES, UNITS, eventually
-
-PRICE = '[data-cell="units.footman.price"]'
-HP = '[data-cell="units.footman.hp"]'
-FAIR = '[data-check="fair"]'
-SLIDER = 'input[data-slider="rate"]'
-BANNER = "[data-problem]"
-
-
-@pytest.fixture
-def page(browser, server):
-    browser.errors()
-    browser.open(server.address)
-    shows(browser, PRICE, "202")
-    yield browser
-    errors = browser.errors()
-    browser.open("about:blank")
-    assert errors == []
-
-
-def shows(page, selector, text):
-    eventually(lambda: page.text(selector), text)
-
-
-def mentions(page, selector, text):
-    eventually(lambda: text if text in page.text(selector) else page.text(selector), text)
+from browser import RIGHT
+from serving import RULES, UNITS
+from using import BANNER, FAIR, HP, PRICE, SLIDER, edit, mentions, shows
 
 
 def status(page):
     return page.run("return document.querySelector(arguments[0]).dataset.status", FAIR)
-
-
-def edit(page, cell, text):
-    page.click(cell)
-    page.press("input:focus", SELECT_ALL + text + ENTER)
 
 
 def test_a_slider_moves_a_price_and_a_check(page):

@@ -4,6 +4,7 @@ import subprocess
 
 from browser import ENTER, RIGHT
 from serving import TARE, eventually
+from using import shows
 
 RULES = """\
 param bonus (range: 0%..50%, step: 5%) = 10%
@@ -17,10 +18,6 @@ plot levels (x: n, y: xp)
 """
 TOP = '#table-levels tbody [data-cell$=".n"]'
 SORT = '[data-focus="sort/levels/xp"]'
-
-
-def shows(page, selector, text):
-    eventually(lambda: page.text(selector), text)
 
 
 def test_a_report_links_sorts_and_filters(browser, shop):

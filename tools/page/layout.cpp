@@ -1,5 +1,7 @@
-// Describes params and tables from the model alone.
+// Describes params and tables from the model alone, and the options that bear on results.
 #include "tools/page/layout.h"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
@@ -64,9 +66,19 @@ Value first_sort(const Table& table, const Show& show) {
                 {"descending", show.order.front().descending}};
 }
 
+// Each is a flag and its value, without which a command would give other results.
+List result_options(const EvaluationOptions& options) {
+  List given;
+  for (const auto& [table, path] : options.data)
+    given.emplace_back(List{std::string("--data"), fmt::format("{}={}", table, path)});
+  if (options.seed != 0)
+    given.emplace_back(List{std::string("--seed"), std::to_string(options.seed)});
+  return given;
+}
+
 }  // namespace
 
-Record layout_record(const Model& model) {
+Record layout_record(const Model& model, const EvaluationOptions& options) {
   const auto table_layout = [&](const std::string& name) {
     const int table = model.table_named(name);
     const auto first = std::ranges::find(model.shows, table, &Show::table);
@@ -78,6 +90,7 @@ Record layout_record(const Model& model) {
                   {"heatmaps", records::list_of(plot::heatmap_columns(model, name), plain_text)}};
   };
   return {{"file", model.files.front()->source->name()},
+          {"options", result_options(options)},
           {"params", records::list_of(model.params, param_layout)},
           {"tables", records::list_of(model.table_names(), table_layout)}};
 }

@@ -2,9 +2,10 @@
 #pragma once
 
 #include "compiler/model/model.h"
+#include "runtime/eval/options.h"
 
 namespace tare::page {
 
-Record layout_record(const Model& model);
+Record layout_record(const Model& model, const EvaluationOptions& options);
 
 }  // namespace tare::page

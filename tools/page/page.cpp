@@ -13,30 +13,10 @@
 #include "tools/page/html.h"
 #include "tools/page/request.h"
 #include "tools/page/results.h"
+#include "tools/page/what_ifs.h"
 
 namespace tare::page {
 namespace {
-
-// `applied` stays true even if one cannot be set.
-void apply_what_ifs(Evaluation& evaluation, const WhatIfs& wanted, WhatIfs& applied) {
-  const auto is_cell = [](const std::string& knob) { return knob.find('.') != std::string::npos; };
-  // A param may decide which rows there are, so cells go first and come last.
-  for (const bool cells : {true, false}) {
-    std::erase_if(applied, [&](const auto& what_if) {
-      if (is_cell(what_if.first) != cells || wanted.contains(what_if.first)) return false;
-      evaluation.unset(what_if.first);
-      return true;
-    });
-  }
-  for (const bool cells : {false, true}) {
-    for (const auto& [knob, value] : wanted) {
-      const auto known = applied.find(knob);
-      if (is_cell(knob) != cells || (known != applied.end() && known->second == value)) continue;
-      evaluation.set(knob, value);
-      applied[knob] = value;
-    }
-  }
-}
 
 // As an object, leaving out the pieces that the browser holds.
 std::string changes_json(const State& state, const State& held) {
@@ -75,9 +55,14 @@ struct LivePage::Parts {
   State sent;
   int64_t serial = 0;
 
-  std::string failure(const Error& problem) const {
-    return fmt::format(R"({{"version": {}{}}})", version,
+  std::string failure(const Error& problem, std::string_view more_fields = "") const {
+    return fmt::format(R"({{"version": {}{}{}}})", version, more_fields,
                        problem_field(file_problem.empty() ? problem.what() : file_problem));
+  }
+
+  std::string refusal(const RefusedWhatIf& refused) const {
+    const Record about{{"knob", refused.knob()}, {"problem", std::string(refused.what())}};
+    return failure(refused, R"(, "refused": )" + to_json(about));
   }
 
   std::string answer(const Request& request) {
@@ -93,8 +78,9 @@ struct LivePage::Parts {
   }
 };
 
-LivePage::LivePage(LiveEvaluation& live, WhatIfs what_ifs)
+LivePage::LivePage(LiveEvaluation& live, WhatIfs what_ifs, int64_t first_version)
     : parts_(std::make_unique<Parts>(live, std::move(what_ifs))) {
+  parts_->version = first_version;
   apply_what_ifs(live.current(), parts_->first_what_ifs, parts_->applied);
   parts_->results.emplace(live.current(), kLiveSizes);
 }
@@ -133,6 +119,8 @@ std::string LivePage::html() {
 std::string LivePage::state(std::string_view request) {
   try {
     return parts_->answer(read_request(request));
+  } catch (const RefusedWhatIf& refused) {
+    return parts_->refusal(refused);
   } catch (const Error& problem) {
     return parts_->failure(problem);
   }
@@ -143,7 +131,9 @@ std::string LivePage::explain(std::string_view request) {
     const Request asked = read_request(request);
     apply_what_ifs(parts_->live.current(), asked.what_ifs, parts_->applied);
     // On a copy, since explaining holds the fits still for good.
-    return to_json(explanation_drawing(tare::explain(*parts_->live.current().copy(), asked.name)));
+    Explanation explanation = tare::explain(*parts_->live.current().copy(), asked.name);
+    credit_what_ifs(parts_->live.current(), asked.what_ifs, explanation.tree);
+    return to_json(explanation_drawing(explanation));
   } catch (const Error& problem) {
     return parts_->failure(problem);
   }

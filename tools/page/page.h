@@ -10,7 +10,8 @@
 // Each request carries every what-if, so tabs do not disturb each other. A state request may add
 // "version" and "since", the "version" and "serial" of the last answer, to be sent only what has
 // changed, and "views", which says how tables are sorted and filtered. Answers are JSON. One
-// that could not be worked out has "problem", a diagnostic as text, in place of results.
+// that could not be worked out has "problem", a diagnostic as text, in place of results. If the
+// cause is a what-if that cannot be set, it also has "refused": {"knob": ..., "problem": ...}.
 //
 // For tests, the page marks its parts:
 //
@@ -19,6 +20,7 @@
 //   [data-check=NAME][data-status=passed|failed|empty]
 //   [data-problem], [data-arguments], [data-explain]  the banner, the `--set`s, the explanation
 //   body[data-busy=true|false]  whether an answer is awaited
+//   body[data-results=current|working|stale]  whether the results on show can be trusted
 #pragma once
 
 #include <cstdint>
@@ -44,7 +46,7 @@ std::string report_html(Evaluation& evaluation, const WhatIfs& what_ifs = {});
 class LivePage {
  public:
   // A newly opened page starts from `what_ifs`. Throws `Error` if one cannot be set.
-  explicit LivePage(LiveEvaluation& live, WhatIfs what_ifs = {});
+  explicit LivePage(LiveEvaluation& live, WhatIfs what_ifs = {}, int64_t first_version = 1);
   ~LivePage();
 
   // Reads the files again if one was saved, and says whether `version` has moved on. A broken file

@@ -11,11 +11,19 @@
 #include "tools/page/layout.h"
 
 namespace tare::page {
+namespace {
+
+Record data_note_entry(const Diagnostic& note) {
+  return {{"message", note.message},
+          {"place", note.data_place.empty() ? note.labels.front().span.place() : note.data_place}};
+}
+
+}  // namespace
 
 Results::Results(Evaluation& evaluation, const Sizes& sizes)
     : evaluation_(evaluation),
       sizes_(sizes),
-      layout_(to_json(layout_record(evaluation.model()))),
+      layout_(to_json(layout_record(evaluation.model(), evaluation.options()))),
       checks_(evaluation.model(), sizes.failures),
       values_(evaluation.model()) {
   const Model& model = evaluation.model();
@@ -41,6 +49,7 @@ State Results::state(const Views& views) {
       write_heatmaps(name, view, state);
     }
   });
+  state["notes"] = to_json(records::list_of(evaluation_.data_notes(), data_note_entry));
   return state;
 }
 

@@ -30,10 +30,17 @@ http::Response json_response(std::string body) {
   return {.type = "application/json", .body = std::move(body)};
 }
 
+// A tab may outlive its server, and must not take the next one's version for the one that it has.
+// Microseconds still fit a JavaScript number.
+int64_t unused_version() {
+  const auto now = std::chrono::system_clock::now().time_since_epoch();
+  return std::chrono::duration_cast<std::chrono::microseconds>(now).count();
+}
+
 class Routes {
  public:
   Routes(LiveEvaluation& live, page::WhatIfs what_ifs)
-      : live_(live), page_(live, std::move(what_ifs)) {}
+      : live_(live), page_(live, std::move(what_ifs), unused_version()) {}
 
   http::Response answer(const http::Request& request) {
     const auto is = [&](std::string_view method, std::string_view path) {

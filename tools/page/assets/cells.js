@@ -1,19 +1,22 @@
 // The keyboard and the mouse in a live table: moving, editing an input, explaining the rest.
 
+// A redraw may move the box to a new cell of the same name.
 function editCell(cell) {
-  const shown = cell.textContent;
-  const first = page.whatIfs.get(cell.dataset.cell) ?? (cell.classList.contains("missing") ? "" : shown);
-  const box = el("input", { type: "text", value: first, size: 1, "aria-label": cell.dataset.cell });
+  const name = cell.dataset.cell;
+  const first = page.whatIfs.get(name) ?? (cell.classList.contains("missing") ? "" : cell.textContent);
+  const box = el("input", {
+    type: "text", class: "editor", value: first, size: 1, "aria-label": name, "data-focus": name,
+  });
   let isOver = false;
   const finish = (keep, refocus) => {
     if (isOver) return;
     isOver = true;
+    if (refocus) box.parentElement.focus();
     box.remove();
-    if (refocus) cell.focus();
-    if (keep && box.value !== first) setWhatIf(cell.dataset.cell, box.value.trim());
+    if (keep && box.value !== first) setWhatIf(name, box.value.trim());
     else updateWidgets(() => false);
   };
-  box.addEventListener("blur", () => finish(true, false));
+  onLeaving(box, () => finish(true, false));
   box.addEventListener("keydown", (event) => {
     event.stopPropagation();
     if (event.key === "Enter" || event.key === "Escape") finish(event.key === "Enter", true);

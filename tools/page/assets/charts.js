@@ -37,11 +37,23 @@ const pointNames = {
   },
 };
 
+const kPaletteSize = 8;
+const kGoldenAngle = 137.508;
+
+// Past the palette, each hue falls in the widest gap that the ones before it have left.
+function seriesColor(index) {
+  if (index < kPaletteSize) return themeColor(`--series-${index}`);
+  return `hsl(${(((index - kPaletteSize) * kGoldenAngle) % 360).toFixed(1)}, 70%, 50%)`;
+}
+
 function seriesStyle(index) {
-  const color = themeColor(`--series-${index % kPointShapes.length}`);
+  const color = seriesColor(index);
+  // Each time that the shapes come round, they meet other dashes.
+  const round = Math.floor(index / kPointShapes.length);
   return {
     borderColor: color, backgroundColor: color, borderWidth: 2, pointRadius: 4, pointHoverRadius: 6,
-    pointStyle: kPointShapes[index % kPointShapes.length], borderDash: kDashes[index % kDashes.length],
+    pointStyle: kPointShapes[index % kPointShapes.length], pointRotation: (round * 20) % 90,
+    borderDash: kDashes[(index + round) % kDashes.length],
   };
 }
 
@@ -49,10 +61,10 @@ function seriesStyle(index) {
 function barFill(index) {
   const tile = el("canvas", { width: 8, height: 8 });
   const pen = tile.getContext("2d");
-  pen.fillStyle = seriesStyle(index).borderColor;
+  pen.fillStyle = seriesColor(index);
   pen.fillRect(0, 0, 8, 8);
   pen.strokeStyle = themeColor("--card");
-  const strokes = ["M0 8L8 0", "M0 4H8", "M0 0L8 8"].filter((_, bit) => (index >> bit) & 1);
+  const strokes = ["M0 8L8 0", "M0 4H8", "M0 0L8 8", "M4 0V8"].filter((_, bit) => (index >> bit) & 1);
   pen.stroke(new Path2D(strokes.join("")));
   return pen.createPattern(tile, "repeat");
 }
@@ -66,7 +78,7 @@ function chartAxis(axis, more) {
     ...more,
   };
   if (scale.type === "category") return scale;
-  scale.ticks.callback = (value) => axisText(axis, value);
+  scale.ticks.callback = (value) => axisText(axis, tidy(value, 15));
   if (axis.categories.length === 0) return { ...scale, type: "linear" };
   scale.ticks.stepSize = 1;
   return { ...scale, type: "linear", min: -1, max: axis.categories.length };

@@ -58,15 +58,12 @@ function checkItem(check, opened, redraw) {
       check.warnings.map((warning) => el("p", { class: "faint" }, withCode(`! ${warning}`)))));
 }
 
-function drawVerdict(checks) {
+function verdictOf(checks) {
   const count = (tone) => checks.filter((check) => checkTone(check).tone === tone).length;
   const [bad, warn] = [count("bad"), count("warn")];
-  const verdict = byId("verdict");
-  verdict.hidden = checks.length === 0;
-  verdict.className = `badge ${bad ? "bad" : warn ? "warn" : "good"}`;
-  setText(verdict,
-    bad ? `✗ ${bad} of ${counted(checks.length, "check")} failing`
-    : warn ? `! ${counted(warn, "warning")}` : `✓ ${counted(checks.length, "check")} passing`);
+  if (bad > 0) return { tone: "bad", word: `✗ ${bad} of ${counted(checks.length, "check")} failing` };
+  if (warn > 0) return { tone: "warn", word: `! ${counted(warn, "warning")}` };
+  return { tone: "good", word: checks.length > 0 ? `✓ ${counted(checks.length, "check")} passing` : "" };
 }
 
 function checksWidget() {
@@ -77,7 +74,6 @@ function checksWidget() {
   const redraw = () => {
     const checks = page.state.checks;
     node.hidden = checks.length === 0;
-    drawVerdict(checks);
     fill(list, [...checks].sort((a, b) => order(a) - order(b)).map(
       (check) => checkItem(check, opened, redraw)));
   };

@@ -3,6 +3,10 @@
 
 const kGone = "The server is not answering. This page will carry on when `tare serve` runs again.";
 const kRetryMilliseconds = 1000;
+// A quicker answer needs no sign, which would only flicker.
+const kStateDueMilliseconds = 150;
+// An idle server ends each wait within a second.
+const kWaitDueMilliseconds = 1300;
 let stateWanted = false;
 let stateInFlight = null;
 
@@ -15,24 +19,62 @@ async function post(path, fields) {
   return response.ok ? response.json() : { problem: await response.text() };
 }
 
+// Settles as `request` does. If that takes long, `name` is overdue until `caughtUp`.
+function dueIn(milliseconds, name, request) {
+  const timer = setTimeout(() => {
+    page.overdue.add(name);
+    drawStatus();
+  }, milliseconds);
+  return request.finally(() => clearTimeout(timer));
+}
+
+function caughtUp(name) {
+  if (page.overdue.delete(name)) drawStatus();
+}
+
+async function askForState() {
+  const sent = new Map(page.whatIfs);
+  const fields = { version: page.version, since: page.serial, views: Object.fromEntries(page.views) };
+  const answer = await dueIn(kStateDueMilliseconds, "state", post("state", fields)).catch(() => ({ problem: kGone }));
+  await clickOver();
+  if (answer.refused) {
+    withdrawWhatIf(answer.refused, sent);
+    stateWanted = true;
+    return;
+  }
+  if (answer.state) confirmWhatIfs(sent);
+  takeAnswer(answer, sent.size === 0);
+}
+
+// So that the page can mark what its what-ifs change.
+async function askForPlainState() {
+  const answer = await post("state", { set: {}, views: Object.fromEntries(page.views) }).catch(() => ({}));
+  await clickOver();
+  if (page.plain || answer.version !== page.version) return;
+  page.before = page.plain = answer.state ?? {};
+  updateWidgets(() => true);
+}
+
 async function askUntilCurrent() {
   document.body.dataset.busy = "true";
-  while (stateWanted) {
-    stateWanted = false;
-    const isPlain = page.whatIfs.size === 0;
-    const fields = { version: page.version, since: page.serial, views: Object.fromEntries(page.views) };
-    const answer = await post("state", fields).catch(() => ({ problem: kGone }));
-    takeAnswer(answer, isPlain);
+  try {
+    while (stateWanted) {
+      stateWanted = false;
+      await askForState();
+    }
+  } finally {
+    stateInFlight = null;
+    document.body.dataset.busy = "false";
+    caughtUp("state");
   }
+  if (page.explained) askForExplanation();
+  if (!page.plain) askForPlainState();
 }
 
 // Resolves once the page shows the answer.
 function refresh() {
   stateWanted = true;
-  stateInFlight ??= askUntilCurrent().finally(() => {
-    stateInFlight = null;
-    document.body.dataset.busy = "false";
-  });
+  stateInFlight ??= askUntilCurrent();
   return stateInFlight;
 }
 
@@ -43,22 +85,16 @@ async function followSaves(version) {
       await new Promise((resume) => document.addEventListener("visibilitychange", resume, { once: true }));
     }
     try {
-      const latest = (await (await fetch(`wait?version=${version}`)).json()).version;
-      if (latest !== version) await refresh();
+      const response = await dueIn(kWaitDueMilliseconds, "wait", fetch(`wait?version=${version}`));
+      const latest = (await response.json()).version;
+      if (latest !== version || page.problem === kGone) await refresh();
       version = latest;
+      caughtUp("wait");
     } catch {
+      caughtUp("wait");
       showProblem(kGone);
-      // A new server counts its versions from the start.
-      version = page.version = 0;
+      version = 0; // no server's, so that the next wait ends at once
       await new Promise((resume) => setTimeout(resume, kRetryMilliseconds));
     }
   }
-}
-
-// For a page that opens with what-ifs, so that it can mark what they change.
-async function fetchPlainState() {
-  const answer = await post("state", { set: {} }).catch(() => ({}));
-  if (!answer.state) return;
-  page.before = answer.state;
-  updateWidgets(() => true);
 }

@@ -19,8 +19,15 @@ const byId = (id) => document.getElementById(id);
 const withCommas = (count) => count.toLocaleString("en-US");
 const counted = (count, noun) => `${withCommas(count)} ${noun}${count === 1 ? "" : "s"}`;
 const tidy = (number, digits = 12) => Number(number.toPrecision(digits));
-const numberText = (number, percent, digits) =>
-  percent ? `${tidy(number * 100, digits)}%` : String(tidy(number, digits));
+
+// To `digits` digits, and more where fewer would pass a near thing off as 1, or 100%.
+function numberText(number, percent, digits = 12) {
+  const scale = percent ? 100 : 1;
+  const shown = tidy(number * scale, digits);
+  if (shown === scale && number !== 1 && digits < 17) return numberText(number, percent, digits + 1);
+  return percent ? `${shown}%` : String(shown);
+}
+
 const withCode = (doc) => doc.split(/`([^`]+)`/).map((part, at) => (at % 2 ? el("code", {}, part) : part));
 const docLine = (doc) => doc && el("p", { class: "doc" }, withCode(doc));
 
@@ -32,14 +39,4 @@ function plainTable(headings, rows) {
   return el("table", { class: "plain" },
     el("thead", {}, el("tr", {}, headings.map((text) => el("th", { scope: "col" }, text)))),
     el("tbody", {}, rows.map((row) => el("tr", {}, row.map((text) => el("td", {}, text))))));
-}
-
-// Runs `redraw`, and gives the focus to whatever has taken the focused element's place.
-function keepingFocus(redraw) {
-  const focused = document.activeElement;
-  redraw();
-  const id = focused?.dataset.focus;
-  if (id && !focused.isConnected) {
-    document.querySelector(`[data-focus="${CSS.escape(id)}"]`)?.focus({ preventScroll: true });
-  }
 }

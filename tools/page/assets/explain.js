@@ -9,17 +9,32 @@ function explainedItem(part) {
       part.parts.map(explainedItem), part.cut && el("li", { class: "faint" }, "and more")));
 }
 
-async function showExplanation(name) {
-  const answer = await post("explain", { name }).catch(() => ({ problem: kGone }));
+let explanationsAsked = 0;
+
+// Asked again after each new state, for as long as the dialog is open.
+async function askForExplanation() {
+  const turn = ++explanationsAsked;
+  const request = post("explain", { name: page.explained });
+  const answer = await dueIn(kStateDueMilliseconds, `explain/${turn}`, request).catch(() => ({ problem: kGone }));
+  caughtUp(`explain/${turn}`);
+  if (turn !== explanationsAsked) return;
+  fill(byId("explain-body"), answer.problem ? el("pre", {}, answer.problem) : [
+    answer.marginals.length > 0 && plainTable(["input", "today", "one step", "is worth"], answer.marginals),
+    answer.cut && el("p", { class: "faint" }, "Only the nearest inputs were tried; it may read more."),
+    el("ul", { class: "tree" }, explainedItem(answer.tree)),
+  ]);
+}
+
+function showExplanation(name) {
   const dialog = byId("explain");
-  fill(dialog,
-    el("div", { class: "tools" },
-      el("h2", { id: "explain-title" }, name),
-      el("button", { type: "button", click: () => dialog.close() }, "Close")),
-    answer.problem ? el("pre", {}, answer.problem) : [
-      answer.marginals.length > 0 && plainTable(["input", "today", "one step", "is worth"], answer.marginals),
-      answer.cut && el("p", { class: "faint" }, "Only the nearest inputs were tried; it may read more."),
-      el("ul", { class: "tree" }, explainedItem(answer.tree)),
-    ]);
-  if (!dialog.open) dialog.showModal();
+  page.explained = name;
+  ++explanationsAsked; // an answer on its way is about something else
+  setText(byId("explain-title"), name);
+  fill(byId("explain-body"));
+  byId("explain-close").onclick = () => dialog.close();
+  dialog.onclose = () => {
+    if (!dialog.open) page.explained = null;
+  };
+  dialog.showModal();
+  if (!stateInFlight) askForExplanation();
 }

@@ -15,7 +15,7 @@ function fitConfig(fit) {
   ].filter((dataset) => dataset.data.length > 0);
   const axis = (label) => chartAxis({ label, categories: [] }, { grace: "5%" });
   return chartConfig("scatter", { datasets }, { x: axis("predicted (left side)"), y: axis("actual (right side)") },
-    ({ x, y, name }) => `${name} predicted ${tidy(x, 6)}, actual ${tidy(y, 6)}`);
+    ({ x, y, name }) => `${name} predicted ${numberText(x, false, 6)}, actual ${numberText(y, false, 6)}`);
 }
 
 function fittedRemark(param, isExact) {
@@ -31,7 +31,7 @@ function fitSummary(fit) {
     fit.points.length < fit.rows && `${withCommas(fit.points.length)} drawn, evenly spaced`,
     fit.exact ? "exact" : `typical error ${fit.error}`,
     !fit.exact && fit.leftOutError && `${fit.leftOutError} on a row left out`,
-    !fit.exact && fit.r2 !== null && `R² ${fit.r2.toFixed(4)}`,
+    !fit.exact && fit.r2 !== null && `R² ${numberText(fit.r2, false, 4)}`,
     fit.place,
   ].filter(Boolean).join(" · ");
 }

@@ -16,12 +16,19 @@ function sliderScale(param, value) {
 // Each gives its nodes, and `show`, which sets them from a value and the text of its what-if.
 function textControl(param, named) {
   const box = el("input", { ...named, type: "text", spellcheck: "false", autocomplete: "off" });
-  box.addEventListener("change", () => setWhatIf(param.name, box.value.trim()));
   let shown = "";
+  const finish = (keep) => {
+    if (!box.dataset.typed) return;
+    delete box.dataset.typed;
+    if (keep && box.value !== shown) setWhatIf(param.name, box.value.trim());
+    else box.value = shown;
+  };
+  box.addEventListener("input", () => (box.dataset.typed = "true"));
+  box.addEventListener("keydown", ({ key }) => (key === "Enter" || key === "Escape") && finish(key === "Enter"));
+  onLeaving(box, () => finish(true));
   const show = ({ text, value }, whatIf) => {
-    const isBeingTyped = document.activeElement === box && box.value !== shown && whatIf !== box.value;
     shown = whatIf ?? (value === null ? "" : text);
-    if (!isBeingTyped) box.value = shown;
+    if (!box.dataset.typed) box.value = shown;
   };
   return { box, show };
 }

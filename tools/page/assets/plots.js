@@ -19,7 +19,7 @@ function pointsConfig(chart) {
 
 function barsConfig(chart) {
   const isHistogram = chart.kind === "histogram";
-  const edge = (at) => numberText(chart.edges[at], chart.x.percent, 6);
+  const edge = (at) => numberText(tidy(chart.edges[at], 15), chart.x.percent, 6);
   const labels = chart.edges.length > 0
     ? chart.edges.slice(1).map((_, at) => `${edge(at)} to ${edge(at + 1)}`) : chart.x.categories;
   const heights = (series) => {

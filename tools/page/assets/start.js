@@ -5,25 +5,20 @@ function section(id, title, ...children) {
     el("h2", { id: `${id}-title` }, title), children);
 }
 
-function showProblem(problem) {
-  const banner = byId("problem");
-  banner.hidden = !problem;
-  const heading = page.layout ? "The results below are the last that worked" : "There are no results yet";
-  fill(banner, problem && [el("strong", {}, `⚠ ${heading}`), el("pre", {}, problem)]);
-}
-
 function layOut() {
   const scrolled = (node) => [node.dataset.scroll, [node.scrollLeft, node.scrollTop]];
   const places = new Map([...document.querySelectorAll("[data-scroll]")].map(scrolled));
   const { scrollX, scrollY } = window;
   for (const widget of page.widgets) widget.destroy?.();
   page.tables = new Map(page.layout.tables.map((table) => [table.name, tableWidget(table)]));
-  const results = [checksWidget(), letsWidget(), plotsWidget(), ...page.tables.values(), fitsWidget()];
+  const results = [notesWidget(), checksWidget(), letsWidget(), plotsWidget(), ...page.tables.values(), fitsWidget()];
   const params = paramsWidget();
   page.widgets = [...results, params];
   fill(byId("results"), results.map((widget) => widget.node));
   fill(byId("knobs"), params.node, whatIfsPanel);
   setText(byId("file"), page.layout.file);
+  setText(byId("options"), page.layout.options.map((option) => option.join(" ")).join(" "));
+  drawWhatIfs();
   document.title = `${page.layout.file} · Tare`;
   for (const widget of page.widgets) widget.update(() => true);
   for (const node of document.querySelectorAll("[data-scroll]")) {
@@ -44,14 +39,10 @@ function drawLinks() {
 // `isPlain` says that it was asked for without what-ifs.
 function takeAnswer(answer, isPlain) {
   if (answer.state) {
-    const earlier = page.layout && page.state;
+    const earlier = page.before;
     const isNewLayout = answer.layout && JSON.stringify(answer.layout) !== JSON.stringify(page.layout);
-    page.state = answer.layout ? answer.state : { ...page.state, ...answer.state };
-    const isRebased = Boolean(answer.layout) || isPlain;
-    if (isRebased) page.before = (answer.layout && earlier) || page.state;
-    page.version = answer.version;
-    page.serial = answer.serial;
-    page.layout = answer.layout ?? page.layout;
+    takeState(answer, isPlain);
+    const isRebased = Boolean(answer.layout) || page.before !== earlier;
     const names = Object.keys(answer.state);
     if (isNewLayout) keepingFocus(layOut);
     else updateWidgets((prefix) => isRebased || names.some((name) => name.startsWith(prefix)));
@@ -68,8 +59,9 @@ function startPage() {
   startTheme();
   fill(byId("knobs"), whatIfsPanel);
   drawWhatIfs();
-  takeAnswer(start.answer, true);
+  takeAnswer(start.answer, page.whatIfs.size === 0);
   if (!page.live) return;
-  if (page.whatIfs.size > 0) fetchPlainState();
+  watchClicks();
+  if (!page.plain) askForPlainState();
   followSaves(start.answer.version);
 }

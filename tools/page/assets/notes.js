@@ -1,0 +1,12 @@
+// What reading the data left out.
+
+function notesWidget() {
+  const list = el("ul", { class: "card padded", "data-notes": true });
+  const node = section("notes", "Notes", list);
+  const item = ({ message, place }) => el("li", {}, withCode(message), el("span", { class: "faint" }, ` · ${place}`));
+  const update = (changed) => {
+    node.hidden = page.state.notes.length === 0;
+    if (changed("notes")) fill(list, page.state.notes.map(item));
+  };
+  return { node, update };
+}

@@ -1,0 +1,99 @@
+// Changes only the knobs that differ, so that the evaluation keeps the rest of its work.
+#include "tools/page/what_ifs.h"
+
+#include <fmt/format.h>
+
+#include <map>
+
+#include "runtime/eval/evaluation.h"
+#include "runtime/eval/evaluator.h"
+#include "runtime/eval/knobs.h"
+#include "runtime/eval/row_names.h"
+
+namespace tare::page {
+namespace {
+
+bool names_cell(const std::string& knob) { return knob.find('.') != std::string::npos; }
+
+void drop_what_ifs(Evaluation& evaluation, const WhatIfs& wanted, WhatIfs& applied) {
+  const size_t count = applied.size();
+  try {
+    for (const bool cells : {true, false}) {
+      std::erase_if(applied, [&](const auto& what_if) {
+        if (names_cell(what_if.first) != cells || wanted.contains(what_if.first)) return false;
+        evaluation.unset(what_if.first);
+        return true;
+      });
+    }
+    if (applied.size() < count && !applied.empty()) evaluation.load();
+  } catch (const Error&) {
+    // Without a param, a `where` leaves out the row of a cell that is set. Starting afresh makes
+    // that cell the one to be refused.
+    evaluation.unset_all();
+    applied.clear();
+  }
+}
+
+// How a knob appears in an explanation, which names a cell of the row in hand by its column alone.
+struct KnobInTree {
+  std::string name;
+  std::string short_name;
+  std::string place;
+  Value value;
+
+  bool is(const ExplainedPart& part) const {
+    if (part.place != place || part.value != value) return false;
+    return part.about.empty() ? part.formula.find(short_name) != std::string::npos
+                              : part.about == name;
+  }
+};
+
+KnobInTree knob_in_tree(Evaluation& evaluation, const std::string& name) {
+  const Model& model = evaluation.model();
+  const Knob knob = parse_knob(model, name);
+  KnobInTree found{.name = name, .short_name = name, .value = evaluation.get(name).value};
+  if (knob.param >= 0) {
+    found.place = model.params[knob.param].span.place();
+    return found;
+  }
+  evaluation.work([&](Evaluator& evaluator) {
+    const int table = knob.cell.column.table;
+    const Word row = evaluator.row_with_key(table, knob.cell.key);
+    found.short_name = model[knob.cell.column].name;
+    found.name = fmt::format("{}.{}.{}", model.tables[table].name,
+                             key_of_row(evaluator, table, row), found.short_name);
+    found.place = place_of_row(evaluator, table, row);
+  });
+  return found;
+}
+
+void credit_knob(const KnobInTree& knob, ExplainedPart& part) {
+  if (knob.is(part)) part.place = "what-if";
+  for (ExplainedPart& inner : part.parts) credit_knob(knob, inner);
+}
+
+}  // namespace
+
+void apply_what_ifs(Evaluation& evaluation, const WhatIfs& wanted, WhatIfs& applied) {
+  // A param may decide which rows there are, so cells go first and come last.
+  drop_what_ifs(evaluation, wanted, applied);
+  for (const bool cells : {false, true}) {
+    for (const auto& [knob, value] : wanted) {
+      const auto known = applied.find(knob);
+      if (names_cell(knob) != cells || (known != applied.end() && known->second == value)) continue;
+      try {
+        evaluation.set(knob, value);
+      } catch (const Error& problem) {
+        if (cells) evaluation.load();  // throws if the data is to blame
+        throw RefusedWhatIf(problem, knob);
+      }
+      applied[knob] = value;
+    }
+  }
+}
+
+void credit_what_ifs(Evaluation& evaluation, const WhatIfs& what_ifs, ExplainedPart& tree) {
+  for (const auto& [knob, value] : what_ifs) credit_knob(knob_in_tree(evaluation, knob), tree);
+}
+
+}  // namespace tare::page
