@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 
 #include "runtime/eval/evaluation.h"
@@ -16,21 +17,17 @@ namespace {
 bool names_cell(const std::string& knob) { return knob.find('.') != std::string::npos; }
 
 void drop_what_ifs(Evaluation& evaluation, const WhatIfs& wanted, WhatIfs& applied) {
-  const size_t count = applied.size();
-  try {
-    for (const bool cells : {true, false}) {
-      std::erase_if(applied, [&](const auto& what_if) {
-        if (names_cell(what_if.first) != cells || wanted.contains(what_if.first)) return false;
-        evaluation.unset(what_if.first);
-        return true;
-      });
-    }
-    if (applied.size() < count && !applied.empty()) evaluation.load();
-  } catch (const Error&) {
-    // Without a param, a `where` leaves out the row of a cell that is set. Starting afresh makes
-    // that cell the one to be refused.
-    evaluation.unset_all();
-    applied.clear();
+  // Without a param, a `where` may leave out a cell's row. So every cell goes, to be set afresh.
+  const bool drops_param = std::ranges::any_of(applied, [&](const auto& what_if) {
+    return !names_cell(what_if.first) && !wanted.contains(what_if.first);
+  });
+  for (const bool cells : {true, false}) {
+    std::erase_if(applied, [&](const auto& what_if) {
+      const bool stays = wanted.contains(what_if.first) && !(cells && drops_param);
+      if (names_cell(what_if.first) != cells || stays) return false;
+      evaluation.unset(what_if.first);
+      return true;
+    });
   }
 }
 
