@@ -9,11 +9,9 @@
 namespace tare::check {
 namespace {
 
-double difference(double a, double b) { return nearly_equal(a, b) && std::isfinite(a) ? 0 : a - b; }
-
 double arithmetic(Op op, double a, double b) {
-  if (op == Op::Add) return a + b;
-  if (op == Op::Subtract) return difference(a, b);
+  if (op == Op::Add) return paper_sum(a, b);
+  if (op == Op::Subtract) return paper_sum(a, -b);
   if (op == Op::Multiply) return a * b;
   return op == Op::Divide ? a / b : std::pow(a, b);
 }
@@ -29,7 +27,9 @@ std::optional<Value> fold_arithmetic(const Expr& formula) {
   }
   if (!left->is<double>()) return std::nullopt;
   const double result = arithmetic(formula.op, left->as<double>(), *right);
-  if (std::isnan(result)) return std::nullopt;
+  const bool overflows = std::isinf(result) && std::isfinite(left->as<double>()) &&
+                         std::isfinite(*right) && left->as<double>() != 0 && *right != 0;
+  if (std::isnan(result) || overflows) return std::nullopt;
   return Value(result == 0 ? 0.0 : result);
 }
 

@@ -19,6 +19,8 @@ namespace tare::kernel {
   X(Sin) X(Cos)                                                                                    \
   /* (float, float) -> float. NaN in either gives NaN out. */                                      \
   X(Atan2)                                                                                         \
+  /* (float sum, float a, float b) -> float, by `without_noise` */                                 \
+  X(WithoutNoise)                                                                                  \
   /* (float) -> int that is the same for numbers that are the same as keys: `key_bits` */          \
   X(NumberKey)                                                                                     \
   /* (float count, float sides, float n) -> the exact chance that the dice total n or more */      \

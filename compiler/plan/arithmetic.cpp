@@ -11,11 +11,28 @@ namespace {
 
 using kernel::Op;
 
-// Two such numbers are the same or differ by more than any tolerance.
-bool compare_exactly(Term a, Term b) {
-  if (a->facts.whole && b->facts.whole) return true;
-  return std::max(a->facts.low - b->facts.high, b->facts.low - a->facts.high) > kGreatestTolerance;
+constexpr double kGreatestAngleNoise = 1e-6;
+
+// Numbers can be equal only where both reach, and are then about as large as each other.
+double common_magnitude(const Facts& a, const Facts& b) {
+  return 1.0001 * std::min(a.magnitude(), b.magnitude());
 }
+
+bool are_exactly_whole(const Facts& a, const Facts& b) {
+  return a.whole && b.whole && common_magnitude(a, b) <= kLargestWhole;
+}
+
+// Whether the difference keeps about as many digits as the numbers have, or is exact.
+bool cannot_cancel(const Facts& a, const Facts& b) {
+  const auto dwarfs = [](const Facts& large, const Facts& small) {
+    return std::max(large.low, -large.high) >= 2 * small.magnitude();
+  };
+  const bool signs_differ = (a.low >= 0 && b.high <= 0) || (a.high <= 0 && b.low >= 0);
+  return signs_differ || dwarfs(a, b) || dwarfs(b, a) || are_exactly_whole(a, b);
+}
+
+// Two such numbers are the same or differ by more than any tolerance.
+bool compare_exactly(Term a, Term b) { return cannot_cancel(a->facts, b->facts); }
 
 // A fraction of whole numbers this small is whole, or further from whole than the tolerance.
 bool is_coarse_fraction(Term term) {
@@ -25,23 +42,36 @@ bool is_coarse_fraction(Term term) {
          });
 }
 
-bool is_zero(Term term) { return term->is(Form::Constant) && term->number() == 0; }
-
 }  // namespace
 
+Term Arithmetic::at_most(Term a, double limit) {
+  return a->facts.high > limit ? graph_.apply(Op::Min, a, graph_.number(limit)) : a;
+}
+
+// As in `tolerance.h`, without the parts for sizes at which these two cannot meet.
 Term Arithmetic::tolerance(Term a, Term b) {
-  // Against 0, only a difference below the least tolerance can be within the relative one.
-  if (is_zero(a) || is_zero(b)) return graph_.number(kLeastTolerance);
-  const auto magnitude = [&](Term term) { return term->facts.low >= 0 ? term : abs(term); };
-  Term allowed = multiply(graph_.number(kRelativeTolerance),
-                          graph_.apply(Op::Max, magnitude(a), magnitude(b)));
-  if (allowed->facts.low < kLeastTolerance) {
-    allowed = graph_.apply(Op::Max, allowed, graph_.number(kLeastTolerance));
+  const double common = common_magnitude(a->facts, b->facts);
+  const Term size = graph_.apply(Op::Max, magnitude(a), magnitude(b));
+  const auto share = [&](double part, double most) {
+    return at_most(multiply(graph_.number(part), size), most);
+  };
+  Term allowed = share(kRelativeTolerance, kSmallAmount);
+  if (common * kFloatSteps <= kSmallAmount) return allowed;
+  allowed = graph_.apply(Op::Max, allowed, share(kFloatSteps, kUnderOneUnit));
+  if (common <= kLargestWhole) return allowed;
+  return graph_.select(graph_.apply(Op::Less, graph_.number(kLargestWhole), size),
+                       share(kHugeTolerance, kGreatestTolerance), allowed);
+}
+
+// Whether rounding takes `a` for `b`, a whole number or a half.
+Term Arithmetic::is_snapped(Term a, Term b) {
+  const Term size = graph_.apply(Op::Max, magnitude(a), magnitude(b));
+  Term allowed = at_most(multiply(graph_.number(kRelativeTolerance), size), kSmallAmount);
+  if (size->facts.high * kFloatSteps > kSmallAmount) {
+    allowed = graph_.apply(Op::Max, allowed,
+                           at_most(multiply(graph_.number(kFloatSteps), size), kGreatestSnap));
   }
-  if (allowed->facts.high > kGreatestTolerance) {
-    allowed = graph_.apply(Op::Min, allowed, graph_.number(kGreatestTolerance));
-  }
-  return allowed;
+  return graph_.negation(graph_.apply(Op::Less, allowed, abs(difference(a, b))));
 }
 
 Term Arithmetic::equal(Term a, Term b) {
@@ -52,7 +82,7 @@ Term Arithmetic::equal(Term a, Term b) {
 
 Term Arithmetic::less(Term a, Term b) {
   if (compare_exactly(a, b)) return graph_.apply(Op::Less, a, b);
-  return graph_.apply(Op::Less, tolerance(a, b), is_zero(a) ? b : difference(b, a));
+  return graph_.apply(Op::Less, tolerance(a, b), difference(b, a));
 }
 
 Term Arithmetic::is_finite(Term a) {
@@ -62,14 +92,38 @@ Term Arithmetic::is_finite(Term a) {
 
 Term Arithmetic::is_whole(Term a) {
   if (a->facts.whole) return is_finite(a);
-  return graph_.both(is_finite(a), equal(a, graph_.apply(Op::RoundEven, a)));
+  return graph_.both(is_finite(a), is_snapped(a, graph_.apply(Op::RoundEven, a)));
+}
+
+// Cancelling is rare, so only the lanes that do it call the routine.
+Term Arithmetic::without_noise(Term sum, Term a, Term b) {
+  const Term size = abs(sum);
+  const Term cancels = graph_.both(
+      graph_.apply(Op::Less, size, multiply(graph_.number(kCancellation), magnitude(a))),
+      graph_.apply(Op::Less, graph_.number(0), size));
+  if (cancels->is_true() && b->is(Form::Constant)) {
+    return graph_.number(tare::without_noise(sum->number(), a->number(), b->number()));
+  }
+  return graph_.select(
+      cancels, graph_.call(kernel::Routine::WithoutNoise, Kind::Float, {sum, a, b}, cancels), sum);
+}
+
+Term Arithmetic::sum(Term a, Term b) {
+  const Term raw = add(a, b);
+  return cannot_cancel(a->facts, facts_after(Op::Negate, b->facts, {})) ? raw
+                                                                        : without_noise(raw, a, b);
 }
 
 Term Arithmetic::subtract(Term a, Term b) {
   const Term raw = difference(a, b);
-  if (compare_exactly(a, b)) return raw;
-  return graph_.select(graph_.apply(Op::LessEqual, abs(raw), tolerance(a, b)), graph_.number(0),
-                       raw);
+  return cannot_cancel(a->facts, b->facts) ? raw : without_noise(raw, a, b);
+}
+
+// The size is held down, so that a total of whole numbers is never changed.
+Term Arithmetic::total_without_noise(Term total, Term magnitudes) {
+  const Term size =
+      graph_.apply(Op::Min, graph_.number(kLargestWhole), multiply(magnitudes, graph_.number(0.5)));
+  return without_noise(total, size, size);
 }
 
 Term Arithmetic::power(Term base, Term exponent) {
@@ -81,7 +135,7 @@ Term Arithmetic::power(Term base, Term exponent) {
   if (!exponent->facts.whole && base->facts.low < 0) {
     const Term nearest = graph_.apply(Op::RoundEven, exponent);
     const Term snaps =
-        graph_.both(equal(exponent, nearest), graph_.apply(Op::Less, base, graph_.number(0)));
+        graph_.both(is_snapped(exponent, nearest), graph_.apply(Op::Less, base, graph_.number(0)));
     exponent = graph_.select(snaps, nearest, exponent);
   }
   return graph_.apply(Op::Power, base, exponent);
@@ -90,7 +144,7 @@ Term Arithmetic::power(Term base, Term exponent) {
 Term Arithmetic::modulo(Term a, Term b) {
   const Term rest = subtract(a, multiply(b, snapped(Op::Floor, divide(a, b))));
   // A large quotient can snap up to a whole number though the remainder is not small.
-  const Term overshot = graph_.apply(Op::Less, multiply(rest, b), graph_.number(0));
+  const Term overshot = graph_.apply(Op::Less, multiply(rest, sign(b)), graph_.number(0));
   return graph_.select(overshot, add(rest, b), rest);
 }
 
@@ -99,6 +153,22 @@ Term Arithmetic::sign(Term a) {
   const Term signum = graph_.select(less(zero, a), graph_.number(1),
                                     graph_.select(less(a, zero), graph_.number(-1), zero));
   return undefined_if(is_nan(a), signum);
+}
+
+Term Arithmetic::logarithm(Op op, Term a) {
+  const Term one = graph_.number(1);
+  if (compare_exactly(a, one)) return graph_.apply(op, a);
+  const Term is_one =
+      graph_.apply(Op::LessEqual, abs(difference(a, one)), graph_.number(kFloatSteps / 2));
+  return graph_.select(is_one, graph_.number(0), graph_.apply(op, a));
+}
+
+// Near a multiple of pi, the result is only the noise of the angle.
+Term Arithmetic::wave(kernel::Routine routine, Term angle) {
+  const Term value = graph_.call(routine, Kind::Float, {angle});
+  const Term noise =
+      at_most(multiply(graph_.number(kHugeTolerance), abs(angle)), kGreatestAngleNoise);
+  return graph_.select(graph_.apply(Op::LessEqual, abs(value), noise), graph_.number(0), value);
 }
 
 Term Arithmetic::extreme(Op op, Term a, Term b) {
@@ -111,7 +181,7 @@ Term Arithmetic::snapped(Op op, Term a) {
   const Term raw = graph_.apply(op, a);
   if (a->facts.whole || is_coarse_fraction(a)) return raw;
   const Term nearest = graph_.apply(Op::RoundEven, a);
-  return graph_.select(equal(a, nearest), nearest, raw);
+  return graph_.select(is_snapped(a, nearest), nearest, raw);
 }
 
 Term Arithmetic::round(Term a) {
@@ -120,8 +190,9 @@ Term Arithmetic::round(Term a) {
   const Term below = graph_.apply(Op::Floor, size);
   // Past 2^52 nothing lies between whole numbers, and adding the half would lose it.
   const Term has_fraction = graph_.apply(Op::Less, below, size);
-  const Term goes_up =
-      graph_.both(has_fraction, less_or_equal(add(below, graph_.number(0.5)), size));
+  const Term half = add(below, graph_.number(0.5));
+  const Term goes_up = graph_.both(
+      has_fraction, graph_.either(graph_.apply(Op::Less, half, size), is_snapped(size, half)));
   const Term rounded = graph_.select(goes_up, add(below, graph_.number(1)), below);
   return graph_.select(graph_.apply(Op::Less, a, graph_.number(0)),
                        graph_.apply(Op::Negate, rounded), rounded);

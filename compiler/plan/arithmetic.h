@@ -18,12 +18,20 @@ class Arithmetic {
 
   Term add(Term a, Term b) { return graph_.apply(kernel::Op::Add, a, b); }
   Term multiply(Term a, Term b) { return graph_.apply(kernel::Op::Multiply, a, b); }
+  // The language's own `+` and `-`, which leave no noise where their operands cancel.
+  Term sum(Term a, Term b);
   Term subtract(Term a, Term b);
+  // For a total of items whose magnitudes come to `magnitudes`.
+  Term total_without_noise(Term total, Term magnitudes);
   Term divide(Term a, Term b) { return graph_.apply(kernel::Op::Divide, a, unsigned_zero(b)); }
   Term power(Term base, Term exponent);
   Term modulo(Term a, Term b);
   Term abs(Term a) { return graph_.apply(kernel::Op::Abs, a); }
   Term sign(Term a);
+  // `op` is Log, Log2 or Log10.
+  Term logarithm(kernel::Op op, Term a);
+  // `routine` is Sin or Cos.
+  Term wave(kernel::Routine routine, Term angle);
   // `op` is Min or Max.
   Term extreme(kernel::Op op, Term a, Term b);
   // `op` is Floor, Ceil or Trunc.
@@ -40,6 +48,10 @@ class Arithmetic {
 
  private:
   Term tolerance(Term a, Term b);
+  Term magnitude(Term a) { return a->facts.low >= 0 ? a : abs(a); }
+  Term at_most(Term a, double limit);
+  Term is_snapped(Term a, Term b);
+  Term without_noise(Term sum, Term a, Term b);
   Term difference(Term a, Term b) { return graph_.apply(kernel::Op::Subtract, a, b); }
 
   Graph& graph_;

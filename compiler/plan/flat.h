@@ -9,6 +9,8 @@
 
 namespace tare::plan {
 
+struct Unbounded;
+
 // A fault is a value like any other, so a term can be computed early or in a lane that does not
 // need it. A number that is NaN and not missing is a fault too, and arithmetic passes that on for
 // free. Whatever `missing` and `fault` say, rows, texts and lists in `parts` are safe to read.
@@ -20,6 +22,9 @@ struct Flat {
   // Null unless it comes from sampling. For a number, how far off it may be; for a bool, whether
   // it may be wrong.
   Term margin = nullptr;
+
+  // Where a number may be a fault only for being too large, what later arithmetic may go on with.
+  std::shared_ptr<const Unbounded> unbounded;
 
   Term only() const { return parts.front(); }
 };

@@ -2,6 +2,7 @@
 #include "compiler/model/build.h"
 #include "compiler/plan/flattener.h"
 #include "compiler/plan/layout.h"
+#include "compiler/plan/overflow.h"
 
 namespace tare::plan {
 
@@ -31,7 +32,11 @@ Flat Flattener::aggregate(const Expr& expr) {
   const Type item_type = expr[0].type.item().never_missing();
   const Term value = items.item.only();
   const Term item_margin = items.item.is_number ? items.item.margin : nullptr;
-  const auto fold = [&](Fold kind, Term term) { return fold_over(graph_, items.nest, kind, term); };
+  const auto fold = [&](Fold kind, Term term) {
+    return kind == Fold::Sum || kind == Fold::Product
+               ? Overflow(graph_).total(items.nest, kind, term)
+               : fold_over(graph_, items.nest, kind, term);
+  };
   const auto number = [&](Term term, Term margin = nullptr) {
     Flat result = flats_.of(expr.type, {term});
     result.missing = items.missing;
@@ -76,8 +81,10 @@ Flat Flattener::aggregate(const Expr& expr) {
       return of_something(fold(Fold::Max, value), fold_margins(Fold::Max));
     case Op::Variance: {
       const Term deviation = math_.subtract(value, mean(value));
-      return shared_by_group(of_something(mean(math_.multiply(deviation, deviation))), expr.type,
-                             items.nest);
+      const Term variance = mean(math_.multiply(deviation, deviation));
+      return shared_by_group(
+          of_something(math_.undefined_if(graph_.negation(math_.is_finite(variance)), variance)),
+          expr.type, items.nest);
     }
     case Op::Percentile:
       return shared_by_group(percentile(expr, items), expr.type, items.nest);

@@ -1,6 +1,7 @@
 // Flattens the operations on single numbers, dice and texts.
 #include "compiler/plan/flattener.h"
 #include "compiler/plan/layout.h"
+#include "compiler/plan/overflow.h"
 #include "grammar/limits.h"
 
 namespace tare::plan {
@@ -42,9 +43,31 @@ Routine routine_of(Op op) {
 
 }  // namespace
 
+// Only arithmetic passes on a number that is too large: as the value of anything else it is a
+// fault.
+std::vector<Unbounded> Flattener::unbounded(const Expr& expr, std::vector<Flat>& operands) {
+  std::vector<Unbounded> numbers;
+  for (size_t at = 0; at < operands.size(); ++at) {
+    const Expr* source = &expr[at];
+    while (source->op == Op::Named || source->op == Op::Convert) source = &(*source)[0];
+    const bool passes_on =
+        source->op >= Op::Add && source->op <= Op::RoundEven && operands[at].unbounded;
+    numbers.push_back(passes_on ? *operands[at].unbounded
+                                : Overflow(graph_).held(operands[at].only()));
+    operands[at].parts = {numbers.back().value};
+  }
+  return numbers;
+}
+
 Flat Flattener::comparison(const Expr& expr) {
-  const std::vector<Flat> operands = flatten_operands(expr);
+  std::vector<Flat> operands = flatten_operands(expr);
   const Type& type = expr[0].type;
+  if (type.is(TypeKind::Number) && expr.op != Op::Within) {
+    const std::vector<Term> values = Overflow(graph_).for_comparing(unbounded(expr, operands));
+    const Term is_missing = flats_.spread(flats_.of(expr.type, {}), operands, true).missing;
+    for (size_t at = 0; at < operands.size(); ++at)
+      operands[at].parts = {graph_.select(is_missing, operands[at].only(), values[at])};
+  }
   const auto less = [&](size_t left, size_t right) {
     const Term a = operands[left].only();
     const Term b = operands[right].only();
@@ -104,8 +127,13 @@ Term Flattener::allowance(const Expr& within, const std::vector<Flat>& operands)
 }
 
 Flat Flattener::arithmetic(const Expr& expr) {
-  const std::vector<Flat> operands = flatten_operands(expr);
-  Flat result = flats_.of(expr.type, {number_operation(expr.op, parts_of(operands))});
+  std::vector<Flat> operands = flatten_operands(expr);
+  Overflow overflow(graph_);
+  const Unbounded number =
+      overflow.apply(expr.op, unbounded(expr, operands),
+                     [&](const std::vector<Term>& x) { return number_operation(expr.op, x); });
+  Flat result = flats_.of(expr.type, {overflow.checked(number)});
+  if (!number.overflowed->is_false()) result.unbounded = std::make_shared<const Unbounded>(number);
   result.margin = margin_of_operation(expr.op, operands, result.only());
   return flats_.spread(std::move(result), operands, true);
 }
@@ -113,7 +141,7 @@ Flat Flattener::arithmetic(const Expr& expr) {
 Term Flattener::number_operation(Op op, const std::vector<Term>& x) {
   switch (op) {
     case Op::Add:
-      return math_.add(x[0], x[1]);
+      return math_.sum(x[0], x[1]);
     case Op::Subtract:
       return math_.subtract(x[0], x[1]);
     case Op::Multiply:
@@ -145,16 +173,19 @@ Term Flattener::number_operation(Op op, const std::vector<Term>& x) {
     case Op::Exp:
       return graph_.apply(KernelOp::Exp, x[0]);
     case Op::Log:
-      return graph_.apply(KernelOp::Log, x[0]);
+      return math_.logarithm(KernelOp::Log, x[0]);
     case Op::Log2:
-      return graph_.apply(KernelOp::Log2, x[0]);
+      return math_.logarithm(KernelOp::Log2, x[0]);
     case Op::Log10:
-      return graph_.apply(KernelOp::Log10, x[0]);
+      return math_.logarithm(KernelOp::Log10, x[0]);
     case Op::Atan2:
       return graph_.call(Routine::Atan2, Kind::Float,
                          {math_.unsigned_zero(x[0]), math_.unsigned_zero(x[1])});
+    case Op::Sin:
+    case Op::Cos:
+      return math_.wave(routine_of(op), x[0]);
     default:
-      return op >= Op::Floor ? rounded(op, x) : graph_.call(routine_of(op), Kind::Float, x);
+      return rounded(op, x);
   }
 }
 

@@ -112,6 +112,7 @@ class Flattener {
   }
 
   // flatten_operations.cpp
+  std::vector<Unbounded> unbounded(const Expr& expr, std::vector<Flat>& operands);
   Flat comparison(const Expr& expr);
   Term allowance(const Expr& within, const std::vector<Flat>& operands);
   Flat arithmetic(const Expr& expr);

@@ -29,6 +29,10 @@ Facts result_facts(const Node& several, Word index) {
   if (!several.is(Form::Call)) return {};
   using kernel::Routine;
   switch (static_cast<Routine>(several.value)) {
+    case Routine::WithoutNoise: {
+      const Facts& sum = several.operands[1]->facts;
+      return {std::min(2 * sum.low, 0.0), std::max(2 * sum.high, 0.0), sum.whole, false};
+    }
     case Routine::TextLength:
       return {0, kMostTurns, true, false};
     case Routine::FoldGroups:

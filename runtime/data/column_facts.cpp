@@ -9,6 +9,8 @@ namespace {
 
 constexpr size_t kNumbersPerTask = size_t{1} << 16;
 constexpr double kModerate = 1e30;
+// Just under 2^53, so that a column of long ids is still compared exactly.
+constexpr double kExactlyWhole = 9e15;
 
 // Each lane keeps its own bounds, so that none waits on another.
 using Lanes [[gnu::vector_size(2 * sizeof(double))]] = double;
@@ -63,7 +65,7 @@ plan::Facts facts_of_cells(std::span<const double> numbers, const uint8_t* missi
   for (const plan::Facts& part : parts) exact = either_of(exact, part);
 
   plan::Facts loose{.whole = exact.whole, .may_be_nan = false};
-  for (const double bound : {kModerate, 1e10, 1e5}) {
+  for (const double bound : {kModerate, kExactlyWhole, 1e10, 1e5}) {
     if (exact.magnitude() <= bound) loose = {-bound, bound, exact.whole, false};
   }
   for (const double low : {0.0, 1e-6, 1.0}) {
@@ -73,8 +75,9 @@ plan::Facts facts_of_cells(std::span<const double> numbers, const uint8_t* missi
 }
 
 plan::Facts facts_of_knob(double value) {
-  return std::fabs(value) <= kModerate ? plan::Facts{-kModerate, kModerate, false, false}
-                                       : plan::Facts::defined();
+  return std::fabs(value) <= kModerate
+             ? plan::Facts{value < 0 ? -kModerate : 0, kModerate, false, false}
+             : plan::Facts::defined();
 }
 
 }  // namespace tare

@@ -12,7 +12,10 @@ namespace tare {
 plan::Facts facts_of_cells(std::span<const double> numbers, const uint8_t* missing,
                            Workers& workers);
 
-// All that is assumed of a knob that is on the move: that it is far from infinite, if it is.
+// All that is assumed of a knob that is on the move: that it is far from infinite and not
+// negative, as far as it is so now.
 plan::Facts facts_of_knob(double value);
+// A fit moves its params without planning again, so they may take either sign.
+inline plan::Facts facts_of_fitted() { return facts_of_knob(-1); }
 
 }  // namespace tare

@@ -4,9 +4,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "compiler/model/build.h"
 #include "compiler/model/presentation.h"
+#include "compiler/model/tolerance.h"
 #include "compiler/model/value_text.h"
 #include "grammar/limits.h"
 #include "grammar/wording.h"
@@ -142,9 +144,39 @@ class FaultWording {
                                  show_value(fraction, {.percent = true})))
             .suggest("give one from `0%` to `100%`");
     }
+    if (!has_infinite_items())
+      return too_large(error(fmt::format("{} is too large to hold", called("this"))));
     return error(fmt::format("{} is undefined, because some of its items are infinite",
                              called("this")))
         .suggest("leave them out with `where`, or cap them with `min`");
+  }
+
+  static Diagnostic too_large(Diagnostic fault) {
+    return fault.note("a number can be at most about 1.8e308")
+        .suggest("cap it with `min(..., limit)`, or work with its `log10`");
+  }
+
+  // The operation has a value for these operands, so only its size can be the fault.
+  bool overflows() {
+    if (!cause_.type.is(TypeKind::Number)) return false;
+    std::vector<double> x;
+    for (const ExprPtr& operand : cause_.operands) {
+      if (!operand->type.is(TypeKind::Number)) return false;
+      x.push_back(number_of(operand));
+    }
+    if (std::ranges::any_of(x, [](double one) { return one == 0 || std::isinf(one); }))
+      return false;
+    if (cause_.op == Op::Power) return x[0] > 0 || nearly_whole(x[1]);
+    return (cause_.op >= Op::Add && cause_.op <= Op::Divide) || cause_.op == Op::Exp ||
+           cause_.op == Op::Mod || (cause_.op >= Op::Floor && cause_.op <= Op::RoundEven);
+  }
+
+  bool has_infinite_items() {
+    Clause clause = build::over(cause_.operands[0]);
+    if (!clause.variable->type.is(TypeKind::Number)) return true;
+    clause.filter = build::test(
+        Op::Equal, {build::arithmetic(Op::Abs, {clause.variable}), build::number(HUGE_VAL)});
+    return number_of(build::count(build::each({&clause, 1}, clause.variable))) > 0;
   }
 
   Diagnostic undefined() {
@@ -159,6 +191,8 @@ class FaultWording {
       working =
           values[0] + kSigns[static_cast<int>(cause_.op) - static_cast<int>(Op::Add)] + values[1];
     }
+    if (overflows())
+      return too_large(with_operands(fmt::format("`{}` is too large to hold", working)));
     Diagnostic fault = with_operands(fmt::format("`{}` is undefined", working));
     if (cause_.op == Op::Divide && number_of(cause_.operands[1]) == 0 &&
         cause_[1].op != Op::Constant && cause_[1].span) {

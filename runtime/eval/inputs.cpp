@@ -108,6 +108,7 @@ plan::Facts Inputs::facts(const Input& input) {
     const bool has_value =
         !params_[input.index].words.empty() || model_.params[input.index].formula;
     found = facts_of_knob(has_value ? number_in(param(input.index)[input.part]) : 0);
+    if (model_.params[input.index].fit >= 0) found = either_of(found, facts_of_fitted());
   } else {
     LoadedTable& loaded = table(input.index);
     const Type& type = model_[{input.index, input.column}].type;

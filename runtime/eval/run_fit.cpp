@@ -113,7 +113,7 @@ class FitRun {
 
   bool residuals(std::span<const double> params, std::span<double> out) {
     // Plans assume that a param is far from infinite.
-    if (!std::ranges::all_of(params, [](double value) { return facts_of_knob(0).allows(value); }))
+    if (!std::ranges::all_of(params, [](double value) { return facts_of_fitted().allows(value); }))
       return false;
     set_params(params);
     const Answer answer = evaluator_.ask(formulas_.residuals, name_);
@@ -254,8 +254,7 @@ class FitRun {
     for (size_t at = 0; at < residuals.size(); ++at) {
       const double left = sides[2 * at];
       const double right = sides[(2 * at) + 1];
-      if (std::fabs(left - right) >
-          std::max(kExactShare * std::max(std::fabs(left), std::fabs(right)), kLeastTolerance))
+      if (std::fabs(left - right) > kExactShare * std::max(std::fabs(left), std::fabs(right)))
         off.push_back(at);
     }
     result.exact = off.empty();

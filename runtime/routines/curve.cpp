@@ -13,7 +13,7 @@ double blend(double a, double b, double fraction) {
   if (fraction == 0 || a == b) return a;
   if (fraction == 1) return b;
   const double rise = b - a;
-  return std::isfinite(rise) ? a + fraction * rise : (1 - fraction) * a + fraction * b;
+  return std::isfinite(rise) ? paper_sum(a, fraction * rise) : (1 - fraction) * a + fraction * b;
 }
 
 void Curve::set_xs(std::span<const double> xs) {

@@ -1,6 +1,7 @@
 // Sends each routine call to its code, and keeps exceptions out of the kernel that made it.
 #include "runtime/routines/routines.h"
 
+#include "compiler/model/tolerance.h"
 #include "compiler/model/value_text.h"
 #include "runtime/routines/dictionary.h"
 #include "runtime/routines/equilibrium.h"
@@ -19,6 +20,10 @@ namespace routines {
 namespace {
 
 using kernel::Routine;
+
+void sum_without_noise(const Lane& lane) {
+  lane.give_number(without_noise(lane.number(0), lane.number(1), lane.number(2)));
+}
 
 void number_key(const Lane& lane) { lane.give_word(key_bits(lane.number(0))); }
 
@@ -64,6 +69,7 @@ void run(RoutineContext& context, Routine routine, const RoutineBatch& batch) {
     case Routine::Sin:
     case Routine::Cos:
     case Routine::Atan2:          return run_maths(routine, batch, widest_maths_lanes());
+    case Routine::WithoutNoise:   return each(sum_without_noise);
     case Routine::NumberKey:      return each(number_key);
     case Routine::AtLeast:        return each(at_least);
     case Routine::Concatenate:    return each(concatenate);

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <deque>
 #include <limits>
+#include <set>
 #include <stdexcept>
 
 #include "grammar/parse.h"
@@ -48,8 +49,19 @@ Datum item_at(const Data& items, Number place) {
 // The generator writes every tolerance as a percent.
 bool is_within(Number x, Number share, Number y) {
   if (std::isinf(x.low) || std::isinf(y.low)) return compare(x, y) == 0;
-  return compare(*number_function("abs", {subtract(x, y)}),
-                 multiply(share, *number_function("abs", {y}))) <= 0;
+  const Number gap = *number_function("abs", {subtract(x, y)});
+  const Number allowed = multiply(share, *number_function("abs", {y}));
+  if (gap.bound || allowed.bound) throw Unsure{};
+  return compare(gap, allowed) <= 0;
+}
+
+bool takes_any_size(const syntax::Expr& expr) {
+  using enum ExprKind;
+  static const std::set<ExprKind> operators{Negate,  Add,          Subtract, Multiply, Divide,
+                                            Power,   Equal,        NotEqual, Less,     LessEqual,
+                                            Greater, GreaterEqual, Between,  In,       NotIn};
+  static const std::set<std::string_view> others{"find", "rank", "percentile", "present"};
+  return expr.kind == Call ? !others.contains(expr.text) : operators.contains(expr.kind);
 }
 
 // Says that it was `expr` that found nothing, unless it was something inside it.
@@ -185,6 +197,12 @@ Datum Oracle::counts(const syntax::Check& check) {
 }
 
 Datum Oracle::evaluate(const Expr& expr, const Scope* scope) {
+  Datum datum = evaluate_unbounded(expr, scope);
+  held(datum.number);
+  return datum;
+}
+
+Datum Oracle::evaluate_unbounded(const Expr& expr, const Scope* scope) {
   const auto operand = [&](size_t index) { return evaluate(expr.operands[index], scope); };
   switch (expr.kind) {
     case ExprKind::Self:
@@ -226,7 +244,8 @@ Datum Oracle::evaluate(const Expr& expr, const Scope* scope) {
       Data operands;
       operands.reserve(expr.operands.size());
       for (size_t index = 0; index < expr.operands.size(); ++index)
-        operands.push_back(operand(index));
+        operands.push_back(takes_any_size(expr) ? evaluate_unbounded(expr.operands[index], scope)
+                                                : operand(index));
       return operate(expr, operands);
   }
 }
@@ -284,13 +303,17 @@ Datum Oracle::operate(const Expr& expr, const Data& operands) {
       return of_bool(compared() >= 0);
     case ExprKind::In:
     case ExprKind::NotIn: {
+      if (number(0).bound) throw Unsure{};
       const bool is_in = std::ranges::any_of(*operands[1].items, [&](const Datum& item) {
         return !item.is_missing() && compare_values(operands[0], item) == 0;
       });
       return of_bool(is_in == (expr.kind == ExprKind::In));
     }
-    case ExprKind::Between:
-      return of_bool(compared() >= 0 && compare_values(operands[0], operands[2]) <= 0);
+    case ExprKind::Between: {
+      if (number(1).bound || number(2).bound) throw Unsure{};
+      const bool is_under_top = compare_values(operands[0], operands[2]) <= 0;
+      return of_bool(compared() >= 0 && is_under_top);
+    }
     case ExprKind::Within:
       return of_bool(is_within(number(0), number(1), number(2)));
     case ExprKind::Range:
@@ -341,7 +364,9 @@ Datum Oracle::call(const Expr& expr, const Scope* scope) {
       return built_in(name, {of_list(tests)});
     }
     Data arguments;
-    for (const Expr& argument : expr.operands) arguments.push_back(evaluate(argument, scope));
+    for (const Expr& argument : expr.operands)
+      arguments.push_back(takes_any_size(expr) ? evaluate_unbounded(argument, scope)
+                                               : evaluate(argument, scope));
     if (name == "find")
       return find(*table_named(first), Data(arguments.begin() + 1, arguments.end()));
     if (name == "previous" || name == "next")
@@ -356,13 +381,14 @@ Datum Oracle::call_function(const syntax::Function& function, const Expr& expr,
   std::deque<Scope> locals;
   const Scope* inner = nullptr;
   const auto bind = [&](const syntax::Binding& binding, const Expr& value, const Scope* seen) {
-    locals.push_back({binding.name.text, attempt([&] { return evaluate(value, seen); }), inner});
+    locals.push_back(
+        {binding.name.text, attempt([&] { return evaluate_unbounded(value, seen); }), inner});
     inner = &locals.back();
   };
   for (size_t at = 0; at < function.parameters.size(); ++at)
     bind(function.parameters[at], expr.operands[at], scope);
   for (const syntax::Binding& let : function.lets) bind(let, let.value.value(), inner);
-  return evaluate(function.body, inner);
+  return evaluate_unbounded(function.body, inner);
 }
 
 Datum Oracle::best_item(const Expr& comprehension, int direction, const Scope* scope) {

@@ -46,6 +46,8 @@ class Oracle {
   using Clauses = std::vector<syntax::Clause>;
 
   Datum evaluate(const Expr& expr, const Scope* scope);
+  // The same, but a number may be too large to hold, for the arithmetic around it to judge.
+  Datum evaluate_unbounded(const Expr& expr, const Scope* scope);
   Datum operate(const Expr& expr, const Data& operands);
   Datum named(std::string_view name, const Scope* scope);
   Datum call(const Expr& expr, const Scope* scope);

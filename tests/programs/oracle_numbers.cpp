@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <functional>
 #include <limits>
 #include <map>
 
@@ -32,7 +33,9 @@ double size_of(Number a) { return std::max(std::abs(a.low), std::abs(a.high)); }
 
 // For a result that could fairly be worked out in several ways, from numbers of this size.
 Number roughly(Number a, double size) {
-  return std::isinf(a.low) ? a : widened(a, 4 * kLastDigit * size);
+  return std::isinf(a.low)
+             ? a
+             : widened(a, 4 * kLastDigit * size + std::numeric_limits<double>::denorm_min());
 }
 
 // Rounding keeps order, so the extremes of a result come from the ends of its operands, or from 0.
@@ -64,16 +67,77 @@ Number over(Number a, const Function& function) {
   return over(a, 0, [&](double x, double) { return function(x); });
 }
 
-bool same(double a, double b) {
-  if (std::isinf(a) || std::isinf(b)) return a == b;
-  return std::abs(a - b) <= std::clamp(1e-12 * std::max(std::abs(a), std::abs(b)), 1e-12, 0.001);
+double allowance(double a, double b) {
+  const double size = std::max(std::abs(a), std::abs(b));
+  if (size > 0x1p53) return 1e-14 * size;
+  return std::max(std::min(1e-12 * size, 0.001), std::min(4 * kLastDigit * size, 0.5));
 }
 
-double snapped(double x) { return same(x, std::round(x)) ? std::round(x) : x; }
+bool same(double a, double b) {
+  return std::isinf(a) || std::isinf(b) ? a == b : std::abs(a - b) <= allowance(a, b);
+}
+
+bool snaps_to(double x, double near) { return same(x, near) && !(std::abs(x - near) > 0.1); }
+double snapped(double x) { return snaps_to(x, std::round(x)) ? std::round(x) : x; }
+
 double rounded(double x) {
   const double half = std::floor(x) + 0.5;
-  return std::round(x != std::floor(x) && same(x, half) ? half : x);
+  return std::round(x != std::floor(x) && snaps_to(x, half) ? half : x);
 }
+
+double on_paper(double x, double y) {
+  const double total = x + y;
+  if (!(std::abs(total) < std::abs(x) / 1024)) return total;
+  if (same(x, -y)) return 0;
+  const double size = std::max(std::abs(x), std::abs(y));
+  const int places = std::clamp(11 - static_cast<int>(std::floor(std::log10(size))), 0, 22);
+  const double decimal = std::strtod(fmt::format("{:.{}f}", total, places).c_str(), nullptr);
+  return std::abs(decimal - total) <= 2 * kLastDigit * size ? decimal : total;
+}
+
+double bound_of(Number a) { return a.bound.value_or(a.low); }
+bool is_truly_infinite(Number a) { return std::isinf(a.low) && !a.bound; }
+
+// An infinite result is too large unless an operand was infinite, or `at_pole`. A finite one from
+// an operand that is too large stands only if the least that the operand may be gives it too.
+template <class Function>
+Number sized(Number a, Number b, bool at_pole, const Function& function) {
+  Number result = over(a, b, function);
+  const double at_bounds = function(bound_of(a), bound_of(b));
+  if (std::isfinite(result.low)) {
+    if ((a.bound || b.bound) && !(std::abs(function(a.low, b.low) - at_bounds) <= 1e-200))
+      throw Fault{};
+  } else if (!at_pole && !is_truly_infinite(a) && !is_truly_infinite(b)) {
+    const double most = std::numeric_limits<double>::max();
+    result.bound = at_bounds * result.low > 0 ? std::clamp(at_bounds, -most, most) : std::nan("");
+  }
+  return result;
+}
+
+template <class Function>
+Number sized(Number a, bool at_pole, const Function& function) {
+  return sized(a, 0, at_pole, [&](double x, double) { return function(x); });
+}
+
+// `sign` is 1 for the greater of the two, and -1 for the less.
+Number extreme(Number a, Number b, double sign) {
+  const auto pick = [sign](double x, double y) {
+    return std::isunordered(x, y) ? std::nan("") : sign * std::max(sign * x, sign * y);
+  };
+  Number result{pick(a.low, b.low), pick(a.high, b.high)};
+  const double at_bounds = pick(bound_of(a), bound_of(b));
+  if (!a.bound && !b.bound) return result;
+  if (std::isfinite(result.low) && at_bounds != result.low) throw Fault{};
+  if (std::isinf(result.low) && !std::isinf(at_bounds)) result.bound = at_bounds;
+  return result;
+}
+
+template <double (*kLogarithm)(double)>
+double zero_at_one(double x) {
+  return std::abs(x - 1) <= 2 * kLastDigit ? 0 : kLogarithm(x);
+}
+double log_two(double x) { return elementary::scaled_log(x, elementary::kPerLnTwo); }
+double log_ten(double x) { return elementary::scaled_log(x, elementary::kPerLnTen); }
 
 using Unary = double (*)(double);
 
@@ -90,9 +154,10 @@ const std::map<std::string_view, Unary>& unary_functions() {
       {"float32", [](double x) -> double { return static_cast<float>(x); }},
       {"sqrt", [](double x) { return std::sqrt(x); }},
       {"exp", elementary::exp<double>},
-      {"log", elementary::log<double>},
-      {"log2", [](double x) { return elementary::scaled_log(x, elementary::kPerLnTwo); }},
-      {"log10", [](double x) { return elementary::scaled_log(x, elementary::kPerLnTen); }}};
+      {"log", zero_at_one<elementary::log<double>>},
+      {"log2", zero_at_one<log_two>},
+      {"log10", zero_at_one<log_ten>}};
+
   return functions;
 }
 
@@ -109,14 +174,28 @@ Number sum(const Numbers& items) {
     if (std::isfinite(item.low)) size += size_of(item);
     terms += size_of(item) > 0 ? 1 : 0;
   }
+  const auto has_sign = [&](double sign) {
+    return std::ranges::any_of(items, [&](Number item) { return item.low * sign > 0; });
+  };
+  const bool is_endless = std::ranges::any_of(items, is_truly_infinite);
+  if (std::isinf(size) && !is_endless && !(has_sign(1) && has_sign(-1))) throw Fault{};
   if (std::isinf(size)) throw Unsure{};
   if (std::isnan(total.low)) throw Fault{};
   const double grain = size > 0 ? std::ldexp(1.0, std::ilogb(size) - 51) : 1;
   const bool never_rounds = std::ranges::all_of(items, [&](Number item) {
     return item.is_exact() && item.low / grain == std::floor(item.low / grain);
   });
-  if (never_rounds || terms <= 2 || std::isinf(total.low)) return narrow(total.low, total.high);
-  return widened(total, static_cast<double>(terms) * kLastDigit * size);
+  const double rounding =
+      never_rounds || terms <= 2 ? 0 : static_cast<double>(terms) * kLastDigit * size;
+  if (is_endless) return narrow(total.low, total.high);
+  const double least = std::max({total.low, -total.high, 0.0}) - rounding;
+  if (least > size / 1024) return widened(total, rounding);
+  // The items all but cancel, so their noise is taken out.
+  const double noise = allowance(std::min(size / 2, 0x1p53), 0);
+  if (size_of(total) + rounding < noise * 0.99 || size == 0) return 0;
+  if (least <= noise * 1.01)
+    return narrow(std::min(total.low - rounding, 0.0), std::max(total.high + rounding, 0.0));
+  return widened(total, rounding + kLastDigit * size);
 }
 
 Number product(const Numbers& items) {
@@ -128,9 +207,10 @@ Number product(const Numbers& items) {
     if (size > 0 && std::isfinite(size)) (size > 1 ? growth : shrinkage) *= size;
     is_whole = is_whole && item.is_exact() && item.low == std::floor(item.low);
   }
-  if (growth > 1e300 || shrinkage < 1e-300) throw Unsure{};  // some orders leave the floats' range
+  if (items.size() > 2 && (growth > 1e300 || shrinkage < 1e-300))
+    throw Unsure{};  // some orders leave the floats' range
   Number total = 1;
-  for (const Number item : items) total = multiply(total, item);
+  for (const Number item : items) total = held(multiply(total, item));
   if (items.size() <= 2 || (is_whole && growth < 0x1p53) || std::isinf(total.low)) return total;
   return widened(total, static_cast<double>(items.size()) * kLastDigit * size_of(total));
 }
@@ -142,10 +222,10 @@ Number variance(const Numbers& items) {
   Numbers squares;
   for (const Number item : items) {
     // Whether a difference within the tolerance counts as 0 here is not laid down.
-    const Number plain = add(item, multiply(middle, -1));
-    const Number tolerant = subtract(item, middle);
+    const Number plain = over(item, middle, std::minus());
+    const Number tolerant = held(subtract(item, middle));
     const Number gap = narrow(least(plain, tolerant).low, greatest(plain, tolerant).high);
-    squares.push_back(over(gap, [](double x) { return x * x; }));
+    squares.push_back(held(sized(gap, false, [](double x) { return x * x; })));
   }
   return mean(squares);
 }
@@ -157,26 +237,38 @@ Number agreed(double low, double high) {
 
 }  // namespace
 
+Number held(Number a) {
+  if (a.bound) throw Fault{};
+  return a;
+}
+
 Number add(Number a, Number b) {
-  return over(a, b, [](double x, double y) { return x + y; });
+  const Number total = sized(a, b, false, on_paper);
+  const bool may_cancel = std::max({total.low, -total.high, 0.0}) < size_of(a) / 1000;
+  // Taking noise out does not quite keep the order of numbers.
+  return may_cancel && size_of(total) > 0 && !(a.is_exact() && b.is_exact())
+             ? roughly(total, size_of(a))
+             : total;
 }
-Number subtract(Number a, Number b) {
-  return over(a, b, [](double x, double y) { return std::isfinite(x) && same(x, y) ? 0 : x - y; });
-}
-Number multiply(Number a, Number b) {
-  return over(a, b, [](double x, double y) { return x * y; });
-}
-Number divide(Number a, Number b) {
-  return over(a, b, [](double x, double y) { return x / y; });
-}
+
+Number subtract(Number a, Number b) { return add(a, multiply(b, -1)); }
+
+Number multiply(Number a, Number b) { return sized(a, b, false, std::multiplies()); }
+
+Number divide(Number a, Number b) { return sized(a, b, b.low == 0, std::divides()); }
+
 Number power(Number a, Number b) {
   // A negative base needs an exponent that is equal to a whole number.
-  if (a.low < 0) b = exactly(over(b, snapped));
-  const Number result = over(a, b, elementary::power<double>);
-  return roughly(result, size_of(result));
+  if (a.low < 0 && !b.bound) b = exactly(over(b, snapped));
+  const Number result = sized(a, b, a.low == 0, elementary::power<double>);
+  return result.is_exact() && result.low == 0 ? result : roughly(result, size_of(result));
 }
 
 int compare(Number a, Number b) {
+  const auto is_in_doubt = [](Number one, Number other) {
+    return one.bound && !(size_of(other) < std::abs(*one.bound) / 2);
+  };
+  if (is_in_doubt(a, b) || is_in_doubt(b, a)) throw Fault{};
   const auto order = [](double x, double y) { return same(x, y) ? 0 : x < y ? -1 : 1; };
   return static_cast<int>(agreed(order(a.low, b.high), order(a.high, b.low)).low);
 }
@@ -196,23 +288,31 @@ std::optional<Number> number_function(std::string_view name, const Numbers& argu
   const Number x = arguments.front();
   const Number last = arguments.back();
   if (const auto found = unary_functions().find(name); found != unary_functions().end()) {
-    if (arguments.size() == 1) return over(x, found->second);
-    return multiply(over(divide(x, last), found->second), last);
+    const auto apply = [&](Number a) {
+      if (name == "float32") return over(held(a), found->second);
+      return sized(a, name.starts_with("log") && a.low == 0, found->second);
+    };
+    return arguments.size() == 1 ? apply(x) : multiply(apply(divide(x, last)), last);
   }
-  if (name == "sign") return compare(x, 0);
-  if (name == "min") return least(x, last);
-  if (name == "max") return greatest(x, last);
+  if (name == "sign")
+    return x.bound
+               ? sized(x, false, [](double a) { return std::isnan(a) ? a : std::copysign(1.0, a); })
+               : compare(x, 0);
+  if (name == "min") return extreme(x, last, -1);
+  if (name == "max") return extreme(x, last, 1);
   if (name == "mod") {
-    const Number rest =
-        subtract(x, multiply(last, over(divide(x, last), unary_functions().at("floor"))));
-    const Number agreement = multiply(rest, last);
-    if (agreement.high < 0) return add(rest, last);
+    const Number rest = held(subtract(
+        held(x), multiply(last, over(held(divide(x, held(last))), unary_functions().at("floor")))));
+
+    const Number agreement = multiply(rest, compare(last, 0));
+    if (agreement.high < 0) return over(rest, last, std::plus());
     if (agreement.low < 0) throw Unsure{};
     return rest;
   }
   if (name == "clamp") {
+    if (arguments[1].bound || last.bound) throw Unsure{};
     if (compare(arguments[1], last) > 0) throw Fault{};
-    return least(greatest(x, arguments[1]), last);
+    return extreme(extreme(x, arguments[1], 1), last, -1);
   }
   if (name == "sin" || name == "cos") {
     if (x.high - x.low > kWidestRange) throw Unsure{};
@@ -243,8 +343,10 @@ Number percentile(const Numbers& items, double share) {
   if (part == 0) return below;
   const Number above = order[static_cast<size_t>(place) + 1];
   if (below.low == above.high) return below;
-  return roughly(add(multiply(below, 1 - part), multiply(above, part)),
-                 size_of(below) + size_of(above));
+  const Number between = over(multiply(below, 1 - part), multiply(above, part), std::plus());
+  if (same(below.low * (1 - part), -above.low * part))
+    return narrow(-size_of(above) * 1e-12, size_of(above) * 1e-12);
+  return roughly(between, size_of(below) + size_of(above));
 }
 
 // Wherever in its range each number is, the nth lies between the nth low end and the nth high end.

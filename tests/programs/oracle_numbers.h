@@ -11,6 +11,9 @@ namespace tare::test::oracle {
 
 using Numbers = std::vector<Number>;
 
+// A fault if it is too large to hold.
+Number held(Number a);
+
 Number add(Number a, Number b);
 Number subtract(Number a, Number b);
 Number multiply(Number a, Number b);

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -26,6 +27,9 @@ struct Unsure {};
 struct Number {
   double low = 0;
   double high = 0;
+
+  // If it is too large to hold, and so infinite at both ends: how near to 0 it may be, or NaN.
+  std::optional<double> bound;
 
   Number(double exact = 0) : low(exact), high(exact) {}  // NOLINT(google-explicit-constructor)
   Number(double least, double greatest) : low(least), high(greatest) {}

@@ -39,7 +39,10 @@ struct RowVariable {
 class Generator {
  public:
   explicit Generator(uint64_t seed)
-      : random_(seed), is_wild_(seed % 3 == 0), is_whole_(seed % 5 == 0) {}
+      : random_(seed),
+        is_wild_(seed % 3 == 0),
+        is_whole_(seed % 5 == 0),
+        is_extreme_(seed % 4 == 1) {}
 
   RandomProgram program() {
     const bool is_large = below(kLargeOneIn) == 0;
@@ -97,6 +100,11 @@ class Generator {
 
   std::string number_cell() {
     if (is_wild_ && below(5) == 0) return pick({"0", "0", "inf", "-1"});
+    if (is_extreme_ && !is_whole_ && below(3) == 0) {
+      return pick({"1e-300", "3e-13", "-1e-13", "1e-20", "0.999999", "10000.1", "10000",
+                   "110000000000000.02", "1.1e20", "1.1000000000000002e20", "1e160", "-1e200",
+                   "1e308"});
+    }
     if (is_whole_) return pick({"1", "2", "3", "7", "-4", "100"});
     if (below(8) == 0) {
       return pick({"0.3", "0.30000000000000004", "2.9999999999999996", "2.4999999999999996", "-0.5",
@@ -367,6 +375,12 @@ class Generator {
     if (depth <= 0 || below(5) == 0) return number_leaf();
     if (below(4) == 0 && has_room()) return aggregate(depth);
     if (below(is_wild_ ? 4 : 60) == 0) return risky_number(depth);
+    if (is_extreme_ && below(6) == 0) {
+      return expand(pick({"min($N * 1e300 * $N, 1e9)", "(1 / (1 + exp($N * 300)))", "($N * 1e-13)",
+                          "($N * 1e154)", "clamp(1.15 ^ ($N * 900) / 3, 0, $N * 0 + 5)",
+                          "max(0 - $N / 1e-307, -7)", "(if $N * 1e307 > 1e300 then 1 else 2)"}),
+                    depth - 1);
+    }
     if (below(6) == 0) return rounded_number(depth);
     if (below(12) == 0) {
       return expand(pick({"sqrt(abs($N))", "exp(min($N, 3))", "log2(1 + abs($N))", "($N ^ 2)",
@@ -517,6 +531,8 @@ class Generator {
   bool is_wild_;
   // Its cells are whole numbers, which lets the planner drop tests.
   bool is_whole_;
+  // It has numbers from both ends of the scale.
+  bool is_extreme_;
   int64_t most_turns_ = 0;
   // How many times the formula being written is worked out.
   int64_t turns_ = 1;

@@ -27,6 +27,7 @@ class NumberRule {
   }
 
   Flaw apply(double& number, bool has_percent_sign) const {
+    const bool is_finite = std::isfinite(number);
     if (column_.scale) {
       number = scale_.to_base(number);
       if (std::isnan(number)) return Flaw::Overflow;
@@ -39,6 +40,7 @@ class NumberRule {
     }
     if (!in_range(number)) return Flaw::OutOfRange;
     if (!column_.size.is_one()) number = column_.size.to_base(number);
+    if (is_finite && std::isinf(number)) return Flaw::Overflow;
     number += 0.0;  // no zero is negative
     return Flaw::None;
   }
