@@ -21,6 +21,9 @@ constexpr int kShownDigits = 6;
 constexpr int kSmallNumberDigits = 2;
 constexpr int kMostDecimals = 340;
 constexpr int kKeyDigits = 12;
+// From here on, twelve digits would be coarser than comparisons are.
+constexpr double kLeastLargeKey = 1e9;
+constexpr int kPercentExponent = 2;
 // A float holds 15 digits for certain. If 12 of them are enough, whatever follows is noise.
 constexpr int kReliableDigits = 15;
 constexpr int kNoiselessDigits = 12;
@@ -114,6 +117,27 @@ std::string natural_text(Decimal decimal, double number) {
   return fmt::format("{}e{}", plain_text(decimal, decimal.count - 1), exponent);
 }
 
+bool reads_as_hundred(const std::string& text) {
+  return text == "100" ||
+         (text.starts_with("100.") && text.find_first_not_of("0.", 1) == std::string::npos);
+}
+
+// Only certainty may look certain. `show_number` sees to the other end.
+std::string percent_text(double share, std::optional<int> decimals) {
+  const double percent = share * 100;
+  if (std::isfinite(share) && !std::isfinite(percent)) {
+    Decimal decimal = noiseless_decimal(share);
+    decimal.exponent += kPercentExponent;
+    return natural_text(decimal, share) + '%';
+  }
+  std::string text = show_number(percent, decimals);
+  if (!nearly_equal(share, 1)) {
+    for (int places = decimals.value_or(0); reads_as_hundred(text) && places < kReliableDigits;)
+      text = show_number(percent, ++places);
+  }
+  return text + '%';
+}
+
 std::string quoted_text(const std::string& text) {
   std::string quoted = "\"";
   for (const char letter : text) {
@@ -135,7 +159,7 @@ std::string text_without_measure(const Value& value, const Format& format) {
   if (value.is<Dice>()) return show_dice(value.as<Dice>());
   if (value.is<double>()) {
     const double number = value.as<double>();
-    return format.percent ? show_number(number * 100, format.decimals) + "%"
+    return format.percent ? percent_text(number, format.decimals)
                           : show_number(number, format.decimals);
   }
   std::vector<std::string> parts;
@@ -149,10 +173,22 @@ std::string text_without_measure(const Value& value, const Format& format) {
   return fmt::format("{{{}}}", fmt::join(parts, ", "));
 }
 
+// To the least power of ten that covers what comparisons forgive.
+double round_as_large_key(double number) {
+  const Decimal forgiven = shortest_decimal(tolerance(number, number));
+  int power = forgiven.exponent + (forgiven.count == 1 && forgiven.digit(0) == '1' ? 0 : 1);
+  if (std::fabs(number) <= kLargestWhole) power = std::min(power, 0);
+  const Decimal decimal = shortest_decimal(number);
+  const std::string text = natural_text(rounded(decimal, decimal.exponent + 1 - power), number);
+  std::from_chars(text.data(), text.data() + text.size(), number);
+  return number;
+}
+
 double round_as_key(double number) {
   constexpr double kLeastFullKey = 1e11;  // the least number with twelve digits
   constexpr double kLargestExactScale = 1e22;
   const double size = std::fabs(number);
+  if (size >= kLeastLargeKey) return round_as_large_key(number);
   if (size * kLargestExactScale >= kLeastFullKey) {
     double scale = 1;
     while (size * scale < kLeastFullKey) scale *= 10;
@@ -202,15 +238,15 @@ std::string show_value(const Value& value, const Format& format, bool with_measu
   return text;
 }
 
+// Small whole numbers stand for themselves, so that ids fill a direct table. That frees their own
+// bits, and takes those of the very smallest floats, which move to where NaNs would be.
 int64_t key_bits(double number) {
-  if (number == 0) return 0;
-  if (std::isnan(number)) return std::bit_cast<int64_t>(std::numeric_limits<double>::quiet_NaN());
-  const double key = is_whole(number) ? number : round_as_key(number);
-  // Small whole numbers stand for themselves, so that ids fill a direct table. Their bits would
-  // otherwise mean NaN, or a float too small to have 12 digits, which counts as 0.
-  const bool is_small_whole = is_whole(key) && std::fabs(key) < 0x1p51;
-  if (is_small_whole || std::fpclassify(key) == FP_SUBNORMAL) return static_cast<int64_t>(key);
-  return std::bit_cast<int64_t>(key);
+  if (std::isnan(number)) return std::bit_cast<int64_t>(1.0);
+  const double key = is_whole(number) || std::isinf(number) ? number : round_as_key(number);
+  if (is_whole(key) && std::fabs(key) < 0x1p51) return static_cast<int64_t>(key);
+  const auto bits = std::bit_cast<int64_t>(key);
+  if (key < 0 || key >= std::numeric_limits<double>::min()) return bits;
+  return bits | std::bit_cast<int64_t>(std::numeric_limits<double>::infinity());
 }
 
 }  // namespace tare

@@ -287,3 +287,18 @@ def test_a_frame_loses_its_row_of_totals_as_a_file_does():
     rules = tare.compile("table t { key id, hp: number }")
     rules.bind("t", {"id": ["a", "b", "Total"], "hp": [10.0, 20.0, 30.0]})
     assert rules.eval("t.hp") == [10, 20]
+
+
+def test_only_certainty_is_displayed_as_certain():
+    rules = tare.compile(
+        "table t for n in 1..4 {\n"
+        "  a: percent (decimals: 1) = [0.999756, 0.00004, 1, 0][n]\n"
+        "  b: percent = [0.99999999, 1e-15, 1, 0][n]\n"
+        "}"
+    )
+    assert [line.split()[1:] for line in repr(rules.table("t")).splitlines()[1:]] == [
+        ["99.98%", "99.999999%"],
+        ["0.004%", "1e-13%"],
+        ["100.0%", "100%"],
+        ["0.0%", "0%"],
+    ]

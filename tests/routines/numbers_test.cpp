@@ -4,6 +4,7 @@
 #include <random>
 
 #include "caller.h"
+#include "compiler/model/tolerance.h"
 #include "compiler/model/value_text.h"
 #include "runtime/routines/maths.h"
 
@@ -130,7 +131,7 @@ TEST_CASE("numbers are written for a person and for a file") {
       {-kInf, "-inf", "-inf"}};
   Caller caller;
   for (const auto& [number, shown, exact] : cases) {
-    CHECK(caller.text(Routine::ShowNumber, {bits(number), -1}) == shown);
+    CHECK(caller.text(Routine::ShowNumber, {bits(number), -1, 0}) == shown);
     CHECK(caller.text(Routine::ExactNumber, {bits(number)}) == exact);
   }
 }
@@ -141,7 +142,7 @@ TEST_CASE("decimals round as on paper, but never to a false zero") {
       {-9.996, 2, "-10.00"}, {0.005, 2, "0.01"}, {0.001234, 2, "0.0012"}, {-0.3, 0, "-0.3"}};
   Caller caller;
   for (const auto& [number, decimals, shown] : cases) {
-    CHECK(caller.text(Routine::ShowNumber, {bits(number), decimals}) == shown);
+    CHECK(caller.text(Routine::ShowNumber, {bits(number), decimals, 0}) == shown);
   }
 }
 
@@ -173,6 +174,16 @@ TEST_CASE("keys compare twelve digits, and whole numbers exactly") {
                                                                {1.00000000001, 1, false},
                                                                {1e15, 1e15 + 1, false},
                                                                {-0.3, 0.3, false},
+                                                               {1e-13, 2e-13, false},
+                                                               {1e-310, 0, false},
+                                                               {-1e-310, 0, false},
+                                                               {1e-310, -1e-310, false},
+                                                               {5e-324, 1, false},
+                                                               {kNan, 1, false},
+                                                               {1e11 + 0.25, 1e11 + 0.26, false},
+                                                               {1e11 + 0.25, 1e11 + 0.25002, true},
+                                                               {1e10 + 0.00001, 1e10, true},
+                                                               {0x1p53, 0x1p53 - 1, false},
                                                                {1e300, kInf, false}};
   Caller caller;
   for (const auto& [a, b, alike] : cases) {
@@ -180,6 +191,33 @@ TEST_CASE("keys compare twelve digits, and whole numbers exactly") {
     CHECK((caller.word(Routine::NumberKey, {bits(a)}) ==
            caller.word(Routine::NumberKey, {bits(b)})) == alike);
   }
+}
+
+TEST_CASE("large keys are alike where the numbers are equal") {
+  for (const double round : {3e9, 3e12, 3e14, 1.1e20, -7e100, 1e308}) {
+    for (const double near : {std::nextafter(round, 0), round * (1 + 1e-9)}) {
+      CAPTURE(round, near - round);
+      CHECK((key_bits(round) == key_bits(near)) == nearly_equal(round, near));
+    }
+  }
+}
+
+TEST_CASE("only certainty looks certain") {
+  const std::vector<std::tuple<double, std::optional<int>, std::string>> cases = {
+      {0.999756, 1, "99.98%"},
+      {0.996, 0, "99.6%"},
+      {0.99999999, {}, "99.999999%"},
+      {1.00004, 1, "100.004%"},
+      {1 - 1e-11, 2, "99.999999999%"},
+      {1 - 1e-16, 1, "100.0%"},
+      {1, {}, "100%"},
+      {10.00001, 0, "1000%"},
+      {0.00004, 1, "0.004%"},
+      {1e-15, {}, "1e-13%"},
+      {0, 1, "0.0%"},
+      {1e307, {}, "1e309%"}};
+  for (const auto& [share, decimals, shown] : cases)
+    CHECK(show_value(share, {.percent = true, .decimals = decimals}) == shown);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 """Shows the first and last rows of a table, at a prompt or in a notebook."""
 
+import math
 from collections.abc import Callable
 from html import escape
 from typing import Any
@@ -9,6 +10,23 @@ from ._values import Record
 Reader = Callable[[str, slice], list[Any]]
 
 _MOST_ROWS = 20
+_TOLERANCE = 1e-12  # of the language's `==`
+
+
+def _number(number: float, decimals: int | None) -> str:
+    if decimals is None:
+        return f"{number:.0f}" if 1e5 <= abs(number) < 1e15 else f"{number:.6g}"
+    text = f"{number:.{decimals}f}"
+    return f"{number:.2g}" if float(text) == 0 and number != 0 else text
+
+
+def _percent(share: float, decimals: int | None) -> str:
+    """Only certainty may look certain."""
+    text, places = _number(share * 100, decimals), decimals or 0
+    while float(text) == 100 and not math.isclose(share, 1, rel_tol=_TOLERANCE):
+        places += 1
+        text = _number(share * 100, places)
+    return f"{text}%"
 
 
 def _shown(cell: Any, column: Record) -> str:
@@ -17,10 +35,9 @@ def _shown(cell: Any, column: Record) -> str:
     if isinstance(cell, bool):
         return "true" if cell else "false"
     if isinstance(cell, float):
-        number, sign = (cell * 100, "%") if column.measure == "%" else (cell, "")
-        if column.decimals is not None:
-            return f"{number:.{column.decimals}f}{sign}"
-        return f"{number:.0f}{sign}" if 1e5 <= abs(number) < 1e15 else f"{number:.6g}{sign}"
+        if column.measure == "%":
+            return _percent(cell, column.decimals)
+        return _number(cell, column.decimals)
     if isinstance(cell, list):
         return f"[{', '.join(_shown(item, column) for item in cell)}]"
     return "".join(c if c.isprintable() else repr(c)[1:-1] for c in str(cell))
