@@ -32,7 +32,13 @@ std::shared_ptr<const Executable> Engines::compile(const kernel::Kernel& kernel)
   if (const auto known = compiled_.find(text); known != compiled_.end()) return known->second;
   if (compiled_.size() % kKernelsBetweenSweeps == kKernelsBetweenSweeps - 1)
     std::erase_if(compiled_, [](const auto& entry) { return entry.second.use_count() == 1; });
-  return compiled_.emplace(std::move(text), jit().prepare(kernel)).first->second;
+  try {
+    return compiled_.emplace(std::move(text), jit().prepare(kernel)).first->second;
+  } catch (const Error&) {
+    if (options_.engine != EngineChoice::Auto) throw;
+    jit_is_absent_ = true;
+    return interpreter_->prepare(kernel);
+  }
 }
 
 bool Engines::has_compiled(const kernel::Kernel& kernel) const {

@@ -16,8 +16,16 @@ if(NOT llvm_version MATCHES "^19\\.")
 endif()
 tare_ask_llvm(llvm_headers --includedir)
 tare_ask_llvm(llvm_libraries --link-static --libfiles orcjit nativecodegen scalaropts)
+tare_ask_llvm(llvm_support --link-static --libfiles support)
+
+# Apart from the module, so that a test can make LLVM fail under it.
+add_library(tare_jit_guard OBJECT guard.cpp)
+tare_expose_folder(tare_jit_guard runtime/jit)
+target_include_directories(tare_jit_guard SYSTEM PUBLIC ${llvm_headers})
+target_link_libraries(tare_jit_guard PUBLIC ${llvm_support} z zstd Threads::Threads ${CMAKE_DL_LIBS})
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/guard\\.cpp$")
 add_library(tare_jit MODULE ${sources})
 foreach(folder compiler/kernel runtime/base runtime/jit)
   tare_expose_folder(tare_jit ${folder})
@@ -25,7 +33,7 @@ endforeach()
 target_include_directories(tare_jit SYSTEM PRIVATE ${llvm_headers})
 # Nearly all of its time is spent inside LLVM, whose headers are slow to optimise.
 target_compile_options(tare_jit PRIVATE $<$<CONFIG:Release>:-O1>)
-target_link_libraries(tare_jit PRIVATE ${llvm_libraries} z zstd Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(tare_jit PRIVATE ${llvm_libraries} tare_jit_guard)
 
 target_link_options(tare_jit PRIVATE LINKER:--gc-sections)
 tare_export_own_names(tare_jit)

@@ -1,55 +1,45 @@
 // The JIT module's entry point: compiles kernels, links them in, and frees them again.
 #include <llvm/ExecutionEngine/Orc/LLJIT.h>
-#include <llvm/Support/ErrorHandling.h>
+#include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/Support/MemoryBuffer.h>
-#include <pthread.h>
 
-#include <functional>
+#include <memory>
 #include <mutex>
-#include <new>
 
 #include "compiler/kernel/meaning.h"
 #include "runtime/base/jit_module.h"
 #include "runtime/jit/emit_kernel.h"
+#include "runtime/jit/guard.h"
 #include "runtime/jit/target.h"
 
 namespace tare::jit {
 namespace {
 
-// Only the pages that are touched cost anything.
-constexpr size_t kLargeStackBytes = size_t{256} << 20U;
-
-// False if no thread could be started.
-bool run_on_large_stack(std::function<void()> work) {
-  const auto run = [](void* argument) -> void* {
-    (*static_cast<std::function<void()>*>(argument))();
-    return nullptr;
-  };
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, kLargeStackBytes);
-  pthread_t thread;
-  const bool started = pthread_create(&thread, &attributes, run, &work) == 0;
-  pthread_attr_destroy(&attributes);
-  if (started) pthread_join(thread, nullptr);
-  return started;
+// One for the process, as LLVM's own state is.
+Guard& guard() {
+  static Guard only;
+  return only;
 }
 
-// Gives the reason if `work` fails. LLVM recurses over long chains of values, and the host's own
-// stack may be small.
-std::string attempt(const std::function<void()>& work) {
-  std::string problem;
-  const bool ran = run_on_large_stack([&] {
-    try {
-      work();
-    } catch (const std::bad_alloc&) {
-      problem = "there is not enough memory";
-    } catch (const std::exception& failure) {
-      problem = failure.what();
-    }
-  });
-  return ran ? problem : "there is no room for another thread";
-}
+// LLVM's objects are made, used and destroyed only under the guard. Where it refuses, they leak.
+struct Session {
+  explicit Session(int lanes)
+      : target(lanes), jit(check(without_unwinding([&] {
+          return llvm::orc::LLJITBuilder()
+              .setJITTargetMachineBuilder(target.description())
+              .setPlatformSetUp(llvm::orc::setUpInactivePlatform)
+              .create();
+        }))) {}
+
+  std::string attempt(Work work) {
+    const std::lock_guard lock(mutex);
+    return guard().attempt(work);
+  }
+
+  std::mutex mutex;
+  Target target;
+  std::unique_ptr<llvm::orc::LLJIT> jit;
+};
 
 struct Code {
   std::string bytes;
@@ -58,20 +48,27 @@ struct Code {
 
 class Compiled final : public Executable, public NativeFunction {
  public:
-  explicit Compiled(llvm::orc::LLJIT& jit)
-      : jit_(jit), tracker_(jit.getMainJITDylib().createResourceTracker()) {}
+  explicit Compiled(Session& session) : session_(session) {}
   Compiled(const Compiled&) = delete;
   Compiled& operator=(const Compiled&) = delete;
 
   ~Compiled() override {
-    llvm::consumeError(tracker_->remove());
-    jit_.getExecutionSession().getSymbolStringPool()->clearDeadEntries();
+    if (!tracker_) return;
+    session_.attempt([&] {
+      llvm::consumeError(tracker_->remove());
+      tracker_.reset();
+      session_.jit->getExecutionSession().getSymbolStringPool()->clearDeadEntries();
+    });
+    tracker_.resetWithoutRelease();
   }
 
+  // Under the guard.
   void link(const Code& object, const std::string& name) {
-    check(jit_.addObjectFile(tracker_, llvm::MemoryBuffer::getMemBufferCopy(object.bytes)));
+    llvm::orc::LLJIT& jit = *session_.jit;
+    tracker_ = jit.getMainJITDylib().createResourceTracker();
+    check(jit.addObjectFile(tracker_, llvm::MemoryBuffer::getMemBufferCopy(object.bytes)));
     huge_ = object.huge;
-    function_ = check(jit_.lookup(name)).toPtr<KernelFunction>();
+    function_ = check(without_unwinding([&] { return jit.lookup(name); })).toPtr<KernelFunction>();
   }
 
   void run(const KernelCall& call) const override {
@@ -81,11 +78,16 @@ class Compiled final : public Executable, public NativeFunction {
   void* address() const override { return reinterpret_cast<void*>(function_); }
 
  private:
-  llvm::orc::LLJIT& jit_;
+  Session& session_;
   llvm::orc::ResourceTrackerSP tracker_;
   KernelFunction function_ = nullptr;
   bool huge_ = false;
 };
+
+// By itself LLVM prints an error in code generation, and exits.
+void abandon_on_error(const llvm::DiagnosticInfo* diagnostic, void* /*context*/) {
+  if (diagnostic->getSeverity() == llvm::DS_Error) abandon("LLVM could not make machine code");
+}
 
 // LLVM calls these where the processor has no such instruction. The host may not have linked them.
 void define_fallbacks(llvm::orc::LLJIT& jit) {
@@ -104,13 +106,15 @@ void define_fallbacks(llvm::orc::LLJIT& jit) {
 
 class Module final : public JitModule {
  public:
-  explicit Module(int lanes)
-      : target_(lanes),
-        jit_(check(llvm::orc::LLJITBuilder()
-                       .setJITTargetMachineBuilder(target_.description())
-                       .setPlatformSetUp(llvm::orc::setUpInactivePlatform)
-                       .create())) {
-    define_fallbacks(*jit_);
+  // Under the guard.
+  explicit Module(int lanes) : session_(std::make_unique<Session>(lanes)) {
+    without_unwinding([&] { define_fallbacks(*session_->jit); });
+  }
+  Module(const Module&) = delete;
+  Module& operator=(const Module&) = delete;
+
+  ~Module() override {
+    guard().attempt([session = session_.release()] { delete session; });
   }
 
   std::unique_ptr<Executable> prepare(const kernel::Kernel& kernel,
@@ -127,42 +131,43 @@ class Module final : public JitModule {
   std::string listing(const kernel::Kernel& kernel, Listing kind,
                       std::string& problem) noexcept override {
     std::string text;
-    problem = attempt([&] {
-      const std::lock_guard lock(mutex_);
+    problem = session_->attempt([&] {
       text = compile(kernel, "kernel", kind == Listing::Llvm ? Product::Llvm : Product::Assembly)
                  .bytes;
     });
     return text;
   }
 
-  int lanes() const noexcept override { return target_.lanes(); }
+  int lanes() const noexcept override { return session_->target.lanes(); }
 
  private:
   std::unique_ptr<Compiled> linked(const kernel::Kernel& kernel, const FixedCall* fixed,
                                    std::string& problem) {
-    std::unique_ptr<Compiled> result;
-    problem = attempt([&] {
-      const std::lock_guard lock(mutex_);
+    std::unique_ptr<Compiled> compiled;
+    problem = session_->attempt([&] {
       const std::string name = "kernel_" + std::to_string(++kernels_);
-      auto compiled = std::make_unique<Compiled>(*jit_);
+      compiled = std::make_unique<Compiled>(*session_);
       compiled->link(compile(kernel, name, Product::Object, fixed), name);
-      result = std::move(compiled);
     });
-    return result;
+    if (!problem.empty()) compiled.reset();
+    return compiled;
   }
 
   Code compile(const kernel::Kernel& kernel, const std::string& name, Product product,
                const FixedCall* fixed = nullptr) {
+    Target& target = session_->target;
     llvm::LLVMContext context;
-    const std::unique_ptr<llvm::Module> module = target_.new_module(context);
-    emit_kernel(kernel, name, target_.lanes(), fixed, *module);
-    const bool huge = is_huge(*module);
-    return {target_.compile(*module, product), huge};
+    context.setDiagnosticHandlerCallBack(abandon_on_error);
+    const std::unique_ptr<llvm::Module> module =
+        without_unwinding([&] { return target.new_module(context); });
+    return without_unwinding([&] {
+      emit_kernel(kernel, name, target.lanes(), fixed, *module);
+      const bool huge = is_huge(*module);
+      return Code{target.compile(*module, product), huge};
+    });
   }
 
-  std::mutex mutex_;
-  Target target_;
-  std::unique_ptr<llvm::orc::LLJIT> jit_;
+  std::unique_ptr<Session> session_;
   size_t kernels_ = 0;
 };
 
@@ -170,12 +175,7 @@ class Module final : public JitModule {
 }  // namespace tare::jit
 
 tare::JitModule* tare::tare_jit_open(int lanes, std::string& problem) noexcept {
-  // By itself LLVM aborts when `malloc` fails.
-  static std::once_flag handled;
-  std::call_once(handled, [] {
-    llvm::install_bad_alloc_error_handler([](void*, const char*, bool) { throw std::bad_alloc(); });
-  });
   JitModule* module = nullptr;
-  problem = jit::attempt([&] { module = new jit::Module(lanes); });
+  problem = jit::guard().attempt([&] { module = new jit::Module(lanes); });
   return module;
 }

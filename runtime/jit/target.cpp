@@ -10,6 +10,8 @@
 
 #include <mutex>
 
+#include "runtime/jit/guard.h"
+
 namespace tare::jit {
 namespace {
 
@@ -75,16 +77,18 @@ std::string Target::compile(llvm::Module& module, Product product) {
   llvm::SmallString<0> bytes;
   llvm::raw_svector_ostream out(bytes);
   llvm::legacy::PassManager passes;
-  passes.add(llvm::createTargetTransformInfoWrapperPass(machine_->getTargetIRAnalysis()));
-  passes.add(llvm::createEarlyCSEPass());
-  if (!quick) passes.add(llvm::createLICMPass());
-  passes.add(llvm::createDeadCodeEliminationPass());
-  const auto file = product == Product::Object ? llvm::CodeGenFileType::ObjectFile
-                                               : llvm::CodeGenFileType::AssemblyFile;
-  if (product != Product::Llvm && machine_->addPassesToEmitFile(passes, out, nullptr, file)) {
-    throw std::runtime_error("LLVM has no code generator for this processor");
-  }
-  passes.run(module);
+  without_unwinding([&] {
+    passes.add(llvm::createTargetTransformInfoWrapperPass(machine_->getTargetIRAnalysis()));
+    passes.add(llvm::createEarlyCSEPass());
+    if (!quick) passes.add(llvm::createLICMPass());
+    passes.add(llvm::createDeadCodeEliminationPass());
+    const auto file = product == Product::Object ? llvm::CodeGenFileType::ObjectFile
+                                                 : llvm::CodeGenFileType::AssemblyFile;
+    if (product != Product::Llvm && machine_->addPassesToEmitFile(passes, out, nullptr, file)) {
+      throw std::runtime_error("LLVM has no code generator for this processor");
+    }
+    passes.run(module);
+  });
   if (product == Product::Llvm) module.print(out, nullptr);
   return std::string(bytes);
 }

@@ -1,0 +1,1 @@
+tare_tests(jit tare_jit_guard)
