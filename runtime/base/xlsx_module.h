@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -27,6 +29,8 @@ struct Sheet {
   std::string name;
   std::vector<Column> columns;
   std::vector<Row> rows;
+  // By row and column: the cells whose number format is not their column's.
+  std::map<std::pair<size_t, size_t>, std::string> own_formats;
 };
 
 // The module's only symbol. Gives the workbook's bytes, or else `problem` says why not. It leaves

@@ -1,1 +1,1 @@
-tare_tests(cli tare_test_support)
+tare_tests(cli tare_test_support PkgConfig::Unzip)

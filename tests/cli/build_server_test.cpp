@@ -173,5 +173,61 @@ TEST_CASE("errors are annotations, with paths from the top of the repository") {
              StartsWith("::error title=Tare::cannot read `b.tare`"));
 }
 
+TEST_CASE("every check is annotated before any row, and their rows take turns") {
+  const ScratchFolder folder;
+  std::string rows;
+  for (int row = 0; row < 15; ++row) rows += "u" + std::to_string(row) + ",900\n";
+  write_giants(rows, "check \"small\" for u in units: u.hp < 9\ncheck \"budget\": 1 > 2\n");
+  const auto lines = lines_of(run_line("check a.tare --format github").out);
+  REQUIRE(lines.size() == 34);
+  CHECK_THAT(lines[0], StartsWith("::error file=a.tare,line=2,title=no giants::"));
+  CHECK_THAT(lines[1], StartsWith("::error file=a.tare,line=3,title=small::"));
+  CHECK_THAT(lines[2], StartsWith("::error file=a.tare,line=4,title=budget::"));
+  CHECK_THAT(lines[3], StartsWith("::error file=units.csv,line=2,title=no giants::"));
+  CHECK_THAT(lines[4], StartsWith("::error file=units.csv,line=2,title=small::"));
+}
+
+TEST_CASE("a notice names the checks that GitHub has no room for") {
+  const ScratchFolder folder;
+  std::string rules = "warn \"w\": false\n";
+  for (int number = 1; number <= 12; ++number)
+    rules += "check \"c" + std::to_string(number) + "\": false\n";
+  write_file("a.tare", rules);
+  CHECK_THAT(run_line("check a.tare --format github").out,
+             Contains("::notice title=Tare::these failed too, but GitHub has no room to mark "
+                      "them:%0Ac11%0Ac12\n"));
+}
+
+TEST_CASE("no two JUnit cases have one name") {
+  const ScratchFolder folder;
+  write_file("a.tare", R"x(check "a": true
+check "a": true
+check "a (2)": true
+warn "a": true)x");
+  CHECK_THAT(run_line("check a.tare --format junit").out,
+             Contains(R"x(name="a" classname="a.tare" file="a.tare" line="1")x") &&
+                 Contains(R"x(name="a (3)" classname="a.tare" file="a.tare" line="2")x") &&
+                 Contains(R"x(name="a (2)" classname="a.tare" file="a.tare" line="3")x") &&
+                 Contains(R"x(name="a (4)" classname="a.tare" file="a.tare" line="4")x"));
+}
+
+TEST_CASE("an error still gives a JUnit report") {
+  const ScratchFolder folder;
+  write_giants("titan,<lots\x01>\n");
+  write_file("typo.tare", "let x = nothing\n");
+  write_file("fault.tare", "let x = [1][2]\n");
+  for (const std::string words :
+       {"a.tare", "typo.tare", "fault.tare", "absent.tare", "a.tare --baseline -"}) {
+    INFO(words);
+    const Outcome outcome = run_line("check --format junit " + words);
+    CHECK(outcome.status == 2);
+    CHECK_THAT(outcome.err, StartsWith("error: "));
+    CHECK_THAT(outcome.out,
+               StartsWith("<?xml") && Contains(R"(tests="1" failures="0" errors="1")") &&
+                   Contains("<error message=\"" + outcome.err.substr(0, 12)) &&
+                   !Contains("<lots") && !Contains("\x01") && Catch::EndsWith("</testsuites>\n"));
+  }
+}
+
 }  // namespace
 }  // namespace tare::test

@@ -1,5 +1,9 @@
 // Export to workbooks and Markdown. Workbooks are checked by reading them back.
+#include <zip.h>
+
 #include <catch2/catch.hpp>
+#include <memory>
+#include <string>
 
 #include "tests/support/files.h"
 #include "tests/support/run_tare.h"
@@ -19,6 +23,18 @@ std::string marks_of(const std::string& rules) {
   const Outcome read = run_line(
       R"(eval back.tare '["{r.id}: {r.failed_checks}" for r in t where r.failed_checks != ""]')");
   return read.out + read.err;
+}
+
+std::string workbook_part(const char* path, const char* name) {
+  const std::unique_ptr<zip_t, decltype(&zip_discard)> archive(zip_open(path, ZIP_RDONLY, nullptr),
+                                                               zip_discard);
+  REQUIRE(archive);
+  const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(zip_fopen(archive.get(), name, 0),
+                                                                zip_fclose);
+  REQUIRE(file);
+  std::string xml(100'000, '\0');
+  xml.resize(zip_fread(file.get(), xml.data(), xml.size()));
+  return xml;
 }
 
 TEST_CASE("Markdown lines up, names measures and holds no markup") {
@@ -86,6 +102,33 @@ table many for n in 1..1048576 { m = n })");
   CHECK_THAT(run_line("export a.tare many --columns n -o t.xlsx").err,
              Contains("`many` has more rows than the 1,048,575 that a sheet can hold"));
   CHECK(read_file("t.xlsx") == "kept");
+}
+
+TEST_CASE("a workbook's defined names quote the sheet's") {
+  const ScratchFolder folder;
+  for (const std::string name : {"c1_units", "r2", "rc", "ab12", "units"}) {
+    write_file("a.tare", "table " + name + " for n in 1..2 { m = n }");
+    REQUIRE(run_line("export a.tare " + name + " -o t.xlsx").status == 0);
+    CHECK_THAT(workbook_part("t.xlsx", "xl/workbook.xml"),
+               Contains("<sheet name=\"" + name + '"') && Contains(">'" + name + "'!$A$1:$B$3<") &&
+                   Contains(">'" + name + "'!$1:$1<"));
+  }
+}
+
+TEST_CASE("a workbook shows no false 0 or 100%") {
+  const ScratchFolder folder;
+  write_file("a.tare", R"(table t for n in 1..4 {
+  ko: percent (decimals: 1) = [0.5, 1 - 0.5 ^ 12, 0.0000123, 1e-13][n]
+  size = [2e11, 0.0000021, 1e-13, 0][n]
+})");
+  REQUIRE(run_line("export a.tare t -o t.xlsx").status == 0);
+  CHECK_THAT(workbook_part("t.xlsx", "xl/styles.xml"),
+             Contains("\"0.0%\"") && Contains("\"0.0000%\"") && Contains("\"0.0000000\""));
+  const std::string cells = workbook_part("t.xlsx", "xl/worksheets/sheet1.xml");
+  CHECK_THAT(cells, Contains("<c r=\"B5\"><v>1E-13<", Catch::CaseSensitive::No) &&
+                        Contains("<c r=\"C4\"><v>1E-13<", Catch::CaseSensitive::No));
+  const auto style = [&](const std::string& cell) { return cells.substr(cells.find(cell) + 4, 7); };
+  CHECK(style("\"B2\"") != style("\"B3\""));
 }
 
 }  // namespace

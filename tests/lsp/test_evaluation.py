@@ -3,6 +3,7 @@
 import os
 import time
 from pathlib import Path
+from urllib.parse import unquote
 
 import pytest
 from editor import ITEMS, PATIENCE, SHOP, span
@@ -74,6 +75,22 @@ def test_a_failing_check_follows_its_data_file(editor, folder):
     (folder / "items.csv").write_text(ITEMS.replace("80", "60"))
     assert editor.value("shop.tare", "dearest") == "Value: `90 gold`"
     assert editor.diagnostics("shop.tare") == []
+
+
+@pytest.mark.parametrize(
+    "last",
+    ['"b:7": {"hp": 900}', '"b:c": {"hp": "lots"}', '"b": {"hp" 900}'],
+    ids=["failure", "bad value", "bad syntax"],
+)
+def test_a_link_into_json_names_the_file_and_the_line(editor, folder, last):
+    (folder / "u,1.json").write_text(f'{{\n"a": {{"hp": 1}},\n{last}\n}}')
+    editor.open(
+        "a.tare", 'table t from "u,1.json" { hp: number }\ncheck "c" for r in t: r.hp < 500\n'
+    )
+    (found,) = editor.diagnostics("a.tare", bool)
+    link = found["relatedInformation"][-1]["location"]
+    assert unquote(link["uri"]) == unquote(editor.uri("u,1.json"))
+    assert link["range"]["start"]["line"] == 2
 
 
 def test_a_warning_lists_its_first_rows(editor):

@@ -2,11 +2,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <filesystem>
 #include <map>
 
 #include "grammar/parse.h"
+#include "runtime/io/data_place.h"
 #include "tools/lsp/requests.h"
 #include "tools/lsp/uri.h"
 
@@ -42,14 +42,13 @@ class ImportLines {
   std::map<const Source*, Span> via_;
 };
 
-// "FILE:LINE" as a location; nothing for a place in a workbook.
+// Nothing for a place in a workbook.
 std::optional<Location> data_location(const std::string& place) {
-  const size_t colon = place.rfind(':');
-  if (!place.starts_with('/') || colon == std::string::npos) return std::nullopt;
-  uint32_t line = 0;
-  std::from_chars(place.data() + colon + 1, place.data() + place.size(), line);
-  if (line == 0) return std::nullopt;
-  return Location{uri_of_path(place.substr(0, colon)), {{line - 1, 0}, {line - 1, 0}}};
+  if (!place.starts_with('/')) return std::nullopt;
+  const std::optional<io::FileLine> found = io::file_line_of(place);
+  if (!found || found->line == 0) return std::nullopt;
+  const uint32_t line = found->line - 1;
+  return Location{uri_of_path(found->file), {{line, 0}, {line, 0}}};
 }
 
 // Paths as they would be written in the document.

@@ -4,7 +4,9 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <optional>
 
+#include "compiler/model/tolerance.h"
 #include "compiler/model/value_text.h"
 #include "grammar/diagnostic.h"
 #include "grammar/wording.h"
@@ -95,15 +97,35 @@ struct Needs {
   }
 };
 
+// Nothing where the spreadsheet's usual format will do.
+std::optional<int> fixed_decimals(const Format& format, const Needs& needs) {
+  const bool is_long = needs.greatest >= kLongWhole && needs.greatest <= kLargestWhole;
+  if (!format.percent && !format.decimals && !is_long) return std::nullopt;
+  return std::clamp(format.decimals.value_or(std::min(needs.decimals, kMostFoundDecimals)), 0,
+                    kMostDecimals);
+}
+
+std::string fixed_pattern(int decimals, bool percent) {
+  return fmt::format("{:.{}f}{}", 0.0, decimals, percent ? "%" : "");
+}
+
+// For a number that its column's decimals would turn into a false 0 or 100%.
+std::optional<std::string> own_pattern(double number, int decimals, bool percent) {
+  if (std::fabs(number) >= 2) return std::nullopt;
+  const std::string text = show_value(number, {.percent = percent, .decimals = decimals});
+  // The usual format has an exponent.
+  if (text.find('e') != std::string::npos) return "";
+  const size_t point = text.find('.');
+  if (point == std::string::npos) return std::nullopt;
+  const int needed = static_cast<int>(text.find_last_not_of('%') - point);
+  return needed > decimals ? std::optional(fixed_pattern(needed, percent)) : std::nullopt;
+}
+
 xlsx::Column laid_out(const ResultColumn& column, const Needs& needs) {
-  const Format& format = column.format;
-  const bool is_long = needs.greatest >= kLongWhole && needs.greatest <= 0x1p53;
-  const int decimals = std::clamp(
-      format.decimals.value_or(std::min(needs.decimals, kMostFoundDecimals)), 0, kMostDecimals);
   std::string pattern;
   size_t number_width = needs.decimals > 0 ? kUsualNumberWidth : 0;
-  if (format.percent || format.decimals || is_long) {
-    pattern = fmt::format("{:.{}f}{}", 0.0, decimals, format.percent ? "%" : "");
+  if (const std::optional<int> decimals = fixed_decimals(column.format, needs)) {
+    pattern = fixed_pattern(*decimals, column.format.percent);
     number_width = fmt::format("{:.0f}", needs.greatest).size() + pattern.size();
   } else {
     number_width =
@@ -149,6 +171,7 @@ class XlsxWriter : public TableWriter {
   void finish() override {
     xlsx::Sheet sheet{sheet_name(table_), {}, std::move(rows_)};
     for (size_t column = 0; column < columns_.size(); ++column) {
+      find_own_formats(sheet, column);
       xlsx::Column& added = sheet.columns.emplace_back(laid_out(columns_[column], needs_[column]));
       added.name = stored_text(added.name);
     }
@@ -167,6 +190,21 @@ class XlsxWriter : public TableWriter {
   }
 
  private:
+  void find_own_formats(xlsx::Sheet& sheet, size_t column) {
+    const Format& format = columns_[column].format;
+    Needs& needs = needs_[column];
+    const std::optional<int> decimals = fixed_decimals(format, needs);
+    if (!decimals) return;
+    for (size_t row = 0; row < sheet.rows.size(); ++row) {
+      const auto* number = std::get_if<double>(&sheet.rows[row].cells[column]);
+      if (number == nullptr) continue;
+      if (auto pattern = own_pattern(*number, *decimals, format.percent)) {
+        needs.text_width = std::max({needs.text_width, pattern->size() + 2, kUsualNumberWidth});
+        sheet.own_formats[{row, column}] = std::move(*pattern);
+      }
+    }
+  }
+
   // The next cell of the last row.
   void add(const Value& value) {
     std::vector<xlsx::Cell>& cells = rows_.back().cells;

@@ -1,6 +1,7 @@
 // Packs a sheet as a workbook with libxlsxwriter, which can only write to a file with a name.
 #include <xlsxwriter.h>
 
+#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <map>
@@ -42,6 +43,7 @@ class Packer {
     lxw_workbook_options options{.constant_memory = LXW_TRUE, .tmpdir = folder.data()};
     book_.reset(made(workbook_new_opt(path.c_str(), &options)));
     page_ = made(workbook_add_worksheet(book_.get(), sheet.name.c_str()));
+    quote_name();
   }
 
   void pack() {
@@ -53,6 +55,14 @@ class Packer {
   }
 
  private:
+  // In defined names, Excel rejects a bare `r2` or `c1_units`, which start like a cell's address.
+  // The library leaves those bare, and quotes are never wrong.
+  void quote_name() {
+    char* quoted = made(lxw_strdup(("'" + sheet_.name + "'").c_str()));
+    std::free(const_cast<char*>(page_->quoted_name));
+    page_->quoted_name = quoted;
+  }
+
   void write_header() {
     lxw_col_t at = 0;
     for (const Column& column : sheet_.columns) {
@@ -79,7 +89,9 @@ class Packer {
   void write_row(lxw_row_t at, const Row& row) {
     lxw_col_t column = 0;
     for (const Cell& cell : row.cells) {
-      const std::string& pattern = sheet_.columns[column].number_format;
+      const auto own = sheet_.own_formats.find({at - 1, column});
+      const std::string& pattern =
+          own != sheet_.own_formats.end() ? own->second : sheet_.columns[column].number_format;
       if (const auto* number = std::get_if<double>(&cell)) {
         require(worksheet_write_number(page_, at, column, *number, format_for(pattern, row.fill)));
       } else if (const auto* truth = std::get_if<bool>(&cell)) {

@@ -1,6 +1,7 @@
 // `tare check`: evaluates everything and prints only the checks.
 #include <fmt/format.h>
 
+#include <exception>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,6 +14,7 @@
 #include "tools/cli/commands/evaluating.h"
 #include "tools/cli/output/baseline_text.h"
 #include "tools/cli/output/json_line.h"
+#include "tools/cli/sudden_end.h"
 
 namespace tare::cli {
 namespace {
@@ -99,13 +101,20 @@ ExitStatus run_checks(const Arguments& arguments, Console& console) {
 }
 
 ExitStatus check(const Arguments& arguments, Console& console) {
+  const auto format = arguments.value("--format");
   try {
     return run_checks(arguments, console);
   } catch (const Error& failure) {
-    if (arguments.value("--format") != "github") throw;
+    if (format == "junit") console.print(error_junit(arguments.words[0], failure.what()));
+    if (format != "github") throw;
     console.print(diagnostics_github(failure.diagnostics()));
     console.note(without_github_commands(failure.what()));
     return ExitStatus::Error;
+  } catch (const std::exception& failure) {
+    const std::string_view known = lack_of_memory(failure);
+    if (format == "junit")
+      console.print(error_junit(arguments.words[0], known.empty() ? failure.what() : known));
+    throw;
   }
 }
 

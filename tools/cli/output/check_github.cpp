@@ -8,17 +8,17 @@
 #include <vector>
 
 #include "grammar/wording.h"
-#include "tools/cli/options/arguments.h"
+#include "runtime/io/data_place.h"
 #include "tools/cli/output/check_report.h"
 
 namespace tare::cli {
 namespace {
 
-// An empty file is no place, and line 0 is the file as a whole.
-struct AnnotatedPlace {
-  std::string file;
-  uint64_t line = 0;
-};
+// GitHub shows this many annotations of each level for a step. The rest are only in the log.
+constexpr size_t kMostShown = 10;
+
+// An empty file is no place.
+using AnnotatedPlace = io::FileLine;
 
 std::string percent_encoded(std::string_view text, std::string_view special) {
   std::string encoded;
@@ -56,35 +56,48 @@ std::string annotation(std::string_view level, const AnnotatedPlace& place, std:
 
 AnnotatedPlace rule_place(Span span) {
   if (!span) return {};
-  return {span.source->name(), static_cast<uint64_t>(span.source->locate(span.begin).line)};
+  return {span.source->name(), static_cast<uint32_t>(span.source->locate(span.begin).line)};
 }
 
-// From "units.csv:14" or "units.xlsx, Units!C14". A file's own name may hold either mark.
 AnnotatedPlace data_file_place(const std::string& place) {
-  for (size_t end = place.size(); end != 0 && end != std::string::npos;
-       end = place.find_last_of(":,", end - 1)) {
-    std::error_code ignored;
-    if (!std::filesystem::is_regular_file(place.substr(0, end), ignored)) continue;
-    if (place[end] != ':') return {place.substr(0, end)};
-    const std::string rest = place.substr(end + 1);
-    return {place.substr(0, end),
-            whole_number(rest.substr(0, rest.find_first_not_of("0123456789"))).value_or(0)};
-  }
-  return {};
+  return io::file_line_of(place).value_or(AnnotatedPlace{});
 }
 
-std::string failure_annotations(const CheckResult& check) {
-  const std::string_view level = check.warn ? "warning" : "error";
-  std::string text = annotation(level, rule_place(check.span), check.name,
-                                fmt::format("{}\n{}", check.has_rows ? row_counts(check) : "failed",
-                                            failures_text(check, "", Style{})));
-  for (const CheckFailure& failure : check.failures) {
-    const AnnotatedPlace place = data_file_place(failure.place);
-    if (place.file.empty()) continue;
-    const CheckResult alone{.condition = check.condition, .failures = {failure}};
-    text += annotation(level, place, check.name, failures_text(alone, "", Style{}));
+std::string_view level_of(const CheckResult& check) { return check.warn ? "warning" : "error"; }
+
+std::string check_annotation(const CheckResult& check) {
+  return annotation(level_of(check), rule_place(check.span), check.name,
+                    fmt::format("{}\n{}", check.has_rows ? row_counts(check) : "failed",
+                                failures_text(check, "", Style{})));
+}
+
+std::string row_annotation(const CheckResult& check, const CheckFailure& failure) {
+  const AnnotatedPlace place = data_file_place(failure.place);
+  if (place.file.empty()) return {};
+  const CheckResult alone{.condition = check.condition, .failures = {failure}};
+  return annotation(level_of(check), place, check.name, failures_text(alone, "", Style{}));
+}
+
+// The checks take turns, so that one with many failures does not crowd out the others.
+std::string row_annotations(std::vector<const CheckResult*> failed) {
+  std::string text;
+  for (size_t turn = 0; !failed.empty(); ++turn) {
+    std::erase_if(failed, [&](const CheckResult* check) { return check->failures.size() <= turn; });
+    for (const CheckResult* check : failed) text += row_annotation(*check, check->failures[turn]);
   }
   return text;
+}
+
+std::string notice_of_unshown(const std::vector<const CheckResult*>& failed) {
+  size_t errors = 0;
+  size_t warnings = 0;
+  std::string names;
+  for (const CheckResult* check : failed) {
+    if (++(check->warn ? warnings : errors) > kMostShown) names += '\n' + printable(check->name);
+  }
+  if (names.empty()) return {};
+  return annotation("notice", {}, "Tare",
+                    "these failed too, but GitHub has no room to mark them:" + names);
 }
 
 }  // namespace
@@ -113,10 +126,13 @@ std::string without_github_commands(std::string text) {
 
 std::string checks_github(CheckResults checks, std::string_view remark) {
   std::string text;
+  std::vector<const CheckResult*> failed;
   for (const CheckResult& check : checks) {
-    if (check.status == CheckStatus::Failed) text += failure_annotations(check);
-    text += diagnostics_github(check.warnings);
+    if (check.status == CheckStatus::Failed) failed.push_back(&check);
   }
+  for (const CheckResult* check : failed) text += check_annotation(*check);
+  for (const CheckResult& check : checks) text += diagnostics_github(check.warnings);
+  text += row_annotations(failed) + notice_of_unshown(failed);
   if (!remark.empty()) text += annotation("notice", {}, "Tare", remark);
   return text + checks_summary(checks, Style{});
 }

@@ -18,6 +18,8 @@ std::string checks_text(CheckResults checks, Style style);
 std::string checks_summary(CheckResults checks, Style style);
 // A `remark` is printable lines about the run as a whole.
 std::string checks_junit(CheckResults checks, std::string_view file, std::string_view remark = {});
+// The report of a run that an error stopped.
+std::string error_junit(std::string_view file, std::string_view message);
 std::string checks_github(CheckResults checks, std::string_view remark);
 std::string diagnostics_github(const Diagnostics& diagnostics);
 // GitHub obeys `##[` anywhere in a line that is not an annotation, on standard error too.
