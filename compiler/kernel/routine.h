@@ -74,8 +74,11 @@ namespace tare::kernel {
   /* (list of (float a, float b, float payoff), float n) -> (address of n float weights, bool   */ \
   /* whether there is no answer). Options count from 1.                                        */  \
   X(Equilibrium)                                                                                   \
-  /* (address of an explorer, captured word...) -> (list of results, each followed by its float */ \
-  /* probability; int `OutcomesStatus`). See `runtime/routines/outcomes.h`.                    */  \
+  /* (that list with its lowest payoffs, address of it with its highest, float n) -> addresses  */ \
+  /* of the n lowest and the n highest weights that payoffs between them were found to give.    */ \
+  X(EquilibriumBounds)                                                                             \
+  /* (address of an explorer, bool deep, captured word...) -> (list of endings, int             */ \
+  /* `OutcomesStatus`, int `OutcomesTail`). See `runtime/routines/outcomes.h`.                  */ \
   X(Outcomes)                                                                                      \
   /* (address of a batch, int lane, int place, ...) -> the way that this lane's path takes at  */  \
   /* that place: (float p) -> bool; (float count, float sides) -> float total; (list of float  */  \
@@ -110,6 +113,9 @@ enum class Routine : uint8_t {
   TARE_ROUTINES(TARE_NAME)
 #undef TARE_NAME
 };
+
+// Whether `Outcomes` left runs unfinished, and if so whether a deep search would take little time.
+enum class OutcomesTail : uint8_t { None, Cheap, Costly };
 
 std::string_view name_of(Routine routine);
 

@@ -2,6 +2,7 @@
 #include "compiler/plan/flat.h"
 
 #include <algorithm>
+#include <limits>
 
 #include "compiler/plan/arithmetic.h"
 #include "compiler/plan/layout.h"
@@ -28,8 +29,41 @@ Term Flats::fault(const Flat& value) {
                        graph_.unless(graph_.apply(Op::IsNan, value.only()), value.missing));
 }
 
-Term Flats::margin(const Flat& value) {
-  return value.margin != nullptr ? value.margin : graph_.constant(value.only()->kind, 0);
+Term Flats::doubt(const Flat& value) {
+  const Margin& margin = value.margin;
+  Term doubt = any_of(graph_.boolean(false), margin.unsure);
+  for (size_t part = 0; part < margin.low.size(); ++part) {
+    if (margin.low[part] == margin.high[part]) continue;
+    doubt = graph_.either(doubt, margin.low[part]->kind == Kind::Float
+                                     ? graph_.apply(Op::Less, margin.low[part], margin.high[part])
+                                     : graph_.boolean(true));
+  }
+  return doubt;
+}
+
+Bounds Flats::bounds(const Flat& value) {
+  const Bounds known{value.lows().front(), value.highs().front()};
+  if (value.margin.unsure == nullptr) return known;
+  const double endless = std::numeric_limits<double>::infinity();
+  return {graph_.select(value.margin.unsure, graph_.number(-endless), known.low),
+          graph_.select(value.margin.unsure, graph_.number(endless), known.high)};
+}
+
+Bounds Flats::joined(Bounds a, Bounds b) {
+  return {graph_.apply(Op::Min, a.low, b.low), graph_.apply(Op::Max, a.high, b.high)};
+}
+
+Margin Flats::between(Bounds bounds) {
+  const auto or_else = [&](Term end, double otherwise) {
+    return graph_.select(graph_.apply(Op::IsNan, end), graph_.number(otherwise), end);
+  };
+  const double endless = std::numeric_limits<double>::infinity();
+  return {{or_else(bounds.low, -endless)}, {or_else(bounds.high, endless)}};
+}
+
+Term Flats::any_of(Term a, Term b) {
+  if (a == nullptr || b == nullptr) return a == nullptr ? b : a;
+  return graph_.either(a, b);
 }
 
 Term Flats::usable(const Flat& value) {
@@ -37,6 +71,12 @@ Term Flats::usable(const Flat& value) {
 }
 
 Flat Flats::spread(Flat result, std::span<const Flat> operands, bool keeps_nan) {
+  if (!result.margin.is_set()) {
+    for (const Flat& operand : operands) {
+      if (operand.margin.is_set())
+        result.margin.unsure = any_of(result.margin.unsure, doubt(operand));
+    }
+  }
   for (const Flat& operand : operands)
     result.missing = graph_.either(result.missing, operand.missing);
   for (const Flat& operand : operands) {
@@ -56,6 +96,11 @@ Flat Flats::found(Flat result, Term nothing, bool lenient) {
   return result;
 }
 
+Flat Flats::picked_by(Flat value, const Flat& choice) {
+  if (choice.margin.is_set()) value.margin.unsure = any_of(value.margin.unsure, doubt(choice));
+  return value;
+}
+
 Flat Flats::select(Term condition, const Flat& then, const Flat& otherwise) {
   Flat result = then;
   for (size_t part = 0; part < result.parts.size(); ++part) {
@@ -63,8 +108,20 @@ Flat Flats::select(Term condition, const Flat& then, const Flat& otherwise) {
   }
   result.missing = graph_.select(condition, then.missing, otherwise.missing);
   result.fault = graph_.select(condition, then.fault, otherwise.fault);
-  if (then.margin != nullptr || otherwise.margin != nullptr)
-    result.margin = graph_.select(condition, margin(then), margin(otherwise));
+  result.margin = {};
+  if (!then.margin.low.empty() || !otherwise.margin.low.empty()) {
+    for (size_t part = 0; part < result.parts.size(); ++part) {
+      result.margin.low.push_back(
+          graph_.select(condition, then.lows()[part], otherwise.lows()[part]));
+      result.margin.high.push_back(
+          graph_.select(condition, then.highs()[part], otherwise.highs()[part]));
+    }
+  }
+  if (then.margin.unsure != nullptr || otherwise.margin.unsure != nullptr) {
+    const Term no = graph_.boolean(false);
+    result.margin.unsure = graph_.select(condition, any_of(no, then.margin.unsure),
+                                         any_of(no, otherwise.margin.unsure));
+  }
   return result;
 }
 

@@ -11,6 +11,31 @@ namespace tare::plan {
 
 struct Unbounded;
 
+struct Bounds {
+  Term low = nullptr;
+  Term high = nullptr;
+};
+
+// How other luck could change a value that comes from sampling.
+struct Margin {
+  // The value's parts with every number in it at its lowest and its highest. Empty if none moves.
+  std::vector<Term> low;
+  std::vector<Term> high;
+  // If set, whether it could change in a way that those do not show: to the other truth, another
+  // row, other items.
+  Term unsure = nullptr;
+
+  bool is_set() const { return !low.empty() || unsure != nullptr; }
+  template <class Change>
+  Margin mapped(const Change& change) const {
+    Margin changed = *this;
+    for (Term& term : changed.low) term = change(term);
+    for (Term& term : changed.high) term = change(term);
+    if (unsure != nullptr) changed.unsure = change(unsure);
+    return changed;
+  }
+};
+
 // A fault is a value like any other, so a term can be computed early or in a lane that does not
 // need it. A number that is NaN and not missing is a fault too, and arithmetic passes that on for
 // free. Whatever `missing` and `fault` say, rows, texts and lists in `parts` are safe to read.
@@ -19,14 +44,14 @@ struct Flat {
   Term missing = nullptr;
   Term fault = nullptr;
   bool is_number = false;
-  // Null unless it comes from sampling. For a number, how far off it may be; for a bool, whether
-  // it may be wrong.
-  Term margin = nullptr;
+  Margin margin;
 
   // Where a number may be a fault only for being too large, what later arithmetic may go on with.
   std::shared_ptr<const Unbounded> unbounded;
 
   Term only() const { return parts.front(); }
+  const std::vector<Term>& lows() const { return margin.low.empty() ? parts : margin.low; }
+  const std::vector<Term>& highs() const { return margin.high.empty() ? parts : margin.high; }
 };
 
 class Flats {
@@ -38,15 +63,25 @@ class Flats {
 
   // Every way of being a fault, NaN included.
   Term fault(const Flat& value);
-  // Zero or false where it is null.
-  Term margin(const Flat& value);
+  // Whether other luck could change it at all.
+  Term doubt(const Flat& value);
+  // Of a number.
+  Bounds bounds(const Flat& value);
+  Bounds joined(Bounds a, Bounds b);
+  // The margin of a number. An end that is undefined is endless.
+  Margin between(Bounds bounds);
+  // Either may be null, for false.
+  Term any_of(Term a, Term b);
   // Neither missing nor a fault.
   Term usable(const Flat& value);
   // The result of an operation that is missing, or a fault, when any operand is. `keeps_nan` says
-  // that a NaN in an operand is sure to reach the result.
+  // that a NaN in an operand is sure to reach the result. A result with no margin of its own is
+  // unsure if any operand is in doubt.
   Flat spread(Flat result, std::span<const Flat> operands, bool keeps_nan);
   // For a search that finds nothing where `nothing` holds.
   Flat found(Flat result, Term nothing, bool lenient);
+  // For a value that was picked by `choice`, and has a margin of its own.
+  Flat picked_by(Flat value, const Flat& choice);
   Flat select(Term condition, const Flat& then, const Flat& otherwise);
 
   // As `word_kinds` lays them out. Faults are left behind.

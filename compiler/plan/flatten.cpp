@@ -157,6 +157,8 @@ Flat Flattener::translate(const Expr& expr) {
       const Flat value = flatten(expr[0]);
       Flat result = flats_.of(expr.type, {graph_.negation(value.missing)});
       result.fault = flats_.fault(value);
+      if (!value.missing->is_false() && !expr[0].type.is(TypeKind::Bool))
+        result.margin.unsure = value.margin.unsure;
       return result;
     }
     case Op::MakeRecord:
@@ -172,7 +174,13 @@ Flat Flattener::translate(const Expr& expr) {
       return collected(items_of(expr, expr.is_closed()), expr.type.item(), -1);
     case Op::First: {
       const Items items = items_of(expr[0], expr.is_closed());
-      return shared_by_group(collected(items, expr.type.item(), expr.index), expr.type, items.nest);
+      Flat list = collected(items, expr.type.item(), expr.index);
+      if (items.may_differ()) {
+        list.margin.unsure = doubt_of_first(expr);
+        if (const Term unsure = items.item.margin.unsure)
+          list.margin.unsure = flats_.any_of(list.margin.unsure, finds(items.nest, unsure));
+      }
+      return shared_by_group(std::move(list), expr.type, items.nest);
     }
     case Op::Item:
       return item(expr);
@@ -204,8 +212,7 @@ Flat Flattener::translate(const Expr& expr) {
       return outcomes(expr);
     case Op::TooClose: {
       const Flat condition = flatten(expr[0]);
-      return flats_.of(expr.type,
-                       {graph_.both(flats_.margin(condition), flats_.usable(condition))});
+      return flats_.of(expr.type, {graph_.both(flats_.doubt(condition), flats_.usable(condition))});
     }
     case Op::Equilibrium:
       return equilibrium(expr);
@@ -288,8 +295,9 @@ Flat Flattener::let(int64_t index) {
     for (size_t at = 0; at < cells.size(); ++at) {
       if (!cells[at]->is(Form::Constant)) cells[at] = graph_.result(stored, static_cast<Word>(at));
     }
-    value.margin =
-        std::exchange(value, flats_.from_cells(definition.type, std::move(cells))).margin;
+    Margin margin = std::move(value.margin);
+    value = flats_.from_cells(definition.type, std::move(cells));
+    value.margin = std::move(margin);
   }
   graph_.name_stages(outer_name);
   return translation_.lets[index] = value;
@@ -307,9 +315,14 @@ Flat Flattener::choice(const Expr& expr) {
   const Checkpoint checkpoint(*this);
   if (const Term is_known = flats_.usable(condition); !is_known->is_true())
     guards_.push_back(is_known);
-  const Flat then = flatten_under(condition.only(), expr[1]);
-  const Flat otherwise = flatten_under(graph_.negation(condition.only()), expr[2]);
+  const Term doubt = condition.margin.unsure;
+  const auto branch = [&](Term guard, const Expr& formula) {
+    return flatten_under(widening_ ? flats_.any_of(guard, doubt) : guard, formula);
+  };
+  const Flat then = branch(condition.only(), expr[1]);
+  const Flat otherwise = branch(graph_.negation(condition.only()), expr[2]);
   Flat result = flats_.select(condition.only(), then, otherwise);
+  if (doubt != nullptr) result.margin = margin_of_choice(expr, condition, result);
   result.fault = graph_.either(condition.fault, graph_.unless(result.fault, condition.missing));
   result.missing = graph_.either(result.missing, condition.missing);
   return result;
@@ -329,9 +342,15 @@ Flat Flattener::logic(const Expr& expr) {
   result.missing = graph_.both(
       undecided, graph_.either(right.missing, graph_.both(left.missing, oriented(right.only()))));
   result.fault = graph_.either(left.fault, graph_.both(undecided, right.fault));
-  if (left.margin != nullptr || right.margin != nullptr) {
-    result.margin =
-        graph_.either(flats_.margin(left), graph_.both(undecided, flats_.margin(right)));
+  if (const Term doubt = left.margin.unsure) {
+    const Flat other = flatten_if_possible(graph_.unless(undecided, left.fault), doubt, expr[1]);
+    const Term may_agree =
+        graph_.either(oriented(other.only()), graph_.negation(flats_.usable(other)));
+    result.margin.unsure =
+        graph_.either(graph_.both(doubt, may_agree),
+                      graph_.both(graph_.either(undecided, doubt), flats_.doubt(other)));
+  } else if (right.margin.is_set()) {
+    result.margin.unsure = graph_.both(undecided, right.margin.unsure);
   }
   return result;
 }
@@ -342,6 +361,8 @@ Flat Flattener::fallback(const Expr& expr) {
   const Flat otherwise = flatten_under(graph_.unless(absent, value.fault), expr[1]);
   Flat result = flats_.select(absent, otherwise, value);
   result.fault = graph_.either(value.fault, graph_.both(absent, otherwise.fault));
+  if (!expr.type.is(TypeKind::Bool))
+    result.margin.unsure = flats_.any_of(result.margin.unsure, value.margin.unsure);
   return result;
 }
 
@@ -355,24 +376,44 @@ Flat Flattener::require(const Expr& expr) {
 
 Flat Flattener::make_record(const Expr& expr) {
   Flat record = flats_.of(expr.type, {});
+  Margin& margin = record.margin;
+  bool has_bounds = false;
   for (size_t index = 0; index < expr.operands.size(); ++index) {
     const Flat value = flatten(expr[index]);
     const std::vector<Term> words = flats_.words(value, (*expr.type.parts)[index]);
     record.parts.insert(record.parts.end(), words.begin(), words.end());
     record.fault = graph_.either(record.fault, flats_.fault(value));
+    margin.low.insert(margin.low.end(), value.lows().begin(), value.lows().end());
+    margin.high.insert(margin.high.end(), value.highs().begin(), value.highs().end());
+    margin.low.resize(record.parts.size(), value.missing);
+    margin.high.resize(record.parts.size(), value.missing);
+    margin.unsure = flats_.any_of(margin.unsure, value.margin.unsure);
+    has_bounds = has_bounds || !value.margin.low.empty();
   }
+  if (!has_bounds) margin = {.unsure = margin.unsure};
   return record;
 }
 
 Flat Flattener::field(const Expr& expr) {
-  const Flat record = flatten(expr[0]);
+  Flat record = flatten(expr[0]);
   const std::vector<Type>& fields = *expr[0].type.parts;
-  auto first = record.parts.begin();
+  Word first = 0;
   for (int64_t before = 0; before < expr.index; ++before)
     first += std::ssize(word_kinds(fields[before]));
   const Type& type = fields[expr.index];
-  return flats_.spread(flats_.from_words(type, {first, first + std::ssize(word_kinds(type))}),
-                       {&record, 1}, false);
+  const auto field_in = [&](const std::vector<Term>& words) {
+    const auto start = words.begin() + first;
+    return flats_.from_words(type, {start, start + std::ssize(word_kinds(type))});
+  };
+  Flat value = field_in(record.parts);
+  value.margin.unsure = record.margin.unsure;
+  if (!record.margin.low.empty() &&
+      (value.is_number || type.is(TypeKind::List) || type.is(TypeKind::Record))) {
+    value.margin.low = field_in(record.margin.low).parts;
+    value.margin.high = field_in(record.margin.high).parts;
+  }
+  record.margin = {};
+  return flats_.spread(std::move(value), {&record, 1}, false);
 }
 
 Flat Flattener::convert(Flat value, const Type& from, const Type& to) {

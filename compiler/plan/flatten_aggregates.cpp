@@ -10,8 +10,12 @@ using KernelOp = kernel::Op;
 using kernel::Fold;
 using kernel::Routine;
 
-Flattener::Items Flattener::present_items(const Expr& list, bool in_blocks) {
-  Items items = items_of(list, in_blocks);
+Flattener::Items Flattener::present_items(const Expr& list, bool in_blocks, Pass pass) {
+  Items items = items_of(list, in_blocks, pass);
+  // Other luck could leave this item missing, or supply it.
+  if (const Term unsure = items.item.margin.unsure;
+      unsure != nullptr && !items.item.missing->is_false())
+    items.unsure = flats_.any_of(items.unsure, finds(items.nest, unsure));
   const Term is_present = graph_.negation(std::exchange(items.item.missing, graph_.boolean(false)));
   items.nest.steps.push_back(
       {.holds = is_present, .fault = std::exchange(items.item.fault, graph_.boolean(false))});
@@ -30,91 +34,101 @@ Flat Flattener::aggregate(const Expr& expr) {
 
   const Items items = present_items(expr[0], expr[0].is_closed());
   const Type item_type = expr[0].type.item().never_missing();
-  const Term value = items.item.only();
-  const Term item_margin = items.item.is_number ? items.item.margin : nullptr;
-  const auto fold = [&](Fold kind, Term term) {
-    return kind == Fold::Sum || kind == Fold::Product
-               ? Overflow(graph_).total(items.nest, kind, term)
-               : fold_over(graph_, items.nest, kind, term);
-  };
-  const auto number = [&](Term term, Term margin = nullptr) {
-    Flat result = flats_.of(expr.type, {term});
-    result.missing = items.missing;
-    result.margin = margin;
-    return result;
-  };
-  const auto of_something = [&](Term term, Term margin = nullptr) {
-    const Term nothing = graph_.apply(KernelOp::Equal, count_of(items), graph_.number(0));
-    return flats_.found(number(term, margin), nothing, expr.lenient);
-  };
-  const auto mean = [&](Term term) {
-    if (items.weight == nullptr) return math_.divide(fold(Fold::Sum, term), count_of(items));
-    return math_.divide(fold(Fold::Sum, math_.multiply(term, items.weight)),
-                        fold(Fold::Sum, items.weight));
-  };
-  const auto fold_margins = [&](Fold kind) {
-    return item_margin == nullptr ? nullptr : fold(kind, item_margin);
-  };
-  const bool is_sampled = expr[0].type.runs == Runs::Sampled;
-
-  switch (expr.op) {
-    case Op::Sum:
-      return number(fold(Fold::Sum, value), fold_margins(Fold::Sum));
-    case Op::Product:
-      return number(fold(Fold::Product, value));
-    case Op::Count:
-      return number(count_of(items));
-    case Op::Mean:
-      if (is_sampled) return of_something(mean(value), margin_of_mean(items, value));
-      return of_something(mean(value), item_margin == nullptr ? nullptr : mean(item_margin));
-    case Op::Margin: {
-      const Term score = value->kind == Kind::Bool
-                             ? graph_.select(value, graph_.number(1), graph_.number(0))
-                             : value;
-      return of_something(
-          is_sampled ? margin_of_mean(items, score)
-                     : math_.undefined_if(math_.is_nan(count_of(items)), graph_.number(0)));
-    }
-    case Op::Least:
-      return of_something(fold(Fold::Min, value), fold_margins(Fold::Max));
-    case Op::Greatest:
-      return of_something(fold(Fold::Max, value), fold_margins(Fold::Max));
-    case Op::Variance: {
-      const Term deviation = math_.subtract(value, mean(value));
-      const Term variance = mean(math_.multiply(deviation, deviation));
-      return shared_by_group(
-          of_something(math_.undefined_if(graph_.negation(math_.is_finite(variance)), variance)),
-          expr.type, items.nest);
-    }
-    case Op::Percentile:
-      return shared_by_group(percentile(expr, items), expr.type, items.nest);
-    case Op::Sort:
-      return shared_by_group(sorted(items, item_type), expr.type, items.nest);
-    default:
-      return shared_by_group(distinct(items, item_type), expr.type, items.nest);
-  }
+  if (expr.op == Op::Sort) return shared_by_group(sorted(items, item_type), expr.type, items.nest);
+  if (expr.op == Op::Distinct)
+    return shared_by_group(distinct(items, item_type), expr.type, items.nest);
+  const Flat result = summary(expr, items);
+  const bool weighs = expr.op == Op::Mean || expr.op == Op::Variance || expr.op == Op::Percentile;
+  return weighs && items.weight != nullptr ? with_tail(expr, items, result) : result;
 }
 
-Flat Flattener::percentile(const Expr& expr, Items items) {
-  Type item_type = Type::number();
-  if (items.weight != nullptr) {
-    item_type = Type::record({"value", "weight"}, {item_type, item_type});
-    items.item = {{items.item.only(), items.weight}, items.item.missing, flats_.fault(items.item)};
+Term Flattener::mean_of(const Items& items, Term value) {
+  const auto sum = [&](Term term) { return Overflow(graph_).total(items.nest, Fold::Sum, term); };
+  if (items.weight == nullptr) return math_.divide(sum(value), count_of(items));
+  return math_.divide(sum(math_.multiply(value, items.weight)), sum(items.weight));
+}
+
+// An aggregate that gives one number.
+Flat Flattener::summary(const Expr& expr, const Items& items) {
+  const Term value = items.item.only();
+  const auto fold = [&](Fold kind) {
+    return kind == Fold::Sum || kind == Fold::Product
+               ? Overflow(graph_).total(items.nest, kind, value)
+               : fold_over(graph_, items.nest, kind, value);
+  };
+  const auto number = [&](Term term) {
+    Flat result = flats_.of(expr.type, {term});
+    result.missing = items.missing;
+    return result;
+  };
+  const auto of_something = [&](Term term) {
+    const Term nothing = graph_.apply(KernelOp::Equal, count_of(items), graph_.number(0));
+    return flats_.found(number(term), nothing, expr.lenient);
+  };
+  if (expr.op == Op::Margin) {
+    const Term score = value->kind == Kind::Bool
+                           ? graph_.select(value, graph_.number(1), graph_.number(0))
+                           : value;
+    return of_something(margin_of_mean(items, score));
   }
-  const std::vector<Flat> operands{collected(items, item_type, -1), flatten(expr[1])};
-  const std::vector<Term>& list = operands[0].parts;
-  const Routine routine =
-      items.weight != nullptr ? Routine::WeightedPercentile : Routine::Percentile;
-  const Flat result = flats_.of(
-      expr.type, {graph_.call(routine, Kind::Float, {list[0], list[1], operands[1].only()})});
-  const Term nothing = graph_.apply(KernelOp::IntEqual, list[1], graph_.integer(0));
+  const auto worked_out = [&] {
+    switch (expr.op) {
+      case Op::Sum:
+        return number(fold(Fold::Sum));
+      case Op::Product:
+        return number(fold(Fold::Product));
+      case Op::Count:
+        return number(count_of(items));
+      case Op::Mean:
+        return of_something(mean_of(items, value));
+      case Op::Least:
+        return of_something(fold(Fold::Min));
+      case Op::Greatest:
+        return of_something(fold(Fold::Max));
+      case Op::Variance: {
+        const Term deviation = math_.subtract(value, mean_of(items, value));
+        const Term variance = mean_of(items, math_.multiply(deviation, deviation));
+        return shared_by_group(
+            of_something(math_.undefined_if(graph_.negation(math_.is_finite(variance)), variance)),
+            expr.type, items.nest);
+      }
+      default:
+        return shared_by_group(percentile(expr, items), expr.type, items.nest);
+    }
+  };
+  Flat result = worked_out();
+  result.margin = margin_of_summary(expr, items, result.only());
+  return result;
+}
+
+// The list of `value`, each with its weight if the items have one.
+Flat Flattener::weighed(Items items, Term value) {
+  items.item.parts = {value};
+  if (items.weight == nullptr) return stored(items, Type::number(), -1);
+  items.item = {{value, items.weight}, items.item.missing, flats_.fault(items.item)};
+  return stored(items, Type::record({"value", "weight"}, {Type::number(), Type::number()}), -1);
+}
+
+Term Flattener::percentile_at(const Items& items, Term value, Term fraction) {
+  const std::vector<Term> list = weighed(items, value).parts;
+  return graph_.call(items.weight != nullptr ? Routine::WeightedPercentile : Routine::Percentile,
+                     Kind::Float, {list[0], list[1], fraction});
+}
+
+Flat Flattener::percentile(const Expr& expr, const Items& items) {
+  const Term value = items.item.only();
+  const std::vector<Flat> operands{weighed(items, value), flatten(expr[1])};
+  const Flat result = flats_.of(expr.type, {percentile_at(items, value, operands[1].only())});
+  const Term nothing = graph_.apply(KernelOp::IntEqual, operands[0].parts[1], graph_.integer(0));
   return flats_.found(flats_.spread(result, operands, false), nothing, expr.lenient);
 }
 
 Flat Flattener::shared_by_group(Flat value, const Type& type, const Nest& nest) {
   std::vector<Term> cells = flats_.cells(value, type);
-  return share_by_group(graph_, nest, cells) ? flats_.from_cells(type, std::move(cells))
-                                             : std::move(value);
+  if (!share_by_group(graph_, nest, cells)) return value;
+  Flat shared = flats_.from_cells(type, std::move(cells));
+  shared.margin = std::move(value.margin);
+  return shared;
 }
 
 Flat Flattener::quantifier(const Expr& expr) {
@@ -124,13 +138,20 @@ Flat Flattener::quantifier(const Expr& expr) {
   ExprPtr test = list.op == Op::Each ? list.operands[3] : clause.variable;
   if (expr.op == Op::All) test = build::negation(test);
   clause.filter = build::both(clause.filter, test);
-  const Items items = items_of(*made_.emplace_back(build::each({&clause, 1}, build::boolean(true))),
-                               expr.is_closed());
+  const Expr& deciding = *made_.emplace_back(build::each({&clause, 1}, build::boolean(true)));
+  const Items items = items_of(deciding, expr.is_closed());
   const Term count = count_of(items);
   const Term none = graph_.apply(KernelOp::Equal, count, graph_.number(0));
   Flat result{
       {expr.op == Op::All ? none : graph_.negation(none)}, items.missing, math_.is_nan(count)};
-  result.margin = closeness_of_finding(items.nest);
+  if (items.may_differ()) {
+    Flat found = flats_.of(Type::number(), {count});
+    found.margin = margin_of_count(items_of(deciding, expr.is_closed(), {.possible = true}));
+    const Bounds counts = flats_.bounds(found);
+    const Term zero = graph_.number(0);
+    result.margin.unsure = graph_.unless(graph_.apply(KernelOp::Less, zero, counts.high),
+                                         graph_.apply(KernelOp::Less, zero, counts.low));
+  }
   return result;
 }
 
@@ -139,7 +160,9 @@ Flat Flattener::sorted(const Items& items, const Type& item_type) {
   Routine routine = Routine::SortInts;
   if (item_type.is(TypeKind::Number)) routine = Routine::SortNumbers;
   if (item_type.is(TypeKind::Text)) routine = Routine::SortTexts;
-  list.parts[0] = graph_.call(routine, Kind::Int, list.parts);
+  for (std::vector<Term>* parts : {&list.parts, &list.margin.low, &list.margin.high}) {
+    if (!parts->empty()) parts->front() = graph_.call(routine, Kind::Int, *parts);
+  }
   return list;
 }
 
@@ -155,6 +178,9 @@ Flat Flattener::distinct(Items items, const Type& item_type) {
 
   // A number goes in behind its key, and is then taken out again.
   const Type pair = Type::record({"key", "value"}, {Type::text(), item_type});
+  Term unsure = doubt_of_members(items);
+  if (items.item.margin.is_set())
+    unsure = flats_.any_of(unsure, finds(items.nest, flats_.doubt(items.item)));
   items.item = {{flats_.key_words(items.item).front(), items.item.only()},
                 items.item.missing,
                 flats_.fault(items.item)};
@@ -167,6 +193,7 @@ Flat Flattener::distinct(Items items, const Type& item_type) {
       .missing = pairs.missing};
   Flat list = collected(again, item_type, -1);
   list.fault = pairs.fault;
+  list.margin.unsure = unsure;
   return list;
 }
 
@@ -185,11 +212,28 @@ Flat Flattener::lookup(const Expr& expr) {
   bands.fault = shared[4];
 
   const std::vector<Flat> operands{bands, flatten(expr[1])};
-  const Term reached =
-      graph_.call(Routine::CountUpTo, Kind::Int, {sorted, length, operands[1].only()});
+  const auto bands_up_to = [&](Term x) {
+    return graph_.call(Routine::CountUpTo, Kind::Int, {sorted, length, x});
+  };
+  const Term reached = bands_up_to(operands[1].only());
   const Term nothing = graph_.apply(KernelOp::IntEqual, reached, graph_.integer(0));
-  Flat result = flats_.load_item(type, graph_.select(nothing, graph_.input({}), address),
-                                 graph_.load(Kind::Int, firsts, reached));
+  const auto item_in = [&](Term list) {
+    return flats_.load_item(type, graph_.select(nothing, graph_.input({}), list),
+                            graph_.load(Kind::Int, firsts, reached));
+  };
+  Flat result = item_in(address);
+  if (!results.margin.low.empty())
+    result.margin = {item_in(results.margin.low[0]).parts, item_in(results.margin.high[0]).parts};
+  result.margin.unsure = results.margin.unsure;
+  if (operands[1].margin.is_set() || bands.margin.is_set()) {
+    // It is the same band with any luck if the same starts are reached.
+    const Bounds x = flats_.bounds(operands[1]);
+    const Bounds start = flats_.bounds(starts.item);
+    const Term is_near =
+        graph_.unless(math_.less(x.low, start.high), math_.less(x.high, start.low));
+    result.margin.unsure = flats_.any_of(flats_.any_of(result.margin.unsure, bands.margin.unsure),
+                                         finds(starts.nest, is_near));
+  }
   result.missing = graph_.unless(result.missing, nothing);
   return flats_.found(flats_.spread(std::move(result), operands, false), nothing, expr.lenient);
 }
@@ -197,6 +241,7 @@ Flat Flattener::lookup(const Expr& expr) {
 Flat Flattener::list_operation(const Expr& expr) {
   std::vector<Flat> operands;
   Term value = nullptr;
+  Margin margin;
   Term nothing = graph_.boolean(false);
   const auto numbers_in = [&](const Expr& list) { return present_items(list, list.is_closed()); };
   if (expr.op == Op::Rank) {
@@ -209,6 +254,8 @@ Flat Flattener::list_operation(const Expr& expr) {
     value = math_.add(
         graph_.apply(KernelOp::ToFloat, graph_.apply(KernelOp::IntSubtract, list[1], up_to)),
         graph_.number(1));
+    if (operands[0].margin.is_set() || operands[1].margin.is_set())
+      margin = margin_of_rank(expr, operands[0]);
   } else if (expr.op == Op::Interpolate) {
     // Points are paired by position, so a missing one spreads instead of being left out.
     std::vector<Term> parts;
@@ -224,17 +271,29 @@ Flat Flattener::list_operation(const Expr& expr) {
     operands.push_back(flatten(expr[2]));
     parts.push_back(operands.back().only());
     value = graph_.call(Routine::Interpolate, Kind::Float, std::move(parts));
+    if (operands[1].margin.is_set() || operands[2].margin.is_set())
+      margin = margin_of_curve(operands);
   } else if (const Expr& list = underlying(expr[0]);
              list.op == Op::Rows && model_.tables[list.table].is_grid()) {
     // Counting the rows of a grid must not store them.
     const bool filtered = kept_rows(list.table) != nullptr;
-    if (filtered) return flats_.of(expr.type, {count_of(items_of(list, true))});
+    if (filtered) {
+      const Items rows = items_of(list, true);
+      Flat count = flats_.of(expr.type, {count_of(rows)});
+      if (rows.may_differ())
+        count.margin = margin_of_count(items_of(list, true, {.possible = true}));
+      return count;
+    }
     operands = {length_of(list)};
   } else {
     operands = {length_of(list)};
+    if (operands[0].margin.is_set())
+      margin = margin_of_count(items_of(list, list.is_closed(), {.possible = true}));
   }
   if (value == nullptr) value = graph_.apply(KernelOp::ToFloat, operands[0].only());
-  Flat result = flats_.spread(flats_.of(expr.type, {value}), operands, false);
+  Flat result = flats_.of(expr.type, {value});
+  result.margin = std::move(margin);
+  result = flats_.spread(std::move(result), operands, false);
   if (!expr.type.optional) nothing = std::exchange(result.missing, graph_.boolean(false));
   return flats_.found(std::move(result), nothing, false);
 }

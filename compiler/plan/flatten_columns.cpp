@@ -53,7 +53,7 @@ Flat Flattener::column(const Expr& expr) {
     // A missing row stands in as row 0, whose faults are not its own.
     value.fault = graph_.both(value.fault, is_row);
   }
-  return flats_.spread(std::move(value), {&row, 1}, false);
+  return flats_.spread(flats_.picked_by(std::move(value), row), {&row, 1}, false);
 }
 
 Flat Flattener::cell(ColumnId id, Term row, Term is_row) {
@@ -89,7 +89,7 @@ Flat Flattener::cell(ColumnId id, Term row, Term is_row) {
   Flat value = load_cells(declared.type, stored_arrays(id), position);
   if (const auto margins = translation_.stored_margins.find(id);
       margins != translation_.stored_margins.end()) {
-    value.margin = graph_.load(value.only()->kind, margins->second, position);
+    value.margin = load_margin(value, margins->second, position);
   }
   return value;
 }
@@ -168,8 +168,8 @@ const std::vector<Term>& Flattener::stored_arrays(ColumnId id) {
     const Flat value = every_row(id);
     // Every reader shares the arrays, so their length must not depend on this one's guards.
     const Term count = Flattener(translation_).row_count(id.table).only();
-    if (value.margin != nullptr)
-      translation_.stored_margins[id] = graph_.tabulate(count, {value.margin}).front();
+    if (value.margin.is_set())
+      translation_.stored_margins[id] = tabulated_margin(value, declared.type, count);
     translation_.stored[id] = tabulated(value, declared.type, count);
   }
   graph_.name_stages(outer_name);

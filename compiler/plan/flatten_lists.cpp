@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "compiler/model/build.h"
 #include "compiler/plan/flattener.h"
@@ -24,10 +25,11 @@ bool is_short_list(const Expr& list) {
 
 }  // namespace
 
-Flattener::Items Flattener::items_of(const Expr& list, bool in_blocks) {
+Flattener::Items Flattener::items_of(const Expr& list, bool in_blocks, Pass pass) {
   const Checkpoint checkpoint(*this);
   used_guards_ = true;
-  Items items{.nest = {.guards = guards_, .in_blocks = in_blocks, .segments = segments_}};
+  Items items{.nest = {.guards = guards_, .in_blocks = in_blocks, .segments = segments_},
+              .pass = pass};
   extend(items, list);
   if (translation_.options.rewrites) use_indexes(graph_, items.nest);
   return items;
@@ -69,6 +71,12 @@ void Flattener::extend(Items& items, const Expr& list_or_name) {
     extend_runs(items, list);
   } else if (list.op == Op::Rows && model_.tables[list.table].is_grid()) {
     extend_grid(items, list.table);
+  } else if (items.pass.possible && list.op == Op::Let &&
+             let(list.index).margin.unsure != nullptr) {
+    // The stored list lacks the items that other luck would give.
+    Scope* const outer = std::exchange(scope_, &scopes_.front());
+    extend(items, *model_.lets[list.index].formula);
+    scope_ = outer;
   } else {
     add_loop(items, length_of(list),
              {.unrolled = is_short_list(list), .unbounded = list.op == Op::Range});
@@ -84,6 +92,8 @@ void Flattener::add_loop(Items& items, const Flat& length, Step loop) {
                     limits::kLoopDepth)));
   }
   if (items.missing == nullptr) items.missing = length.missing;
+  if (const Term unsure = length.margin.unsure)
+    items.unsure = flats_.any_of(items.unsure, finds(items.nest, unsure));
   add_filter(items, {.holds = flats_.usable(length), .fault = length.fault});
   if (depth_ == 0) segments_ = length.only()->is_closed() ? length.only() : nullptr;
   loop.level = depth_++;
@@ -103,11 +113,16 @@ void Flattener::add_filter(Items& items, const Expr& condition) {
   add_filter(items, {.holds = holds(value),
                      .fault = value.fault,
                      .equality = equality_of(condition),
-                     .too_close = value.margin});
+                     .too_close = value.margin.unsure});
 }
 
 void Flattener::add_filter(Items& items, Step filter) {
-  if (filter.holds->is_true() && filter.fault->is_false()) return;
+  if (filter.too_close != nullptr) {
+    items.doubted = flats_.any_of(items.doubted, filter.too_close);
+    filter.equality.reset();
+    if (items.pass.possible) filter.holds = graph_.either(filter.holds, filter.too_close);
+  }
+  if (filter.holds->is_true() && filter.fault->is_false() && filter.too_close == nullptr) return;
   if (!filter.holds->is_true()) guards_.push_back(filter.holds);
   items.nest.steps.push_back(std::move(filter));
 }
@@ -155,6 +170,7 @@ Flat Flattener::length_of(const Expr& list_or_name) {
   if (list.op == Op::Range) return range_length(list);
   Flat length = flatten(list);
   length.parts = {length.parts[1]};
+  length.margin = {.unsure = is_short_list(list) ? nullptr : length.margin.unsure};
   return length;
 }
 
@@ -179,9 +195,15 @@ Flat Flattener::item_at(const Expr& list_or_name, Term index) {
     }
     return picked;
   }
-  const Flat stored = flatten(list);
-  const Term is_empty = graph_.apply(KernelOp::IntEqual, stored.parts[1], graph_.integer(0));
-  return flats_.load_item(type, graph_.select(is_empty, graph_.input({}), stored.parts[0]), index);
+  const Flat whole = flatten(list);
+  const auto item_in = [&](const std::vector<Term>& parts) {
+    const Term is_empty = graph_.apply(KernelOp::IntEqual, parts[1], graph_.integer(0));
+    return flats_.load_item(type, graph_.select(is_empty, graph_.input({}), parts[0]), index);
+  };
+  Flat item = item_in(whole.parts);
+  if (!whole.margin.low.empty())
+    item.margin = {item_in(whole.margin.low).parts, item_in(whole.margin.high).parts};
+  return item;
 }
 
 Flat Flattener::range_length(const Expr& range) {
@@ -199,19 +221,40 @@ Flat Flattener::range_length(const Expr& range) {
 
 Flat Flattener::make_list(const Expr& expr) {
   Flat list = flats_.of(expr.type, {graph_.integer(0), graph_.integer(std::ssize(expr.operands))});
-  std::vector<Term> words;
-  for (const Flat& one : flatten_operands(expr)) {
-    const std::vector<Term> its_words = flats_.words(one, expr.type.item());
-    words.insert(words.end(), its_words.begin(), its_words.end());
+  std::vector<Flat> items = flatten_operands(expr);
+  const auto address_of = [&](const auto& parts_of) {
+    std::vector<Term> words;
+    for (const Flat& one : items) {
+      words.insert(words.end(), parts_of(one).begin(), parts_of(one).end());
+      if (expr.type.item().optional) words.push_back(one.missing);
+    }
+    return words.empty() ? graph_.integer(0)
+                         : graph_.call(kernel::Routine::MakeList, Kind::Int, std::move(words));
+  };
+  bool has_bounds = false;
+  for (Flat& one : items) {
     list.fault = graph_.either(list.fault, flats_.fault(one));
+    if (one.is_number && one.margin.is_set()) one.margin = flats_.between(flats_.bounds(one));
+    list.margin.unsure = flats_.any_of(list.margin.unsure, one.margin.unsure);
+    has_bounds = has_bounds || !one.margin.low.empty();
   }
-  if (!words.empty())
-    list.parts[0] = graph_.call(kernel::Routine::MakeList, Kind::Int, std::move(words));
+  list.parts[0] = address_of(std::mem_fn(&Flat::parts));
+  if (has_bounds) {
+    list.margin.low = {address_of(std::mem_fn(&Flat::lows)), list.parts[1]};
+    list.margin.high = {address_of(std::mem_fn(&Flat::highs)), list.parts[1]};
+  }
   return list;
 }
 
 // A negative `limit` is none.
 Flat Flattener::collected(const Items& items, const Type& item_type, Word limit) {
+  Flat list = stored(items, item_type, limit);
+  list.margin = margin_of_list(items, item_type, limit);
+  return list;
+}
+
+// The same with no margin.
+Flat Flattener::stored(const Items& items, const Type& item_type, Word limit) {
   CollectedItem item{flats_.words(items.item, item_type), flats_.fault(items.item),
                      holds_lists(item_type)};
   for (Term& word : item.words) word = flats_.widened(word);
@@ -232,6 +275,7 @@ Flat Flattener::item(const Expr& expr) {
                               graph_.apply(KernelOp::IntLess, index, operands[0].only())));
   Flat result = item_at(expr[0], graph_.select(inside, index, graph_.integer(0)));
   result.missing = graph_.both(result.missing, inside);
+  for (const Flat& operand : operands) result = flats_.picked_by(std::move(result), operand);
   return flats_.found(flats_.spread(std::move(result), operands, false), graph_.negation(inside),
                       expr.lenient);
 }

@@ -46,10 +46,7 @@ std::optional<Flat> Flattener::lone_cell(ColumnId id, Term row, Term is_row) {
   const Flat value = alone.computed_cell(id, alone.lone_in_loop_);
   const Term first = graph_.integer(0);
   Flat cell = load_cells(model_[id].type, tabulated(value, model_[id].type, lone->count), first);
-  if (value.margin != nullptr) {
-    cell.margin = graph_.load(value.margin->kind,
-                              graph_.tabulate(lone->count, {value.margin}).front(), first);
-  }
+  cell.margin = load_margin(cell, tabulated_margin(value, model_[id].type, lone->count), first);
   graph_.name_stages(outer_name);
   return known[*lone] = cell;
 }

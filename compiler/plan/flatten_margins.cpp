@@ -3,110 +3,161 @@
 #include <algorithm>
 
 #include "compiler/plan/flattener.h"
+#include "compiler/plan/layout.h"
 
 namespace tare::plan {
 namespace {
 
 using KernelOp = kernel::Op;
-using kernel::Fold;
 
-// 95% of a normal distribution lies within this many standard deviations of its mean.
-constexpr double kStandardErrors = 1.959963984540054;
+bool has_margin(const Flat& value) { return value.margin.is_set(); }
 
 }  // namespace
 
-// The items that a further `for` makes of one trial share its luck, so they count as one.
-Term Flattener::trials_among(const Items& items) {
-  const std::vector<Step>& steps = items.nest.steps;
-  const auto further =
-      std::find_if(std::ranges::find_if(steps, &Step::sampled), steps.end(),
-                   [](const Step& step) { return step.is_loop() && !step.sampled; });
-  if (further == steps.end()) return count_of(items);
-  Nest trials = items.nest;
-  trials.steps = {steps.begin(), further};
-  Nest of_one_trial{.guards = trials.guards, .steps = {further, steps.end()}};
-  for (const Step& step : trials.steps) {
-    if (!step.is_loop()) of_one_trial.guards.push_back(step.holds);
+Margin Flattener::margin_of_operation(Op op, const std::vector<Flat>& operands, Term result) {
+  if (std::ranges::none_of(operands, has_margin)) return {};
+  const Term zero = graph_.number(0);
+  const Bounds first = flats_.bounds(operands.front());
+  const Bounds last = flats_.bounds(operands.back());
+  if (op == Op::Add)
+    return flats_.between({math_.add(first.low, last.low), math_.add(first.high, last.high)});
+  if (op == Op::Subtract) {
+    return flats_.between(
+        {math_.subtract(first.low, last.high), math_.subtract(first.high, last.low)});
   }
-  const Term one = graph_.number(1);
-  return fold_over(
-      graph_, trials, Fold::Sum,
-      graph_.apply(KernelOp::Min, one, fold_over(graph_, of_one_trial, Fold::Sum, one)));
-}
+  if (op == Op::Sin || op == Op::Cos) {
+    const Term width = math_.subtract(first.high, first.low);
+    return flats_.between(
+        {graph_.apply(KernelOp::Max, math_.subtract(result, width), graph_.number(-1)),
+         graph_.apply(KernelOp::Min, math_.add(result, width), graph_.number(1))});
+  }
 
-Term Flattener::margin_of_mean(const Items& items, Term value) {
-  const Term count = count_of(items);
-  const auto mean_of = [&](Term term) {
-    return math_.divide(fold_over(graph_, items.nest, Fold::Sum, term), count);
-  };
-  const Term mean = mean_of(value);
-  const Term deviation = math_.subtract(value, mean);
-  // For a share the variance follows from the mean, which saves running the trials twice.
-  const bool is_share = value->facts.whole && value->facts.low >= 0 && value->facts.high <= 1;
-  const Term variance = is_share ? math_.multiply(mean, math_.subtract(graph_.number(1), mean))
-                                 : mean_of(math_.multiply(deviation, deviation));
-  return math_.multiply(graph_.number(kStandardErrors),
-                        graph_.apply(KernelOp::Sqrt, math_.divide(variance, trials_among(items))));
-}
-
-Term Flattener::margin_of_operation(Op op, const std::vector<Flat>& operands, Term result) {
-  Term total = nullptr;
-  for (size_t moved = 0; moved < operands.size(); ++moved) {
-    if (operands[moved].margin == nullptr) continue;
-    const auto change = [&](KernelOp direction) {
-      std::vector<Term> x;
-      x.reserve(operands.size());
-      for (const Flat& operand : operands) x.push_back(operand.only());
-      x[moved] = graph_.apply(direction, x[moved], operands[moved].margin);
-      return math_.abs(graph_.apply(KernelOp::Subtract, number_operation(op, x), result));
+  // The rest are at their least and greatest where each operand is at an end, or the first is 0.
+  std::vector<std::vector<Term>> corners(1);
+  for (const Flat& operand : operands) {
+    const Bounds ends = flats_.bounds(operand);
+    std::vector<Term> points{ends.low};
+    if (ends.high != ends.low) points.push_back(ends.high);
+    if (points.size() > 1 && &operand == &operands.front() &&
+        (op == Op::Abs || op == Op::Power || (op >= Op::Sqrt && op <= Op::Log10))) {
+      points.push_back(
+          graph_.apply(KernelOp::Min, graph_.apply(KernelOp::Max, zero, ends.low), ends.high));
+    }
+    for (const std::vector<Term>& corner : std::exchange(corners, {})) {
+      for (const Term point : points) corners.emplace_back(corner).push_back(point);
+    }
+  }
+  Bounds all{result, result};
+  for (const std::vector<Term>& corner : corners) {
+    const Term there = number_operation(op, corner);
+    const Term defined = graph_.select(math_.is_nan(there), result, there);
+    all = flats_.joined(all, {defined, defined});
+  }
+  Margin margin = flats_.between(all);
+  if (op == Op::Divide && has_margin(operands.back())) {
+    margin.unsure = graph_.both(graph_.apply(KernelOp::Less, last.low, zero),
+                                graph_.apply(KernelOp::LessEqual, zero, last.high));
+  } else if (op == Op::Mod) {
+    const auto turns = [&](Term a, Term b) {
+      return graph_.apply(KernelOp::Floor, math_.divide(a, b));
     };
-    const Term most =
-        graph_.apply(KernelOp::Max, change(KernelOp::Subtract), change(KernelOp::Add));
-    total = total == nullptr ? most : math_.add(total, most);
+    const Term stays =
+        graph_.apply(KernelOp::Equal, turns(first.low, last.high), turns(first.high, last.low));
+    const Bounds any = flats_.joined({zero, zero}, last);
+    margin = flats_.between(
+        {graph_.select(stays, all.low, any.low), graph_.select(stays, all.high, any.high)});
   }
-  return total;
+  return margin;
 }
 
-// Whether any item passes the filters is in doubt if none passes clearly, and one is too close.
-Term Flattener::closeness_of_finding(const Nest& nest) {
-  const auto finds = [&](const Nest& narrowed) {
-    return graph_.apply(KernelOp::Less, graph_.number(0),
-                        fold_over(graph_, narrowed, Fold::Sum, graph_.number(1)));
+Margin Flattener::closeness(const Expr& comparison, const std::vector<Flat>& operands) {
+  if (!comparison[0].type.is(TypeKind::Number) || std::ranges::none_of(operands, has_margin))
+    return {};
+  const Bounds x = flats_.bounds(operands[0]);
+  const Bounds y = flats_.bounds(operands[1]);
+  const Bounds z = flats_.bounds(operands.back());
+  const auto may_be_less = [&](Bounds a, Bounds b) { return math_.less(a.low, b.high); };
+  const auto is_less = [&](Bounds a, Bounds b) { return math_.less(a.high, b.low); };
+  const auto order = [&](Bounds a, Bounds b) {
+    return Margin{.unsure = graph_.unless(may_be_less(a, b), is_less(a, b))};
   };
-  Nest clear = nest;
-  Term doubted = nullptr;
-  for (size_t at = 0; at < nest.steps.size(); ++at) {
-    const Step& step = nest.steps[at];
-    if (step.too_close == nullptr) continue;
-    clear.steps[at].holds = graph_.unless(step.holds, step.too_close);
-    // The later steps are worked out only where this one holds, so they cannot be asked.
-    Nest close = nest;
-    close.steps.resize(at + 1);
-    close.steps[at].holds = step.too_close;
-    doubted = doubted == nullptr ? finds(close) : graph_.either(doubted, finds(close));
+  const auto inside = [&](Bounds low, Bounds high) {
+    return Margin{.unsure = graph_.unless(graph_.either(may_be_less(x, low), may_be_less(high, x)),
+                                          graph_.either(is_less(x, low), is_less(high, x)))};
+  };
+  switch (comparison.op) {
+    case Op::Less:
+    case Op::GreaterEqual:
+      return order(x, y);
+    case Op::Greater:
+    case Op::LessEqual:
+      return order(y, x);
+    case Op::Within: {
+      Bounds allowed = y;
+      if (comparison[1].type.flavor == Flavor::Percent) {
+        Flat size = flats_.of(Type::number(), {math_.abs(operands[2].only())});
+        size.margin = margin_of_operation(Op::Abs, {operands[2]}, size.only());
+        const Bounds sizes = flats_.bounds(size);
+        allowed = {math_.multiply(y.low, sizes.low), math_.multiply(y.high, sizes.high)};
+      }
+      return inside({math_.subtract(z.low, allowed.high), math_.subtract(z.high, allowed.low)},
+                    {math_.add(z.low, allowed.low), math_.add(z.high, allowed.high)});
+    }
+    default:
+      return inside(y, z);
   }
-  return doubted == nullptr ? nullptr : graph_.unless(doubted, finds(clear));
 }
 
-Term Flattener::closeness(const Expr& comparison, const std::vector<Flat>& operands) {
-  if (!comparison[0].type.is(TypeKind::Number) ||
-      std::ranges::all_of(operands,
-                          [](const Flat& operand) { return operand.margin == nullptr; })) {
-    return nullptr;
+// What `guard` keeps from being worked out is needed for a margin where the guard is in doubt.
+Flat Flattener::flatten_if_possible(Term guard, Term doubt, const Expr& expr) {
+  const bool was_widening = std::exchange(widening_, true);
+  Flat value = flatten_under(graph_.either(guard, doubt), expr);
+  widening_ = was_widening;
+  return value;
+}
+
+// For a condition that is in doubt, and a `chosen` value whose margin is that of its own branch.
+Margin Flattener::margin_of_choice(const Expr& expr, const Flat& condition, const Flat& chosen) {
+  const Term doubt = condition.margin.unsure;
+  const Flat then = flatten_if_possible(condition.only(), doubt, expr[1]);
+  const Flat otherwise = flatten_if_possible(graph_.negation(condition.only()), doubt, expr[2]);
+  const auto differ = [&](Term a, Term b) {
+    if (a->kind == Kind::Bool) return graph_.select(a, graph_.negation(b), b);
+    return graph_.negation(
+        graph_.apply(a->kind == Kind::Float ? KernelOp::Equal : KernelOp::IntEqual, a, b));
+  };
+  Flat either = chosen;
+  Term unsure = differ(then.missing, otherwise.missing);
+  if (chosen.is_number) {
+    either.margin = flats_.between(flats_.joined(flats_.bounds(then), flats_.bounds(otherwise)));
+  } else {
+    unsure = graph_.either(unsure, graph_.either(flats_.doubt(then), flats_.doubt(otherwise)));
+    for (size_t part = 0; part < then.parts.size(); ++part)
+      unsure = graph_.either(unsure, differ(then.parts[part], otherwise.parts[part]));
   }
-  const auto are_close = [&](Term distance, size_t first, size_t second) {
-    return graph_.apply(KernelOp::Less, math_.abs(distance),
-                        math_.add(flats_.margin(operands[first]), flats_.margin(operands[second])));
-  };
-  const auto gap_to = [&](size_t other) {
-    return graph_.apply(KernelOp::Subtract, operands[0].only(), operands[other].only());
-  };
-  if (comparison.op == Op::Between)
-    return graph_.either(are_close(gap_to(1), 0, 1), are_close(gap_to(2), 0, 2));
-  if (comparison.op != Op::Within) return are_close(gap_to(1), 0, 1);
-  return are_close(
-      graph_.apply(KernelOp::Subtract, math_.abs(gap_to(2)), allowance(comparison, operands)), 0,
-      2);
+  either.margin.unsure = unsure;
+  return flats_.select(doubt, either, chosen).margin;
+}
+
+// The terms of `value`'s margin in arrays, over variable 0.
+Margin Flattener::tabulated_margin(const Flat& value, const Type& type, Term count) {
+  std::vector<Term> terms;
+  const Margin& margin = value.margin;
+  margin.mapped([&](Term term) { return terms.emplace_back(term); });
+  if (terms.empty()) return {};
+  const std::vector<Term> arrays = graph_.tabulate(count, terms, holds_lists(type));
+  auto next = arrays.begin();
+  return margin.mapped([&](Term) { return *next++; });
+}
+
+Margin Flattener::load_margin(const Flat& value, const Margin& arrays, Term position) {
+  Margin margin;
+  for (size_t part = 0; part < arrays.low.size(); ++part) {
+    margin.low.push_back(graph_.load(value.parts[part]->kind, arrays.low[part], position));
+    margin.high.push_back(graph_.load(value.parts[part]->kind, arrays.high[part], position));
+  }
+  if (arrays.unsure != nullptr) margin.unsure = graph_.load(Kind::Bool, arrays.unsure, position);
+  return margin;
 }
 
 }  // namespace tare::plan

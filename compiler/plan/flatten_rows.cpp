@@ -63,6 +63,7 @@ void Flattener::extend_grid(Items& items, int table) {
   const Term too_large = grid_size(table).fault;
   add_filter(items, {.holds = graph_.negation(too_large), .fault = too_large});
   std::vector<Term> coordinates;
+  const size_t first_step = items.nest.steps.size();
   for (const Clause& clause : model_.tables[table].clauses) {
     add_loop(items, length_of(*clause.source), {});
     coordinates.push_back(graph_.variable(depth_ - 1));
@@ -71,6 +72,15 @@ void Flattener::extend_grid(Items& items, int table) {
   }
   scope_ = outer;
   items.item = flats_.of({}, {grid_row(table, coordinates)});
+  // A row that only other luck would keep has no cells to read.
+  const bool is_doubted = std::any_of(items.nest.steps.begin() + static_cast<ptrdiff_t>(first_step),
+                                      items.nest.steps.end(),
+                                      [](const Step& step) { return step.too_close != nullptr; });
+  if (items.pass.possible && is_doubted) {
+    const Term row = items.item.only();
+    items.item.margin.unsure = graph_.negation(
+        graph_.apply(KernelOp::IntEqual, row, row_at(table, position_of(table, row))));
+  }
 }
 
 Flat Flattener::grid_size(int table) {
@@ -132,6 +142,9 @@ Flat Flattener::find(const Expr& expr) {
   Flat row = flats_.of(expr.type, {});
   if (table.is_grid()) {
     row = find_in_grid(expr.table, keys, found);
+    // A row that must be there is the same row with any luck.
+    if (!expr.lenient) row.margin = {};
+    for (const Flat& key : keys) row = flats_.picked_by(std::move(row), key);
   } else if (table.keys.empty()) {
     const ExprPtr rows = made_.emplace_back(build::rows(model_, expr.table));
     Expr item = *build::item(rows, expr.operands[0]);
@@ -160,6 +173,7 @@ Flat Flattener::find_in_grid(int table, const std::vector<Flat>& keys, Term& fou
     bind(*clause.variable, item_at(*clause.source, coordinates.back()));
     const Flat passes = flatten(*clause.filter);
     row.fault = graph_.either(row.fault, graph_.both(found, passes.fault));
+    row = flats_.picked_by(std::move(row), passes);
     found = graph_.both(found, holds(passes));
   }
   row.parts = {grid_row(table, coordinates)};

@@ -140,6 +140,7 @@ Flat Flattener::simulate(const Expr& sim) {
   Flat result = flatten(sim[kResult]);
   if (sim.op == Op::Trace) {
     const Term length = graph_.apply(KernelOp::ToInt, steps);
+    result.margin = {};
     result.parts = {traced(graph_.result(loop, size + 2), length, state, steps),
                     graph_.apply(KernelOp::IntAdd, length, graph_.integer(1))};
   }
@@ -182,11 +183,11 @@ Term Flattener::explorer(const Expr& sim) {
   return graph_.result(graph_.make(std::move(stage)), 0);
 }
 
-// Each item is followed by its probability. A lenient one gives a record of the state and the steps
-// at which it stopped, and the `OutcomesStatus` that says why.
-Flat Flattener::outcomes(const Expr& sim) {
+// Each item is followed by its two probabilities. A lenient one gives a record of the state and the
+// steps at which it stopped, and the `OutcomesStatus` that says why. `deep` is as in `Pass`.
+Flat Flattener::outcomes(const Expr& sim, Term deep) {
   if (cycle_ >= 0) refuse_reading_cycle(model_, sim, cycle_);
-  std::vector<Term> operands{explorer(sim)};
+  std::vector<Term> operands{explorer(sim), graph_.integer(deep != nullptr ? 1 : 0)};
   uint64_t free = 0;
   for (const Expr* variable : sim.free_variables) {
     for (const Term word : flats_.words(flatten(*variable), variable->type)) {
@@ -195,9 +196,10 @@ Flat Flattener::outcomes(const Expr& sim) {
     }
   }
   used_guards_ = true;
-  const Term call =
-      graph_.call_several(kernel::Routine::Outcomes, std::vector(3, Kind::Int), std::move(operands),
-                          sim.lenient ? nullptr : guard_for(graph_, guards_, free));
+  Term guard = sim.lenient ? nullptr : guard_for(graph_, guards_, free);
+  if (deep != nullptr) guard = graph_.both(guard_for(graph_, guards_, free | deep->free), deep);
+  const Term call = graph_.call_several(kernel::Routine::Outcomes, std::vector(4, Kind::Int),
+                                        std::move(operands), guard);
   const Term status = graph_.result(call, 2);
   if (sim.lenient) {
     Flat stopped = flats_.load_item(Type::record({}, {sim[kState].type, Type::number()}),
@@ -220,6 +222,8 @@ void Flattener::extend_runs(Items& items, const Expr& list) {
   } else if (list.op == Op::Column) {
     const Flat row = flatten(list[0]);
     if (items.missing == nullptr) items.missing = row.missing;
+    if (const Term unsure = row.margin.unsure)
+      items.unsure = flats_.any_of(items.unsure, finds(items.nest, unsure));
     add_filter(items, {.holds = flats_.usable(row), .fault = row.fault});
     enter_row(list.table, row.only());
     extend(items, *model_[{list.table, static_cast<int>(list.index)}].formula);
@@ -228,14 +232,19 @@ void Flattener::extend_runs(Items& items, const Expr& list) {
     const Term trial = graph_.apply(KernelOp::ToFloat, graph_.variable(depth_ - 1));
     items.item = flats_.of(Type::number(), {math_.add(trial, graph_.number(1))});
   } else {
-    Flat length = flatten(list);
+    Flat length = items.pass.deep != nullptr ? outcomes(list, items.pass.deep) : flatten(list);
     const Term address = length.parts[0];
+    const Term tail =
+        address->is(Form::Result) ? graph_.result(address->operands[0], 3) : graph_.integer(0);
+    items.tail =
+        fold_over(graph_, items.nest, kernel::Fold::Max, graph_.apply(KernelOp::ToFloat, tail));
     length.parts = {length.parts[1]};
     add_loop(items, length, {});
-    const std::vector<Flat> pair = flats_.load_fields({list.type.item(), Type::number()}, address,
-                                                      graph_.variable(depth_ - 1));
-    items.item = pair[0];
-    items.weight = pair[1].only();
+    const std::vector<Flat> ending = flats_.load_fields(
+        {list.type.item(), Type::number(), Type::number()}, address, graph_.variable(depth_ - 1));
+    items.item = ending[0];
+    items.weight = ending[1].only();
+    items.early_weight = ending[2].only();
   }
   scope_ = outer;
 }
@@ -254,9 +263,15 @@ Flat Flattener::equilibrium(const Expr& expr) {
   const Term unsolved = graph_.result(call, 1);
   const Term length =
       graph_.select(unsolved, graph_.integer(0), graph_.apply(KernelOp::ToInt, count));
-  return flats_.found(
-      flats_.spread(flats_.of(expr.type, {graph_.result(call, 0), length}), operands, false),
-      unsolved, false);
+  Flat weights = flats_.of(expr.type, {graph_.result(call, 0), length});
+  if (const Margin& margin = operands[0].margin; !margin.low.empty()) {
+    const Term bounds =
+        graph_.call_several(kernel::Routine::EquilibriumBounds, {Kind::Int, Kind::Int},
+                            {margin.low[0], margin.low[1], margin.high[0], count}, runs);
+    weights.margin = {
+        {graph_.result(bounds, 0), length}, {graph_.result(bounds, 1), length}, margin.unsure};
+  }
+  return flats_.found(flats_.spread(std::move(weights), operands, false), unsolved, false);
 }
 
 }  // namespace tare::plan

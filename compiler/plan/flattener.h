@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <unordered_map>
 
 #include "compiler/model/model.h"
@@ -34,7 +35,7 @@ struct Translation {
   std::map<int64_t, Flat> lets;
   // The arrays of a stored column, as `cycle_kinds` lays them out; a constant stands for itself.
   std::map<ColumnId, std::vector<Term>> stored;
-  std::map<ColumnId, Term> stored_margins;
+  std::map<ColumnId, Margin> stored_margins;
   std::map<ColumnId, bool> is_cheap;
   int lone_cells_left = 0;  // for the question being planned
   std::map<ColumnId, std::map<LoneRow, Flat>> lone_cells;
@@ -85,12 +86,31 @@ class Flattener {
     LoneRow lone_;
     std::vector<Term> guards_;
   };
+  // How a list is gone through.
+  struct Pass {
+    bool possible;  // also through the items that other luck would let pass
+    Term deep;      // if set, `outcomes` searches deeply where this holds, and elsewhere not at all
+  };
+  // Whether the unfinished runs of `outcomes` may matter to a result.
+  struct Sway {
+    Term swayed = nullptr;
+    Term worth_a_look = nullptr;  // the result is so faint that they might, and a look is cheap
+  };
   // A comprehension's loops, and the item that they arrive at.
   struct Items {
     Nest nest;
     Flat item;
-    Term missing = nullptr;  // the list as a whole is
-    Term weight = nullptr;   // the item's probability, among `outcomes`
+    Term missing = nullptr;       // the list as a whole is
+    Term weight = nullptr;        // the item's probability, among `outcomes`
+    Term early_weight = nullptr;  // see `routines::outcomes`
+    Term tail = nullptr;          // the `OutcomesTail`, as a float
+    Pass pass{};
+    // If set, whether other luck could turn a filter of this item, or change the list in other
+    // ways.
+    Term doubted = nullptr;
+    Term unsure = nullptr;
+
+    bool may_differ() const { return doubted != nullptr || unsure != nullptr; }
   };
 
   // flatten.cpp
@@ -123,7 +143,7 @@ class Flattener {
   Term shown(const Flat& value, const Type& type, Op op);
 
   // flatten_lists.cpp
-  Items items_of(const Expr& list, bool in_blocks);
+  Items items_of(const Expr& list, bool in_blocks, Pass pass = {});
   void extend(Items& items, const Expr& list);
   void add_loop(Items& items, const Flat& length, Step loop);
   void add_filter(Items& items, const Expr& condition);
@@ -135,15 +155,20 @@ class Flattener {
   Flat range_length(const Expr& range);
   Flat make_list(const Expr& expr);
   Flat collected(const Items& items, const Type& item_type, Word limit);
+  Flat stored(const Items& items, const Type& item_type, Word limit);
   Flat item(const Expr& expr);
 
   // flatten_aggregates.cpp
   Flat aggregate(const Expr& expr);
-  Flat percentile(const Expr& expr, Items items);
+  Flat summary(const Expr& expr, const Items& items);
+  Term mean_of(const Items& items, Term value);
+  Flat percentile(const Expr& expr, const Items& items);
+  Flat weighed(Items items, Term value);
+  Term percentile_at(const Items& items, Term value, Term fraction);
   Flat quantifier(const Expr& expr);
   Flat list_operation(const Expr& expr);
   Flat lookup(const Expr& expr);
-  Items present_items(const Expr& list, bool in_blocks);
+  Items present_items(const Expr& list, bool in_blocks, Pass pass = {});
   Term count_of(const Items& items);
   Flat sorted(const Items& items, const Type& item_type);
   Flat distinct(Items items, const Type& item_type);
@@ -201,16 +226,40 @@ class Flattener {
   Term traced(Term list, Term length, const std::vector<Term>& state, Term steps);
   Flat simulate(const Expr& sim);
   Term explorer(const Expr& sim);
-  Flat outcomes(const Expr& sim);
+  Flat outcomes(const Expr& sim, Term deep = nullptr);
   void extend_runs(Items& items, const Expr& list);
   Flat equilibrium(const Expr& expr);
 
-  // flatten_margins.cpp
+  // flatten_tails.cpp
+  Sway sway_of_tail(const Expr& expr, const Items& items, Term result);
+  Flat with_tail(const Expr& expr, const Items& items, const Flat& first);
+
+  // flatten_sampling.cpp
   Term trials_among(const Items& items);
+  Bounds sampled_share(Term share, Term trials);
+  std::optional<Bounds> sampled_mean(const Items& items, Term value);
+  std::optional<Bounds> sampled_sum(const Items& items, Term value);
+  std::optional<Bounds> sampled_bounds(const Expr& expr, const Items& items, Term result);
   Term margin_of_mean(const Items& items, Term value);
-  Term closeness_of_finding(const Nest& nest);
-  Term margin_of_operation(Op op, const std::vector<Flat>& operands, Term result);
-  Term closeness(const Expr& comparison, const std::vector<Flat>& operands);
+
+  // flatten_margins.cpp
+  Margin margin_of_operation(Op op, const std::vector<Flat>& operands, Term result);
+  Margin closeness(const Expr& comparison, const std::vector<Flat>& operands);
+  Flat flatten_if_possible(Term guard, Term doubt, const Expr& expr);
+  Margin margin_of_choice(const Expr& expr, const Flat& condition, const Flat& chosen);
+  Margin tabulated_margin(const Flat& value, const Type& type, Term count);
+  Margin load_margin(const Flat& value, const Margin& arrays, Term position);
+
+  // flatten_list_margins.cpp
+  Term finds(const Nest& nest, Term test);
+  Term doubt_of_members(const Items& items);
+  Margin margin_of_list(const Items& items, const Type& item_type, Word limit);
+  Term doubt_of_first(const Expr& first);
+  Margin margin_of_count(const Items& possible);
+  Bounds bounds_of_summary(const Expr& expr, const Items& possible, Term result);
+  Margin margin_of_summary(const Expr& expr, const Items& items, Term result);
+  Margin margin_of_rank(const Expr& expr, const Flat& value);
+  Margin margin_of_curve(const std::vector<Flat>& operands);
 
   Translation& translation_;
   const Model& model_;
@@ -234,6 +283,7 @@ class Flattener {
   Term lone_in_loop_ = nullptr;
   Term segments_ = nullptr;  // see `Nest::segments`
   bool exploring_ = false;   // draws fork, and are not sampled
+  bool widening_ = false;    // only a margin is wanted, so a guard in doubt counts as holding
   // Formulas made along the way, which scopes know by address.
   std::vector<ExprPtr> made_;
 };

@@ -20,7 +20,7 @@ namespace tare {
 namespace {
 
 // A check's counts, in order; one for each waiver follows.
-enum Count : uint8_t { kRows, kSkipped, kBroken, kFailed, kFirstWaiver };
+enum Count : uint8_t { kRows, kSkipped, kBroken, kFailed, kVacant, kFirstWaiver };
 // A failure's details, in order; one for each operand follows.
 enum Detail : uint8_t { kKey, kRowName, kElseText, kFirstOperand };
 
@@ -44,12 +44,42 @@ ExprPtr every_cell(const Model& model, int table) {
   return build::count(build::each({&rows, 1}, build::record(std::move(names), std::move(cells))));
 }
 
+bool simulates(const std::vector<Clause>& clauses) {
+  return std::ranges::any_of(clauses, [](const Clause& clause) {
+    return clause.source->simulates || clause.filter->simulates;
+  });
+}
+
 bool simulates(const Model& model) {
   const auto has_sim = [](const auto& part) { return part.formula && part.formula->simulates; };
   return std::ranges::any_of(model.lets, has_sim) ||
          std::ranges::any_of(model.tables, [&](const Table& table) {
-           return std::ranges::any_of(table.columns, has_sim);
+           return std::ranges::any_of(table.columns, has_sim) || simulates(table.clauses);
          });
+}
+
+// Whether the condition holds only because its `all` had nothing to test. Null if it never can.
+ExprPtr vacancy_of(const Model& model, const Expr& condition) {
+  switch (condition.op) {
+    case Op::Named:
+    case Op::Convert:
+      return vacancy_of(model, condition[0]);
+    case Op::Let:
+      return vacancy_of(model, *model.lets[condition.index].formula);
+    case Op::And: {
+      const ExprPtr left = vacancy_of(model, condition[0]);
+      const ExprPtr right = vacancy_of(model, condition[1]);
+      return left && right ? build::both(left, right) : nullptr;
+    }
+    case Op::All:
+      return build::test(Op::Equal, {build::count(condition.operands[0]), build::number(0)});
+    default:
+      return nullptr;
+  }
+}
+
+ExprPtr too_close(ExprPtr condition) {
+  return make(Op::TooClose, Type::boolean(), {}, {std::move(condition)});
 }
 
 // The one row that a check's failure is about, if there is one.
@@ -130,7 +160,8 @@ Checks::Checks(const Model& model)
   }
   for (const auto& plot : model.plots) counts_.formulas.push_back(build::count(plot->records));
   const bool samples = simulates(model);
-  for (const Check& check : model.checks) add_check(check, samples || check.condition->simulates);
+  for (const Check& check : model.checks)
+    add_check(check, samples || check.condition->simulates || simulates(check.clauses));
 }
 
 void Checks::add_check(const Check& check, bool samples) {
@@ -146,15 +177,15 @@ void Checks::add_check(const Check& check, bool samples) {
                             : build::number(0));
   counts.push_back(count_where(clauses, broken));
   counts.push_back(check.waivers.empty() ? counts.back() : count_where(clauses, failed));
+  const ExprPtr vacant = vacancy_of(model_, *check.condition);
+  counts.push_back(vacant ? count_where(clauses, build::both(known, vacant)) : build::number(0));
   for (const Waiver& waiver : check.waivers)
     counts.push_back(count_where(clauses, build::both(broken, waiver.applies)));
 
   if (samples) {
-    ExprPtr undecided =
-        build::both(known, make(Op::TooClose, Type::boolean(), {}, {check.condition}));
-    for (const Waiver& waiver : check.waivers)
-      undecided = build::both(undecided, build::negation(waiver.applies));
-    questions.too_close = build::narrowed(clauses, undecided);
+    questions.too_close = questions.failing;
+    ExprPtr& fails = questions.too_close.back().filter;
+    fails = too_close(fails);
   }
 
   plan::Query& details = questions.details;
@@ -202,13 +233,23 @@ std::vector<CheckResult> Checks::run(Evaluator& evaluator, size_t limit) {
 void Checks::warn_if_too_close(Evaluator& evaluator, const Check& check, const Questions& questions,
                                CheckResult& result) const {
   const ExprPtr keys = build::each(questions.too_close, build::joined_key(model_, check.clauses));
-  const Value found = evaluator.value_of(keys, fmt::format("margins of \"{}\"", check.name));
-  if (!found.is<List>() || found.as<List>().empty()) return;
+  const std::string stage = fmt::format("margins of \"{}\"", check.name);
+  const Value found = evaluator.value_of(keys, stage);
   std::vector<std::string> names;
-  for (const Value& key : found.as<List>()) names.push_back(key.as<std::string>());
+  if (found.is<List>()) {
+    for (const Value& key : found.as<List>()) names.push_back(key.as<std::string>());
+  }
+  if (names.empty()) {
+    if (check.clauses.empty()) return;
+    // Other luck could still supply a row that fails, through the `where` of a table or a list.
+    const ExprPtr passes = build::test(
+        Op::Equal,
+        {build::count(build::each(questions.failing, build::boolean(true))), build::number(0)});
+    if (!evaluator.value_of(too_close(passes), stage).as<bool>()) return;
+  }
   constexpr size_t kKeysListed = 5;
   const std::string subject =
-      check.clauses.empty() ? "" : " for " + list_names(names, "and", kKeysListed);
+      check.clauses.empty() || names.empty() ? "" : " for " + list_names(names, "and", kKeysListed);
   result.warnings.push_back(warning(fmt::format("\"{}\" is too close to call{}: it passes or fails "
                                                 "by less than the margin of its trials",
                                                 check.name, subject))
@@ -251,11 +292,15 @@ CheckResult Checks::result_of(const Check& check, const Questions& questions,
                      .waived = count(kBroken) - count(kFailed),
                      .skipped = count(kSkipped)};
   if (result.failed > 0) result.status = CheckStatus::Failed;
-  if (result.rows == result.skipped) {
+  if (result.rows == result.skipped + count(kVacant)) {
     result.status = CheckStatus::Empty;
-    const char* const reason =
-        result.rows == 0 ? "its list is empty, or its `where` leaves out every row"
-                         : "its condition is missing wherever it was tried; `??` supplies a value";
+    const char* reason = "its list is empty, or its `where` leaves out every row";
+    if (count(kVacant) > 0) {
+      reason =
+          "the list in its `all` is empty, or holds only missing values; `??` supplies a value";
+    } else if (result.rows > 0) {
+      reason = "its condition is missing wherever it was tried; `??` supplies a value";
+    }
     result.warnings.push_back(
         warning(fmt::format("\"{}\" checked nothing", check.name)).at(check.span).suggest(reason));
   }

@@ -144,6 +144,14 @@ class FaultWording {
                                  show_value(fraction, {.percent = true})))
             .suggest("give one from `0%` to `100%`");
     }
+    if (cause_[0].type.runs == Runs::Exact && !has_infinite_items()) {
+      return error(fmt::format("{} does not settle: ever longer and rarer runs keep changing it, "
+                               "so it may be infinite",
+                               called("this")))
+          .suggest(
+              "end the runs where the game would, as with `or steps >= 200` in `until`, or "
+              "cap the value with `min`");
+    }
     if (!has_infinite_items())
       return too_large(error(fmt::format("{} is too large to hold", called("this"))));
     return error(fmt::format("{} is undefined, because some of its items are infinite",

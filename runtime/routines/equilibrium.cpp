@@ -13,6 +13,7 @@
 #include <cmath>
 #include <map>
 #include <optional>
+#include <random>
 
 #include "grammar/limits.h"
 
@@ -309,13 +310,13 @@ std::optional<Vector> solve(const Matrix& game, Stop stop) {
 }
 
 // What each option gains against each other, the greatest gain being 1.
-std::optional<Matrix> read_game(const Lane& lane, Index count) {
+std::optional<Matrix> read_game(std::span<const double> pairs, Index count) {
   const auto is_option = [&](double number) {
     return number >= 1 && number <= static_cast<double>(count);
   };
   Matrix payoffs = Matrix::Zero(count, count);
-  for (Word item = 0; item < lane.word(1); ++item) {
-    const double* pair = lane.address<double>(0) + 3 * item;
+  for (size_t at = 0; at < pairs.size(); at += 3) {
+    const double* pair = &pairs[at];
     if (!is_option(pair[0]) || !is_option(pair[1]) || !std::isfinite(pair[2])) return std::nullopt;
     // Halved so that no difference overflows.
     payoffs(static_cast<Index>(pair[0]) - 1, static_cast<Index>(pair[1]) - 1) = pair[2] / 2;
@@ -327,13 +328,17 @@ std::optional<Matrix> read_game(const Lane& lane, Index count) {
   return game;
 }
 
+std::span<const double> pairs_at(const Lane& lane, size_t operand) {
+  return {lane.address<double>(operand), 3 * static_cast<size_t>(lane.word(1))};
+}
+
 }  // namespace
 
 void equilibrium(const Lane& lane) {
   const double options = lane.number(2);
   const bool fits = options >= 1 && options <= limits::kEquilibriumOptions;
   const Index count = fits ? static_cast<Index>(options) : 0;
-  const std::optional<Matrix> game = fits ? read_game(lane, count) : std::nullopt;
+  const std::optional<Matrix> game = fits ? read_game(pairs_at(lane, 0), count) : std::nullopt;
   const std::optional<Vector> mix = game ? solve(*game, lane.context().stop) : std::nullopt;
   // The weights can be read even when there is no answer.
   const size_t length =
@@ -343,6 +348,51 @@ void equilibrium(const Lane& lane) {
   if (mix) std::copy_n(mix->data(), count, weights);
   lane.give_address(weights);
   lane.give_word(mix ? 0 : 1, 1);
+}
+
+// A weight does not rise or fall steadily with a payoff, so this solves games whose payoffs are all
+// at one end or the other: those most for and against each option, and a fixed random few.
+void equilibrium_bounds(const Lane& lane) {
+  constexpr Index kSmallGame = 40;
+  const auto count = static_cast<Index>(lane.number(3));
+  const std::span<const double> lows = pairs_at(lane, 0);
+  const std::span<const double> highs = pairs_at(lane, 2);
+  const Index slanted = count <= kSmallGame ? 2 * count : 0;
+  const Index games = count == 0 ? 0 : slanted + (count <= kSmallGame ? 32 : 8);
+  Vector least = Vector::Ones(count);
+  Vector most = Vector::Zero(count);
+  std::mt19937_64 luck(static_cast<uint64_t>(count));
+  std::vector<double> pairs(lows.begin(), lows.end());
+  for (Index round = 0; round < games; ++round) {
+    const uint64_t salt = luck() | 1;
+    const Index option = round / 2 + 1;
+    for (size_t at = 0; at < pairs.size(); at += 3) {
+      const auto a = static_cast<Index>(pairs[at]);
+      const auto b = static_cast<Index>(pairs[at + 1]);
+      // A pair and its reverse move opposite ways, or they would cancel.
+      uint64_t hash = static_cast<uint64_t>(std::min(a, b) * count + std::max(a, b)) * salt;
+      hash = (hash ^ (hash >> 32)) * salt;
+      bool is_high = (hash >> 63 != 0) == (a < b);
+      if (round < slanted && (a == option || b == option))
+        is_high = (a == option) == (round % 2 == 0);
+      pairs[at + 2] = (is_high ? highs : lows)[at + 2];
+    }
+    const std::optional<Matrix> game = read_game(pairs, count);
+    const std::optional<Vector> mix = game ? solve(*game, lane.context().stop) : std::nullopt;
+    if (!mix) {
+      least.setZero();
+      most.setOnes();
+      break;
+    }
+    least = least.cwiseMin(*mix);
+    most = most.cwiseMax(*mix);
+  }
+  size_t result = 0;
+  for (const Vector* bounds : {&least, &most}) {
+    double* weights = lane.allocate<double>(static_cast<size_t>(count));
+    std::copy_n(bounds->data(), count, weights);
+    lane.give_word(word_of(weights), result++);
+  }
 }
 
 }  // namespace tare::routines

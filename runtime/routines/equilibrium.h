@@ -6,5 +6,6 @@
 namespace tare::routines {
 
 void equilibrium(const Lane& lane);
+void equilibrium_bounds(const Lane& lane);
 
 }  // namespace tare::routines

@@ -16,12 +16,16 @@ constexpr size_t kLanes = 256;
 constexpr double kNegligible = 1e-12;
 // What is negligible as a share still pulls a mean of steps down enough for `floor` to show it.
 constexpr double kInvisible = 1e-18;
+constexpr double kDeepest = 1e-300;
+constexpr size_t kDeepPaths = size_t{1} << 22;
+constexpr size_t kCheapPaths = 512;
 // States are stepped in groups of about this many paths, which stay in the cache.
 constexpr size_t kPathsPerGroup = 8192;
 constexpr size_t kPathsBetweenProbes = size_t{1} << 19;
 // As `steps`, asks for the starting state.
 constexpr Word kStart = -1;
 
+enum OutcomesOperand : uint8_t { kExplorer, kIsDeep, kFirstCaptured };
 enum Output : uint8_t { kIsFault, kIsOver, kFirstValue };
 
 // Distinct items in order of first sight, each with its total probability.
@@ -105,7 +109,7 @@ class Exploration {
  public:
   // With `luck`, it follows just one run.
   Exploration(const Lane& lane, std::mt19937_64* luck)
-      : explorer_(*lane.address<Explorer>(0)),
+      : explorer_(*lane.address<Explorer>(kExplorer)),
         context_(lane.context()),
         luck_(luck),
         live_(explorer_.state),
@@ -113,17 +117,24 @@ class Exploration {
         results_(explorer_.result),
         values_(kFirstValue + explorer_.state.size() + explorer_.result.size()),
         outputs_(values_.size() * kLanes) {
-    for (size_t at = 1; at < lane.operand_count(); ++at) captured_.push_back(lane.word(at));
+    for (size_t at = kFirstCaptured; at < lane.operand_count(); ++at)
+      captured_.push_back(lane.word(at));
     for (size_t at = 0; at < values_.size(); ++at) columns_.push_back(&outputs_[at * kLanes]);
     live_.add(std::vector<Word>(explorer_.state.size()), 1);
   }
 
   bool going(double least = kNegligible) const {
-    return !halt_ && !stopped() && live_.total() >= least;
+    return !halt_ && !stopped() && unfinished_ >= least;
   }
   const std::optional<Halt>& halt() const { return halt_; }
   const Tally& results() const { return results_; }
   size_t paths_run() const { return paths_run_; }
+  bool is_complete() const { return unfinished_ == 0; }
+  // A result's probability as it stood a whole stretch ago.
+  double early(size_t result) const {
+    if (is_complete()) return results_.probabilities()[result];
+    return result < early_.size() ? early_[result] : 0;
+  }
 
   void step() {
     for (size_t first = 0; first < live_.size() && !halt_ && !stopped();) {
@@ -137,9 +148,24 @@ class Exploration {
     std::swap(live_, next_);
     next_.clear();
     ++steps_;
+    if (halt_) return;
+    unfinished_ = live_.total();
+    mark_stretch();
   }
 
  private:
+  // A stretch ends when a tenth as much is unfinished, or the runs are twice as long.
+  void mark_stretch() {
+    constexpr double kFirstMark = 1e-6;
+    if (unfinished_ > kFirstMark ||
+        (unfinished_ > marked_unfinished_ / 10 && steps_ < 2 * marked_steps_))
+      return;
+    std::swap(early_, marked_);
+    marked_.assign(results_.probabilities().begin(), results_.probabilities().end());
+    marked_unfinished_ = unfinished_;
+    marked_steps_ = steps_;
+  }
+
   bool stopped() const { return context_.failure || *stop_; }
   Word steps_word() const { return std::bit_cast<Word>(static_cast<double>(steps_)); }
 
@@ -206,6 +232,13 @@ class Exploration {
   Tally results_;
   std::optional<Halt> halt_;
   size_t paths_run_ = 0;
+  double unfinished_ = 1;
+
+  // The results' probabilities at the last two ends of a stretch.
+  std::vector<double> early_;
+  std::vector<double> marked_;
+  double marked_unfinished_ = 1;
+  Word marked_steps_ = 0;
 
   Paths paths_;
   std::vector<Word> items_;
@@ -224,11 +257,13 @@ std::optional<Halt> probe_for_endless_run(const Lane& lane, size_t seed) {
   return halt && halt->status == OutcomesStatus::TooManySteps ? halt : std::nullopt;
 }
 
-void give(const Lane& lane, std::span<const Word> words, size_t count, OutcomesStatus status) {
+void give(const Lane& lane, std::span<const Word> words, size_t count, OutcomesStatus status,
+          kernel::OutcomesTail tail = kernel::OutcomesTail::None) {
   Word* const copy = count == 0 ? nullptr : lane.allocate(words.size());
   std::ranges::copy(words, copy);
   lane.give_list(copy, count);
   lane.give_word(static_cast<Word>(status), 2);
+  lane.give_word(static_cast<Word>(tail), 3);
 }
 
 }  // namespace
@@ -247,15 +282,19 @@ void outcomes(const Lane& lane) {
   }
   if (halt) return give(lane, halt->words, 1, halt->status);
   // The answer stands by now, so a limit or a fault this far out only ends the polishing.
-  const size_t most_paths = 2 * all.paths_run();
-  while (all.going(kInvisible) && all.paths_run() < most_paths) all.step();
+  const bool is_deep = lane.word(kIsDeep) != 0;
+  const size_t most_paths = 2 * all.paths_run() + (is_deep ? kDeepPaths : 0);
+  while (all.going(is_deep ? kDeepest : kInvisible) && all.paths_run() < most_paths) all.step();
   const Tally& results = all.results();
   std::vector<Word> words;
   for (size_t index = 0; index < results.size(); ++index) {
     words.insert(words.end(), results.item(index).begin(), results.item(index).end());
     words.push_back(std::bit_cast<Word>(results.probabilities()[index]));
+    words.push_back(std::bit_cast<Word>(all.early(index)));
   }
-  give(lane, words, results.size(), OutcomesStatus::Done);
+  using enum kernel::OutcomesTail;
+  const kernel::OutcomesTail tail = all.paths_run() <= kCheapPaths ? Cheap : Costly;
+  give(lane, words, results.size(), OutcomesStatus::Done, all.is_complete() ? None : tail);
 }
 
 }  // namespace tare::routines

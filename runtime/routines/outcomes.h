@@ -27,6 +27,10 @@ struct Explorer {
 
 namespace routines {
 
+// An ending is a result, its probability, and the part of that which was found before the last
+// stretch of a search that left runs unfinished. What that stretch adds to a total shows how much
+// the rest would. A deep search goes on while a float can hold the probability, or for long.
+//
 // Unless the status is `Done`, the list holds one item instead: the state at which it stopped
 // (zeros for a fault at the start), then `steps`.
 void outcomes(const Lane& lane);

@@ -104,6 +104,7 @@ void run(RoutineContext& context, Routine routine, const RoutineBatch& batch) {
     case Routine::ForkRoll:       return each(fork_roll);
     case Routine::ForkPick:       return each(fork_pick);
     case Routine::Equilibrium:    return each(equilibrium);
+    case Routine::EquilibriumBounds: return each(equilibrium_bounds);
     case Routine::Distinct:       return each(distinct);
     case Routine::MakeDictionary: return each(make_dictionary);
     case Routine::FindGroup:      return find_groups(context, batch);

@@ -42,6 +42,8 @@ double percentile_of(std::span<const Weighted> items, double fraction) {
   }
   if (sorted.empty()) return kNoPosition;
   std::ranges::stable_sort(sorted, {}, &Weighted::value);
+  // However unlikely the greatest value is, nothing less reaches the whole.
+  if (fraction >= 1) return sorted.back().value;
   double total = 0;
   for (const Weighted& item : sorted) total += item.weight;
   double running = 0;

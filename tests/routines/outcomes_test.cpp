@@ -68,11 +68,12 @@ struct Answer {
 Answer explore(const Sim& sim, double start = 0, Word limit = 100'000) {
   Caller caller;
   const Explorer explorer{&sim, {}, {kernel::Kind::Float}, {kernel::Kind::Float}, limit};
-  const Words words = caller.call(Routine::Outcomes, {word_of(&explorer), bits(start)}, 3);
+  const Words words = caller.call(Routine::Outcomes, {word_of(&explorer), 0, bits(start)}, 4);
   caller.throw_failure();
   Answer answer{static_cast<OutcomesStatus>(words[2]), {}};
-  const Floats list = items_at<double>(words[0], 2 * words[1]);
-  for (size_t at = 0; at < list.size(); at += 2) {
+  const Word stride = answer.status == OutcomesStatus::Done ? 3 : 2;
+  const Floats list = items_at<double>(words[0], stride * words[1]);
+  for (size_t at = 0; at < list.size(); at += stride) {
     REQUIRE(answer.items.emplace(list[at], list[at + 1]).second);
   }
   return answer;

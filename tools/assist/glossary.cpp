@@ -192,7 +192,7 @@ constexpr auto kBuiltinDescriptions = std::to_array<Described>({
     {"log2", "The logarithm to base 2."},
     {"lookup", "The row with the greatest value that is at most `x`."},
     {"lower", "The text in small letters."},
-    {"margin", "Half the width of the 95% confidence interval of a share or a mean of trials."},
+    {"margin", "How far off a share or a mean of trials may be, with 95% confidence."},
     {"max", "The greatest of several values, of one list, or of a roll of dice."},
     {"mean", "The average of a list, or of a roll of dice."},
     {"median", "The middle value of a list."},
