@@ -162,7 +162,7 @@ TARE_API void tare_evaluation_free(tare_evaluation* evaluation);
 /* The model that it has now, which `tare_reload` may replace. */
 TARE_API tare_error* tare_evaluation_model(const tare_evaluation* evaluation, tare_model** out);
 
-/* A knob is a param or an input cell, "TABLE.KEY.COLUMN". `value` is read as a cell would be. */
+/* A knob is a param or an input cell, "TABLE.KEY.COLUMN". `value` is read as for `--set`. */
 TARE_API tare_error* tare_set(tare_evaluation* evaluation, const char* knob, const char* value);
 TARE_API tare_error* tare_set_number(tare_evaluation* evaluation, const char* knob, double value);
 /* Back to what the files say; NULL is every knob. */

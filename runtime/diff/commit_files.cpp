@@ -11,6 +11,7 @@
 
 #include "grammar/wording.h"
 #include "runtime/diff/git.h"
+#include "runtime/io/glob.h"
 #include "runtime/io/system_error.h"
 
 namespace tare::diff {
@@ -132,6 +133,16 @@ void CommitFiles::copy_out(const Path& from, const Path& name) {
   if (!answer.succeeded) throw git_failure(unreadable(from), answer);
 }
 
+void CommitFiles::copy_match(const Path& name) {
+  const Path from = followed(name);
+  require_allowed(from, name);
+  if (entries_.contains(from)) {
+    copy_out(from, name);
+  } else if (leads_outside(from)) {
+    throw Error(unreadable(name).note("it is a link to a file outside the repository"));
+  }
+}
+
 // It may copy a few too many, since the reader matches the pattern again among the copies.
 void CommitFiles::copy_matches(const Path& pattern) {
   Path fixed;
@@ -147,13 +158,12 @@ void CommitFiles::copy_matches(const Path& pattern) {
          fnmatch(pattern.filename().c_str(), name.filename().c_str(), FNM_NOESCAPE) != 0)) {
       continue;
     }
-    const Path from = followed(name);
-    require_allowed(from, name);
-    if (entries_.contains(from)) {
-      copy_out(from, name);
-    } else if (leads_outside(from)) {
-      throw Error(unreadable(name).note("it is a link to a file outside the repository"));
-    }
+    copy_match(name);
+  }
+  // The commit does not list what lies in a submodule, or beyond a link to a folder.
+  for (const std::string& today : io::matching_files((top_ / pattern).string())) {
+    const Path name = Path(today).lexically_relative(top_);
+    if (name != pattern && !entries_.contains(name)) copy_match(name);
   }
 }
 

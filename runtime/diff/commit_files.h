@@ -42,6 +42,7 @@ class CommitFiles {
   // Throws `Error`, which calls it `name`.
   void require_allowed(const Path& from, const std::string& name) const;
   void copy_out(const Path& from, const Path& name);
+  void copy_match(const Path& name);
   void copy_matches(const Path& pattern);
   FileAnswer answer(const std::string& path);
 

@@ -24,6 +24,8 @@ struct Declared {
   std::string key;
   std::string owner;  // a column's table
   bool is_plain = false;
+  std::string type;  // without its measure; empty unless it is written
+  std::map<std::string, Span> options;
 
   std::pair<std::string, std::string> id() const { return {what, name}; }
 };
@@ -33,13 +35,13 @@ struct FormulaWords {
   std::string line;  // without comments
 };
 
-FormulaWords words_of(const Declared& declared) {
-  if (!declared.formula) return {};
-  const auto source = Source::make("", declared.formula.text());
+FormulaWords words_of(Span formula, const std::string& lead = {}) {
+  if (!formula) return {};
+  const auto source = Source::make("", formula.text());
   parser::Mistakes ignored;
   const std::optional<parser::Lexed> lexed = parser::lex(*source, ignored);
   if (!lexed) return {};
-  FormulaWords words{.line = declared.lead};
+  FormulaWords words{.line = lead};
   const parser::Token* last = nullptr;
   for (const parser::Token& token : lexed->tokens) {
     if (token.kind == parser::TokenKind::Edge) continue;
@@ -50,6 +52,25 @@ FormulaWords words_of(const Declared& declared) {
     last = &token;
   }
   return words;
+}
+
+FormulaWords words_of(const Declared& declared) {
+  return words_of(declared.formula, declared.lead);
+}
+
+std::string type_words(const syntax::Type& type) {
+  using enum syntax::TypeKind;
+  static const std::map<syntax::TypeKind, std::string> kWords = {
+      {Error, ""},      {Number, "number"}, {Int, "int"},        {Percent, "percent"},
+      {Bool, "bool"},   {Text, "text"},     {OneOf, "one of ["}, {Dice, "dice"},
+      {Row, "row of "}, {List, "list of "}};
+  std::string words = kWords.at(type.kind) + type.table.text;
+  for (const syntax::Name& choice : type.choices)
+    words += fmt::format("{}\"{}\"", &choice == type.choices.data() ? "" : ", ", choice.text);
+  if (type.kind == OneOf) words += ']';
+  if (type.kind == List) words += type_words(type.element.front());
+  if (!type.optional) return words;
+  return type.kind == List ? '(' + words + ")?" : words + '?';
 }
 
 std::string measure_of(const Type& type) {
@@ -76,40 +97,97 @@ void list_tables(const Model& model, std::vector<Declared>& all) {
   }
 }
 
-void note_clauses(const syntax::Table& table, std::vector<Declared>& all) {
-  if (table.clauses.empty()) return;
-  const auto listed = std::ranges::find(
-      all, std::pair<std::string, std::string>("table", table.name.text), &Declared::id);
-  if (listed == all.end()) return;
-  const syntax::Clause& last = table.clauses.back();
-  listed->formula = table.clauses.front().variable.span;
-  listed->formula.end = (last.filter ? last.filter->span : last.source.span).end;
-  listed->lead = "for ";
+void note_options(const syntax::Options& options, Declared& declared) {
+  for (const syntax::Option& option : options)
+    declared.options[option.name.text] = option.value.span;
 }
 
-// These leave no trace of their own in the model.
-void list_written(const syntax::File& file, std::vector<Declared>& all) {
-  for (const syntax::Declaration& declaration : file.declarations) {
-    const auto add = [&](std::string what, std::string name, Span span) {
-      all.push_back({std::move(what), std::move(name), span});
-    };
-    const Span whole = declaration.span;
-    const auto after = [&](const syntax::Name& name) {
-      return Span{whole.source, name.span.end, whole.end};
-    };
-    if (const auto* function = std::get_if<syntax::Function>(&declaration.what)) {
-      add("fn", function->name.text, after(function->name));
-    } else if (const auto* sim = std::get_if<syntax::Sim>(&declaration.what)) {
-      add("sim", sim->name.text, after(sim->name));
-    } else if (const auto* check = std::get_if<syntax::Check>(&declaration.what)) {
-      add(check->warn ? "warn" : "check", check->name.text, after(check->name));
-    } else if (const auto* fit = std::get_if<syntax::Fit>(&declaration.what)) {
-      add("fit", fit->params.front().text, after(fit->params.front()));
-    } else if (const auto* table = std::get_if<syntax::Table>(&declaration.what)) {
-      note_clauses(*table, all);
+bool is_literal(const syntax::Expr& value) {
+  using enum syntax::ExprKind;
+  if (value.kind == Negate || value.kind == List)
+    return std::ranges::all_of(value.operands, is_literal);
+  return value.kind == Number || value.kind == Dice || value.kind == Text || value.kind == True ||
+         value.kind == False || value.kind == None;
+}
+
+// Adds what leaves no trace in the model, or none in the words that it was written in.
+class WrittenLister {
+ public:
+  explicit WrittenLister(std::vector<Declared>& all) : all_(all) {
+    for (size_t at = 0; at < all.size(); ++at) places_[all[at].id()] = at;
+  }
+
+  void list(const syntax::File& file) {
+    for (const syntax::Declaration& declaration : file.declarations) {
+      whole_ = declaration.span;
+      std::visit([this](const auto& what) { note(what); }, declaration.what);
     }
   }
-}
+
+ private:
+  Declared& add(std::string what, const syntax::Name& name) {
+    return all_.emplace_back(
+        Declared{std::move(what), name.text, Span{whole_.source, name.span.end, whole_.end}});
+  }
+
+  Declared* listed(const std::string& what, const std::string& name) {
+    const auto place = places_.find({what, name});
+    return place == places_.end() ? nullptr : &all_[place->second];
+  }
+
+  static void note_binding(const syntax::Binding& binding, Declared* declared) {
+    if (declared == nullptr) return;
+    if (binding.type) declared->type = type_words(*binding.type);
+    note_options(binding.options, *declared);
+  }
+
+  // What it brings is listed in its place.
+  void note(const syntax::Import& /*import*/) {}
+  void note(const syntax::MeasureDecl& measure) { add("measure", measure.name); }
+  void note(const syntax::Function& function) { add("fn", function.name); }
+  void note(const syntax::Sim& sim) { add("sim", sim.name); }
+  void note(const syntax::Check& check) { add(check.warn ? "warn" : "check", check.name); }
+  void note(const syntax::Fit& fit) { add("fit", fit.params.front()); }
+  void note(const syntax::Let& let) {
+    note_binding(let.binding, listed("let", let.binding.name.text));
+  }
+  void note(const syntax::Param& param) {
+    note_binding(param.binding, listed("param", param.binding.name.text));
+  }
+  void note(const syntax::Show& show) {
+    note_options(show.options, all_.emplace_back(Declared{show.plot ? "plot" : "show",
+                                                          words_of(show.subject.span).line}));
+  }
+
+  // A value that is typed in shows as a changed cell.
+  void note(const syntax::Unit& unit) {
+    Declared& declared =
+        all_.emplace_back(Declared{"unit", unit.table.text + '.' + unit.name.text});
+    if (unit.like) declared.options["like"] = unit.like->span;
+    for (const syntax::Binding& member : unit.members) {
+      if (member.value && !is_literal(*member.value))
+        declared.options[member.name.text] = member.value->span;
+    }
+  }
+
+  void note(const syntax::Table& table) {
+    for (const syntax::Member& member : table.members)
+      note_binding(member.binding,
+                   listed("column", table.name.text + '.' + member.binding.name.text));
+    Declared* const declared = listed("table", table.name.text);
+    if (declared == nullptr) return;
+    note_options(table.options, *declared);
+    if (table.clauses.empty()) return;
+    const syntax::Clause& last = table.clauses.back();
+    declared->formula = table.clauses.front().variable.span;
+    declared->formula.end = (last.filter ? last.filter->span : last.source.span).end;
+    declared->lead = "for ";
+  }
+
+  std::vector<Declared>& all_;
+  std::map<std::pair<std::string, std::string>, size_t> places_;
+  Span whole_;
+};
 
 std::vector<Declared> declarations_of(const Model& model) {
   std::vector<Declared> all;
@@ -123,12 +201,29 @@ std::vector<Declared> declarations_of(const Model& model) {
                    .is_plain = is_plain_value(let.formula)});
   }
   list_tables(model, all);
+  WrittenLister written(all);
   for (const auto& file : model.files) {
     // The standard library, as in `std.combat`, is the same on both sides.
     const std::string& name = file->source->name();
-    if (!name.starts_with("std.") || name.ends_with(".tare")) list_written(*file, all);
+    if (!name.starts_with("std.") || name.ends_with(".tare")) written.list(*file);
   }
   return all;
+}
+
+void compare_options(const Declared& was, const Declared& now, std::vector<RuleChange>& changes) {
+  const auto add = [&](const std::string& option, const std::string& before,
+                       const std::string& after) {
+    changes.push_back({RuleChange::Kind::Option, now.what, now.name, before, after, option});
+  };
+  // To write out that a number is a number changes nothing.
+  const auto or_number = [](const std::string& type) { return type.empty() ? "number" : type; };
+  if (or_number(was.type) != or_number(now.type)) add("type", was.type, now.type);
+  std::map<std::string, std::pair<FormulaWords, FormulaWords>> options;
+  for (const auto& [name, value] : was.options) options[name].first = words_of(value);
+  for (const auto& [name, value] : now.options) options[name].second = words_of(value);
+  for (const auto& [name, words] : options) {
+    if (words.first.tokens != words.second.tokens) add(name, words.first.line, words.second.line);
+  }
 }
 
 void compare_declared(const Declared& was, const Declared& now, std::vector<RuleChange>& changes) {
@@ -136,6 +231,7 @@ void compare_declared(const Declared& was, const Declared& now, std::vector<Rule
   if (was.key != now.key) changes.push_back({Key, now.what, now.name, was.key, now.key});
   if (was.measure != now.measure)
     changes.push_back({Measure, now.what, now.name, was.measure, now.measure});
+  compare_options(was, now, changes);
   if (was.is_plain && now.is_plain) return;
   if (was.formula && now.formula && was.formula.text() == now.formula.text()) return;
   // Laying a formula out anew is no change.
@@ -162,9 +258,9 @@ std::vector<RuleChange> compare_rules(const Model& before, const Model& after) {
   // What is left in here at the end was removed.
   std::multimap<std::pair<std::string, std::string>, const Declared*> unmatched;
   for (const Declared& was : old_ones) unmatched.emplace(was.id(), &was);
-  // A table that comes or goes takes its columns along.
+  // A table that comes or goes takes its columns along, and a `unit` shows as a row.
   const auto stands_alone = [](const Declared& one, const Model& other) {
-    return one.owner.empty() || other.table_named(one.owner) >= 0;
+    return one.what != "unit" && (one.owner.empty() || other.table_named(one.owner) >= 0);
   };
 
   std::vector<RuleChange> changes;

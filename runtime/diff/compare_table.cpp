@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <utility>
 
 #include "compiler/model/tolerance.h"
@@ -79,7 +80,13 @@ std::optional<double> mean_of(const columnar::Cells& cells) {
   if (amounts.empty()) return {};
   // The extra bits keep the order of the rows from showing as a drift.
   long double sum = 0;
-  for (const double amount : amounts) sum += amount;
+  long double size = 0;
+  for (const double amount : amounts) {
+    sum += amount;
+    size += std::fabs(amount);
+  }
+  // Amounts that cancel leave only their rounding.
+  if (std::fabs(sum) <= size * std::numeric_limits<double>::epsilon()) return 0;
   return static_cast<double>(sum / static_cast<long double>(amounts.size()));
 }
 

@@ -72,12 +72,13 @@ struct TableDiff {
 
 // A change to what the rules declare.
 struct RuleChange {
-  enum class Kind : uint8_t { Added, Removed, Formula, Measure, Key };
+  enum class Kind : uint8_t { Added, Removed, Formula, Measure, Key, Option };
   Kind kind = Kind::Added;
   std::string what;  // "column", or the word that declares it: "table", "let", "fn"...
   std::string name;  // a column's is TABLE.COLUMN
   std::string before;
   std::string after;
+  std::string option;  // such as "range", or "type"
 };
 
 // A check that began or ceased to fail, that fails on other rows, or that now sees no row.

@@ -25,12 +25,14 @@ Record with_change(Record record, const Subject& subject, const Change& change) 
 }
 
 Record rule_record(const RuleChange& rule) {
-  constexpr std::array kKinds = {"added", "removed", "formula", "measure", "key"};
-  return {{"kind", rule.what},
-          {"name", rule.name},
-          {"change", std::string(kKinds[static_cast<size_t>(rule.kind)])},
-          {"old", or_missing(rule.before)},
-          {"new", or_missing(rule.after)}};
+  constexpr std::array kKinds = {"added", "removed", "formula", "measure", "key", "option"};
+  Record record{{"kind", rule.what},
+                {"name", rule.name},
+                {"change", std::string(kKinds[static_cast<size_t>(rule.kind)])},
+                {"old", or_missing(rule.before)},
+                {"new", or_missing(rule.after)}};
+  if (!rule.option.empty()) record.push_back({"option", rule.option});
+  return record;
 }
 
 Record value_record(const ValueChange& value) {

@@ -88,7 +88,9 @@ std::optional<Margin> margin_at(Evaluator& evaluator, const Check& check, const 
                 type.size.from_base(fields[1].value.as<double>()),
                 type.size.from_base(fields[2].value.as<double>()),
                 type.format(),
-                nearly_equal(found.as<double>(), 0) ? 0 : found.as<double>()};
+                nearly_equal(fields[1].value.as<double>(), fields[2].value.as<double>())
+                    ? 0
+                    : found.as<double>()};
 }
 
 }  // namespace

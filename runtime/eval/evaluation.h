@@ -57,7 +57,8 @@ class Evaluation {
   // For the layers above that ask their own questions.
   void work(const std::function<void(Evaluator&)>& task);
 
-  // `knob` is a param or `TABLE.KEY.COLUMN`; `value` is read as a cell would be.
+  // `knob` is a param or `TABLE.KEY.COLUMN`; `value` is in its declared measure, after any
+  // `scale:`.
   void set(std::string_view knob, std::string_view value);
   void set(std::string_view knob, double value);
   void unset(std::string_view knob);

@@ -21,6 +21,8 @@ constexpr size_t kWorstRows = 5;
 constexpr size_t kRowsToDraw = 500;
 // An equation that is off by less than this share of its sides counts as holding.
 constexpr double kExactShare = 1e-9;
+// A search that slides towards 0 ends nearer to it than this share of where it began.
+constexpr double kVanishedShare = 1e-6;
 
 double root_mean_square(const std::vector<double>& values) {
   return std::sqrt(std::inner_product(values.begin(), values.end(), values.begin(), 0.0) /
@@ -50,6 +52,8 @@ class FitRun {
     } else {
       solution = fit::solve(problem, evaluator_.machinery().workers);
     }
+    if (solution.status != fit::Status::Undetermined && only_zero_fits(problem, solution))
+      throw Error(all_zero());
     if (solution.status != fit::Status::Found)
       throw Error(failure(solution, problem.targets.size()));
     set_params(solution.params);
@@ -121,6 +125,61 @@ class FitRun {
     if (answer.fault || found.size() != out.size()) return false;
     std::ranges::copy(found, out.begin());
     return std::ranges::all_of(found, [](double residual) { return std::isfinite(residual); });
+  }
+
+  // Equations that only weigh params against each other always hold when all are 0, so that answer
+  // says nothing. It does where a side is a known amount.
+  bool only_zero_fits(const fit::Problem& problem, const fit::Solution& solution) {
+    for (size_t at = 0; at < free_.size(); ++at) {
+      const double start = problem.start[at] == 0 ? 1 : std::fabs(problem.start[at]);
+      if (std::fabs(solution.params[at]) > kVanishedShare * start) return false;
+    }
+    const auto sides_at = [&](double value) {
+      set_params(std::vector(free_.size(), value));
+      const Answer answer = evaluator_.ask(formulas_.sides, name_);
+      if (answer.fault) return std::vector<double>();
+      const std::span<const double> sides = numbers(answer.words, 2 * equations());
+      return std::vector(sides.begin(), sides.end());
+    };
+    const std::vector<double> at_zero = sides_at(0);
+    const std::vector<double> at_one = sides_at(1);
+    if (free_.empty() || at_zero.empty()) return false;
+    for (size_t at = 0; at < at_zero.size(); at += 2) {
+      const bool both_move = at_one.size() == at_zero.size() && at_one[at] != at_zero[at] &&
+                             at_one[at + 1] != at_zero[at + 1];
+      if (!nearly_equal(at_zero[at], at_zero[at + 1]) || (at_zero[at] != 0 && !both_move))
+        return false;
+    }
+    return true;
+  }
+
+  Diagnostic all_zero() const {
+    std::vector<std::string> names;
+    names.reserve(free_.size());
+    for (const int param : free_) names.push_back(model_.params[param].name);
+    return error(fmt::format("the rows cannot determine {}: the equations hold only if {} 0",
+                             list_names(names, "and", names.size()),
+                             names.size() == 1 ? "it is" : "all are"))
+        .at(fit_.span)
+        .suggest(
+            "nothing says how large the answer is; compare with a known amount, such as a "
+            "cost, or give one param a value and fit the others");
+  }
+
+  // How far each residual moves with the last digits of the params. A side of 0 has no size of its
+  // own to judge a miss by.
+  std::vector<double> rounding_of(const fit::Solution& solution) {
+    std::vector<double> rounding(solution.residuals.size());
+    std::vector<double> nudged(rounding.size());
+    for (size_t param = 0; param < free_.size(); ++param) {
+      std::vector<double> params = solution.params;
+      params[param] *= 1 + kExactShare;
+      if (!residuals(params, nudged)) continue;
+      for (size_t at = 0; at < nudged.size(); ++at)
+        rounding[at] += std::fabs(nudged[at] - solution.residuals[at]);
+    }
+    set_params(solution.params);
+    return rounding;
   }
 
   FitMiss miss(size_t equation, std::span<const double> sides) {
@@ -247,6 +306,8 @@ class FitRun {
                                       : fit_.equations.front().left->type.derived().format()};
     if (!solution.left_out_residuals.empty())
       result.leave_one_out_rmse = root_mean_square(solution.left_out_residuals);
+    const bool has_zero = std::ranges::count(sides_now(), 0.0) > 0;
+    const std::vector<double> rounding = has_zero ? rounding_of(solution) : std::vector<double>();
     const std::span<const double> sides = sides_now();
     result.r2 = r_squared(sides);
     result.points = points_of(sides);
@@ -254,7 +315,9 @@ class FitRun {
     for (size_t at = 0; at < residuals.size(); ++at) {
       const double left = sides[2 * at];
       const double right = sides[(2 * at) + 1];
-      if (std::fabs(left - right) > kExactShare * std::max(std::fabs(left), std::fabs(right)))
+      if (std::fabs(left - right) >
+          std::max(kExactShare * std::max(std::fabs(left), std::fabs(right)),
+                   left == 0 || right == 0 ? rounding[at] : 0))
         off.push_back(at);
     }
     result.exact = off.empty();

@@ -33,8 +33,11 @@ void zero_noise(Solution& solution, const Problem& problem, const Search& search
     Column residuals(solution.residuals.size());
     // Each equation is asked, since one with large numbers hides what the others can tell.
     bool is_same = problem.residuals(solution.params, residuals);
-    for (size_t i = 0; is_same && i < residuals.size(); ++i)
-      is_same = std::abs(residuals[i] - solution.residuals[i]) <= tolerance(problem.targets[i], 0);
+    for (size_t i = 0; is_same && i < residuals.size(); ++i) {
+      const double target = problem.targets[i];
+      is_same = std::abs(residuals[i]) - std::abs(solution.residuals[i]) <=
+                (target == 0 ? noise : tolerance(target, 0));
+    }
     if (is_same) {
       solution.residuals = std::move(residuals);
     } else {

@@ -135,10 +135,12 @@ bool Search::descend() {
 // find one on either side.
 bool Search::stands_in_a_dip() {
   for (const size_t j : free_params()) {
+    // What stands in for the size of a param that is near zero.
+    const double least_size = 1e-3 * std::min(1.0, slopes_.magnitude() / model_.effect(j));
     bool is_flat = true;
     for (const double side : {-1e-4, 1e-4}) {
       Column step(scales_.size());
-      step[j] = side * std::max(std::abs(point_.params[j]), 1e-3);
+      step[j] = side * std::max(std::abs(point_.params[j]), least_size);
       const double cost = try_step(step);
       if (!std::isfinite(cost) || cost < cost_ - cost_noise()) return false;
       is_flat = is_flat && trial_.residuals == point_.residuals;

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <deque>
 
+#include "runtime/io/cells/list_text.h"
+#include "runtime/io/cells/number_text.h"
 #include "runtime/io/cells/text.h"
 #include "runtime/io/formats.h"
 #include "runtime/io/glob.h"
@@ -75,6 +77,28 @@ TableData read_without_file(const TableSpec& spec, const RowSource& source) {
   return TableBuilder::read(spec, source, keep_all)->finish(alone);
 }
 
+// A file's other cells show what its commas and signs mean, but a typed value stands alone.
+void refuse_unclear_number(const ColumnSpec& column, std::string_view text,
+                           const std::string& place) {
+  const bool is_signed =
+      text.starts_with('+') ||
+      (column.kind != CellKind::Percent &&
+       (text.starts_with('-') || text.starts_with("\u2212") || text.starts_with("\u2013")));
+  if (is_signed && text.ends_with('%') && parse_number(text, '.')) {
+    throw Error(error(fmt::format("`{}` looks like a change to `{}`, but its new value is needed",
+                                  text, column.name))
+                    .in_data(place)
+                    .suggest("work out the new value, and write that"));
+  }
+  const std::string_view digits = text.substr(0, text.find_last_of("0123456789") + 1);
+  const size_t comma = digits.find(',');
+  if (comma == std::string_view::npos || !reads_both_ways(digits)) return;
+  throw Error(error(fmt::format("the comma in `{}` may mark thousands or decimals", text))
+                  .in_data(place)
+                  .suggest(fmt::format("write `{0}{1}` or `{0}.{1}`", text.substr(0, comma),
+                                       text.substr(comma + 1))));
+}
+
 }  // namespace
 
 TableData read_table_file(const TableSpec& spec, const std::string& path, const RowFilter& filter,
@@ -109,6 +133,11 @@ TableData read_written_rows(const TableSpec& spec, std::span<const syntax::Writt
 Value read_value(const ColumnSpec& column, std::string_view text, const std::string& place) {
   text = trim(text);
   if (column.optional && text == "none") return Missing{};
+  if (is_amount(column.kind)) {
+    for (const std::string_view item :
+         column.list ? split_list(text, ",;|[]()") : std::vector{text})
+      refuse_unclear_number(column, item, place);
+  }
   TableSpec spec{.columns = {column}};
   ColumnSpec& as_typed = spec.columns.front();
   as_typed.scale.reset();

@@ -64,6 +64,20 @@ Record tree_record(const ExplainedPart& tree) {
           {"complete", !tree.cut_short}};
 }
 
+Record values_record(std::span<const search::Setting> settings) {
+  Record fields;
+  for (const search::Setting& setting : settings)
+    fields.push_back({setting.dial.name, setting.value, setting.dial.format});
+  return fields;
+}
+
+Record settings_record(std::span<const search::Setting> knobs,
+                       std::span<const search::Setting> pinned) {
+  Record record{Field{"set", values_record(knobs)}};
+  if (!pinned.empty()) record.push_back({"pinned", values_record(pinned)});
+  return record;
+}
+
 }  // namespace
 
 std::string status_name(CheckStatus status) {
@@ -90,11 +104,22 @@ Record explanation_record(const Explanation& explanation) {
           {"complete", !explanation.has_untried_inputs}};
 }
 
-Record settings_record(std::span<const search::Setting> settings) {
-  Record fields;
-  for (const search::Setting& setting : settings)
-    fields.push_back({setting.dial.name, setting.value, setting.dial.format});
-  return {Field{"set", std::move(fields)}};
+Record answer_record(const search::Solution& solution) {
+  Record record = settings_record(changes_of(solution), solution.pinned);
+  if (solution.needs_fits_held) record.push_back({"needs_fits_held", true});
+  if (const auto& spread = solution.spread) {
+    const Format& format = solution.setting.dial.format;
+    record.push_back({"spread", Record{{"margin", or_missing(spread->margin), format},
+                                       {"low", spread->range.low, format},
+                                       {"high", spread->range.high, format},
+                                       {"seeds", count(spread->seeds)},
+                                       {"answers", count(spread->answers)}}});
+  }
+  return record;
+}
+
+Record answer_record(const search::Tuning& tuning) {
+  return settings_record(tuning.changes, tuning.pinned);
 }
 
 Diagnostics warnings_of(std::span<const CheckResult> checks) {
@@ -118,14 +143,14 @@ Record checks_verdict(std::span<const CheckResult> checks, Diagnostics data_note
 }
 
 Record solution_verdict(const search::Solution& solution) {
-  Record record = settings_record(changes_of(solution));
+  Record record = answer_record(solution);
   record.push_back({"found", solution.found});
   record.push_back({"nearest", solution.setting.value, solution.setting.dial.format});
   return record;
 }
 
 Record tuning_verdict(const search::Tuning& tuning) {
-  Record record = settings_record(tuning.changes);
+  Record record = answer_record(tuning);
   record.push_back({"found", tuning.unsatisfied.empty()});
   record.push_back({"failing", list_of(tuning.unsatisfied, check_record)});
   return record;

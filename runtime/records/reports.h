@@ -23,7 +23,8 @@ std::string status_name(CheckStatus status);
 Record checks_record(std::span<const CheckResult> checks);
 Record fits_record(std::span<const FitResult> fits);
 Record explanation_record(const Explanation& explanation);
-Record settings_record(std::span<const search::Setting> settings);
+Record answer_record(const search::Solution& solution);
+Record answer_record(const search::Tuning& tuning);
 
 Diagnostics warnings_of(std::span<const CheckResult> checks);
 // Its setting, if that is an answer and differs from today's value.

@@ -15,7 +15,8 @@
 namespace tare::search {
 namespace {
 
-constexpr Interval kAnyValue{-kLargestWhole, kLargestWhole};
+constexpr Interval kAnyWhole{-kLargestWhole, kLargestWhole};
+constexpr Interval kAnyNumber{-1e300, 1e300};
 
 // `declared` is a param or a column.
 Dial as_declared(const auto& declared) {
@@ -26,7 +27,8 @@ Dial as_declared(const auto& declared) {
   }
   return {.name = declared.name,
           .format = declared.type.format(),
-          .range = declared.knob.range.value_or(kAnyValue),
+          .range = declared.knob.range.value_or(declared.type.flavor == Flavor::Int ? kAnyWhole
+                                                                                    : kAnyNumber),
           .step = declared.knob.step.value_or(declared.type.flavor == Flavor::Int ? 1 : 0)};
 }
 
@@ -51,13 +53,14 @@ void start_at(Dial& dial, double today, const Reads& sizes) {
   dial.today = today;
   const bool is_size = dial.knob.param >= 0 ? sizes.params.contains(dial.knob.param)
                                             : sizes.any_row.contains(dial.knob.cell.column);
-  if (is_size && dial.range.high == kAnyValue.high)
+  if (is_size && dial.range.high >= kLargestWhole)
     dial.range = {-kMostGrowth * dial.scale(), kMostGrowth * dial.scale()};
 }
 
 }  // namespace
 
 double tidy(double value) {
+  if (value == std::trunc(value) && std::fabs(value) <= kLargestWhole) return value + 0.0;
   const std::string digits = fmt::format("{:.15g}", value);
   std::from_chars(digits.data(), digits.data() + digits.size(), value);
   return value + 0.0;  // never -0

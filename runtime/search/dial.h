@@ -31,7 +31,7 @@ struct Setting {
   double value = 0;
 };
 
-// To 15 digits, so that it reads back the same once it is printed.
+// To 15 digits, which drops the noise of arithmetic. A whole number keeps every digit.
 double tidy(double value);
 
 // Both throw `Error` for a knob that is not a number. The second takes `*` for every key, and

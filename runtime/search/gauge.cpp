@@ -3,6 +3,7 @@
 
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 #include "compiler/model/build.h"
 
@@ -111,6 +112,19 @@ ExprPtr gauge(const Model& model, std::vector<Clause> clauses, const ExprPtr& co
   const ExprPtr state = or_else(build::choose(fails, build::number(1), build::number(0)), 2);
   return build::each(clauses,
                      build::record({"state", "gap", "side"}, {state, away.gap, away.side}));
+}
+
+ExprPtr gauge(const Model& model, const Check& check) {
+  ExprPtr fails = build::negation(build::fallback(check.condition, build::boolean(true)));
+  for (const Waiver& waiver : check.waivers)
+    fails = build::both(fails, build::negation(waiver.applies));
+  std::vector<Clause> clauses = check.clauses;
+  for (Clause& clause : clauses)
+    clause.filter = build::fallback(clause.filter, build::boolean(false));
+  // Every row keeps its place in the list, whatever the `where` says.
+  if (clauses.size() == 1)
+    fails = build::both(std::exchange(clauses.front().filter, build::boolean(true)), fails);
+  return gauge(model, std::move(clauses), check.condition, fails);
 }
 
 std::vector<Reading> read_gauge(Evaluator& evaluator, const ExprPtr& gauge) {

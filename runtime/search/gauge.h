@@ -31,6 +31,8 @@ const Expr& unnamed(const Model& model, const ExprPtr& condition);
 ExprPtr gauge(const Model& model, std::vector<Clause> clauses, const ExprPtr& condition,
               const ExprPtr& fails);
 
+// A reading for each of its rows, whatever its `where` says.
+ExprPtr gauge(const Model& model, const Check& check);
 // Throws `Error` if the list itself cannot be worked out.
 std::vector<Reading> read_gauge(Evaluator& evaluator, const ExprPtr& gauge);
 

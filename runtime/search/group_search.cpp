@@ -10,7 +10,9 @@
 namespace tare::search {
 namespace {
 
-constexpr Effort kBrisk{.single_steps = 8, .stride = 1.6, .trials = 400};
+constexpr Effort kBrisk{.single_steps = 8, .stride = 1.6, .trials = 400, .precision = 2e-7};
+constexpr Effort kFrugal{
+    .single_steps = 2, .stride = 2, .trials = 70, .precision = 2e-7, .goes_far = false};
 constexpr int kMostRounds = 200;
 constexpr size_t kMostTrials = 200'000;
 // Less progress than this in a round ends the rounds.
@@ -70,7 +72,7 @@ double GroupSearch::change() const {
   return sum;
 }
 
-bool GroupSearch::may_go_on() const { return trials_ < kMostTrials; }
+bool GroupSearch::may_go_on() const { return trials_ < last_trial_.value_or(kMostTrials); }
 
 Steps GroupSearch::measure() {
   co_await Steps::Pause{};
@@ -80,7 +82,8 @@ Steps GroupSearch::measure() {
 }
 
 Steps GroupSearch::move_along(Setting* setting, double may_fail) {
-  LineSearch line(setting->dial, setting->value, may_fail, kBrisk);
+  if (last_trial_ && !may_go_on()) co_return;
+  LineSearch line(setting->dial, setting->value, may_fail, last_trial_ ? kFrugal : kBrisk);
   while (const auto value = line.next()) {
     setting->value = *value;
     co_await measure();
@@ -162,7 +165,7 @@ Steps GroupSearch::scan() {
     points *= axes.emplace_back(spread(setting->dial, count)).size();
   std::vector<double> nearest = best_.values;
   double least_gap = kUnreadable.gap;
-  for (size_t point = 0; point < points; ++point) {
+  for (size_t point = 0; point < points && (!last_trial_ || may_go_on()); ++point) {
     for (size_t at = 0, rest = point; at < axes.size(); rest /= axes[at++].size())
       settings_[at]->value = axes[at][rest % axes[at].size()];
     co_await measure();
@@ -174,6 +177,17 @@ Steps GroupSearch::scan() {
   go_to(nearest);
   co_await measure();
   co_await descend();
+}
+
+Steps GroupSearch::polish(size_t most_trials) {
+  last_trial_ = most_trials;
+  co_await measure();
+  if (reading.failing > 0) {
+    co_await run();
+  } else {
+    co_await shrink();
+  }
+  go_to(best_.values);
 }
 
 Steps GroupSearch::run() {

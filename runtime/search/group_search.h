@@ -1,6 +1,7 @@
 // Searches dials that bear on the same checks for the smallest change that passes them.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "runtime/search/line_search.h"
@@ -16,6 +17,9 @@ class GroupSearch {
   // At each pause the caller tries the settings and fills in `reading`. They end at the point where
   // the fewest conditions fail, and among those the one that changes least.
   Steps run();
+  // The same where each trial is dear: it also gives back what it can of settings that pass
+  // already.
+  Steps polish(size_t most_trials);
   Reading reading;
 
  private:
@@ -41,6 +45,7 @@ class GroupSearch {
   std::vector<Setting*> settings_;
   Point best_;
   size_t trials_ = 0;
+  std::optional<size_t> last_trial_;  // only where trials are dear
 };
 
 }  // namespace tare::search

@@ -13,6 +13,7 @@ class Reader {
   void visit(const ExprPtr& expr, const Expr* own) {
     if (!expr || !seen_.emplace(expr.get(), own).second) return;
     if (expr->op == Op::Param) reads_.params.insert(static_cast<int>(expr->index));
+    if (expr->op == Op::Trials) reads_.samples = true;
     if (expr->op == Op::Let) visit(model_.lets[expr->index].formula, nullptr);
     if (expr->op == Op::Column || expr->op == Op::SourceCell) visit_cell(*expr, own);
     if (expr->table >= 0) visit_rows(model_.tables[expr->table]);
@@ -60,6 +61,30 @@ Reads reads_of(const Model& model, const Check& check, const std::set<const Expr
   }
   reader.visit(check.condition, own);
   for (const Waiver& waiver : check.waivers) reader.visit(waiver.applies, own);
+  return reads;
+}
+
+Reads reads_of(const Model& model, const ExprPtr& formula, const Expr* own) {
+  Reads reads;
+  const std::set<const Expr*> none_replaced;
+  Reader(model, none_replaced, reads).visit(formula, own);
+  return reads;
+}
+
+Reads reads_of_fits(const Model& model) {
+  Reads reads;
+  const std::set<const Expr*> none_replaced;
+  Reader reader(model, none_replaced, reads);
+  for (const Fit& fit : model.fits) {
+    for (const Clause& clause : fit.clauses) {
+      reader.visit(clause.source, nullptr);
+      reader.visit(clause.filter, nullptr);
+    }
+    for (const Equation& equation : fit.equations) {
+      reader.visit(equation.left, nullptr);
+      reader.visit(equation.right, nullptr);
+    }
+  }
   return reads;
 }
 

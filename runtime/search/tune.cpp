@@ -12,12 +12,20 @@
 #include "compiler/model/value_text.h"
 #include "grammar/wording.h"
 #include "runtime/search/group_search.h"
+#include "runtime/search/kept_rows.h"
 #include "runtime/search/reads.h"
+#include "runtime/search/saved_fits.h"
 
 namespace tare::search {
 namespace {
 
 constexpr size_t kFailuresListed = 5;
+constexpr int kMostRefits = 60;
+// A trial that runs the fits is dear, so their number falls as the fits' rows grow.
+constexpr int64_t kMostFittedRows = 20'000'000;
+constexpr int64_t kMostFittedTrials = 2000;
+// Losing a row is worse than any number of failing checks.
+constexpr double kLostRowWeight = 1e9;
 
 // A check, and the dials that it depends on by their positions.
 struct Goal {
@@ -25,20 +33,8 @@ struct Goal {
   std::vector<size_t> shared;                   // any of its rows may read these
   std::vector<std::pair<Word, size_t>> by_row;  // only that row reads these
   bool had_rows = false;
+  double weight = 1;
 };
-
-ExprPtr gauge_of(const Model& model, const Check& check) {
-  ExprPtr fails = build::negation(build::fallback(check.condition, build::boolean(true)));
-  for (const Waiver& waiver : check.waivers)
-    fails = build::both(fails, build::negation(waiver.applies));
-  std::vector<Clause> clauses = check.clauses;
-  for (Clause& clause : clauses)
-    clause.filter = build::fallback(clause.filter, build::boolean(false));
-  // Every row keeps its place in the list, whatever the `where` says.
-  if (clauses.size() == 1)
-    fails = build::both(std::exchange(clauses.front().filter, build::boolean(true)), fails);
-  return gauge(model, std::move(clauses), check.condition, fails);
-}
 
 // The formula that a dial takes the place of, if it has one: a `unit`'s cell.
 ExprPtr formula_behind(Evaluator& evaluator, const Knob& knob) {
@@ -51,8 +47,11 @@ ExprPtr formula_behind(Evaluator& evaluator, const Knob& knob) {
 
 class Tuner {
  public:
-  Tuner(Evaluator& evaluator, std::vector<Setting>& settings)
-      : evaluator_(evaluator), settings_(settings) {
+  Tuner(Evaluator& evaluator, SavedFits& fits, std::vector<Setting>& settings)
+      : evaluator_(evaluator),
+        fits_(fits),
+        settings_(settings),
+        row_checks_(checks_that_rows_stay(evaluator.model(), settings)) {
     for (const Setting& setting : settings) {
       replaced_.insert(formula_behind(evaluator, setting.dial.knob).get());
       unset_.push_back(without_knob(setting));
@@ -63,27 +62,29 @@ class Tuner {
     }
   }
 
-  // Checks about one row each come first: often that is all that is needed, and it is quick.
   void run() {
-    std::vector<Goal> apart;
-    std::vector<Goal> all;
-    for (const Check& check : evaluator_.model().checks) {
-      if (check.warn) continue;
-      Goal goal = goal_of(check);
-      if (goal.shared.empty() && goal.by_row.empty()) continue;
-      if (goal.shared.empty()) apart.push_back(goal);
-      all.push_back(std::move(goal));
+    const std::vector<Goal> goals = all_goals();
+    const auto moves_fit = [&](const Setting& one) { return fits_.depend_on(one.dial.knob); };
+    const auto reads_fit = [&](const Check& check) {
+      return !check.warn && fits_.feed(reads_of(evaluator_.model(), check, replaced_));
+    };
+    if (std::ranges::any_of(settings_, moves_fit) &&
+        std::ranges::any_of(evaluator_.model().checks, reads_fit)) {
+      search_with_fits(goals);
+    } else {
+      search_in_stages(goals);
     }
-    search(apart);
-    if (all.size() > apart.size()) search(all);
+    fits_.refit();
   }
 
-  // Those that moved, and those that must be set so as not to follow one that did.
+  // Those that moved, and those that must be set so as not to follow one that did, or a fit.
   std::vector<Setting> changes() {
     std::vector<Setting> changes;
     for (size_t at = 0; at < settings_.size(); ++at) {
       const Setting& setting = settings_[at];
-      if (setting.value != setting.dial.today || without_knob(setting) != unset_[at])
+      const int param = setting.dial.knob.param;
+      if (setting.value != setting.dial.today || without_knob(setting) != unset_[at] ||
+          (param >= 0 && evaluator_.model().params[param].fit >= 0))
         changes.push_back(setting);
     }
     return changes;
@@ -95,13 +96,61 @@ class Tuner {
     return formula ? evaluator_.ask(formula, setting.dial.name).words : std::vector<Word>{};
   }
 
+  std::vector<Goal> all_goals() {
+    std::vector<Goal> goals;
+    for (const Check& check : evaluator_.model().checks) {
+      if (!check.warn) goals.push_back(goal_of(check));
+    }
+    for (const Check& check : row_checks_)
+      goals.emplace_back(goal_of(check)).weight = kLostRowWeight;
+    std::erase_if(goals,
+                  [](const Goal& goal) { return goal.shared.empty() && goal.by_row.empty(); });
+    return goals;
+  }
+
+  // Checks about one row each come first: often that is all that is needed, and it is quick.
+  void search_in_stages(const std::vector<Goal>& goals) {
+    std::vector<Goal> apart = goals;
+    std::erase_if(apart, [](const Goal& goal) { return !goal.shared.empty(); });
+    search(apart);
+    if (goals.size() > apart.size()) search(goals);
+  }
+
+  // Searching and fitting by turns is quick, and mostly comes to rest. Then a search that fits
+  // again at each trial finishes the work.
+  void search_with_fits(const std::vector<Goal>& held_goals) {
+    refits_ = true;
+    const std::vector<Goal> goals = all_goals();
+    const double failing_today = failing(goals);
+    for (int round = 0; round < kMostRefits; ++round) {
+      const std::vector<double> before = turned_;
+      refits_ = false;
+      search_in_stages(held_goals);
+      refits_ = true;
+      const double left = failing(goals);
+      if (left == 0 || left == kUnreadable.failing || turned_ == before) break;
+    }
+    if (failing(goals) >= failing_today) {
+      for (Setting& setting : settings_) setting.value = setting.dial.today;
+    }
+    search(goals);
+  }
+
+  double failing(const std::vector<Goal>& goals) {
+    Reading total;
+    evaluate(goals, std::vector(settings_.size(), &total));
+    return total.failing;
+  }
+
   Goal goal_of(const Check& check) {
     const Reads reads = reads_of(evaluator_.model(), check, replaced_);
-    Goal goal{gauge_of(evaluator_.model(), check)};
+    const bool follows_fits = refits_ && fits_.feed(reads);
+    Goal goal{gauge(evaluator_.model(), check)};
     for (size_t at = 0; at < settings_.size(); ++at) {
       const Knob& knob = settings_[at].dial.knob;
       const ColumnId column = knob.cell.column;
-      if (reads.params.contains(knob.param) || reads.any_row.contains(column)) {
+      if (reads.params.contains(knob.param) || reads.any_row.contains(column) ||
+          (follows_fits && fits_.depend_on(knob))) {
         goal.shared.push_back(at);
       } else if (reads.own_row.contains(column)) {
         goal.by_row.emplace_back(evaluator_.row_with_key(column.table, knob.cell.key), at);
@@ -140,8 +189,12 @@ class Tuner {
     std::map<size_t, GroupSearch> groups;
     std::vector<Steps> searches;
     searches.reserve(members.size());
-    for (auto& [leader, group] : members)
-      searches.push_back(groups.emplace(leader, std::move(group)).first->second.run());
+    const auto most_trials = static_cast<size_t>(
+        std::min(kMostFittedTrials, kMostFittedRows / std::max<int64_t>(fits_.rows(), 1)));
+    for (auto& [leader, group] : members) {
+      GroupSearch& one = groups.emplace(leader, std::move(group)).first->second;
+      searches.push_back(refits_ ? one.polish(most_trials) : one.run());
+    }
     std::vector<Reading*> readings;
     readings.reserve(leaders.size());
     for (const size_t leader : leaders) readings.push_back(&groups.at(leader).reading);
@@ -156,6 +209,7 @@ class Tuner {
     for (Reading* reading : readings) *reading = {};
     try {
       apply();
+      if (refits_) fits_.refit();
       for (const Goal& goal : goals) read(goal, readings);
     } catch (const Cancelled&) {
       throw;
@@ -165,7 +219,8 @@ class Tuner {
   }
 
   void read(const Goal& goal, const std::vector<Reading*>& readings) {
-    const std::vector<Reading> rows = read_gauge(evaluator_, goal.gauge);
+    std::vector<Reading> rows = read_gauge(evaluator_, goal.gauge);
+    for (Reading& row : rows) row.failing *= goal.weight;
     if (!goal.shared.empty()) {
       // Taking away all the rows is no way to pass.
       if (goal.had_rows && rows.empty()) readings[goal.shared.front()]->add(kUnreadable);
@@ -186,7 +241,10 @@ class Tuner {
   }
 
   Evaluator& evaluator_;
+  SavedFits& fits_;
   std::vector<Setting>& settings_;
+  std::vector<Check> row_checks_;
+  bool refits_ = false;                   // each trial runs the fits again
   std::vector<double> turned_;            // what the evaluator has for each
   std::vector<std::vector<Word>> unset_;  // what each one's own formula gave at the start
   std::set<const Expr*> replaced_;
@@ -224,23 +282,24 @@ Error with_answer_noted(const Error& failure, std::span<const Setting> changes) 
 }  // namespace
 
 Tuning tune(Evaluation& evaluation, std::span<const std::string> knobs) {
-  std::vector<Setting> settings;
+  Tuning tuning;
   evaluation.work([&](Evaluator& evaluator) {
-    evaluator.hold_fits();
-    settings = settings_named(evaluator, knobs);
-  });
-  if (failed_checks(evaluation).empty()) return {};
-  evaluation.work([&](Evaluator& evaluator) {
-    Tuner tuner(evaluator, settings);
+    SavedFits fits(evaluator);
+    std::vector<Setting> settings = settings_named(evaluator, knobs);
+    if (failed_checks(evaluation).empty()) return;
+    for (const Setting& setting : settings) fits.pin(setting.dial.knob);
+    fits.refit();
+    Tuner tuner(evaluator, fits, settings);
     tuner.run();
-    settings = tuner.changes();
+    tuning = {tuner.changes(), fits.moved()};
   });
   try {
-    return {settings, failed_checks(evaluation)};
+    tuning.unsatisfied = failed_checks(evaluation);
+    return tuning;
   } catch (const Cancelled&) {
     throw;
   } catch (const Error& failure) {
-    throw with_answer_noted(failure, settings);
+    throw with_answer_noted(failure, tuning.changes);
   }
 }
 

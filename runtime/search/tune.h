@@ -12,11 +12,14 @@ namespace tare::search {
 
 struct Tuning {
   std::vector<Setting> changes;
+  // Where the changes move a fit once they are saved, what its params then come to.
+  std::vector<Setting> pinned;
   // The `check`s that fail even so.
   std::vector<CheckResult> unsatisfied;
 };
 
-// Holds fitted params still, and leaves the knobs changed. Throws `Error` for a wrong name.
+// The answer holds once it is saved. Leaves the knobs changed, and the fitted params held. Throws
+// `Error` for a wrong name.
 Tuning tune(Evaluation& evaluation, std::span<const std::string> knobs);
 
 }  // namespace tare::search

@@ -45,6 +45,7 @@ class ValuesReader {
   std::vector<Value> read(std::string_view text) && {
     for (size_t begin = 0; begin <= text.size();) {
       const size_t end = std::min(text.find(',', begin), text.size());
+      if (begin > 0 && holds_a_number(spec_)) refuse_thousands(text, begin);
       read_item(text.substr(begin, end - begin));
       begin = end + 1;
     }
@@ -52,6 +53,17 @@ class ValuesReader {
   }
 
  private:
+  // The spare zero of `1,000` shows that its comma does not part two values.
+  void refuse_thousands(std::string_view text, size_t item) const {
+    const auto is_digit = [&](size_t at) {
+      return at < text.size() && text[at] >= '0' && text[at] <= '9';
+    };
+    if (!is_digit(item - 2) || !is_digit(item + 1) || text[item] != '0') return;
+    throw Error(error(fmt::format("a comma in `{}` may mark thousands, or part two values", text))
+                    .in_data(place_)
+                    .suggest("write each number without commas, as in `1000,2000`"));
+  }
+
   void read_item(std::string_view item) {
     if (item.find_first_not_of(' ') == std::string_view::npos) {
       throw Error(error(fmt::format("a value is missing in `{}`", place_))

@@ -171,6 +171,38 @@ TEST_CASE("changes to the rules are named, and measures converted") {
   CHECK_THAT(text, Contains("now: (x) = x + 1") && Contains("1 check fixed"));
 }
 
+TEST_CASE("options, types and every other declaration are rules") {
+  const ScratchFolder folder;
+  const auto table = [](const std::string& column) {
+    return "table t { key id, " + column + " }\n";
+  };
+  CHECK_THAT(compared(table(R"(n: number (range: 0..10, better: "higher"))"),
+                      table(R"(n: number (better: "lower", range: 0..99, step: 5))")),
+             Contains("range: 0..10 → 0..99") && Contains(R"(better: "higher" → "lower")") &&
+                 Contains("step: not given → 5"));
+  CHECK_THAT(compared(table(R"(size: one of ["s", "l"])"), table(R"(size: one of ["l", "s"])")),
+             Contains(R"(type: one of ["s", "l"] → one of ["l", "s"])"));
+  CHECK_THAT(compared(table("n: number"), table("n: int?"), "--format json"),
+             Contains(R"("change": "option", "old": "number", "new": "int?", "option": "type")"));
+  CHECK_THAT(compared("param a (step: 1) = 2", "param a (step: 2) = 2"), Contains("step: 1 → 2"));
+  CHECK_THAT(compared("measure gold\nmeasure gem = 5 gold", "measure gold\nmeasure gem = 6 gold"),
+             Contains("measure gem") && Contains("rewritten"));
+  const std::string rows = table("n: number") + "unit a in t { n = 2 }\n";
+  CHECK_THAT(compared(rows + "show t (top: 1)", rows + "show t (top: 2)"), Contains("top: 1 → 2"));
+  CHECK_THAT(compared(rows + "unit b in t like a { n = base.n * 2 }",
+                      rows + "unit b in t like a { n = base.n + 2 }"),
+             Contains("n: base.n * 2 → base.n + 2"));
+  CHECK(compared("param a (range: 1..3, step: 1) = 2",
+                 "param a: number (step:1, range:1..3) = 2") == "Nothing changed\n");
+}
+
+TEST_CASE("small numbers change too") {
+  const ScratchFolder folder;
+  const std::string rules =
+      "table t { key id, n: number (decimals: 2) }\nunit a in t { n = 1e-15 }";
+  CHECK_THAT(compared(rules, rules, "--set t.a.n=9e-15"), Contains("1e-15 → 9e-15"));
+}
+
 TEST_CASE("matchups flip, and fitted values follow") {
   const ScratchFolder folder;
   write_file("game.tare", R"(param scale = 1
@@ -228,6 +260,24 @@ table linked from "link.csv" { key id, hp: number }
   CHECK_THAT(printed("diff game.tare --against HEAD"),
              Contains("1 → 2") && Contains("7 → 8") && Contains("linked.footman") &&
                  Contains("1 row added, 1 row removed, 4 inputs changed"));
+}
+
+TEST_CASE("a pattern invents no rows beyond a linked folder or in a submodule") {
+  const ScratchFolder folder;
+  write_file("game.tare", R"(table units from "data/*/units.csv" { key id, hp: number })");
+  write_file("data/base/units.csv", "id,hp\nfootman,400\n");
+  write_file("extra/units.csv", "id,hp\npeon,250\n");
+  fs::create_directory_symlink("../extra", "data/linked");
+  commit_all();
+  CHECK(printed("diff game.tare --against HEAD") == "Nothing changed\n");
+
+  write_file("data/mod/units.csv", "id,hp\nogre,900\n");
+  {
+    const WorkingFolder inside("data/mod");
+    commit_all();
+  }
+  commit_all();
+  CHECK_THAT(refusal("diff game.tare --against HEAD"), Contains("`data/mod` is a submodule"));
 }
 
 TEST_CASE("what goes wrong with git is put plainly") {

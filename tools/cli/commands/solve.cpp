@@ -3,23 +3,55 @@
 
 #include <fmt/format.h>
 
+#include "grammar/wording.h"
 #include "runtime/records/reports.h"
-#include "runtime/search/held_fits.h"
 #include "tools/cli/commands/evaluating.h"
+#include "tools/cli/output/json_line.h"
 #include "tools/cli/output/settings_text.h"
 
 namespace tare::cli {
 namespace {
 
 std::string how_near(const search::Solution& solution) {
-  std::string text =
-      fmt::format("found no value of `{}` that makes this hold\n", solution.setting.dial.name);
+  std::string text = fmt::format("found no value of `{}` that makes this hold\n",
+                                 printable(solution.setting.dial.name));
   if (solution.left.empty()) return text;
   const bool moved = solution.setting.value != solution.setting.dial.today;
   return text + fmt::format("it comes nearest {}, where it is {} against {}\n",
                             moved ? fmt::format("with `{}`", set_argument(solution.setting))
                                   : "at today's value",
-                            solution.left, solution.right);
+                            printable(solution.left), printable(solution.right));
+}
+
+std::string how_sure(const search::Solution& solution) {
+  const search::Spread& spread = *solution.spread;
+  const auto shown = [&](double value) {
+    return setting_text(value, solution.setting.dial.format);
+  };
+  const std::string range =
+      spread.range.low == spread.range.high
+          ? shown(spread.range.low)
+          : fmt::format("{} to {}", shown(spread.range.low), shown(spread.range.high));
+  if (spread.margin == 0)
+    return fmt::format("this rests on random trials, and {} seeds all give {}\n", spread.seeds,
+                       range);
+  if (!spread.margin) {
+    return fmt::format(
+        "this rests on random trials, and may be luck: only {} of {} seeds give an answer ({}); "
+        "run more trials\n",
+        spread.answers, spread.seeds, range);
+  }
+  return fmt::format(
+      "this rests on random trials, so it is {} ± {}: {} seeds give {}; more trials narrow it\n",
+      shown(solution.setting.value), shown(*spread.margin), spread.seeds, range);
+}
+
+std::string fits_note(const search::Solution& solution) {
+  if (!solution.needs_fits_held) return pinned_note(solution.pinned);
+  return fmt::format(
+      "no value holds once it is saved, since the fit then moves and undoes it\n"
+      "this one holds only if you also keep {} as printed, in place of the fit\n",
+      names_text(solution.pinned));
 }
 
 ExitStatus solve(const Arguments& arguments, Console& console) {
@@ -30,16 +62,18 @@ ExitStatus solve(const Arguments& arguments, Console& console) {
   }
   const bool json = arguments.value("--format") == "json";
   const auto work = [&](Evaluation& evaluation) {
-    search::HeldFits held(evaluation);
     const search::Solution solution = search::solve(evaluation, arguments.words[1], knobs[0]);
     const auto changes = records::changes_of(solution);
-    console.print(settings_report(changes, json));
-    console.note(held_fits_note(std::move(held).needed_by(changes)));
+    console.print(json ? json_line(records::answer_record(solution))
+                       : set_arguments(changes) + set_arguments(solution.pinned));
+    if (!json || solution.needs_fits_held) console.note(fits_note(solution));
+    if (solution.spread && !json) console.note(how_sure(solution));
     if (!solution.found) {
       console.note(how_near(solution));
       return ExitStatus::Failed;
     }
-    if (changes.empty() && !json) console.note("this holds already, so nothing needs to change\n");
+    if (changes.empty() && solution.pinned.empty() && !json)
+      console.note("this holds already, so nothing needs to change\n");
     return ExitStatus::Fine;
   };
   return with_evaluation(arguments.words[0], arguments, console, work, {.turns_knobs = true});

@@ -1,8 +1,9 @@
 // `tare tune`: finds the smallest change to some knobs that passes every check.
 #include "runtime/search/tune.h"
 
-#include "runtime/search/held_fits.h"
+#include "runtime/records/reports.h"
 #include "tools/cli/commands/evaluating.h"
+#include "tools/cli/output/json_line.h"
 #include "tools/cli/output/settings_text.h"
 
 namespace tare::cli {
@@ -18,16 +19,16 @@ ExitStatus tune(const Arguments& arguments, Console& console) {
   knobs.insert(knobs.end(), arguments.words.begin() + 1, arguments.words.end());
   const bool json = arguments.value("--format") == "json";
   const auto work = [&](Evaluation& evaluation) {
-    search::HeldFits held(evaluation);
     const search::Tuning tuning = search::tune(evaluation, knobs);
-    console.print(settings_report(tuning.changes, json));
-    console.note(held_fits_note(std::move(held).needed_by(tuning.changes)));
+    console.print(json ? json_line(records::answer_record(tuning))
+                       : set_arguments(tuning.changes) + set_arguments(tuning.pinned));
+    if (!json) console.note(pinned_note(tuning.pinned));
     if (!tuning.unsatisfied.empty()) {
       console.note("found no change to these knobs that passes every check; still failing:\n" +
                    checks_text(tuning.unsatisfied, Style{}));
       return ExitStatus::Failed;
     }
-    if (tuning.changes.empty() && !json)
+    if (tuning.changes.empty() && tuning.pinned.empty() && !json)
       console.note("every check passes already, so nothing needs to change\n");
     return ExitStatus::Fine;
   };

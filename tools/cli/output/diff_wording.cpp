@@ -92,6 +92,8 @@ std::string change_words(const diff::Subject& subject, const diff::Change& chang
   for (int decimals = after.decimals.value_or(0) + 1; look_alike() && decimals <= kFinestDecimals;
        ++decimals)
     before.decimals = after.decimals = decimals;
+  // Numbers too small for any number of decimals.
+  if (look_alike()) before.decimals = after.decimals = std::nullopt;
   const bool needs_own_measure = before.measure != after.measure || change.after.is<Missing>();
   const auto [from, to] = clipped_pair(value_words(change.before, before, needs_own_measure),
                                        value_words(change.after, after));
@@ -144,6 +146,11 @@ DiffLine rule_line(const diff::RuleChange& rule) {
     const char* const instead = rule.what == "table" ? "every row" : "an input";
     line.change = "rewritten";
     line.details = {"was: " + or_else(was, instead), "now: " + or_else(now, instead)};
+  } else if (rule.kind == Option) {
+    const auto [was, now] = clipped_pair(rule.before, rule.after);
+    const char* const instead = rule.what == "unit" ? "no formula" : "not given";
+    line.change =
+        fmt::format("{}: {} → {}", rule.option, or_else(was, instead), or_else(now, instead));
   } else {
     line.change = fmt::format("{}: {} → {}", rule.kind == Key ? "key" : "measure",
                               or_else(rule.before, "none"), or_else(rule.after, "none"));

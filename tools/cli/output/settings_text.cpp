@@ -5,9 +5,10 @@
 
 #include <algorithm>
 #include <cctype>
+#include <vector>
 
 #include "compiler/model/value_text.h"
-#include "tools/cli/output/json_line.h"
+#include "grammar/wording.h"
 
 namespace tare::cli {
 namespace {
@@ -18,6 +19,15 @@ std::string shell_word(const std::string& text) {
            std::string_view("_.,=%+-").find(static_cast<char>(letter)) != std::string_view::npos;
   };
   if (std::ranges::all_of(text, is_plain)) return text;
+  // A shell reads escapes only inside `$'...'`.
+  if (printable(text) != text) {
+    std::string escaped;
+    for (const char letter : text) {
+      if (letter == '\'' || letter == '\\') escaped += '\\';
+      escaped += letter;
+    }
+    return "$'" + printable(escaped) + "'";
+  }
   std::string quoted = "'";
   for (const char letter : text) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
   return quoted + "'";
@@ -25,27 +35,35 @@ std::string shell_word(const std::string& text) {
 
 }  // namespace
 
-std::string set_argument(const search::Setting& setting) {
-  const std::string value = setting.dial.format.percent
-                                ? exact_number(search::tidy(setting.value * 100)) + "%"
-                                : exact_number(setting.value);
-  return "--set " + shell_word(fmt::format("{}={}", setting.dial.name, value));
+std::string setting_text(double value, const Format& format) {
+  const bool is_tidy = search::tidy(value) == value;
+  if (!format.percent) return is_tidy ? exact_number(value) : fmt::format("{}", value);
+  return is_tidy ? exact_number(search::tidy(value * 100)) + "%"
+                 : fmt::format("{:.17g}%", static_cast<long double>(value) * 100);
 }
 
-std::string settings_report(std::span<const search::Setting> settings, bool json) {
-  if (json) return json_line(records::settings_record(settings));
+std::string set_argument(const search::Setting& setting) {
+  return "--set " + shell_word(fmt::format("{}={}", setting.dial.name,
+                                           setting_text(setting.value, setting.dial.format)));
+}
+
+std::string set_arguments(std::span<const search::Setting> settings) {
   std::string text;
   for (const search::Setting& setting : settings) text += set_argument(setting) + '\n';
   return text;
 }
 
-std::string held_fits_note(std::span<const search::Setting> held) {
-  if (held.empty()) return {};
-  std::string text =
-      "this answer keeps the fitted params as they are today, but setting it would fit them "
-      "again\nto keep them, add";
-  for (const search::Setting& setting : held) text += ' ' + set_argument(setting);
-  return text + '\n';
+std::string names_text(std::span<const search::Setting> settings) {
+  std::vector<std::string> names;
+  for (const search::Setting& setting : settings) names.push_back(setting.dial.name);
+  return list_names(names, "and", names.size());
+}
+
+std::string pinned_note(std::span<const search::Setting> pinned) {
+  if (pinned.empty()) return {};
+  return fmt::format(
+      "there is no need to save {}: the fit will come to {} once the rest is saved\n",
+      names_text(pinned), pinned.size() == 1 ? "this value" : "these values");
 }
 
 }  // namespace tare::cli

@@ -1,4 +1,4 @@
-// The answers of `solve` and `tune`, as `--set` arguments or as JSON.
+// The answers of `solve` and `tune`, as `--set` arguments.
 #pragma once
 
 #include <span>
@@ -11,9 +11,13 @@ namespace tare::cli {
 // "--set units.grunt.cost=210", quoted where a shell needs it.
 std::string set_argument(const search::Setting& setting);
 
-std::string settings_report(std::span<const search::Setting> settings, bool json);
-
-// Empty if the answer needs no fitted param held still.
-std::string held_fits_note(std::span<const search::Setting> held);
+// One on each line.
+std::string set_arguments(std::span<const search::Setting> settings);
+// Says which of them are fitted params, and so are not to be saved. Empty if there are none.
+std::string pinned_note(std::span<const search::Setting> pinned);
+// "`rate` and `fee`"
+std::string names_text(std::span<const search::Setting> settings);
+// As `--set` takes it.
+std::string setting_text(double value, const Format& format);
 
 }  // namespace tare::cli

@@ -102,7 +102,7 @@ class Rules:
         return self._value(lib.get, c_text(knob))
 
     def set(self, knob: str, value: Setting) -> None:
-        """Sets a param or an input cell, "TABLE.KEY.COLUMN". Text is read as a cell would be."""
+        """Sets a param or an input cell, "TABLE.KEY.COLUMN". Text is read as for `--set`."""
         name, given = c_text(knob), _binding.plain(value)
         with self._turn:
             if type(given) is float or (type(given) is int and abs(given) <= 2**53):
