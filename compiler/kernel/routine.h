@@ -39,7 +39,7 @@ namespace tare::kernel {
   X(Numbers)                                                                                       \
   /* (list of text, text separator) -> text */                                                     \
   X(Join)                                                                                          \
-  /* (float, int decimals or -1) -> text, by `show_number` */                                      \
+  /* (float, int decimals or -1, int 1 for a percent) -> text, by `show_value` */                  \
   X(ShowNumber)                                                                                    \
   /* (float) -> text, by `exact_number` */                                                         \
   X(ExactNumber)                                                                                   \

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "compiler/model/build.h"
+#include "compiler/model/tolerance.h"
 #include "compiler/plan/flattener.h"
 #include "compiler/plan/layout.h"
 #include "grammar/diagnostic.h"
@@ -137,8 +138,10 @@ std::optional<Equality> Flattener::equality_of(const Expr& condition) {
   const auto side = [&](const Flat& value) {
     Term word = flats_.widened(value.only());
     if (value.is_number) {
-      word = facts.magnitude() < 0x1p62 ? graph_.apply(KernelOp::ToInt, word)
-                                        : graph_.apply(KernelOp::BitsOf, math_.unsigned_zero(word));
+      // Past `kLargestWhole`, numbers that differ in their bits may still be equal.
+      word = facts.magnitude() <= kLargestWhole
+                 ? graph_.apply(KernelOp::ToInt, word)
+                 : graph_.call(kernel::Routine::NumberKey, Kind::Int, {word});
     }
     return EqualitySide{word, flats_.usable(value), flats_.fault(value)};
   };

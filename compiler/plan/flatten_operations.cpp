@@ -290,12 +290,9 @@ Term Flattener::shown(const Flat& value, const Type& type, Op op) {
   if (type.is(TypeKind::Dice)) return graph_.call(Routine::ShowDice, Kind::Int, value.parts);
   const Term amount = math_.to_base(value.only(), type.size.denominator, type.size.numerator);
   if (op == Op::ExactText) return graph_.call(Routine::ExactNumber, Kind::Int, {amount});
-  const bool percent = type.flavor == Flavor::Percent;
-  const Term digits = graph_.call(Routine::ShowNumber, Kind::Int,
-                                  {math_.multiply(amount, graph_.number(percent ? 100 : 1)),
-                                   graph_.integer(type.decimals.value_or(-1))});
-  return percent ? graph_.call(Routine::Concatenate, Kind::Int, {digits, graph_.text("%")})
-                 : digits;
+  return graph_.call(Routine::ShowNumber, Kind::Int,
+                     {amount, graph_.integer(type.decimals.value_or(-1)),
+                      graph_.integer(type.flavor == Flavor::Percent ? 1 : 0)});
 }
 
 }  // namespace tare::plan

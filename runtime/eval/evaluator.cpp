@@ -269,34 +269,40 @@ void Evaluator::set(const Knob& knob, const Value& value, const std::string& pla
 }
 
 void Evaluator::set_param(int index, const Value& value, const std::string& place) {
-  const auto known = set_params_.find(index);
-  const std::optional earlier =
-      known == set_params_.end() ? std::nullopt : std::optional(known->second);
-  const uint64_t before = inputs_.now();
-  inputs_.set_param(index, inputs_.encode(value, model_->params[index].type, place));
-  set_params_[index] = value;
-  fits_.note_set(index, inputs_.now() != before);
-  try {
-    if (inputs_.now() != before) follow_param(index);
-  } catch (const Error&) {
-    // A cell that is set has lost its row.
-    if (earlier) {
-      // Not by calling this again, which would never end once the work is cancelled.
-      inputs_.set_param(index, inputs_.encode(*earlier, model_->params[index].type, place));
-      set_params_[index] = *earlier;
-      follow_param(index);
-    } else {
-      unset_param(index);
-    }
-    throw;
-  }
+  change_param(index, value, place);
 }
 
 void Evaluator::unset_param(int index) {
-  if (set_params_.erase(index) == 0) return;
-  inputs_.unset_param(index);
-  fits_.note_unset(index);
-  follow_param(index);
+  if (set_params_.contains(index)) change_param(index, std::nullopt, {});
+}
+
+void Evaluator::change_param(int index, const std::optional<Value>& value,
+                             const std::string& place) {
+  const auto write = [&](const std::optional<Value>& written) {
+    if (written) {
+      const uint64_t before = inputs_.now();
+      inputs_.set_param(index, inputs_.encode(*written, model_->params[index].type, place));
+      set_params_[index] = *written;
+      fits_.note_set(index, inputs_.now() != before);
+      return inputs_.now() != before;
+    }
+    set_params_.erase(index);
+    inputs_.unset_param(index);
+    fits_.note_unset(index);
+    return true;
+  };
+  const auto known = set_params_.find(index);
+  const std::optional earlier =
+      known == set_params_.end() ? std::nullopt : std::optional(known->second);
+  if (!write(value)) return;
+  try {
+    follow_param(index);
+  } catch (const Error&) {
+    // A cell that is set has lost its row.
+    write(earlier);
+    follow_param(index);
+    throw;
+  }
 }
 
 void Evaluator::unset_all() {

@@ -122,6 +122,8 @@ class Evaluator {
   void run_fits(const std::set<int>& fits);
   void replan();
   void forget_tables();
+  // Without a value it unsets. A change that fails leaves the param as it was.
+  void change_param(int index, const std::optional<Value>& value, const std::string& place);
   void follow_param(int index);
 
   std::shared_ptr<const Model> model_;

@@ -49,8 +49,9 @@ void text_length(const Lane& lane) {
 
 void shown_number(const Lane& lane) {
   const Word decimals = std::min<Word>(lane.word(1), std::numeric_limits<int>::max());
-  lane.give_text(decimals < 0 ? show_number(lane.number(0))
-                              : show_number(lane.number(0), static_cast<int>(decimals)));
+  Format format{.percent = lane.word(2) != 0};
+  if (decimals >= 0) format.decimals = static_cast<int>(decimals);
+  lane.give_text(show_value(lane.number(0), format));
 }
 void written_number(const Lane& lane) { lane.give_text(exact_number(lane.number(0))); }
 void shown_dice(const Lane& lane) {

@@ -230,6 +230,20 @@ TEST_CASE("a reload keeps knobs and bound tables, and waits for those that no lo
   CHECK(number(rules, "total") == 109);
 }
 
+TEST_CASE("an unset that would drop the row of a set cell is refused, and changes nothing") {
+  FileHost host{.supplied = {{"rules.tare",
+                              "param least = 2\ntable t from \"t.csv\" where x >= least {\n"
+                              " key id: text\n x: number\n y: number\n}\nlet total = sum(t.y)\n"},
+                             {"t.csv", "id,x,y\na,1,10\nb,2,20\n"}}};
+  const OwnedEvaluation rules = evaluation_from("rules.tare", host.options().get());
+  ok(tare_set_number(rules.get(), "least", 1));
+  ok(tare_set_number(rules.get(), "t.a.y", 11));
+  CHECK_THAT(failure(tare_unset(rules.get(), "least")), Contains("has no row"));
+  CHECK(number(rules, "total") == 31);
+  ok(tare_unset(rules.get(), nullptr));
+  CHECK(number(rules, "total") == 20);
+}
+
 TEST_CASE("a `where` chooses again from the last good rows while their file is broken") {
   const Folder folder;
   folder.write("t.csv", "x\n1\n5\n");

@@ -9,6 +9,7 @@
 #include <map>
 #include <utility>
 
+#include "compiler/model/tolerance.h"
 #include "compiler/model/value_text.h"
 #include "grammar/limits.h"
 #include "grammar/wording.h"
@@ -331,7 +332,10 @@ std::string share_text(double share) {
   // One decimal, or more where that would read as nothing.
   const double scale =
       percent > 0 && percent < 0.1 ? std::pow(10, -std::floor(std::log10(percent))) : 10;
-  return show_number(std::round(percent * scale) / scale) + '%';
+  const double rounded = std::round(percent * scale) / scale;
+  if (rounded == 100 && !nearly_equal(share, 1))
+    return show_value(share, {.percent = true, .decimals = 1});
+  return show_number(rounded) + '%';
 }
 
 DiffWording diff_wording(const diff::Diff& diff, size_t limit) {
