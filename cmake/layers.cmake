@@ -24,10 +24,12 @@ target_precompile_headers(tare_common_headers PRIVATE
   <mutex> <optional> <set> <span> <string> <unordered_map> <unordered_set> <variant> <vector>
   <fmt/format.h>)
 
-# tare_layer(TARGET FOLDER [LINKS libraries...]) builds every source file under FOLDER.
+# tare_layer(TARGET FOLDER [LINKS libraries...]) builds every source file under FOLDER, but for
+# those in a folder called `modules`.
 function(tare_layer target folder)
   cmake_parse_arguments(PARSE_ARGV 2 layer "" "" "LINKS")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/${folder}/(.*/)?modules/")
   add_library(${target} STATIC ${sources})
   target_link_libraries(${target} PUBLIC fmt::fmt ${layer_LINKS})
   target_precompile_headers(${target} REUSE_FROM tare_common_headers)
@@ -45,8 +47,8 @@ function(tare_export_own_names target)
   endif()
 endfunction()
 
-# tare_module(TARGET SOURCES...) builds a shared object that `runtime/base/module.h` loads on first
-# need. It links none of the layers, and whatever links `tare_base` is built after it. With
+# tare_module(TARGET SOURCES...) builds a shared object that `support/platform/module.h` loads on first
+# need. It links none of the layers, and whatever links `tare_tables` is built after it. With
 # COMMAND_ONLY, only `tare` is.
 function(tare_module target)
   cmake_parse_arguments(PARSE_ARGV 1 module COMMAND_ONLY "" "")
@@ -56,7 +58,7 @@ function(tare_module target)
   if(module_COMMAND_ONLY)
     add_dependencies(tare ${target})
   else()
-    add_dependencies(tare_base ${target})
+    add_dependencies(tare_tables ${target})
   endif()
 endfunction()
 

@@ -1,5 +1,5 @@
 find_package(pegtl 3.2 REQUIRED)
 find_package(FastFloat REQUIRED)
 
-tare_layer(tare_grammar grammar LINKS PkgConfig::utf8proc)
+tare_layer(tare_grammar grammar LINKS tare_diagnostics)
 target_link_libraries(tare_grammar PRIVATE taocpp::pegtl FastFloat::fast_float)

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "grammar/diagnostic.h"
+#include "support/diagnostics/diagnostic.h"
 #include "grammar/syntax.h"
 
 namespace tare {

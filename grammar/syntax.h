@@ -7,7 +7,7 @@
 #include <variant>
 #include <vector>
 
-#include "grammar/source.h"
+#include "support/diagnostics/source.h"
 
 namespace tare::syntax {
 

@@ -3,7 +3,7 @@
 
 #include "grammar/parse.h"
 #include "grammar/parser/vocabulary.h"
-#include "grammar/wording.h"
+#include "support/text/wording.h"
 
 namespace tare {
 namespace {

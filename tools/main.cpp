@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "tools/cli/cli.h"
-#include "tools/cli/sudden_end.h"
+#include "tools/command/cli.h"
+#include "tools/command/sudden_end.h"
 
 int main(int argc, char** argv) {
   // A closed pipe or a file size limit then fails a write, which is reported like any other error.

@@ -7,7 +7,7 @@
 #include <cctype>
 
 #include "compiler/check/constants.h"
-#include "grammar/wording.h"
+#include "support/text/wording.h"
 
 namespace tare::check {
 namespace {

@@ -4,7 +4,7 @@
 #include "compiler/check/agreement.h"
 #include "compiler/check/formula.h"
 #include "compiler/check/keys.h"
-#include "grammar/wording.h"
+#include "support/text/wording.h"
 
 namespace tare::check {
 namespace {

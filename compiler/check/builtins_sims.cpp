@@ -9,10 +9,10 @@ namespace {
 
 // A function that is checked by itself may draw: its calls show whether a sim leads to it.
 ExprPtr draw(Call& call, const Type& type, std::vector<ExprPtr> operands) {
-  Luck* const luck = call.context.luck;
-  if (luck == nullptr && call.context.rehearsal)
+  DrawSites* const draw_sites = call.context.draw_sites;
+  if (draw_sites == nullptr && call.context.checks_alone)
     return call.node(call.op, type, std::move(operands));
-  if (luck == nullptr) {
+  if (draw_sites == nullptr) {
     return call.context.fail(
         error(fmt::format("{} is random, so it works only inside a `sim`", call.user()))
             .at(call.span)
@@ -20,16 +20,16 @@ ExprPtr draw(Call& call, const Type& type, std::vector<ExprPtr> operands) {
                          ? fmt::format("`mean({})` is the average roll", call.inputs[0].quoted())
                          : "put it in a `sim`, and run that with `trials` or `outcomes`"));
   }
-  if (luck->exact && call.op == Op::Uniform) {
+  if (draw_sites->exact && call.op == Op::Uniform) {
     return call.context.fail(error("`outcomes` cannot list every value that `uniform` may give")
                                  .at(call.span)
                                  .suggest("use `trials`, or draw with `roll`, `chance` or `pick`"));
   }
-  ++luck->draws;
-  operands.insert(operands.end(), {luck->trial, luck->step});
-  operands.insert(operands.end(), luck->positions.begin(), luck->positions.end());
+  ++draw_sites->draws;
+  operands.insert(operands.end(), {draw_sites->trial, draw_sites->step});
+  operands.insert(operands.end(), draw_sites->positions.begin(), draw_sites->positions.end());
   Expr node = *call.node(call.op, type, std::move(operands));
-  node.index = static_cast<int64_t>(luck->place.next(call.name).hash());
+  node.index = static_cast<int64_t>(draw_sites->place.next(call.name).hash());
   return make(std::move(node));
 }
 

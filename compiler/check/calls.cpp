@@ -11,7 +11,7 @@
 #include "compiler/check/library.h"
 #include "compiler/check/runs.h"
 #include "compiler/check/sims.h"
-#include "grammar/wording.h"
+#include "support/text/wording.h"
 
 namespace tare::check {
 namespace {
@@ -158,12 +158,12 @@ ExprPtr call_builtin(Context& context, const Builtin& builtin, const syntax::Exp
 }
 
 // A body that draws is written out anew for each call, since each has its own luck.
-ExprPtr write_out(Context& context, int index, const syntax::Expr& call, const Operands& inputs,
+ExprPtr inline_call(Context& context, int index, const syntax::Expr& call, const Operands& inputs,
                   std::vector<ExprPtr> as_given) {
   auto key = std::pair(index, std::move(as_given));
   const auto earlier = context.written_out.find(key);
   if (earlier != context.written_out.end()) return earlier->second;
-  const auto draws = [&] { return context.luck != nullptr ? context.luck->draws : 0; };
+  const auto draws = [&] { return context.draw_sites != nullptr ? context.draw_sites->draws : 0; };
   const int64_t draws_before = draws();
   const WithinPlace place(context, call.text);
   context.calls.push_back(call.span);
@@ -184,7 +184,7 @@ ExprPtr call_function(Context& context, int index, const syntax::Expr& expr, Ope
   }
   std::vector<ExprPtr> as_given = values_of(inputs);
   if (!prepare_call(context, index, expr, inputs)) return failure();
-  return named(expr.text, write_out(context, index, expr, inputs, std::move(as_given)), expr.span);
+  return named(expr.text, inline_call(context, index, expr, inputs, std::move(as_given)), expr.span);
 }
 
 }  // namespace
@@ -224,7 +224,7 @@ bool prepare_call(Context& context, int index, const syntax::Expr& call, Operand
   }
   // Recursion is found here: the function is needed while it is being checked.
   const bool sound = context.need({Part::Kind::Function, index}, call.mark) && function.sound;
-  return sound && !context.rehearsal && !any_failed(inputs);
+  return sound && !context.checks_alone && !any_failed(inputs);
 }
 
 Scope scope_of_inputs(const Function& function, std::span<const ExprPtr> inputs) {

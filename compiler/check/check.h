@@ -8,7 +8,7 @@
 
 #include "compiler/check/type_observer.h"
 #include "compiler/model/model.h"
-#include "grammar/diagnostic.h"
+#include "support/diagnostics/diagnostic.h"
 
 namespace tare {
 

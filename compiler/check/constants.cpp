@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "compiler/check/types.h"
-#include "compiler/model/tolerance.h"
+#include "support/values/tolerance.h"
 
 namespace tare::check {
 namespace {

@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
-#include "grammar/limits.h"
-#include "grammar/wording.h"
+#include "support/diagnostics/limits.h"
+#include "support/text/wording.h"
 
 namespace tare::check {
 
@@ -63,14 +63,14 @@ Place Place::next(const std::string& name) {
   return inner;
 }
 
-WithinPlace::WithinPlace(Context& context, const std::string& name) : luck_(context.luck) {
-  if (luck_ == nullptr) return;
-  outer_ = luck_->place.next(name);
-  std::swap(outer_, luck_->place);
+WithinPlace::WithinPlace(Context& context, const std::string& name) : draw_sites_(context.draw_sites) {
+  if (draw_sites_ == nullptr) return;
+  outer_ = draw_sites_->place.next(name);
+  std::swap(outer_, draw_sites_->place);
 }
 
 WithinPlace::~WithinPlace() {
-  if (luck_ != nullptr) luck_->place = std::move(outer_);
+  if (draw_sites_ != nullptr) draw_sites_->place = std::move(outer_);
 }
 
 ExprPtr Scope::local(const std::string& name) const {

@@ -11,7 +11,7 @@
 #include "compiler/check/names.h"
 #include "compiler/check/type_observer.h"
 #include "compiler/model/build.h"
-#include "grammar/diagnostic.h"
+#include "support/diagnostics/diagnostic.h"
 
 namespace tare::check {
 
@@ -92,7 +92,7 @@ class Place {
 };
 
 // What a draw depends on, while a sim is being checked.
-struct Luck {
+struct DrawSites {
   ExprPtr trial;
   ExprPtr step;
   std::vector<ExprPtr> positions;
@@ -122,7 +122,7 @@ struct Context {
   // If not empty, what is being checked ("an option"), which may use none of the file's values.
   std::string fixed;
   // A function is being checked by itself, so its calls are not written out.
-  bool rehearsal = false;
+  bool checks_alone = false;
   // What the whole formula must give, so that a help can mend the whole line.
   struct Goal {
     std::string name;
@@ -135,7 +135,7 @@ struct Context {
   std::map<std::pair<int, std::vector<ExprPtr>>, ExprPtr> written_out;
   size_t written_size = 0;
   int loops = 0;
-  Luck* luck = nullptr;  // null outside a sim
+  DrawSites* draw_sites = nullptr;  // null outside a sim
 };
 
 // While it lives, draws lie within the next call or assignment of that name.
@@ -147,7 +147,7 @@ class WithinPlace {
   WithinPlace& operator=(const WithinPlace&) = delete;
 
  private:
-  Luck* luck_;
+  DrawSites* draw_sites_;
   Place outer_;
 };
 

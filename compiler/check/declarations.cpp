@@ -6,7 +6,7 @@
 #include "compiler/check/library.h"
 #include "compiler/check/program.h"
 #include "grammar/parse.h"
-#include "grammar/wording.h"
+#include "support/text/wording.h"
 
 namespace tare::check {
 namespace {

@@ -13,8 +13,8 @@
 #include "compiler/check/runs.h"
 #include "compiler/check/types.h"
 #include "compiler/model/presentation.h"
-#include "compiler/model/tolerance.h"
-#include "compiler/model/value_text.h"
+#include "support/values/tolerance.h"
+#include "support/values/value_text.h"
 
 namespace tare::check {
 namespace {
@@ -188,7 +188,7 @@ ExprPtr fit_list(Context& context, const Operand& operand, const Target& target)
     std::vector<ExprPtr> items;
     for (const ExprPtr& item : operand.value->operands) {
       // A function's input stands wherever it is named, so a few lines can nest a vast list.
-      if (item->op == Op::MakeList && !may_write_out(context)) return failure();
+      if (item->op == Op::MakeList && !may_inline(context)) return failure();
       const bool written_here = operand.value->span == operand.span && item->op == Op::Constant;
       items.push_back(fit_to(context, {item, written_here ? item->span : operand.span}, of_item));
       if (items.back()->type.is_error()) return items.back();

@@ -6,7 +6,7 @@
 
 #include "compiler/check/program.h"
 #include "compiler/check/types.h"
-#include "grammar/limits.h"
+#include "support/diagnostics/limits.h"
 
 namespace tare::check {
 namespace {

@@ -5,8 +5,8 @@
 #include "compiler/check/builtins.h"
 #include "compiler/check/formula.h"
 #include "compiler/check/keys.h"
-#include "grammar/limits.h"
-#include "grammar/wording.h"
+#include "support/diagnostics/limits.h"
+#include "support/text/wording.h"
 
 namespace tare::check {
 namespace {

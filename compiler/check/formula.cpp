@@ -9,8 +9,8 @@
 #include "compiler/check/keys.h"
 #include "compiler/check/runs.h"
 #include "compiler/check/types.h"
-#include "grammar/limits.h"
-#include "grammar/wording.h"
+#include "support/diagnostics/limits.h"
+#include "support/text/wording.h"
 
 namespace tare::check {
 namespace {
@@ -68,8 +68,8 @@ ExprPtr check_comprehension(Context& context, const Scope& scope, const syntax::
   const std::vector<Clause> clauses = check_clauses(context, inner, expr.clauses, true);
   const Operand item = check_expr(context, inner, expr.operands.front());
   context.loops = loops;
-  if (context.luck != nullptr) {
-    context.luck->positions.resize(context.luck->positions.size() - clauses.size());
+  if (context.draw_sites != nullptr) {
+    context.draw_sites->positions.resize(context.draw_sites->positions.size() - clauses.size());
   }
   if (item.failed() || clauses_failed(clauses)) return failure();
   return within_nesting(context, build::each(clauses, item.value, expr.span));
@@ -162,9 +162,9 @@ Clause check_clause(Context& context, Scope& scope, const syntax::Clause& writte
   scope.locals[name.text] = variable;
   context.session.observe(name.span, variable->type);
   ExprPtr position;
-  if (context.luck != nullptr) {
+  if (context.draw_sites != nullptr) {
     position = build::variable("position", Type::number(), name.span);
-    context.luck->positions.push_back(position);
+    context.draw_sites->positions.push_back(position);
   }
   return {variable, source.value,
           written.filter ? check_condition(context, scope, *written.filter, "`where`")
@@ -174,7 +174,7 @@ Clause check_clause(Context& context, Scope& scope, const syntax::Clause& writte
 
 }  // namespace
 
-bool may_write_out(Context& context) {
+bool may_inline(Context& context) {
   if (context.calls.empty() || ++context.written_size <= limits::kInlinedSize) return true;
   if (context.written_size == limits::kInlinedSize + 1) {
     context.session.diagnostics.push_back(
@@ -200,7 +200,7 @@ Operand check_expr(Context& context, const Scope& scope, const syntax::Expr& exp
 
 Operand check_maybe_runs(Context& context, const Scope& scope, const syntax::Expr& expr,
                          bool lenient) {
-  if (!may_write_out(context)) return {failure(), expr.span};
+  if (!may_inline(context)) return {failure(), expr.span};
   if (context.session.depth >= kDeepestCheck) {
     if (context.failed) return {failure(), expr.span};
     return {context.fail(chain_too_long(expr.span)), expr.span};
@@ -209,7 +209,7 @@ Operand check_maybe_runs(Context& context, const Scope& scope, const syntax::Exp
   ExprPtr value = dispatch(context, scope, expr, lenient);
   --context.session.depth;
   context.session.observe(expr.span, value->type);
-  if (context.luck != nullptr && value->type.runs != Runs::None) {
+  if (context.draw_sites != nullptr && value->type.runs != Runs::None) {
     value = context.fail(runs_inside_sim(expr.span));
   }
   return {within_height(context, std::move(value), expr.span), expr.span};

@@ -20,7 +20,7 @@ std::vector<Clause> check_clauses(Context& context, Scope& scope,
                                   bool first_may_be_runs = false);
 bool clauses_failed(std::span<const Clause> clauses);
 // Counts an operation of a function's body, and reports the first that is past the limit.
-bool may_write_out(Context& context);
+bool may_inline(Context& context);
 // Reports a formula that is too tall for the passes that follow.
 ExprPtr within_height(Context& context, ExprPtr formula, Span span);
 

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "compiler/model/embedded_file.h"
+#include "support/platform/embedded_file.h"
 
 namespace tare {
 

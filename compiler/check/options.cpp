@@ -9,8 +9,8 @@
 #include "compiler/check/declared.h"
 #include "compiler/check/formula.h"
 #include "compiler/check/types.h"
-#include "compiler/model/tolerance.h"
-#include "grammar/wording.h"
+#include "support/values/tolerance.h"
+#include "support/text/wording.h"
 
 namespace tare::check {
 namespace {

@@ -11,7 +11,7 @@
 #include "compiler/check/shows.h"
 #include "compiler/model/plot.h"
 #include "compiler/model/presentation.h"
-#include "grammar/wording.h"
+#include "support/text/wording.h"
 
 namespace tare::check {
 namespace {

@@ -11,7 +11,7 @@
 #include "compiler/check/formula.h"
 #include "compiler/check/keys.h"
 #include "compiler/check/runs.h"
-#include "grammar/wording.h"
+#include "support/text/wording.h"
 
 namespace tare::check {
 namespace {

@@ -7,7 +7,7 @@
 #include "compiler/check/keys.h"
 #include "compiler/check/program.h"
 #include "compiler/model/presentation.h"
-#include "grammar/limits.h"
+#include "support/diagnostics/limits.h"
 
 namespace tare::check {
 namespace {

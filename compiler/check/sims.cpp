@@ -241,13 +241,13 @@ ExprPtr run_sim(Context& context, const Scope& scope, const syntax::Expr& run, O
 
 ExprPtr check_sim(Context& context, const Function& function, std::span<const ExprPtr> inputs,
                   Expr node, const ExprPtr& trial) {
-  Luck luck{.trial = trial, .step = build::number(0), .exact = node.op == Op::Outcomes};
-  context.luck = &luck;
+  DrawSites draw_sites{.trial = trial, .step = build::number(0), .exact = node.op == Op::Outcomes};
+  context.draw_sites = &draw_sites;
   // What a function may do differs inside a sim, so bodies are not shared with the outside.
   auto outside = std::exchange(context.written_out, {});
   node.operands = SimChecker(context, function, inputs).check();
   context.written_out = std::move(outside);
-  context.luck = nullptr;
+  context.draw_sites = nullptr;
   if (node.operands.empty()) return failure();
   node.operands.push_back(trial);
   node.type = type_of(node.op, node[kState].type, node[kResult].type);
@@ -257,7 +257,7 @@ ExprPtr check_sim(Context& context, const Function& function, std::span<const Ex
 }
 
 ExprPtr check_run(Context& context, const Scope& scope, const syntax::Expr& call, Op op) {
-  if (context.luck != nullptr) return context.fail(runs_inside_sim(call.span));
+  if (context.draw_sites != nullptr) return context.fail(runs_inside_sim(call.span));
   const ExprPtr trial =
       op == Op::Trace ? build::number(1) : build::variable("trial", Type::number(), call.span);
   ExprPtr sim = run_sim(context, scope, call, op, trial);

@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "compiler/model/type.h"
-#include "grammar/source.h"
+#include "support/diagnostics/source.h"
 
 namespace tare {
 

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "grammar/limits.h"
+#include "support/diagnostics/limits.h"
 #include "grammar/parser/vocabulary.h"
 
 namespace tare::check {

@@ -10,7 +10,7 @@
 #include "compiler/check/program.h"
 #include "compiler/check/sims.h"
 #include "compiler/check/types.h"
-#include "grammar/limits.h"
+#include "support/diagnostics/limits.h"
 
 namespace tare::check {
 namespace {
@@ -163,7 +163,7 @@ void check_function(Program& program, int index) {
         build::variable(name.text, function.parameters[at].value_or(Type{}), name.span));
   }
   Context context(program.session);
-  context.rehearsal = true;
+  context.checks_alone = true;
   if (function.sim != nullptr) {
     check_sim(context, function, inputs, {.op = Op::Simulate}, build::number(1));
   } else {

@@ -78,7 +78,7 @@ namespace tare::kernel {
   /* of the n lowest and the n highest weights that payoffs between them were found to give.    */ \
   X(EquilibriumBounds)                                                                             \
   /* (address of an explorer, bool deep, captured word...) -> (list of endings, int             */ \
-  /* `OutcomesStatus`, int `OutcomesTail`). See `runtime/routines/outcomes.h`.                  */ \
+  /* `OutcomesStatus`, int `OutcomesTail`). See `runtime/engine/routines/outcomes.h`.                  */ \
   X(Outcomes)                                                                                      \
   /* (address of a batch, int lane, int place, ...) -> the way that this lane's path takes at  */  \
   /* that place: (float p) -> bool; (float count, float sides) -> float total; (list of float  */  \

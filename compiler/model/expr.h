@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "compiler/model/type.h"
-#include "compiler/model/value.h"
-#include "grammar/source.h"
+#include "support/values/value.h"
+#include "support/diagnostics/source.h"
 
 namespace tare {
 

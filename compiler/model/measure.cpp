@@ -7,7 +7,7 @@
 #include <cmath>
 #include <map>
 
-#include "compiler/model/tolerance.h"
+#include "support/values/tolerance.h"
 
 namespace tare {
 

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "grammar/wording.h"
+#include "support/text/wording.h"
 
 namespace tare {
 namespace {

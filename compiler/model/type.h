@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "compiler/model/measure.h"
-#include "compiler/model/value.h"
+#include "support/values/value.h"
 
 namespace tare {
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "compiler/plan/planner.h"
-#include "grammar/wording.h"
+#include "support/text/wording.h"
 
 namespace tare::plan {
 namespace {

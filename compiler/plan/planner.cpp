@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "compiler/plan/layout.h"
+#include "compiler/terms/layout.h"
 
 namespace tare::plan {
 namespace {
@@ -70,32 +70,32 @@ std::set<int> params_read(const std::vector<Source>& sources) {
 
 std::vector<Source> Planner::plan(const Query& query) {
   Graph& graph = translation_.graph;
-  Flats flats(graph);
+  ScalarOps scalars(graph);
   const std::string outer_name = graph.name_stages(query.name);
   const bool is_batch = !query.variables.empty();
   translation_.lone_cells_left =
       translation_.options.rewrites && !query.reads_every_cell ? kMostLoneCellsInQuestion : 0;
-  Flattener flattener(translation_, is_batch ? 1 : 0);
+  Lowering lowering(translation_, is_batch ? 1 : 0);
 
   if (is_batch) {
     std::vector<Type> types;
     types.reserve(query.variables.size());
     for (const ExprPtr& variable : query.variables) types.push_back(variable->type);
-    const std::vector<Flat> values =
-        flats.load_fields(types, graph.input({.what = Input::What::BoundWords}), graph.variable(0));
-    for (size_t at = 0; at < values.size(); ++at) flattener.bind(*query.variables[at], values[at]);
+    const std::vector<Scalars> values =
+        scalars.load_fields(types, graph.input({.what = Input::What::BoundWords}), graph.variable(0));
+    for (size_t at = 0; at < values.size(); ++at) lowering.bind(*query.variables[at], values[at]);
     const Term askings = graph.input({.what = Input::What::BoundCount});
     if (query.is_asked_once) {
-      flattener.ask_once(askings);
+      lowering.ask_once(askings);
     } else {
-      flattener.bound_outermost(askings);
+      lowering.bound_outermost(askings);
     }
   }
   std::vector<Term> words;
   for (const ExprPtr& formula : query.formulas) {
-    const Flat value = flattener.flatten(*formula);
-    for (const Term word : flats.words(value, formula->type)) words.push_back(flats.widened(word));
-    words.push_back(flats.widened(flats.fault(value)));
+    const Scalars value = lowering.lower(*formula);
+    for (const Term word : scalars.words(value, formula->type)) words.push_back(scalars.widened(word));
+    words.push_back(scalars.widened(scalars.fault(value)));
   }
 
   std::vector<Term> answers;
@@ -115,17 +115,17 @@ std::vector<Source> Planner::plan(const Query& query) {
 
 StageKernel Planner::plan_function(const Query& query) {
   Graph& graph = translation_.graph;
-  Flats flats(graph);
-  Flattener flattener(translation_, 1);
+  ScalarOps scalars(graph);
+  Lowering lowering(translation_, 1);
   for (size_t at = 0; at < query.variables.size(); ++at) {
-    flattener.bind(*query.variables[at], flats.load_item(Type::number(), graph.variable(0),
+    lowering.bind(*query.variables[at], scalars.load_item(Type::number(), graph.variable(0),
                                                          graph.integer(static_cast<Word>(at))));
   }
-  const Flat value = flattener.flatten(*query.formulas.front());
+  const Scalars value = lowering.lower(*query.formulas.front());
   const Term result = graph.select(
       value.fault, graph.number(std::numeric_limits<double>::quiet_NaN()), value.only());
   find_reductions(result);
-  return lowered({.outputs = {{result}}}, graph.integer(1));
+  return emitted({.outputs = {{result}}}, graph.integer(1));
 }
 
 Source Planner::source_of(Term term) {
@@ -154,17 +154,17 @@ const Stage& Planner::stage_of(Term term) {
   stage.holds_lists = stage.form == Form::Scalar || stage.form == Form::Cycle || term->value == 1;
   switch (term->form) {
     case Form::Tabulate:
-      stage.kernels.push_back(lowered({stored(operands.subspan(1)), 0}, operands[0]));
+      stage.kernels.push_back(emitted({stored(operands.subspan(1)), 0}, operands[0]));
       break;
     case Form::Collect:
       stage.limit = operands[1]->value;
       stage.stride = std::ssize(operands) - 4;
-      stage.kernels.push_back(lowered({stored(operands.subspan(2)), 0}, operands[0]));
+      stage.kernels.push_back(emitted({stored(operands.subspan(2)), 0}, operands[0]));
       break;
     case Form::Concatenate:
       stage.limit = operands[1]->value;
       stage.stride = operands[5]->value;
-      stage.kernels.push_back(lowered({stored(operands.subspan(2, 3)), 0}, operands[0]));
+      stage.kernels.push_back(emitted({stored(operands.subspan(2, 3)), 0}, operands[0]));
       break;
     case Form::Cycle:
       plan_cycle(stage, term);
@@ -179,8 +179,8 @@ const Stage& Planner::stage_of(Term term) {
         for (Word index = 0; index < std::ssize(term->results); ++index)
           values.push_back(graph.result(term, index));
       }
-      for (Term& value : values) value = Flats(graph).widened(value);
-      stage.kernels.push_back(lowered(
+      for (Term& value : values) value = ScalarOps(graph).widened(value);
+      stage.kernels.push_back(emitted(
           {.outputs = stored(values), .runs_once = true, .subject = term}, graph.integer(1)));
     }
   }
@@ -214,7 +214,7 @@ void Planner::plan_reductions(Term term) {
         {member->operands[2], stage.folds.emplace_back(static_cast<kernel::Fold>(member->value))});
   }
   stage.segments = source_of(term->operands[0]);
-  stage.kernels.push_back(lowered(request, term->operands[1]));
+  stage.kernels.push_back(emitted(request, term->operands[1]));
 }
 
 void Planner::plan_cycle(Stage& stage, Term term) {
@@ -223,7 +223,7 @@ void Planner::plan_cycle(Stage& stage, Term term) {
   std::span<const Term> rest = term->operands;
   for (const ColumnId id : model.cycles[stage.cycle]) {
     const size_t arrays = cycle_kinds(model[id].type).size();
-    stage.kernels.push_back(lowered({stored(rest.subspan(1, arrays))}, rest.front()));
+    stage.kernels.push_back(emitted({stored(rest.subspan(1, arrays))}, rest.front()));
     rest = rest.subspan(1 + arrays);
   }
 }
@@ -236,9 +236,9 @@ void Planner::plan_explore(Stage& stage, Term term) {
   for (const Term value : std::span(term->operands).subspan(2)) {
     if (values.size() >= kFlags)
       (values.size() < state_end ? stage.state : stage.result).push_back(value->kind);
-    values.push_back(Flats(translation_.graph).widened(value));
+    values.push_back(ScalarOps(translation_.graph).widened(value));
   }
-  stage.kernels.push_back(lowered({stored(values), 1}, translation_.graph.integer(1)));
+  stage.kernels.push_back(emitted({stored(values), 1}, translation_.graph.integer(1)));
 }
 
 Stage& Planner::add_stage(Term named_after) {
@@ -247,9 +247,9 @@ Stage& Planner::add_stage(Term named_after) {
       Stage{.number = stages_.size(), .name = name.empty() ? "a count" : name});
 }
 
-StageKernel Planner::lowered(const KernelRequest& request, Term count) {
+StageKernel Planner::emitted(const KernelRequest& request, Term count) {
   StageKernel made =
-      lower(translation_.graph, request, [this](Term term) { return source_of(term); });
+      emit_kernel(translation_.graph, request, [this](Term term) { return source_of(term); });
   made.count = source_of(count);
   return made;
 }

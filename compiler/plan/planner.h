@@ -9,8 +9,8 @@
 #include <unordered_set>
 #include <vector>
 
-#include "compiler/plan/flattener.h"
-#include "compiler/plan/lower.h"
+#include "compiler/lower/lowering.h"
+#include "compiler/plan/emit.h"
 #include "compiler/plan/stage.h"
 
 namespace tare::plan {
@@ -46,7 +46,7 @@ class Planner {
   void plan_cycle(Stage& stage, Term term);
   void plan_explore(Stage& stage, Term term);
   Stage& add_stage(Term named_after);
-  StageKernel lowered(const KernelRequest& request, Term count);
+  StageKernel emitted(const KernelRequest& request, Term count);
 
   Translation translation_;
   std::deque<Stage> stages_;

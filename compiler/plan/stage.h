@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "compiler/kernel/kernel.h"
-#include "compiler/plan/term.h"
+#include "compiler/terms/term.h"
 
 namespace tare::plan {
 

@@ -4,11 +4,11 @@
 #include <span>
 #include <utility>
 
-#include "grammar/limits.h"
+#include "support/diagnostics/limits.h"
 #include "grammar/parser/build.h"
 #include "grammar/parser/literals.h"
 #include "grammar/parser/vocabulary.h"
-#include "grammar/wording.h"
+#include "support/text/wording.h"
 
 namespace tare::parser {
 namespace {

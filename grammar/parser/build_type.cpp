@@ -1,7 +1,7 @@
 // Builds types and measures from nodes.
 #include <cmath>
 
-#include "grammar/limits.h"
+#include "support/diagnostics/limits.h"
 #include "grammar/parser/build.h"
 #include "grammar/parser/literals.h"
 #include "grammar/parser/vocabulary.h"

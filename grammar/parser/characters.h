@@ -1,7 +1,7 @@
 // What each character can be in a rule file.
 #pragma once
 
-#include "grammar/utf8.h"
+#include "support/text/utf8.h"
 
 namespace tare::parser {
 

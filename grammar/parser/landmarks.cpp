@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "grammar/wording.h"
+#include "support/text/wording.h"
 
 namespace tare::parser {
 namespace {

@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
-#include "grammar/limits.h"
-#include "grammar/utf8.h"
-#include "grammar/wording.h"
+#include "support/diagnostics/limits.h"
+#include "support/text/utf8.h"
+#include "support/text/wording.h"
 
 namespace tare::parser {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "grammar/diagnostic.h"
+#include "support/diagnostics/diagnostic.h"
 #include "grammar/parser/messages.h"
 
 namespace tare::parser {

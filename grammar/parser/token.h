@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "grammar/source.h"
+#include "support/diagnostics/source.h"
 
 namespace tare::parser {
 

@@ -4,7 +4,7 @@
 #include <iterator>
 #include <utility>
 
-#include "grammar/limits.h"
+#include "support/diagnostics/limits.h"
 #include "grammar/parser/brackets.h"
 #include "grammar/parser/diagnose.h"
 #include "grammar/parser/landmarks.h"

@@ -9,7 +9,7 @@
 #include "grammar/parse.h"
 #include "grammar/parser/brackets.h"
 #include "grammar/parser/characters.h"
-#include "grammar/utf8.h"
+#include "support/text/utf8.h"
 
 namespace tare::parser {
 namespace {

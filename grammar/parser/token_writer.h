@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "grammar/limits.h"
+#include "support/diagnostics/limits.h"
 #include "grammar/parser/mistakes.h"
 #include "grammar/parser/token.h"
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/base/arrow_abi.h"
+#include "runtime/tables/host/arrow_abi.h"
 #include "support.h"
 
 namespace tare::test {

@@ -5,7 +5,7 @@
 #include <thread>
 #include <vector>
 
-#include "runtime/base/arrow_abi.h"
+#include "runtime/tables/host/arrow_abi.h"
 #include "support.h"
 
 namespace tare::test {

@@ -1,8 +1,8 @@
 // How the results of fits are printed.
 #include <catch2/catch.hpp>
 
-#include "tools/cli/output/fit_report.h"
-#include "tools/cli/output/json_line.h"
+#include "tools/command/output/fit_report.h"
+#include "tools/command/output/json_line.h"
 
 namespace tare::cli {
 namespace {

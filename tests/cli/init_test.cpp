@@ -3,8 +3,8 @@
 
 #include <catch2/catch.hpp>
 
-#include "runtime/init/names.h"
-#include "runtime/init/starter.h"
+#include "runtime/analysis/init/names.h"
+#include "runtime/analysis/init/starter.h"
 #include "tests/support/files.h"
 #include "tests/support/run_tare.h"
 
@@ -155,16 +155,16 @@ TEST_CASE("init works out layouts, types and keys") {
   for (const Case& one : cases) try_case(one);
 }
 
-TEST_CASE("init allows for rows beyond those that it surveyed") {
+TEST_CASE("init allows for rows beyond those that it sampled") {
   std::string data = "id,hp,cost,side,speed\n";
-  for (size_t row = 0; row < init::kSurveyedRows; ++row)
+  for (size_t row = 0; row < init::kSampledRows; ++row)
     data += fmt::format("u{},1,2,s{},3\n", row, row % 2);
   try_case({"late surprises",
             data + "u0,,free,other,3\n",
             {"the table has no key", "hp: number?\n", "cost: text  # text, because", "side: text\n",
              "speed: number\n"},
             "count(t)",
-            std::to_string(init::kSurveyedRows + 1)});
+            std::to_string(init::kSampledRows + 1)});
 }
 
 TEST_CASE("init names the data from the rule file's folder, and replaces nothing") {

@@ -2,9 +2,9 @@
 #include <catch2/catch.hpp>
 #include <limits>
 
-#include "tools/cli/output/check_report.h"
-#include "tools/cli/output/json_line.h"
-#include "tools/cli/output/table_text.h"
+#include "tools/command/output/check_report.h"
+#include "tools/command/output/json_line.h"
+#include "tools/command/output/table_text.h"
 
 namespace tare::cli {
 namespace {

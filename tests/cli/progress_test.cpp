@@ -1,5 +1,5 @@
 // When the progress line is drawn and what it says, on a clock that the test moves.
-#include "tools/cli/output/progress.h"
+#include "tools/command/output/progress.h"
 
 #include <catch2/catch.hpp>
 #include <limits>

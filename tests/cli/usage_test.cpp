@@ -5,8 +5,8 @@
 
 #include "tests/support/files.h"
 #include "tests/support/run_tare.h"
-#include "tools/cli/commands/commands.h"
-#include "tools/cli/options/usage_errors.h"
+#include "tools/command/commands/commands.h"
+#include "tools/command/options/usage_errors.h"
 
 namespace tare::test {
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/diff/git.h"
+#include "runtime/analysis/diff/git.h"
 #include "tests/support/files.h"
 #include "tests/support/run_tare.h"
 

@@ -10,8 +10,8 @@
 #include "tests/support/difference.h"
 #include "tests/support/files.h"
 #include "tests/support/run_tare.h"
-#include "tools/cli/commands/commands.h"
-#include "tools/cli/options/usage_errors.h"
+#include "tools/command/commands/commands.h"
+#include "tools/command/options/usage_errors.h"
 
 namespace tare::test {
 namespace {

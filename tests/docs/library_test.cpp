@@ -6,7 +6,7 @@
 #include <catch2/catch.hpp>
 
 #include "grammar/parse.h"
-#include "runtime/eval/evaluation.h"
+#include "runtime/session/evaluation.h"
 #include "tests/support/difference.h"
 #include "tests/support/files.h"
 

@@ -1,2 +1,2 @@
-tare_tests(engines tare_interp)
+tare_tests(engines tare_interpreter)
 add_dependencies(test_engines tare_jit)

@@ -1,7 +1,7 @@
 // Follows the comments in `kernel.h` word for word, with no lanes and no masks.
 #include "reference.h"
 
-#include "runtime/interp/word_ops.h"
+#include "runtime/engine/interpreter/word_ops.h"
 
 namespace tare {
 namespace {

@@ -1,7 +1,7 @@
 // The plainest reading of the kernel IR, one position at a time, to hold the engines to.
 #pragma once
 
-#include "runtime/base/engine.h"
+#include "runtime/engine/core/engine.h"
 
 namespace tare {
 

@@ -4,7 +4,7 @@
 #include <functional>
 #include <vector>
 
-#include "runtime/base/engine.h"
+#include "runtime/engine/core/engine.h"
 
 namespace tare {
 

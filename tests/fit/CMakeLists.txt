@@ -1,1 +1,1 @@
-tare_tests(fit tare_fit)
+tare_tests(fit tare_least_squares)

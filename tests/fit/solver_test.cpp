@@ -2,7 +2,7 @@
 #include <catch2/catch.hpp>
 #include <cmath>
 
-#include "runtime/fit/fit.h"
+#include "runtime/engine/least_squares/fit.h"
 
 namespace tare::fit {
 namespace {

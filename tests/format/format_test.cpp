@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "grammar/limits.h"
+#include "support/diagnostics/limits.h"
 #include "tests/support/files.h"
 #include "tests/support/run_tare.h"
 #include "tools/format/reading.h"

@@ -116,7 +116,7 @@ def dictionary(target):
     if target == "rules":
         words = literals("grammar/parser/*.h", "compiler/check/*.cpp")
     else:
-        words = literals(f"runtime/io/{target}/*.cpp", "runtime/io/cells/*.cpp")
+        words = literals(f"runtime/tables/{target}/*.cpp", "runtime/tables/cells/*.cpp")
         words += b" ".join(COLUMNS + LAYOUTS + ONE_CELL).split()
     words += [b"2147483647", b"9007199254740993", b"18446744073709551615", b"1e308", b"1e-320"]
     short = (word for word in words if len(word) <= 20 and b" " not in word.strip())

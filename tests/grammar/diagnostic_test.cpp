@@ -1,7 +1,7 @@
 // Tests how places are found, how diagnostics are drawn, and the shared pieces of wording.
 #include <catch2/catch.hpp>
 
-#include "grammar/wording.h"
+#include "support/text/wording.h"
 #include "parsing.h"
 
 namespace tare::testing {

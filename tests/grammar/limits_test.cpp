@@ -1,5 +1,5 @@
 // Tests each limit of the parser at its value and one past it, and text that is no program.
-#include "grammar/limits.h"
+#include "support/diagnostics/limits.h"
 
 #include <catch2/catch.hpp>
 #include <random>

@@ -1,1 +1,1 @@
-tare_tests(io tare_io PkgConfig::Unzip)
+tare_tests(io tare_tables PkgConfig::Unzip)

@@ -2,8 +2,8 @@
 #include <catch2/catch.hpp>
 
 #include "fixtures.h"
-#include "runtime/io/layout/sheet_rows.h"
-#include "runtime/io/write_table.h"
+#include "runtime/tables/layout/sheet_rows.h"
+#include "runtime/tables/write_table.h"
 
 namespace tare::test {
 namespace {

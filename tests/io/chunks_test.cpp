@@ -5,8 +5,8 @@
 #include <random>
 
 #include "fixtures.h"
-#include "runtime/io/cells/text.h"
-#include "runtime/io/write_table.h"
+#include "support/text/strings.h"
+#include "runtime/tables/write_table.h"
 
 namespace tare::test {
 namespace {

@@ -6,7 +6,7 @@
 #include <catch2/catch.hpp>
 
 #include "fixtures.h"
-#include "grammar/limits.h"
+#include "support/diagnostics/limits.h"
 
 namespace tare::test {
 namespace {

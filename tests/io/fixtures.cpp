@@ -6,10 +6,10 @@
 #include <map>
 #include <sstream>
 
-#include "runtime/io/cells/list_text.h"
-#include "runtime/io/cells/text.h"
-#include "runtime/io/table/value_at.h"
-#include "runtime/io/write_table.h"
+#include "runtime/tables/cells/list_text.h"
+#include "support/text/strings.h"
+#include "runtime/tables/table/value_at.h"
+#include "runtime/tables/write_table.h"
 
 namespace tare::test {
 

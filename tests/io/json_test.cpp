@@ -2,9 +2,9 @@
 #include <catch2/catch.hpp>
 
 #include "fixtures.h"
-#include "runtime/io/glob.h"
-#include "runtime/io/json/document.h"
-#include "runtime/io/survey.h"
+#include "support/platform/glob.h"
+#include "runtime/tables/json/document.h"
+#include "runtime/tables/sample.h"
 
 namespace tare::test {
 namespace {
@@ -210,11 +210,11 @@ TEST_CASE("a pattern matches whole letters") {
   CHECK(io::matching_files("t_[éè].csv") == std::vector<std::string>{"t_é.csv"});
 }
 
-TEST_CASE("a survey lists the tables of a JSON file") {
+TEST_CASE("a sample lists the tables of a JSON file") {
   const Scratch scratch;
   put_file("t.json", R"({"units": [{"cost": {"gold": 4}, "tags": ["a"], "guns": [{"d": 1}]}]})");
   std::string seen;
-  for (const io::FoundTable& table : io::survey("t.json", {}, 10)) {
+  for (const io::FoundTable& table : io::sample_file("t.json", {}, 10)) {
     seen += table.options.path.value_or("") + (table.hidden ? " (hidden):" : ":");
     for (const auto& row : table.cells.rows) {
       for (const io::Cell& cell : row) seen.append(" ").append(cell.text);

@@ -2,7 +2,7 @@
 #include <catch2/catch.hpp>
 
 #include "fixtures.h"
-#include "runtime/io/write_table.h"
+#include "runtime/tables/write_table.h"
 
 namespace tare::test {
 namespace {

@@ -2,7 +2,7 @@
 #include <catch2/catch.hpp>
 
 #include "fixtures.h"
-#include "runtime/io/layout/spelling.h"
+#include "runtime/tables/layout/spelling.h"
 
 namespace tare::test {
 namespace {

@@ -6,7 +6,7 @@
 #include <map>
 
 #include "fixtures.h"
-#include "runtime/io/survey.h"
+#include "runtime/tables/sample.h"
 
 namespace tare::test {
 namespace {
@@ -263,7 +263,7 @@ TEST_CASE("the cells that an array formula fills are formulas too") {
 std::string flagged(const Parts& parts, bool io::Cell::* flag) {
   const Scratch scratch;
   put_file("t.xlsx", zipped(parts));
-  const std::vector<io::FoundTable> found = io::survey("t.xlsx", {}, 100);
+  const std::vector<io::FoundTable> found = io::sample_file("t.xlsx", {}, 100);
   std::string addresses;
   size_t line = 0;
   for (const std::vector<io::Cell>& cells : found.at(0).cells.rows) {
@@ -399,7 +399,7 @@ TEST_CASE("the sheet is found by its columns or by its name") {
 
   const Scratch scratch;
   put_file("t.xlsm", zipped(parts_of(sheets)));
-  const std::vector<io::FoundTable> found = io::survey("t.xlsm", {}, 1);
+  const std::vector<io::FoundTable> found = io::sample_file("t.xlsm", {}, 1);
   REQUIRE(found.size() == 3);
   CHECK(found[2].options.sheet == "Units");
   REQUIRE(found[2].cells.rows.size() == 1);

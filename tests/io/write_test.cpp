@@ -7,8 +7,8 @@
 #include <limits>
 
 #include "fixtures.h"
-#include "runtime/io/table/value_at.h"
-#include "runtime/io/write_table.h"
+#include "runtime/tables/table/value_at.h"
+#include "runtime/tables/write_table.h"
 
 namespace tare::test {
 namespace {

@@ -1,5 +1,5 @@
 // What becomes of the host when LLVM fails.
-#include "runtime/jit/guard.h"
+#include "runtime/engine/jit/guard.h"
 
 #include <llvm/Support/ErrorHandling.h>
 

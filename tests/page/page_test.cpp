@@ -6,7 +6,7 @@
 #include <catch2/catch.hpp>
 #include <string>
 
-#include "runtime/live/live_evaluation.h"
+#include "runtime/session/live/live_evaluation.h"
 #include "tests/support/files.h"
 #include "tests/support/run_tare.h"
 

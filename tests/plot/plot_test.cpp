@@ -1,10 +1,10 @@
 // The data of charts, where a drawing in the terminal does not show it.
-#include "runtime/plot/plot.h"
+#include "runtime/analysis/plot/plot.h"
 
 #include <catch2/catch.hpp>
 #include <numeric>
 
-#include "grammar/diagnostic.h"
+#include "support/diagnostics/diagnostic.h"
 
 namespace tare::plot {
 namespace {

@@ -1,2 +1,2 @@
-tare_tests(programs tare_eval)
+tare_tests(programs tare_session)
 add_dependencies(test_programs tare_jit)

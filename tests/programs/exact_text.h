@@ -5,7 +5,7 @@
 
 #include <string>
 
-#include "compiler/model/value.h"
+#include "support/values/value.h"
 
 namespace tare::test {
 

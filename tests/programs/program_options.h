@@ -4,7 +4,7 @@
 #include <exception>
 #include <vector>
 
-#include "runtime/eval/evaluation.h"
+#include "runtime/session/evaluation.h"
 
 namespace tare::test {
 

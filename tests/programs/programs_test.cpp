@@ -7,7 +7,7 @@
 #include "exact_text.h"
 #include "program_options.h"
 #include "random_program.h"
-#include "runtime/eval/evaluation.h"
+#include "runtime/session/evaluation.h"
 
 namespace tare::test {
 namespace {

@@ -6,8 +6,8 @@
 #include <numeric>
 #include <random>
 
-#include "runtime/base/engine.h"
-#include "runtime/eval/evaluation.h"
+#include "runtime/engine/core/engine.h"
+#include "runtime/session/evaluation.h"
 
 namespace tare::test {
 namespace {

@@ -6,7 +6,7 @@
 #include <array>
 #include <catch2/catch.hpp>
 
-#include "runtime/eval/evaluation.h"
+#include "runtime/session/evaluation.h"
 
 namespace tare::test {
 namespace {

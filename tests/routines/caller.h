@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/routines/routines.h"
+#include "runtime/engine/routines/routines.h"
 
 namespace tare::testing {
 

@@ -5,7 +5,7 @@
 #include <random>
 
 #include "caller.h"
-#include "grammar/limits.h"
+#include "support/diagnostics/limits.h"
 
 namespace tare::testing {
 namespace {

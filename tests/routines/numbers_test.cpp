@@ -4,9 +4,9 @@
 #include <random>
 
 #include "caller.h"
-#include "compiler/model/tolerance.h"
-#include "compiler/model/value_text.h"
-#include "runtime/routines/maths.h"
+#include "support/values/tolerance.h"
+#include "support/values/value_text.h"
+#include "runtime/engine/routines/maths.h"
 
 namespace tare::testing {
 namespace {

@@ -1,5 +1,5 @@
 // Weighted choices, and exact outcomes of sims whose kernels are written by hand.
-#include "runtime/routines/outcomes.h"
+#include "runtime/engine/routines/outcomes.h"
 
 #include <catch2/catch.hpp>
 #include <functional>

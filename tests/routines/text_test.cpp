@@ -3,7 +3,7 @@
 #include <catch2/catch.hpp>
 
 #include "caller.h"
-#include "grammar/limits.h"
+#include "support/diagnostics/limits.h"
 
 namespace tare::testing {
 namespace {

@@ -7,7 +7,7 @@
 #include <optional>
 #include <stdexcept>
 
-#include "tools/cli/cli.h"
+#include "tools/command/cli.h"
 
 namespace tare::test {
 namespace {

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <iterator>
 
-#include "compiler/model/large_stack.h"
+#include "support/platform/large_stack.h"
 #include "tools/assist/queries.h"
 #include "tools/assist/site.h"
 

@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "compiler/model/model.h"
-#include "grammar/diagnostic.h"
-#include "runtime/base/file_access.h"
+#include "support/diagnostics/diagnostic.h"
+#include "support/platform/file_access.h"
 
 namespace tare::assist {
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "compiler/check/types.h"
-#include "grammar/wording.h"
+#include "support/text/wording.h"
 #include "tools/assist/glossary.h"
 #include "tools/assist/queries.h"
 #include "tools/assist/site.h"

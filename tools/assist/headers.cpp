@@ -7,20 +7,20 @@
 #include <filesystem>
 #include <mutex>
 
-#include "runtime/io/data_file.h"
-#include "runtime/io/layout/header.h"
-#include "runtime/io/survey.h"
+#include "support/platform/data_file.h"
+#include "runtime/tables/layout/header.h"
+#include "runtime/tables/sample.h"
 
 namespace tare::assist {
 namespace {
 
-constexpr size_t kSurveyedRows = 2 * io::kHeaderSearchRows;
-constexpr size_t kKeptSurveys = 32;
+constexpr size_t kSampledRows = 2 * io::kHeaderSearchRows;
+constexpr size_t kKeptSamples = 32;
 
-using Survey = std::shared_ptr<const std::vector<io::FoundTable>>;
+using Sample = std::shared_ptr<const std::vector<io::FoundTable>>;
 
 // Null if the host has a say in what the file holds.
-Survey survey_of(const Knowledge& knowledge, const Table& table) {
+Sample sample_of(const Knowledge& knowledge, const Table& table) {
   const FileOptions& options = table.options;
   std::string key = fmt::format("{}\n{}\n{}\n{}\n{}\n{}", table.path, options.sheet.value_or(""),
                                 options.path.value_or(""), options.separator.value_or(' '),
@@ -36,13 +36,13 @@ Survey survey_of(const Knowledge& knowledge, const Table& table) {
         std::filesystem::last_write_time(file.path, problem).time_since_epoch().count());
   }
   static std::mutex guard;
-  static std::map<std::string, Survey> kept;
+  static std::map<std::string, Sample> kept;
   const std::scoped_lock lock(guard);
   if (const auto known = kept.find(key); known != kept.end()) return known->second;
-  if (kept.size() >= kKeptSurveys) kept.clear();
-  Survey survey = std::make_shared<const std::vector<io::FoundTable>>(
-      io::survey(table.path, options, kSurveyedRows));
-  return kept[key] = std::move(survey);
+  if (kept.size() >= kKeptSamples) kept.clear();
+  Sample sample = std::make_shared<const std::vector<io::FoundTable>>(
+      io::sample_file(table.path, options, kSampledRows));
+  return kept[key] = std::move(sample);
 }
 
 void add_cell(DataColumn& column, std::string_view text) {
@@ -84,13 +84,13 @@ std::vector<DataColumn> columns_in(const io::FoundTable& found, const Table& tab
 std::vector<DataColumn> file_columns(const Knowledge& knowledge, const Table& table) {
   if (table.options.grid) return {{"$row"}, {"$column"}, {"$value"}};
   try {
-    const Survey survey = survey_of(knowledge, table);
-    if (!survey || survey->empty()) return {};
-    const auto picked = std::ranges::find_if(*survey, [&](const io::FoundTable& found) {
+    const Sample sample = sample_of(knowledge, table);
+    if (!sample || sample->empty()) return {};
+    const auto picked = std::ranges::find_if(*sample, [&](const io::FoundTable& found) {
       if (table.options.sheet) return found.options.sheet == table.options.sheet;
       return table.options.path ? found.options.path == table.options.path : !found.hidden;
     });
-    return columns_in(picked == survey->end() ? survey->front() : *picked, table);
+    return columns_in(picked == sample->end() ? sample->front() : *picked, table);
   } catch (const Error&) {
     return {};  // Evaluation reports it.
   }

@@ -6,7 +6,7 @@
 
 #include "compiler/check/types.h"
 #include "grammar/parser/lexer.h"
-#include "runtime/eval/check_text.h"
+#include "runtime/session/check_text.h"
 
 namespace tare::assist {
 namespace {

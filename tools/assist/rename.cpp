@@ -5,8 +5,8 @@
 #include <set>
 
 #include "grammar/parse.h"
-#include "runtime/init/names.h"
-#include "runtime/io/layout/header.h"
+#include "runtime/analysis/init/names.h"
+#include "runtime/tables/layout/header.h"
 #include "tools/assist/headers.h"
 #include "tools/assist/queries.h"
 #include "tools/assist/site.h"

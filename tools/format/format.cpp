@@ -5,8 +5,8 @@
 
 #include <utility>
 
-#include "grammar/limits.h"
-#include "grammar/wording.h"
+#include "support/diagnostics/limits.h"
+#include "support/text/wording.h"
 #include "tools/format/layout.h"
 #include "tools/format/reading.h"
 

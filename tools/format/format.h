@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
-#include "grammar/diagnostic.h"
-#include "grammar/source.h"
+#include "support/diagnostics/diagnostic.h"
+#include "support/diagnostics/source.h"
 
 namespace tare {
 

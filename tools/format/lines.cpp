@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "grammar/wording.h"
+#include "support/text/wording.h"
 #include "tools/format/reading.h"
 
 namespace tare::format {

@@ -6,10 +6,10 @@
 #include <string_view>
 #include <vector>
 
-#include "grammar/diagnostic.h"
+#include "support/diagnostics/diagnostic.h"
 #include "grammar/parser/node.h"
 #include "grammar/parser/token_writer.h"
-#include "grammar/source.h"
+#include "support/diagnostics/source.h"
 
 namespace tare::format {
 

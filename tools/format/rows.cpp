@@ -6,7 +6,7 @@
 
 #include "grammar/parser/literals.h"
 #include "grammar/syntax.h"
-#include "grammar/wording.h"
+#include "support/text/wording.h"
 #include "tools/format/lines.h"
 
 namespace tare::format {

@@ -11,9 +11,9 @@
 #include <thread>
 #include <utility>
 
-#include "runtime/eval/evaluation.h"
-#include "runtime/eval/interrupt.h"
-#include "runtime/live/file_stamps.h"
+#include "runtime/session/evaluation.h"
+#include "runtime/engine/schedule/interrupt.h"
+#include "runtime/session/live/file_stamps.h"
 #include "tools/lsp/current_values.h"
 
 namespace tare::lsp {

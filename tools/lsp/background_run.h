@@ -6,7 +6,7 @@
 #include <string>
 
 #include "compiler/model/model.h"
-#include "runtime/base/file_access.h"
+#include "support/platform/file_access.h"
 #include "tools/lsp/findings.h"
 
 namespace tare::lsp {

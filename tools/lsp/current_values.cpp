@@ -7,9 +7,9 @@
 
 #include "compiler/model/build.h"
 #include "compiler/model/presentation.h"
-#include "compiler/model/value_text.h"
-#include "grammar/wording.h"
-#include "runtime/eval/evaluator.h"
+#include "support/values/value_text.h"
+#include "support/text/wording.h"
+#include "runtime/session/evaluator.h"
 
 namespace tare::lsp {
 namespace {

@@ -4,7 +4,7 @@
 #include <functional>
 #include <string>
 
-#include "runtime/eval/evaluation.h"
+#include "runtime/session/evaluation.h"
 
 namespace tare::lsp {
 

@@ -6,7 +6,7 @@
 #include <map>
 
 #include "grammar/parse.h"
-#include "runtime/io/data_place.h"
+#include "runtime/tables/data_place.h"
 #include "tools/lsp/requests.h"
 #include "tools/lsp/uri.h"
 

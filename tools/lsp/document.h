@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/live/file_stamps.h"
+#include "runtime/session/live/file_stamps.h"
 #include "tools/assist/assist.h"
 #include "tools/lsp/background_run.h"
 #include "tools/lsp/findings.h"

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <iterator>
 
-#include "grammar/wording.h"
+#include "support/text/wording.h"
 
 namespace tare::lsp {
 namespace {

@@ -6,7 +6,7 @@
 #include <map>
 #include <sstream>
 
-#include "grammar/limits.h"
+#include "support/diagnostics/limits.h"
 
 namespace tare::lsp {
 namespace {

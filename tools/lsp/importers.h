@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/base/file_access.h"
+#include "support/platform/file_access.h"
 
 namespace tare::lsp {
 

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "grammar/utf8.h"
+#include "support/text/utf8.h"
 
 namespace tare::lsp {
 namespace {

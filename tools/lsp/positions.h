@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "grammar/source.h"
+#include "support/diagnostics/source.h"
 
 namespace tare::lsp {
 

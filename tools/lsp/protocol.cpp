@@ -5,7 +5,7 @@
 #include <charconv>
 #include <limits>
 
-#include "grammar/utf8.h"
+#include "support/text/utf8.h"
 
 namespace tare::lsp {
 namespace {

@@ -1,7 +1,7 @@
 // The language server: talks to one editor over standard input and output.
 #pragma once
 
-#include "runtime/base/file_access.h"
+#include "support/platform/file_access.h"
 
 namespace tare::lsp {
 

@@ -1,6 +1,6 @@
 # The man page and the shell completions, written from the table of commands.
 add_executable(tare_manual main.cpp completions.cpp man_page.cpp)
-target_link_libraries(tare_manual PRIVATE tare_cli)
+target_link_libraries(tare_manual PRIVATE tare_command)
 tare_expose_folder(tare_manual tools/manual)
 target_compile_definitions(tare_manual PRIVATE TARE_VERSION="${PROJECT_VERSION}")
 

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "tools/cli/commands/commands.h"
-#include "tools/cli/options/usage_errors.h"
+#include "tools/command/commands/commands.h"
+#include "tools/command/options/usage_errors.h"
 #include "tools/manual/manual.h"
 
 namespace tare::manual {

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "tools/cli/commands/commands.h"
-#include "tools/cli/options/help.h"
+#include "tools/command/commands/commands.h"
+#include "tools/command/options/help.h"
 #include "tools/manual/manual.h"
 
 namespace tare::manual {

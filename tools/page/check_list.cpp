@@ -4,10 +4,10 @@
 #include <algorithm>
 
 #include "compiler/model/build.h"
-#include "runtime/eval/checks.h"
-#include "runtime/io/write_table.h"
-#include "runtime/records/fields.h"
-#include "runtime/records/reports.h"
+#include "runtime/session/checks.h"
+#include "runtime/tables/write_table.h"
+#include "runtime/analysis/records/fields.h"
+#include "runtime/analysis/records/reports.h"
 
 namespace tare::page {
 namespace {

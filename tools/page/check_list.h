@@ -4,8 +4,8 @@
 #include <map>
 #include <vector>
 
-#include "runtime/eval/evaluation.h"
-#include "runtime/eval/evaluator.h"
+#include "runtime/session/evaluation.h"
+#include "runtime/session/evaluator.h"
 #include "tools/page/state.h"
 
 namespace tare::page {

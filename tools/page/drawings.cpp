@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "compiler/model/value_text.h"
-#include "runtime/records/fields.h"
+#include "support/values/value_text.h"
+#include "runtime/analysis/records/fields.h"
 
 namespace tare::page {
 namespace {

@@ -1,9 +1,9 @@
 // Charts, fits and explanations as the page's scripts draw them.
 #pragma once
 
-#include "runtime/eval/fit_result.h"
-#include "runtime/explain/explain.h"
-#include "runtime/plot/plot.h"
+#include "runtime/session/fit_result.h"
+#include "runtime/analysis/explain/explain.h"
+#include "runtime/analysis/plot/plot.h"
 
 namespace tare::page {
 

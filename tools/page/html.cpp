@@ -3,7 +3,7 @@
 
 #include <fmt/format.h>
 
-#include "runtime/io/write_table.h"
+#include "runtime/tables/write_table.h"
 
 namespace tare::page {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "compiler/model/embedded_file.h"
+#include "support/platform/embedded_file.h"
 #include "tools/page/page.h"
 
 namespace tare {

@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <map>
 
-#include "runtime/eval/tables.h"
-#include "runtime/plot/plot.h"
-#include "runtime/records/fields.h"
+#include "runtime/session/tables.h"
+#include "runtime/analysis/plot/plot.h"
+#include "runtime/analysis/records/fields.h"
 
 namespace tare::page {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compiler/model/model.h"
-#include "runtime/eval/options.h"
+#include "runtime/engine/schedule/options.h"
 
 namespace tare::page {
 

@@ -6,9 +6,9 @@
 #include <optional>
 #include <utility>
 
-#include "runtime/explain/explain.h"
-#include "runtime/io/write_table.h"
-#include "runtime/live/live_evaluation.h"
+#include "runtime/analysis/explain/explain.h"
+#include "runtime/tables/write_table.h"
+#include "runtime/session/live/live_evaluation.h"
 #include "tools/page/drawings.h"
 #include "tools/page/html.h"
 #include "tools/page/request.h"

@@ -3,7 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "grammar/diagnostic.h"
+#include "support/diagnostics/diagnostic.h"
 
 namespace tare::page {
 namespace {

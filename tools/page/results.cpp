@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
-#include "runtime/io/write_table.h"
-#include "runtime/records/fields.h"
+#include "runtime/tables/write_table.h"
+#include "runtime/analysis/records/fields.h"
 #include "tools/page/drawings.h"
 #include "tools/page/layout.h"
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "runtime/eval/evaluation.h"
-#include "runtime/plot/plot.h"
+#include "runtime/session/evaluation.h"
+#include "runtime/analysis/plot/plot.h"
 #include "tools/page/check_list.h"
 #include "tools/page/state.h"
 #include "tools/page/table_rows.h"

@@ -9,13 +9,13 @@
 
 #include "compiler/model/build.h"
 #include "compiler/model/presentation.h"
-#include "compiler/model/value_text.h"
-#include "compiler/plan/layout.h"
-#include "runtime/eval/checks.h"
-#include "runtime/eval/faults.h"
-#include "runtime/eval/tables.h"
-#include "runtime/io/write_table.h"
-#include "runtime/records/fields.h"
+#include "support/values/value_text.h"
+#include "compiler/terms/layout.h"
+#include "runtime/session/checks.h"
+#include "runtime/session/faults.h"
+#include "runtime/session/tables.h"
+#include "runtime/tables/write_table.h"
+#include "runtime/analysis/records/fields.h"
 #include "tools/page/check_list.h"
 
 namespace tare::page {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "runtime/base/result_table.h"
-#include "runtime/eval/evaluator.h"
+#include "runtime/tables/result_table.h"
+#include "runtime/session/evaluator.h"
 #include "tools/page/state.h"
 
 namespace tare::page {

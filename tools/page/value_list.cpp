@@ -7,9 +7,9 @@
 
 #include "compiler/model/build.h"
 #include "compiler/model/presentation.h"
-#include "compiler/model/value_text.h"
-#include "runtime/eval/faults.h"
-#include "runtime/io/write_table.h"
+#include "support/values/value_text.h"
+#include "runtime/session/faults.h"
+#include "runtime/tables/write_table.h"
 
 namespace tare::page {
 namespace {

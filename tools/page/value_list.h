@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/eval/evaluator.h"
+#include "runtime/session/evaluator.h"
 #include "tools/page/state.h"
 
 namespace tare::page {

@@ -6,10 +6,10 @@
 #include <algorithm>
 #include <map>
 
-#include "runtime/eval/evaluation.h"
-#include "runtime/eval/evaluator.h"
-#include "runtime/eval/knobs.h"
-#include "runtime/eval/row_names.h"
+#include "runtime/session/evaluation.h"
+#include "runtime/session/evaluator.h"
+#include "runtime/session/knobs.h"
+#include "runtime/session/row_names.h"
 
 namespace tare::page {
 namespace {

@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "tools/http/http_module.h"
+#include "tools/serve/modules/http/http_module.h"
 
 namespace tare::serve {
 

@@ -10,9 +10,9 @@
 #include <thread>
 #include <utility>
 
-#include "grammar/diagnostic.h"
-#include "runtime/base/module.h"
-#include "runtime/live/live_evaluation.h"
+#include "support/diagnostics/diagnostic.h"
+#include "support/platform/module.h"
+#include "runtime/session/live/live_evaluation.h"
 #include "tools/serve/guards.h"
 
 namespace tare::serve {

@@ -5,7 +5,7 @@
 #include <limits>
 #include <utility>
 
-#include "runtime/io/cells/text.h"
+#include "support/text/strings.h"
 #include "tests/fuzz/targets/targets.h"
 
 namespace tare::fuzz {

@@ -8,8 +8,8 @@
 
 #include <string_view>
 
-#include "runtime/io/survey.h"
-#include "runtime/io/table_spec.h"
+#include "runtime/tables/sample.h"
+#include "runtime/tables/table_spec.h"
 
 namespace tare::fuzz {
 

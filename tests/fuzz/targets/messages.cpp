@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "runtime/io/cells/text.h"
+#include "support/text/strings.h"
 #include "tests/fuzz/targets/targets.h"
 
 namespace tare::fuzz {

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "grammar/diagnostic.h"
+#include "support/diagnostics/diagnostic.h"
 
 namespace tare::fuzz {
 

@@ -1,6 +1,6 @@
 // Parses, checks and formats a rule file.
 #include "compiler/check/check.h"
-#include "compiler/model/large_stack.h"
+#include "support/platform/large_stack.h"
 #include "grammar/parse.h"
 #include "tests/fuzz/targets/messages.h"
 #include "tests/fuzz/targets/targets.h"

@@ -1,4 +1,4 @@
-// Surveys a data file, then reads it as its first line declares.
+// Samples a data file, then reads it as its first line declares.
 #include <fmt/format.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -6,11 +6,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runtime/io/cells/text.h"
-#include "runtime/io/delimited/read_delimited.h"
-#include "runtime/io/read_table.h"
-#include "runtime/io/table/value_at.h"
-#include "runtime/io/write_table.h"
+#include "support/text/strings.h"
+#include "runtime/tables/delimited/read_delimited.h"
+#include "runtime/tables/read_table.h"
+#include "runtime/tables/table/value_at.h"
+#include "runtime/tables/write_table.h"
 #include "tests/fuzz/targets/declaration.h"
 #include "tests/fuzz/targets/messages.h"
 #include "tests/fuzz/targets/targets.h"
@@ -19,7 +19,7 @@
 namespace tare::fuzz {
 namespace {
 
-constexpr size_t kSurveyedRows = 20;
+constexpr size_t kSampledRows = 20;
 constexpr size_t kRowsShown = 1'000;
 
 // A file with no name on any disk, so that a crash leaves nothing behind.
@@ -31,9 +31,9 @@ std::string path_holding(std::string_view bytes) {
   return fmt::format("/proc/self/fd/{}", kFile);
 }
 
-std::vector<io::FoundTable> surveyed(const std::string& path, const FileOptions& options) {
+std::vector<io::FoundTable> sampled(const std::string& path, const FileOptions& options) {
   try {
-    return io::survey(path, options, kSurveyedRows);
+    return io::sample_file(path, options, kSampledRows);
   } catch (const Error& failure) {
     checked_messages(failure.diagnostics());
     return {};
@@ -71,7 +71,7 @@ class TableTrial {
       : name_("t." + ending), path_(path_holding(bytes)) {
     spec_.options = declared_options(line);
     if (!spec_.options.format) spec_.options.format = ending;
-    const std::vector<io::FoundTable> found = surveyed(path_, spec_.options);
+    const std::vector<io::FoundTable> found = sampled(path_, spec_.options);
     if (!found.empty() && !spec_.options.path) spec_.options.path = found.front().options.path;
     spec_.columns = declared_columns(line, found.empty() ? nullptr : &found.front());
     if (std::ranges::any_of(spec_.columns, &ColumnSpec::filters)) filter_ = keep_every_other_row;

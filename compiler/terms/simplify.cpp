@@ -1,0 +1,117 @@
+// Rewrites a term that is being made into a simpler one with the same bits.
+#include <algorithm>
+
+#include "compiler/kernel/meaning.h"
+#include "compiler/terms/graph.h"
+
+namespace tare::plan {
+namespace {
+
+using kernel::from_word;
+using kernel::Op;
+using kernel::to_word;
+
+template <class Result, class Operand>
+Word run(Result (*meaning)(Operand), Word a, Word /*b*/) {
+  return to_word(meaning(from_word<Operand>(a)));
+}
+
+template <class Result, class Operand>
+Word run(Result (*meaning)(Operand, Operand), Word a, Word b) {
+  return to_word(meaning(from_word<Operand>(a), from_word<Operand>(b)));
+}
+
+Word folded(Op op, Word a, Word b) {
+  switch (op) {
+#define TARE_FOLD(name, ...) \
+  case Op::name:             \
+    return run(kernel::meaning::name, a, b);
+    TARE_PURE_OPS(TARE_FOLD)
+#undef TARE_FOLD
+    default:
+      return 0;
+  }
+}
+
+bool is_number(Term term, double value) {
+  return term->is(Form::Constant) && term->number() == value;
+}
+
+bool are_opposites(Term a, Term b) {
+  return (a->is(Op::Not) && a->operands[0] == b) || (b->is(Op::Not) && b->operands[0] == a);
+}
+
+}  // namespace
+
+Term Graph::simplified(const Node& node) {
+  if (node.is(Form::Pure)) return simplified_pure(node);
+  if (node.is(Form::Select)) return simplified_select(node);
+  if (node.is(Form::Result) && node.operands[0]->is(Form::Call) &&
+      node.operands[0]->operands[0]->is_false()) {
+    return constant(node.kind, 0);
+  }
+  return nullptr;
+}
+
+Term Graph::simplified_pure(const Node& node) {
+  const auto op = static_cast<Op>(node.value);
+  const Term a = node.operands.front();
+  const Term b = node.operands.back();
+  if (a->is(Form::Constant) && b->is(Form::Constant)) {
+    return constant(node.kind, folded(op, a->value, b->value));
+  }
+  switch (op) {
+    case Op::And:
+    case Op::Or: {
+      const Word decisive = op == Op::Or ? 1 : 0;
+      if (a->is_constant(decisive) || b->is_constant(decisive) || are_opposites(a, b)) {
+        return constant(Kind::Bool, decisive);
+      }
+      if (a->is(Form::Constant)) return b;
+      return b->is(Form::Constant) || a == b ? a : nullptr;
+    }
+    case Op::Not:
+      return a->is(Op::Not) ? a->operands[0] : nullptr;
+    case Op::ToInt:
+      return a->is(Op::ToFloat) && a->operands[0]->is(Form::Variable) ? a->operands[0] : nullptr;
+    case Op::IsNan:
+      return a->bounds.may_be_nan ? nullptr : boolean(false);
+    case Op::Multiply:
+      if (is_number(a, 1)) return b;
+      [[fallthrough]];
+    case Op::Divide:
+      return is_number(b, 1) ? a : nullptr;
+    case Op::Floor:
+    case Op::Ceil:
+    case Op::Trunc:
+    case Op::RoundEven:
+      return a->bounds.whole ? a : nullptr;
+    case Op::IntAdd:
+      if (a->is_constant(0)) return b;
+      [[fallthrough]];
+    case Op::IntSubtract:
+      return b->is_constant(0) ? a : nullptr;
+    case Op::IntMultiply:
+      return b->is_constant(1) ? a : nullptr;
+    case Op::IntEqual:
+      return a == b ? boolean(true) : nullptr;
+    default:
+      return nullptr;
+  }
+}
+
+Term Graph::simplified_select(const Node& node) {
+  const Term condition = node.operands[0];
+  const Term then = node.operands[1];
+  const Term otherwise = node.operands[2];
+  if (condition->is_true() || then == otherwise) return then;
+  if (condition->is_false()) return otherwise;
+  if (condition->is(Op::Not)) return select(condition->operands[0], otherwise, then);
+  if (node.kind != Kind::Bool) return nullptr;
+  if (otherwise->is_false()) return both(condition, then);
+  if (then->is_true()) return either(condition, otherwise);
+  if (then->is_false()) return unless(otherwise, condition);
+  return otherwise->is_true() ? either(negation(condition), then) : nullptr;
+}
+
+}  // namespace tare::plan

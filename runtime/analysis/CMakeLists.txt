@@ -1,0 +1,5 @@
+foreach(question baseline columns explain init plot search sweep)
+  tare_layer(tare_${question} runtime/analysis/${question} LINKS tare_session)
+endforeach()
+tare_layer(tare_records runtime/analysis/records LINKS tare_explain tare_search)
+tare_layer(tare_diff runtime/analysis/diff LINKS tare_columns tare_records)

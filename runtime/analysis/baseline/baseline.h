@@ -1,0 +1,48 @@
+// The failures that a team has accepted for now, and how they excuse the results of checks.
+#pragma once
+
+#include <compare>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "support/values/value.h"
+#include "runtime/session/evaluation.h"
+
+namespace tare::baseline {
+
+// Holds no line and no value, so it survives edits to the rules and the data.
+struct KnownFailure {
+  std::string check;
+  std::vector<std::string> key;  // empty for a check without `for`
+
+  auto operator<=>(const KnownFailure&) const = default;
+};
+
+// A failure stands once for each row that it excuses, since a list may repeat an item.
+using Baseline = std::vector<KnownFailure>;
+
+// The checks, each with every one of its failures.
+std::vector<CheckResult> check_in_full(Evaluation& evaluation);
+
+// In sorted order. `checks` come from `check_in_full`.
+Baseline baseline_of(std::span<const CheckResult> checks);
+
+// One for each failing check whose rows can only be told apart by their order.
+Diagnostics keyless_warnings(const Model& model, std::span<const CheckResult> checks);
+
+struct Excused {
+  int64_t known = 0;
+  Baseline fixed;  // those that no longer fail
+};
+
+// Counts the known failures as waived, and leaves each check at most `limit` of its new ones.
+// `checks` come from `check_in_full`. Throws `Error` if a name could mean two of them.
+Excused excuse(std::span<CheckResult> checks, const Baseline& baseline, size_t limit);
+
+// As it is stored, and as `--format json` prints it.
+Record record_of(const KnownFailure& failure);
+
+}  // namespace tare::baseline

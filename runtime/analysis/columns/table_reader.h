@@ -1,0 +1,36 @@
+// Reads a table's results, or a share of its rows, as whole columns.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "compiler/plan/planner.h"
+#include "runtime/analysis/columns/cells.h"
+#include "runtime/session/evaluation.h"
+
+namespace tare::columnar {
+
+// Reading again with the same reader plans nothing. Both functions throw `Error`.
+class TableReader {
+ public:
+  // The named columns, or with no names all of them.
+  TableReader(const Model& model, std::string_view table, std::span<const std::string> names);
+
+  // The evaluation is of the same model. A grid's other rows are not worked out.
+  Columns read(Evaluation& evaluation, Share share = {}) const;
+
+ private:
+  void read_some(Evaluator& evaluator, size_t first_row, size_t count, Columns& columns,
+                 size_t place) const;
+
+  std::vector<ResultColumn> headings_;
+  ExprPtr row_count_;
+  plan::Query row_at_position_;
+  plan::Query cells_;
+  // For each column, which of the answer's arrays says that a cell is a fault.
+  std::vector<size_t> fault_arrays_;
+};
+
+}  // namespace tare::columnar

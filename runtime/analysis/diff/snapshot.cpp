@@ -1,0 +1,82 @@
+// Copies every value and cell out of an evaluation.
+#include "runtime/analysis/diff/snapshot.h"
+
+#include "compiler/model/build.h"
+#include "compiler/model/presentation.h"
+#include "support/diagnostics/limits.h"
+#include "runtime/analysis/columns/table_reader.h"
+#include "runtime/session/evaluator.h"
+
+namespace tare::diff {
+namespace {
+
+// Describing a failure costs far more than counting it.
+constexpr int64_t kMostFailuresCompared = 100'000;
+
+// With every failure where that is affordable, so that a new one shows among many old ones.
+std::vector<CheckResult> checks_to_compare(Evaluation& evaluation) {
+  std::vector<CheckResult> checks = evaluation.check();
+  int64_t failed = 0;
+  int64_t listed = 0;
+  for (const CheckResult& check : checks) {
+    failed += check.failed;
+    listed += std::ssize(check.failures);
+  }
+  if (listed == failed || failed > kMostFailuresCompared) return checks;
+  return evaluation.check(kMostFailuresCompared);
+}
+
+// In one pass, since a file may have thousands. The checks have ruled out faults.
+void read_values(Evaluator& evaluator, Snapshot& snapshot) {
+  const Model& model = evaluator.model();
+  plan::Query query{"values"};
+  for (int index = 0; index < std::ssize(model.params); ++index)
+    query.formulas.push_back(build::without_rows(model, build::param(model, index)));
+  for (int index = 0; index < std::ssize(model.lets); ++index) {
+    query.formulas.push_back(model.lets[index].type.runs == Runs::None
+                                 ? build::without_rows(model, build::let(model, index))
+                                 : build::none(Type::number().or_missing()));
+  }
+  if (query.formulas.empty()) return;
+  const std::vector<Answer> answers = evaluator.ask(query);
+  for (size_t at = 0; at < answers.size(); ++at) {
+    (at < model.params.size() ? snapshot.params : snapshot.lets)
+        .push_back(evaluator.decoded(answers[at], query.formulas[at]->type));
+  }
+}
+
+bool is_held(Evaluator& evaluator, int index) {
+  const Model& model = evaluator.model();
+  const Table& table = model.tables[index];
+  if (table.origin != Origin::Generated) return table.origin != Origin::Unfiltered;
+  const Value rows = evaluator.value_of(build::count(build::rows(model, index)), table.name);
+  return rows.as<double>() * static_cast<double>(table.columns.size()) <= limits::kComparedCells;
+}
+
+}  // namespace
+
+Snapshot take_snapshot(Evaluation& evaluation) {
+  Snapshot snapshot{.checks = checks_to_compare(evaluation)};
+  std::vector<bool> held;
+  evaluation.work([&](Evaluator& evaluator) {
+    snapshot.model = evaluator.shared_model();
+    read_values(evaluator, snapshot);
+    for (int index = 0; index < std::ssize(snapshot.model->tables); ++index)
+      held.push_back(is_held(evaluator, index));
+  });
+  for (const FitResult& fit : evaluation.fits()) {
+    for (const FittedParam& param : fit.params) {
+      if (!param.pinned) snapshot.fitted.insert(param.name);
+    }
+  }
+  const Model& model = *snapshot.model;
+  snapshot.tables.resize(held.size());
+  for (size_t at = 0; at < held.size(); ++at) {
+    if (held[at])
+      snapshot.tables[at] =
+          columnar::TableReader(model, model.tables[at].name, {}).read(evaluation);
+  }
+  return snapshot;
+}
+
+}  // namespace tare::diff

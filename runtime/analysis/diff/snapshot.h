@@ -1,0 +1,30 @@
+// Every result of an evaluation at one moment, which stays true whatever happens to its files.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "runtime/analysis/columns/cells.h"
+#include "runtime/session/evaluation.h"
+
+namespace tare::diff {
+
+struct Snapshot {
+  std::shared_ptr<const Model> model;
+  // These are in the model's order. A `let` that holds the runs of a sim is missing.
+  std::vector<Value> params;
+  std::vector<Value> lets;
+  // Nothing for a table that has no name in the rules, or a generated one that is too large.
+  std::vector<std::optional<columnar::Columns>> tables;
+  std::vector<CheckResult> checks;
+  std::set<std::string> fitted;  // the params that a fit found
+};
+
+// Works everything out. Throws `Error` where `Evaluation::check` would.
+Snapshot take_snapshot(Evaluation& evaluation);
+
+}  // namespace tare::diff

@@ -1,0 +1,206 @@
+// Finds the inputs that a value reads, and moves each by one step to see what it is worth.
+#include "runtime/analysis/explain/explain.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <deque>
+#include <set>
+
+#include "compiler/model/build.h"
+#include "support/values/tolerance.h"
+#include "support/values/value_text.h"
+#include "support/text/wording.h"
+#include "runtime/session/evaluation.h"
+#include "runtime/session/knobs.h"
+#include "runtime/analysis/explain/tree.h"
+
+namespace tare {
+namespace {
+
+constexpr size_t kMostInputs = 200;
+constexpr size_t kMostVisits = 20'000;
+constexpr double kPercentagePoint = 0.01;
+
+// What is explained. A cell's row is found anew each time, since a knob can load its table again.
+class Subject {
+ public:
+  Subject(Evaluator& evaluator, std::string_view name) : evaluator_(evaluator) {
+    const Model& model = evaluator.model();
+    const auto let = std::ranges::find(model.lets, name, &Definition::name);
+    if (name.find('.') != std::string_view::npos) {
+      cell_ = parse_cell(model, name);
+      formula_ = build::column(model, model.tables[cell_->column.table].self, cell_->column.column);
+    } else if (let != model.lets.end()) {
+      formula_ = build::let(model, static_cast<int>(let - model.lets.begin()));
+    } else if (const int param = model.param_named(name); param >= 0) {
+      formula_ = build::param(model, param);
+    } else {
+      throw unknown_name(model, name);
+    }
+    if (formula_->type.runs != Runs::None) {
+      throw Error(error(fmt::format("`{}` is a list of runs, so it has no one value", name))
+                      .suggest("explain something worked out from it, such as its `mean`"));
+    }
+  }
+
+  Part part() const {
+    if (!cell_) return {formula_};
+    return {formula_,
+            {{formula_->operands[0], {evaluator_.row_with_key(cell_->column.table, cell_->key)}}}};
+  }
+
+  Value value() const { return evaluator_.value_of(formula_, kExplainStage, part().bindings); }
+
+ private:
+  static Error unknown_name(const Model& model, std::string_view name) {
+    std::vector<std::string> names = model.param_names();
+    for (const Definition& let : model.lets) names.push_back(let.name);
+    const auto nearest = nearest_name(name, names);
+    return Error(
+        error(fmt::format("there is no `let` or param `{}`", name))
+            .suggest(nearest ? fmt::format("did you mean `{}`?", *nearest)
+                             : "for a cell, give the table, the row's key and the column, as in "
+                               "`units.footman.hp`"));
+  }
+
+  Evaluator& evaluator_;
+  std::optional<CellName> cell_;
+  ExprPtr formula_;
+};
+
+struct FoundInput {
+  std::string name;
+  bool is_read = true;  // otherwise it is in a row that a sim may never come to
+};
+
+struct FoundInputs {
+  std::vector<FoundInput> found;
+  bool cut_short = false;
+};
+
+bool has_steps(const Type& type) { return type.is(TypeKind::Number) || type.is(TypeKind::Dice); }
+
+// Empty unless the part is a knob that can move by a step.
+std::string knob_name(const Model& model, FormulaWalk& walk, const Part& part) {
+  if (!has_steps(part.formula->type)) return {};
+  if (part.formula->op == Op::Param) return model.params[part.formula->index].name;
+  const auto cell = walk.cell_of(part);
+  return cell && model[cell->column].is_input() && !model[cell->column].key ? walk.name_of(*cell)
+                                                                            : "";
+}
+
+// The nearest come first, so that they are the ones tried when there are too many.
+FoundInputs inputs_of(Evaluator& evaluator, const Part& root) {
+  FormulaWalk walk(evaluator, kMostInputs);
+  FoundInputs inputs;
+  std::set<FormulaWalk::Identity> seen;
+  std::deque<Part> waiting{root};
+  std::deque<Part> possible;
+  for (bool is_read = true; !waiting.empty(); is_read = false) {
+    for (; !waiting.empty(); waiting.pop_front()) {
+      const Part& part = waiting.front();
+      if (!seen.insert(walk.identity_of(part)).second) continue;
+      std::string name = knob_name(evaluator.model(), walk, part);
+      if (!name.empty() && std::ranges::count(inputs.found, name, &FoundInput::name) == 0) {
+        if (inputs.found.size() == kMostInputs) return {std::move(inputs.found), true};
+        inputs.found.push_back({std::move(name), is_read});
+      }
+      if (seen.size() + waiting.size() > kMostVisits) {
+        inputs.cut_short = true;
+        continue;
+      }
+      Parts parts = walk.parts_of(part);
+      inputs.cut_short = inputs.cut_short || parts.cut_short;
+      std::ranges::move(parts.found, std::back_inserter(waiting));
+      std::ranges::move(parts.possible, std::back_inserter(possible));
+    }
+    waiting.swap(possible);
+  }
+  return inputs;
+}
+
+Value stepped(const Value& value, double step) {
+  if (value.is<double>()) return value.as<double>() + step;
+  Dice dice = value.as<Dice>();
+  dice.bonus += step;
+  return dice;
+}
+
+// Missing if the subject cannot be worked out with that value. The knob is put back either way.
+Value value_with(Evaluator& evaluator, const Subject& subject, const Knob& knob, const Value& today,
+                 const Value& tried) {
+  const bool was_set = knob.param >= 0 || evaluator.is_set(knob.cell);
+  Value result;
+  try {
+    evaluator.set(knob, tried);
+    result = subject.value();
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const Error&) {
+    result = Missing{};
+  }
+  // A `unit`'s cell must follow its formula again, unless it was set before.
+  if (was_set) {
+    evaluator.set(knob, today);
+  } else {
+    evaluator.unset_cell(knob.cell.column, knob.cell.key);
+  }
+  return result;
+}
+
+// None for a blank cell.
+std::optional<Marginal> marginal_of(Evaluator& evaluator, const Subject& subject, double before,
+                                    const std::string& name) {
+  const Model& model = evaluator.model();
+  const Knob knob = parse_knob(model, name);
+  const bool is_param = knob.param >= 0;
+  const Type& type = is_param ? model.params[knob.param].type : model[knob.cell.column].type;
+  const KnobOptions& options =
+      is_param ? model.params[knob.param].knob : model[knob.cell.column].knob;
+  Marginal marginal{name, evaluator.knob_value(knob),
+                    options.step.value_or(type.flavor == Flavor::Percent ? kPercentagePoint : 1),
+                    type.format()};
+  if (marginal.today.is<Missing>()) return {};
+  const Value after =
+      value_with(evaluator, subject, knob, marginal.today, stepped(marginal.today, marginal.step));
+  if (after.is<double>())
+    marginal.change = nearly_equal(after.as<double>(), before) ? 0 : after.as<double>() - before;
+  return marginal;
+}
+
+}  // namespace
+
+List marginal_texts(const Marginal& marginal, const Format& explained) {
+  const auto with_sign = [](double change, Format format) {
+    format.decimals.reset();
+    return (change > 0 ? "+" : "") + show_value(change, format);
+  };
+  return {marginal.knob, show_value(marginal.today, marginal.format),
+          with_sign(marginal.step, marginal.format),
+          marginal.change ? with_sign(*marginal.change, explained) : "no answer"};
+}
+
+Explanation explain(Evaluation& evaluation, std::string_view name) {
+  Explanation result;
+  evaluation.work([&](Evaluator& evaluator) {
+    evaluator.hold_fits();
+    const Subject subject(evaluator, name);
+    result.tree = tree_of(evaluator, subject.part(), std::string(name));
+    if (!result.tree.value.is<double>()) return;
+    const FoundInputs inputs = inputs_of(evaluator, subject.part());
+    result.has_untried_inputs = inputs.cut_short;
+    for (const FoundInput& input : inputs.found) {
+      auto marginal = marginal_of(evaluator, subject, result.tree.value.as<double>(), input.name);
+      if (marginal && (input.is_read || marginal->change != 0))
+        result.marginals.push_back(std::move(*marginal));
+    }
+  });
+  std::ranges::stable_sort(result.marginals, std::greater(), [](const Marginal& marginal) {
+    return marginal.change ? std::fabs(*marginal.change) : -1;
+  });
+  return result;
+}
+
+}  // namespace tare

@@ -1,0 +1,12 @@
+// A formula as a tree of the parts that a person wrote, each with its value.
+#pragma once
+
+#include "runtime/analysis/explain/explain.h"
+#include "runtime/analysis/explain/walk.h"
+
+namespace tare {
+
+// Throws `Error` if `root` is a fault.
+ExplainedPart tree_of(Evaluator& evaluator, const Part& root, std::string name);
+
+}  // namespace tare

@@ -1,0 +1,11 @@
+// Diagnostics as records, for a host that shows them in its own way.
+#pragma once
+
+#include "support/values/value.h"
+#include "support/diagnostics/diagnostic.h"
+
+namespace tare::records {
+
+List diagnostics_list(const Diagnostics& diagnostics);
+
+}  // namespace tare::records

@@ -1,0 +1,19 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(libtare SHARED ${sources})
+add_library(tare::tare ALIAS libtare)
+# The layers are linked into it, so a host links nothing else and sees only `tare_*`.
+tare_export_own_names(libtare)
+set_target_properties(libtare PROPERTIES
+  OUTPUT_NAME tare EXPORT_NAME tare VERSION ${PROJECT_VERSION} SOVERSION 0
+  DEFINE_SYMBOL "")
+target_include_directories(libtare PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+target_precompile_headers(libtare REUSE_FROM tare_common_headers)
+set_source_files_properties(version.cpp PROPERTIES
+  COMPILE_DEFINITIONS TARE_VERSION="${PROJECT_VERSION}")
+
+tare_expose_folder(libtare runtime/embed/c PRIVATE)
+target_link_libraries(libtare PRIVATE tare_arrow tare_function tare_session tare_records tare_sweep)
+if(TARGET tare_jit)
+  add_dependencies(libtare tare_jit)
+endif()

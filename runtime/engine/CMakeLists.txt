@@ -1,0 +1,7 @@
+tare_layer(tare_engine runtime/engine/core LINKS tare_kernel tare_platform)
+add_subdirectory(routines)
+add_subdirectory(interpreter)
+add_subdirectory(jit)
+add_subdirectory(least_squares)
+tare_layer(tare_storage runtime/engine/storage LINKS tare_tables tare_terms tare_routines)
+tare_layer(tare_schedule runtime/engine/schedule LINKS tare_plan tare_interpreter tare_routines)

@@ -1,0 +1,27 @@
+// The routines that tell which items have the same key.
+#pragma once
+
+#include <span>
+
+#include "runtime/engine/routines/lane.h"
+
+namespace tare::routines {
+
+void make_dictionary(const Lane& lane);
+void find_groups(RoutineContext& context, const RoutineBatch& batch);
+void distinct(const Lane& lane);
+
+// The same dictionary for use outside kernels, over keys of one word that are all different.
+class KeyPositions {
+ public:
+  explicit KeyPositions(std::span<const Word> keys);
+
+  // Replaces each key by its position, or by -1.
+  void find(std::span<Word> keys) const;
+
+ private:
+  Arena memory_;
+  const void* dictionary_;
+};
+
+}  // namespace tare::routines

@@ -1,0 +1,77 @@
+// Finds where a running total of weights reaches a share of the whole.
+#include "runtime/engine/routines/weights.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "support/values/tolerance.h"
+
+namespace tare::routines {
+namespace {
+
+constexpr double kNoPosition = std::numeric_limits<double>::quiet_NaN();
+
+struct Weighted {
+  double value;
+  double weight;
+};
+
+double position_at(std::span<const double> weights, double share) {
+  const std::optional<double> total = total_weight(weights);
+  if (!total || std::isnan(share)) return kNoPosition;
+  double running = 0;
+  size_t position = 0;
+  for (size_t at = 0; at < weights.size(); ++at) {
+    if (weights[at] == 0) continue;
+    position = at + 1;
+    running += weights[at];
+    if (running > share * *total) break;
+  }
+  return static_cast<double>(position);
+}
+
+double percentile_of(std::span<const Weighted> items, double fraction) {
+  if (std::isnan(fraction) || clearly_less(fraction, 0) || clearly_less(1, fraction)) {
+    return kNoPosition;
+  }
+  std::vector<Weighted> sorted;
+  for (const Weighted& item : items) {
+    if (std::isnan(item.value) || std::isnan(item.weight)) return kNoPosition;
+    if (item.weight > 0) sorted.push_back(item);
+  }
+  if (sorted.empty()) return kNoPosition;
+  std::ranges::stable_sort(sorted, {}, &Weighted::value);
+  // However unlikely the greatest value is, nothing less reaches the whole.
+  if (fraction >= 1) return sorted.back().value;
+  double total = 0;
+  for (const Weighted& item : sorted) total += item.weight;
+  double running = 0;
+  for (const Weighted& item : sorted) {
+    running += item.weight;
+    if (!clearly_less(running / total, fraction)) return item.value;
+  }
+  return sorted.back().value;
+}
+
+}  // namespace
+
+std::optional<double> total_weight(std::span<const double> weights) {
+  double total = 0;
+  for (const double weight : weights) {
+    if (weight < 0) return std::nullopt;
+    total += weight;
+  }
+  if (total == 0 || !std::isfinite(total)) return std::nullopt;
+  return total;
+}
+
+void pick_position(const Lane& lane) {
+  lane.give_number(position_at(lane.list<double>(0), lane.number(2)));
+}
+
+void weighted_percentile(const Lane& lane) {
+  lane.give_number(percentile_of(lane.list<Weighted>(0), lane.number(2)));
+}
+
+}  // namespace tare::routines

@@ -1,0 +1,371 @@
+// Counts each check's rows without storing any, and looks closer only at the first failures.
+#include "runtime/session/checks.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "compiler/model/build.h"
+#include "compiler/model/plot.h"
+#include "compiler/model/presentation.h"
+#include "support/values/value_text.h"
+#include "compiler/terms/layout.h"
+#include "support/text/wording.h"
+#include "runtime/session/check_nearest.h"
+#include "runtime/session/check_operands.h"
+#include "runtime/session/faults.h"
+#include "runtime/session/row_names.h"
+
+namespace tare {
+namespace {
+
+// A check's counts, in order; one for each waiver follows.
+enum Count : uint8_t { kRows, kSkipped, kBroken, kFailed, kVacant, kFirstWaiver };
+// A failure's details, in order; one for each operand follows.
+enum Detail : uint8_t { kKey, kRowName, kElseText, kFirstOperand };
+
+ExprPtr count_where(const std::vector<Clause>& clauses, ExprPtr filter) {
+  return build::count(
+      build::each(build::narrowed(clauses, std::move(filter)), build::boolean(true)));
+}
+
+// A fault if any cell of the table is one.
+ExprPtr every_cell(const Model& model, int table) {
+  const Clause rows = build::over_rows(model, table);
+  std::vector<ExprPtr> cells;
+  const std::vector<Column>& columns = model.tables[table].columns;
+  for (int index = 0; index < std::ssize(columns); ++index) {
+    if (columns[index].type.runs == Runs::None &&
+        (columns[index].formula || !columns[index].unit_cells.empty()))
+      cells.push_back(build::column(model, rows.variable, index));
+  }
+  if (cells.empty()) return build::count(rows.source);
+  std::vector<std::string> names(cells.size());
+  return build::count(build::each({&rows, 1}, build::record(std::move(names), std::move(cells))));
+}
+
+bool simulates(const std::vector<Clause>& clauses) {
+  return std::ranges::any_of(clauses, [](const Clause& clause) {
+    return clause.source->simulates || clause.filter->simulates;
+  });
+}
+
+bool simulates(const Model& model) {
+  const auto has_sim = [](const auto& part) { return part.formula && part.formula->simulates; };
+  return std::ranges::any_of(model.lets, has_sim) ||
+         std::ranges::any_of(model.tables, [&](const Table& table) {
+           return std::ranges::any_of(table.columns, has_sim) || simulates(table.clauses);
+         });
+}
+
+// Whether the condition holds only because its `all` had nothing to test. Null if it never can.
+ExprPtr vacancy_of(const Model& model, const Expr& condition) {
+  switch (condition.op) {
+    case Op::Named:
+    case Op::Convert:
+      return vacancy_of(model, condition[0]);
+    case Op::Let:
+      return vacancy_of(model, *model.lets[condition.index].formula);
+    case Op::And: {
+      const ExprPtr left = vacancy_of(model, condition[0]);
+      const ExprPtr right = vacancy_of(model, condition[1]);
+      return left && right ? build::both(left, right) : nullptr;
+    }
+    case Op::All:
+      return build::test(Op::Equal, {build::count(condition.operands[0]), build::number(0)});
+    default:
+      return nullptr;
+  }
+}
+
+ExprPtr too_close(ExprPtr condition) {
+  return make(Op::TooClose, Type::boolean(), {}, {std::move(condition)});
+}
+
+// The one row that a check's failure is about, if there is one.
+const Expr* subject_row(const Check& check) {
+  const Expr* variable = check.clauses.size() == 1 ? check.clauses.front().variable.get() : nullptr;
+  return variable != nullptr && variable->type.is(TypeKind::Row) && !variable->type.optional
+             ? variable
+             : nullptr;
+}
+
+Diagnostic idle_waiver(const Check& check, const Waiver& waiver) {
+  return warning(waiver.key ? fmt::format("the exception for `{}` in \"{}\" excuses nothing",
+                                          *waiver.key, check.name)
+                            : fmt::format("an exception in \"{}\" excuses nothing", check.name))
+      .at(waiver.span)
+      .suggest(waiver.key ? "no row with this key fails; remove the exception, or mend its spelling"
+                          : "no row that it covers fails; remove it if it is no longer needed");
+}
+
+struct RowTests {
+  std::vector<Clause> clauses;
+  ExprPtr known;
+  ExprPtr broken;
+  ExprPtr failed;  // broken, and not excused
+};
+
+RowTests row_tests_of(const Check& check) {
+  std::vector<Clause> clauses = check.clauses;
+  if (clauses.empty()) clauses.push_back(build::once());
+  // A row whose `where` is missing is not left out: it is counted as skipped.
+  const ExprPtr known = build::keep_unknown_rows(clauses);
+  const ExprPtr broken =
+      build::both(known, build::negation(build::fallback(check.condition, build::boolean(true))));
+  ExprPtr failed = broken;
+  for (const Waiver& waiver : check.waivers)
+    failed = build::both(failed, build::negation(waiver.applies));
+  return {std::move(clauses), known, broken, failed};
+}
+
+// Marks each row that `row` stands for in a failure.
+void mark_rows(Evaluator& evaluator, const std::vector<Clause>& failing, const ExprPtr& row,
+               RowMark& mark) {
+  const ExprPtr position =
+      build::fallback(build::arithmetic(Op::Position, {row}), build::number(0));
+  const std::vector<Word> list = evaluator.words_of(
+      build::each(failing, position), fmt::format("rows that fail \"{}\"", mark.check));
+  for (const Word word : std::span(address_in(list[0]), list[1])) {
+    const auto number = static_cast<size_t>(number_in(word));
+    if (number > mark.rows.size()) mark.rows.resize(number);
+    if (number > 0) mark.rows[number - 1] = true;
+  }
+}
+
+}  // namespace
+
+std::vector<Clause> failing_clauses(const Check& check) {
+  const RowTests tests = row_tests_of(check);
+  return build::narrowed(tests.clauses, tests.failed);
+}
+
+std::string CheckFailure::message() const {
+  if (!else_text.empty()) return else_text;
+  std::string text;
+  for (const Operand& operand : operands)
+    text += fmt::format("{}{} = {}", text.empty() ? "" : ", ", operand.formula, operand.value);
+  return text;
+}
+
+Checks::Checks(const Model& model)
+    : model_(model), counts_{.name = "checks", .reads_every_cell = true} {
+  for (int table = 0; table < std::ssize(model.tables); ++table) {
+    if (model.tables[table].origin != Origin::Unfiltered)
+      counts_.formulas.push_back(every_cell(model, table));
+  }
+  for (int let = 0; let < std::ssize(model.lets); ++let) {
+    if (model.lets[let].type.runs == Runs::None)
+      counts_.formulas.push_back(fault_test(build::let(model, let)));
+  }
+  for (const auto& plot : model.plots) counts_.formulas.push_back(build::count(plot->records));
+  const bool samples = simulates(model);
+  for (const Check& check : model.checks)
+    add_check(check, samples || check.condition->simulates || simulates(check.clauses));
+}
+
+void Checks::add_check(const Check& check, bool samples) {
+  const auto [clauses, known, broken, failed] = row_tests_of(check);
+
+  Questions& questions =
+      questions_.emplace_back(Questions{build::narrowed(clauses, failed), counts_.formulas.size()});
+  std::vector<ExprPtr>& counts = counts_.formulas;
+  counts.push_back(count_where(clauses, build::boolean(true)));
+  const bool may_skip = !build::is_true(*known) || check.condition->type.optional;
+  counts.push_back(may_skip ? count_where(clauses, build::negation(build::both(
+                                                       known, build::present(check.condition))))
+                            : build::number(0));
+  counts.push_back(count_where(clauses, broken));
+  counts.push_back(check.waivers.empty() ? counts.back() : count_where(clauses, failed));
+  const ExprPtr vacant = vacancy_of(model_, *check.condition);
+  counts.push_back(vacant ? count_where(clauses, build::both(known, vacant)) : build::number(0));
+  for (const Waiver& waiver : check.waivers)
+    counts.push_back(count_where(clauses, build::both(broken, waiver.applies)));
+
+  if (samples) {
+    questions.too_close = questions.failing;
+    ExprPtr& fails = questions.too_close.back().filter;
+    fails = too_close(fails);
+  }
+
+  plan::Query& details = questions.details;
+  details.name = fmt::format("failures of \"{}\"", check.name);
+  for (const Clause& clause : clauses) details.variables.push_back(clause.variable);
+  const ExprPtr name =
+      subject_row(check) != nullptr ? name_column(model_, clauses.front().variable) : nullptr;
+  details.formulas = {build::joined_key(model_, check.clauses), name ? name : build::text(""),
+                      check.message ? check.message : build::text("")};
+  for (const CheckOperand& operand : operands_of(check.condition)) {
+    details.formulas.push_back(build::without_rows(model_, operand.value));
+    questions.operand_names.push_back(operand.name);
+  }
+  questions.range_test = range_test_of(check.condition);
+  if (questions.range_test)
+    std::ranges::copy(questions.range_test->operands, std::back_inserter(details.formulas));
+  questions.first_key_part = details.formulas.size();
+  for (const Clause& clause : check.clauses) {
+    for (const ExprPtr& part : build::key_parts(model_, clause.variable))
+      details.formulas.push_back(
+          build::fallback(build::key_text(model_, part), build::text("none")));
+  }
+}
+
+std::vector<CheckResult> Checks::run(Evaluator& evaluator, size_t limit) {
+  evaluator.inputs().load_all_tables();
+  evaluator.run_fits();
+  for (int param = 0; param < std::ssize(model_.params); ++param) evaluator.inputs().param(param);
+  const std::vector<Answer> counts = evaluator.ask(counts_);
+  for (size_t at = 0; at < counts.size(); ++at) {
+    if (counts[at].fault) throw Error(explain_fault(evaluator, counts_.formulas[at], {}));
+  }
+  std::vector<CheckResult> results;
+  for (const Check& check : model_.checks) {
+    Questions& questions = questions_[results.size()];
+    CheckResult& result = results.emplace_back(result_of(check, questions, counts));
+    if (result.failed > 0 && limit > 0)
+      result.failures = failures_of(evaluator, check, questions, limit);
+    if (!questions.too_close.empty() && limit > 0)
+      warn_if_too_close(evaluator, check, questions, result);
+  }
+  return results;
+}
+
+void Checks::warn_if_too_close(Evaluator& evaluator, const Check& check, const Questions& questions,
+                               CheckResult& result) const {
+  const ExprPtr keys = build::each(questions.too_close, build::joined_key(model_, check.clauses));
+  const std::string stage = fmt::format("margins of \"{}\"", check.name);
+  const Value found = evaluator.value_of(keys, stage);
+  std::vector<std::string> names;
+  if (found.is<List>()) {
+    for (const Value& key : found.as<List>()) names.push_back(key.as<std::string>());
+  }
+  if (names.empty()) {
+    if (check.clauses.empty()) return;
+    // Other luck could still supply a row that fails, through the `where` of a table or a list.
+    const ExprPtr passes = build::test(
+        Op::Equal,
+        {build::count(build::each(questions.failing, build::boolean(true))), build::number(0)});
+    if (!evaluator.value_of(too_close(passes), stage).as<bool>()) return;
+  }
+  constexpr size_t kKeysListed = 5;
+  const std::string subject =
+      check.clauses.empty() || names.empty() ? "" : " for " + list_names(names, "and", kKeysListed);
+  result.warnings.push_back(warning(fmt::format("\"{}\" is too close to call{}: it passes or fails "
+                                                "by less than the margin of its trials",
+                                                check.name, subject))
+                                .at(check.condition->span)
+                                .suggest("run more trials (four times as many halve the margin), "
+                                         "or use `outcomes` for the exact answer"));
+}
+
+std::vector<RowMark> Checks::marks(Evaluator& evaluator, int table) const {
+  std::vector<RowMark> marks;
+  for (size_t at = 0; at < model_.checks.size(); ++at) {
+    const Check& check = model_.checks[at];
+    RowMark mark{check.name, check.warn};
+    bool is_about_table = false;
+    for (const Clause& clause : check.clauses) {
+      if (!clause.variable->type.is(TypeKind::Row) || clause.variable->type.table != table)
+        continue;
+      is_about_table = true;
+      mark_rows(evaluator, questions_[at].failing, clause.variable, mark);
+    }
+    if (is_about_table) marks.push_back(std::move(mark));
+  }
+  return marks;
+}
+
+CheckResult Checks::result_of(const Check& check, const Questions& questions,
+                              const std::vector<Answer>& counts) const {
+  const auto count = [&](size_t which) {
+    const Answer& answer = counts[questions.first_count + which];
+    const bool is_missing = answer.words.size() > 1 && answer.words[1] != 0;
+    return is_missing ? 0 : static_cast<int64_t>(number_in(answer.words[0]));
+  };
+  CheckResult result{.name = check.name,
+                     .warn = check.warn,
+                     .span = check.span,
+                     .condition = check.condition->span,
+                     .has_rows = !check.clauses.empty(),
+                     .rows = count(kRows),
+                     .failed = count(kFailed),
+                     .waived = count(kBroken) - count(kFailed),
+                     .skipped = count(kSkipped)};
+  if (result.failed > 0) result.status = CheckStatus::Failed;
+  if (result.rows == result.skipped + count(kVacant)) {
+    result.status = CheckStatus::Empty;
+    const char* reason = "its list is empty, or its `where` leaves out every row";
+    if (count(kVacant) > 0) {
+      reason =
+          "the list in its `all` is empty, or holds only missing values; `??` supplies a value";
+    } else if (result.rows > 0) {
+      reason = "its condition is missing wherever it was tried; `??` supplies a value";
+    }
+    result.warnings.push_back(
+        warning(fmt::format("\"{}\" checked nothing", check.name)).at(check.span).suggest(reason));
+  }
+  for (size_t waiver = 0; waiver < check.waivers.size(); ++waiver) {
+    if (count(kFirstWaiver + waiver) == 0)
+      result.warnings.push_back(idle_waiver(check, check.waivers[waiver]));
+  }
+  return result;
+}
+
+std::vector<CheckFailure> Checks::failures_of(Evaluator& evaluator, const Check& check,
+                                              Questions& questions, size_t limit) const {
+  const plan::Query& details = questions.details;
+  const auto most =
+      static_cast<int64_t>(std::min<size_t>(limit, std::numeric_limits<int64_t>::max()));
+  if (!questions.failures || questions.failures->index != most) {
+    const ExprPtr variables =
+        build::record(std::vector<std::string>(details.variables.size()), details.variables);
+    questions.failures = build::first(build::each(questions.failing, variables), most);
+  }
+  const std::vector<Word> list = evaluator.words_of(questions.failures, details.name);
+  const size_t stride = plan::word_kinds(questions.failures->type.item()).size();
+  const std::vector<Word> values(address_in(list[0]), address_in(list[0]) + (list[1] * stride));
+  const std::vector<Answer> answers = evaluator.ask_each(details, values, list[1]);
+
+  const std::vector<double> written = numbers_written_in(*check.condition);
+  std::vector<CheckFailure> failures(list[1]);
+  for (size_t at = 0; at < failures.size(); ++at) {
+    const std::span<const Answer> own = std::span(answers).subspan(at * details.formulas.size());
+    const auto value = [&](size_t detail) {
+      return evaluator.decoded(own[detail], details.formulas[detail]->type);
+    };
+    const auto text = [&](size_t detail) {
+      return value(detail).is<Missing>() ? "" : show_value(value(detail), {});
+    };
+    if (own[kElseText].fault)
+      throw Error(explain_fault(evaluator, check.message,
+                                bindings_of(details.variables, &values[at * stride])));
+    CheckFailure& failure = failures[at];
+    failure = {.key = text(kKey), .row_name = text(kRowName), .else_text = text(kElseText)};
+    for (size_t part = questions.first_key_part; part < details.formulas.size(); ++part)
+      failure.key_parts.push_back(text(part));
+    if (const Expr* row = subject_row(check))
+      failure.place = place_of_row(evaluator, row->type.table, values[at * stride]);
+    const size_t operands_end = kFirstOperand + questions.operand_names.size();
+    if (questions.range_test)
+      failure.nearest = nearest_passing(model_, *questions.range_test, own.subspan(operands_end));
+    const auto is_number = [&](size_t detail) {
+      return !own[detail].fault && value(detail).is<double>();
+    };
+    std::vector<double> compared = written;
+    for (size_t detail = kFirstOperand; detail < operands_end; ++detail) {
+      if (is_number(detail)) compared.push_back(number_in(own[detail].words[0]));
+    }
+    for (size_t detail = kFirstOperand; detail < operands_end; ++detail) {
+      // It may lie in a branch that this row did not take.
+      if (own[detail].fault) continue;
+      const Type& type = details.formulas[detail]->type;
+      failure.operands.push_back({questions.operand_names[detail - kFirstOperand],
+                                  is_number(detail)
+                                      ? shown_apart(number_in(own[detail].words[0]), type, compared)
+                                      : show_value(value(detail), type.format())});
+    }
+  }
+  return failures;
+}
+
+}  // namespace tare

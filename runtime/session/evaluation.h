@@ -1,0 +1,112 @@
+// A model with its data and its knobs: the one door through which tools get results.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "runtime/tables/result_table.h"
+#include "runtime/tables/row_mark.h"
+#include "runtime/session/check_result.h"
+#include "runtime/session/fit_result.h"
+#include "runtime/engine/schedule/options.h"
+
+namespace tare {
+
+struct Model;
+struct Formula;
+class Checks;
+class Evaluator;
+class HostTable;
+
+// Both throw `Error` with every mistake. Neither opens a data file.
+std::shared_ptr<const Model> load_model(const std::string& path, const FileAccess& files = {});
+std::shared_ptr<const Model> compile_model(const std::string& name, std::string_view text,
+                                           const FileAccess& files = {});
+
+// A value with what it is called: a `let`, a `param`, or a formula as it was typed.
+struct NamedValue {
+  std::string name;
+  Value value;
+  Format format;
+};
+
+// What a `show` prints.
+using Shown = std::variant<NamedValue, ResultTable>;
+
+// Work is done when first asked for, and after a change only what depends on it is done again.
+// Every function throws `Error` for bad data, a fault or a wrong name. One thread at a time.
+class Evaluation {
+ public:
+  explicit Evaluation(std::shared_ptr<const Model> model, EvaluationOptions options = {});
+  ~Evaluation();
+
+  const Model& model() const;
+  // Another with the same knobs, which shares the data that this one has read.
+  std::unique_ptr<Evaluation> copy() const;
+  std::unique_ptr<Evaluation> copy(EvaluationOptions options) const;
+  const EvaluationOptions& options() const;
+  // Gives this one the knobs and bound tables of one for another version of the rules, by name.
+  void carry_over(const Evaluation& earlier);
+
+  // For the layers above that ask their own questions.
+  void work(const std::function<void(Evaluator&)>& task);
+
+  // `knob` is a param or `TABLE.KEY.COLUMN`; `value` is in its declared measure, after any
+  // `scale:`.
+  void set(std::string_view knob, std::string_view value);
+  void set(std::string_view knob, double value);
+  void unset(std::string_view knob);
+  void unset_all();
+  NamedValue get(std::string_view knob);
+
+  // Reads and checks the host's rows at once. Null gives the table its own rows back.
+  void bind(std::string_view table, std::shared_ptr<const HostTable> rows);
+  // Reads every table now.
+  void load();
+
+  // Compiles a formula once, to be evaluated any number of times.
+  std::shared_ptr<const Formula> compile(std::string_view text);
+  NamedValue evaluate(const std::shared_ptr<const Formula>& formula);
+  NamedValue evaluate(std::string_view text) { return evaluate(compile(text)); }
+
+  // Reads every table, cell and value, so that no fault goes unseen, and runs the checks. Each
+  // lists at most `limit` failures.
+  std::vector<CheckResult> check(size_t limit = 20);
+  // Every row of the table that fails, and is not excused, for each check that goes over its rows.
+  std::vector<RowMark> failing_rows(std::string_view table);
+
+  std::vector<FitResult> fits();
+
+  // The file's `show`s; without any, every value and the first rows of every table.
+  std::vector<Shown> show();
+
+  // All of a table's columns, or those named.
+  std::vector<ResultColumn> columns(std::string_view table,
+                                    std::span<const std::string> names = {});
+  // Hands over every row of those columns, some at a time.
+  void read_rows(std::string_view table, std::span<const std::string> names,
+                 const std::function<void(std::span<const ResultRow>)>& take);
+
+  // The rule files, and every data file that they name or that was read in place of one.
+  std::vector<std::string> input_files();
+  // Of the tables read so far: that a row of totals was left out.
+  Diagnostics data_notes() const;
+  std::vector<StageTiming> timings() const;
+
+ private:
+  void put(std::string_view knob, std::variant<std::string, double> value);
+
+  std::unique_ptr<Evaluator> evaluator_;
+  std::unique_ptr<Checks> checks_;
+  // As they were given, so that they can be read again under other rules.
+  std::map<std::string, std::variant<std::string, double>, std::less<>> settings_;
+  bool is_working_ = false;
+};
+
+}  // namespace tare

@@ -1,0 +1,55 @@
+// What came of one `fit`.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "support/values/value.h"
+#include "support/diagnostics/source.h"
+
+namespace tare {
+
+// In the measure that the param declares.
+struct FittedParam {
+  std::string name;
+  double value = 0;
+  std::optional<double> error;  // its standard error, where the rows can tell
+  Format format;
+  bool pinned = false;  // it was set, so the fit left it alone
+  bool at_bound = false;
+};
+
+// One equation in one row, with its sides in base measures.
+struct FitMiss {
+  std::string key;    // empty for a fit without `for`
+  std::string place;  // "units.csv:2", if it has one
+  double left = 0;
+  double right = 0;
+  Format format;
+};
+
+// The two sides of an equation, in base measures.
+struct FitPoint {
+  double left = 0;
+  double right = 0;
+};
+
+struct FitResult {
+  Span span;
+  std::string loss;
+  std::vector<FittedParam> params;
+  int64_t rows = 0;
+  int64_t skipped = 0;  // for a missing side or `where`; not among `rows`
+  bool exact = false;   // every equation holds
+  // Of the right sides; nothing where they are all the same, or in several measures.
+  std::optional<double> r2;
+  // Of `left - right` in base measures, or of the relative residuals, as `error_format` says.
+  double rmse = 0;
+  std::optional<double> leave_one_out_rmse;
+  Format error_format;
+  std::vector<FitMiss> worst;    // the worst first; none if it is exact
+  std::vector<FitPoint> points;  // of every row, or of evenly spaced ones if there are many
+};
+
+}  // namespace tare

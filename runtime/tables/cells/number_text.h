@@ -1,0 +1,47 @@
+// Reads the ways in which people and spreadsheets spell numbers and dice.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "runtime/tables/cells/cell.h"
+
+namespace tare::io {
+
+struct SpelledNumber {
+  double value = 0;  // never NaN or a negative zero
+  bool percent = false;
+  // Beyond the largest float, although it does not say `inf`.
+  bool overflows = false;
+  // Above 2^53 as spelled, even if `value` was rounded down to that.
+  bool beyond_whole = false;
+};
+
+// `mark` is the decimal mark, `.` or `,`. The other one may group thousands.
+std::optional<SpelledNumber> parse_number(std::string_view text, char mark);
+
+// With `mark` as its decimal mark if it can be, and otherwise with the other.
+std::optional<double> number_in(const Cell& cell, char mark = '.');
+inline bool is_numeric(const Cell& cell) { return number_in(cell).has_value(); }
+
+// Whether `text` is a different number with each decimal mark, as `1.250` is.
+bool reads_both_ways(std::string_view text);
+
+// Whether any of `texts` is `value`, written with a decimal point.
+bool any_spells(std::span<const std::string> texts, double value);
+
+struct SpelledDice {
+  double count = 0;
+  double sides = 0;
+  std::string_view bonus;  // a number's text, or empty
+  bool subtracts = false;
+};
+
+// Text with no roll in it is all bonus.
+std::optional<SpelledDice> parse_dice(std::string_view text);
+
+inline char other_mark(char mark) { return mark == '.' ? ',' : '.'; }
+
+}  // namespace tare::io

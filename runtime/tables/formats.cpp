@@ -1,0 +1,122 @@
+// Lists the formats, with the options that each family of them takes.
+#include "runtime/tables/formats.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include "support/text/wording.h"
+#include "support/text/strings.h"
+#include "runtime/tables/delimited/read_delimited.h"
+#include "runtime/tables/json/read_json.h"
+#include "runtime/tables/sylk/read_sylk.h"
+#include "runtime/tables/workbook/read_workbook.h"
+
+namespace tare::io {
+namespace {
+
+enum Family : uint8_t { kDelimited = 1, kWorkbook = 2, kSylk = 4, kJson = 8 };
+
+struct KnownFormat {
+  FileFormat format;
+  Family family;
+};
+
+// The first is taken for a name that ends in any other way.
+constexpr std::array kFormats = {
+    KnownFormat{{"csv", read_separated<','>, sample_separated<','>}, kDelimited},
+    KnownFormat{{"tsv", read_separated<'\t'>, sample_separated<'\t'>}, kDelimited},
+    KnownFormat{{"txt", read_separated<','>, sample_separated<','>}, kDelimited},
+    KnownFormat{{"xlsx", read_workbook, sample_workbook}, kWorkbook},
+    KnownFormat{{"xlsm", read_workbook, sample_workbook}, kWorkbook},
+    KnownFormat{{"slk", read_sylk, sample_sylk}, kSylk},
+    KnownFormat{{"json", read_json, sample_json}, kJson},
+    KnownFormat{{"jsonl", read_json_lines, sample_json_lines}, kJson},
+    KnownFormat{{"ndjson", read_json_lines, sample_json_lines}, kJson},
+};
+
+// Reading one of these as text would give puzzling messages, or worse, none.
+constexpr std::array<std::string_view, 4> kUnreadable = {"xls", "xlsb", "ods", "numbers"};
+
+std::string_view family_name(Family family) {
+  if (family == kDelimited) return "delimited text";
+  if (family == kWorkbook) return "a workbook";
+  return family == kSylk ? "a SYLK file" : "a JSON file";
+}
+
+void check_options(Family family, const std::string& path, const FileOptions& options,
+                   Span declared) {
+  struct Use {
+    std::string_view option;
+    bool given;
+    int families;
+    std::string_view meant_for;
+  };
+  constexpr int kGrids = kDelimited | kWorkbook | kSylk;
+  constexpr std::string_view kGridFiles = "files of rows and columns";
+  for (const Use& use : {
+           Use{"sheet", options.sheet.has_value(), kWorkbook, "workbooks"},
+           Use{"path", options.path.has_value(), kJson, "JSON files"},
+           Use{"separator", options.separator.has_value(), kDelimited, "delimited text"},
+           Use{"cells", options.cells.has_value(), kGrids, kGridFiles},
+           Use{"header", options.header.has_value(), kGrids, kGridFiles},
+           Use{"skip", options.skip != 0, kGrids, kGridFiles},
+           Use{"comment", options.comment.has_value(), kGrids, kGridFiles},
+           Use{"transpose", options.transpose, kGrids, kGridFiles},
+           Use{"grid", options.grid, kGrids, kGridFiles},
+       }) {
+    if (!use.given || (use.families & family) != 0) continue;
+    throw Error(error(fmt::format("`{}:` is for {}, but `{}` is {}", use.option, use.meant_for,
+                                  printable(path), family_name(family)))
+                    .at(declared)
+                    .suggest(fmt::format("take `{}:` out", use.option)));
+  }
+}
+
+Diagnostic no_such_format(const std::string& name) {
+  std::vector<std::string> names;
+  names.reserve(kFormats.size());
+  for (const KnownFormat& known : kFormats)
+    names.push_back(fmt::format("\"{}\"", known.format.name));
+  return error(fmt::format("there is no format called `{}`", excerpt(name)))
+      .suggest("`format:` can be " + list_names(names, "or"));
+}
+
+std::string ending_of(const std::string& path) {
+  const std::string ending = std::filesystem::path(path).extension();
+  return ending.empty() ? "" : fold_case(ending.substr(1));
+}
+
+const KnownFormat* format_named(std::string_view name) {
+  return std::ranges::find(kFormats, name, [](const KnownFormat& one) { return one.format.name; });
+}
+
+}  // namespace
+
+bool is_named_as_data(const std::string& path) {
+  const std::string ending = ending_of(path);
+  // An editor may save rules as `.txt`.
+  return (ending != "txt" && format_named(ending) != kFormats.end()) ||
+         std::ranges::count(kUnreadable, ending) > 0;
+}
+
+const FileFormat& format_of(const std::string& path, const FileOptions& options, Span declared) {
+  const std::string name = options.format ? fold_case(*options.format) : ending_of(path);
+  if (std::ranges::count(kUnreadable, name) > 0) {
+    throw Error(
+        error(fmt::format("cannot read `{}`: `{}` files are not supported", printable(path), name))
+            .at(declared)
+            .suggest("save the table as `.xlsx` or as CSV"));
+  }
+  const KnownFormat* known = format_named(name);
+  if (known == kFormats.end()) {
+    if (options.format) throw Error(no_such_format(name).at(declared));
+    known = kFormats.begin();
+  }
+  check_options(known->family, path, options, declared);
+  return known->format;
+}
+
+}  // namespace tare::io

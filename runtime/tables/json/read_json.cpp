@@ -1,0 +1,394 @@
+// Turns each record into a row, with one cell for each declared column.
+#include "runtime/tables/json/read_json.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "support/text/wording.h"
+#include "support/text/strings.h"
+#include "support/platform/glob.h"
+#include "runtime/tables/json/misspelling.h"
+#include "runtime/tables/json/outline.h"
+#include "runtime/tables/json/records.h"
+#include "runtime/tables/layout/header.h"
+
+namespace tare::io {
+namespace {
+
+using namespace json;
+
+// How many records are searched for a name to suggest.
+constexpr size_t kSampledRecords = 1'000;
+
+std::string source_of(const ColumnSpec& column) {
+  return column.position ? std::to_string(*column.position) : column.header.value_or(column.name);
+}
+
+// Takes each `$parent.` off `path`; null if there are not that many around the record.
+const Spot* climb(const Spot* record, std::string_view& path) {
+  while (record != nullptr && take(path, kParentStep)) record = record->parent();
+  return record;
+}
+
+const Spot& spot_to_show(const Spot& record, const Reached& reached) {
+  if (reached.other_shape != nullptr) return *reached.other_shape;
+  if (!reached.empty_items.empty()) return *reached.empty_items.front().item;
+  return reached.spots.empty() ? record : *reached.spots.front();
+}
+
+// What a `*` gathered, with null for each item that lacks the field.
+std::vector<const Node*> gathered(const Reached& reached) {
+  std::vector<const Node*> items;
+  size_t taken = 0;
+  const auto take_until = [&](size_t end) {
+    for (; taken < end; ++taken) items.push_back(reached.spots[taken]->node);
+  };
+  for (const EmptyItem& empty : reached.empty_items) {
+    take_until(empty.spots_before);
+    items.push_back(nullptr);
+  }
+  take_until(reached.spots.size());
+  return items;
+}
+
+// What outlives the tree, to name rows and cells by.
+struct RecordPlaces {
+  std::string file;
+  std::vector<std::string> paths;
+  // For each record its own line, and then that of each column.
+  std::vector<uint32_t> lines;
+  size_t stride = 1;
+
+  Place at(size_t record, std::optional<size_t> column) const {
+    std::string name = line_place(file, lines[record * stride + (column ? *column + 1 : 0)]);
+    if (!paths[record].empty()) name += ", record " + paths[record];
+    return {name};
+  }
+};
+
+class JsonReading {
+ public:
+  JsonReading(const TableSpec& spec, const Document& document)
+      : spec_(spec),
+        document_(document),
+        set_(document_, spec_.options.path.value_or(""), spec_.options.missing),
+        mark_(spec_.options.decimal.value_or('.')),
+        finder_(spec_.options.missing) {
+    for (const ColumnSpec& column : spec_.columns) sources_.push_back(source_of(column));
+  }
+
+  std::unique_ptr<TableBuilder> run(const RowFilter& filter) {
+    if (auto problem = set_.other_shape()) throw Error(problem->at(spec_.declared));
+    for (const Spot* record : set_.records()) require_record(*record);
+    RowSource source{.decimal = {mark_}, .no_records = set_.dead_end()};
+    if (source.no_records) source.no_records->at(spec_.declared);
+    source.absent_columns = absent_columns();
+    require_right_spellings();
+    source.place = [places = places_](uint64_t record, std::optional<size_t> column) {
+      return places->at(record, column);
+    };
+    source.totals = find_totals(0, set_.records().size(),
+                                [this](size_t row) { return plain_cells(*set_.records()[row]); });
+    for (size_t column = 0; column < sources_.size(); ++column)
+      source.positions.emplace_back(column);
+    source.fill = [&](TableBuilder& table) { fill(table, source.totals); };
+    return TableBuilder::read(spec_, source, filter);
+  }
+
+ private:
+  void require_record(const Spot& record) const {
+    const Node& node = *record.node;
+    const auto reads_it = [&](const std::string& source) {
+      return source == kValueField ||
+             (node.kind == Node::Array && !source.empty() && is_digit(source.front()));
+    };
+    if (node.is_object() || std::ranges::any_of(sources_, reads_it)) return;
+    Diagnostic problem =
+        node.nested() ? error("this is a list, where a record in `{ }` was expected")
+                            .suggest(
+                                "end `path:` with `*` to make rows of its items, or read "
+                                "them by position with `(from: 1)`")
+                      : error(fmt::format("`{}` is a single value, where a record in `{{ }}` was "
+                                          "expected",
+                                          excerpt(node.text)))
+                            .suggest("to read single values, give a column `(from: \"$value\")`");
+    throw Error(problem.in_data(line_place(document_.name, node.line)).at(spec_.declared));
+  }
+
+  // For `$key`, the spot is that of the record whose name is meant.
+  Reached find(const Spot& record, std::string_view path) {
+    finder_.forget_spots();
+    const Spot* start = climb(&record, path);
+    if (start == nullptr) return {};
+    if (path == kValueField || (path == kKeyField && start->node->name != nullptr)) {
+      return {{start}};
+    }
+    Reached reached = finder_.follow(*start, path);
+    // A record of any shape may go without these.
+    if (reached.spots.empty() && (path == kKeyField || path == kFileColumn)) return {};
+    return reached;
+  }
+
+  // This pass also teaches the finder which spellings are different fields.
+  std::map<size_t, Diagnostic> absent_columns() {
+    std::map<size_t, Diagnostic> absent;
+    for (size_t column = 0; column < sources_.size(); ++column) {
+      bool found = set_.records().empty() || spec_.columns[column].fallback;
+      // A list that is there but empty has no item to show the field.
+      const std::string list = sources_[column].substr(0, sources_[column].find(".*"));
+      bool only_empty_lists = list != sources_[column];
+      bool has_list = false;
+      for (const Spot* record : set_.records()) {
+        const Reached reached = find(*record, sources_[column]);
+        found |= !reached.spots.empty();
+        if (!reached.misses.empty()) columns_with_misses_.insert(column);
+        if (!only_empty_lists) continue;
+        for (const Spot* spot : find(*record, list).spots) {
+          has_list = true;
+          only_empty_lists &= spot->node->items.empty();
+        }
+      }
+      if (found || (has_list && only_empty_lists)) continue;
+      absent.emplace(column, not_found(column, absent.size() < kListedMistakes));
+    }
+    return absent;
+  }
+
+  void require_right_spellings() {
+    MisspellingSearch search(document_.root, [&](const Name* name) {
+      return finder_.has_followed(name) || set_.has_followed(name);
+    });
+    Diagnostics problems;
+    for (const size_t column : columns_with_misses_) {
+      if (auto problem = misspelling_in(column, search)) problems.push_back(std::move(*problem));
+      if (problems.size() == kListedMistakes) break;
+    }
+    if (!problems.empty()) throw Error(std::move(problems));
+  }
+
+  std::optional<Diagnostic> misspelling_in(size_t column, MisspellingSearch& search) {
+    const ColumnSpec& declared = spec_.columns[column];
+    const bool takes_blank = declared.fallback || declared.optional || declared.list ||
+                             (declared.kind == CellKind::Text && !declared.key);
+    for (const Spot* record : set_.records()) {
+      for (const Miss& miss : find(*record, sources_[column]).misses) {
+        const std::string_view step = miss.rest.substr(0, miss.rest.find('.'));
+        const Node* field = parse_count(step) ? nullptr : search.in_place_of(step, *miss.record);
+        // Any other column fails by itself, though not for a cause that points to the encoding.
+        if (field != nullptr && (takes_blank || !is_utf8(field->name->first))) {
+          return misspelt(column, step, *field)
+              .in_data(line_place(document_.name, field->line))
+              .at(declared.declared, "declared here");
+        }
+      }
+    }
+    return {};
+  }
+
+  // `step` is the stretch of the column's source that `field` stands in place of.
+  Diagnostic misspelt(size_t column, std::string_view step, const Node& field) {
+    const std::string& source = sources_[column];
+    const std::string& name = field.name->first;
+    const bool in_others = std::ranges::any_of(
+        set_.records(), [&](const Spot* record) { return !find(*record, source).spots.empty(); });
+    const std::string lack = fmt::format("`{}` is not in {}{}", excerpt(source),
+                                         in_others ? "this record of " : "", document_.title);
+    if (!is_utf8(name)) {
+      return error(fmt::format("{}, and the name `{}` is not UTF-8 text", lack, excerpt(name)))
+          .suggest(kEncodingHelp);
+    }
+    const std::string other =
+        printable(std::string(source).replace(step.data() - source.data(), step.size(), name));
+    return error(fmt::format("{}, but `{}` is", lack, other))
+        .suggest(fmt::format("give `{}` the option `(from: \"{}\")`, or correct the name; if it is "
+                             "something else, declare it as a column too",
+                             spec_.columns[column].name, other));
+  }
+
+  std::vector<std::string> fields_near(std::string_view source) const {
+    std::set<std::string> names;
+    const std::span records = set_.records();
+    for (const Spot* record : records.first(std::min(records.size(), kSampledRecords))) {
+      std::string_view rest = source;
+      const Spot* start = climb(record, rest);
+      if (start == nullptr) continue;
+      const std::string prefix(source.substr(0, source.size() - rest.size()));
+      for_each_field(*start->node, [&](const std::string& name, const Node& value) {
+        if (!value.is_object() && is_utf8(name)) names.insert(prefix + name);
+      });
+    }
+    for (const std::string& taken : sources_) names.erase(taken);
+    return {names.begin(), names.end()};
+  }
+
+  Diagnostic not_found(size_t column, bool with_help) {
+    const std::string& source = sources_[column];
+    const ColumnSpec& declared = spec_.columns[column];
+    if (!spec_.options.path && !likely_paths_) likely_paths_ = set_.other_paths(false);
+    if (likely_paths_ && !likely_paths_->empty()) {
+      return error(fmt::format("`{}` needs a `path:` to say where in {} its records are",
+                               spec_.name, document_.title))
+          .at(spec_.declared)
+          .note("the file has records at " + list_names(*likely_paths_))
+          .suggest(
+              fmt::format("add `(path: \"{}\")` after the file's name", likely_paths_->front()));
+    }
+    Diagnostic problem =
+        error(fmt::format("{} has no column `{}`", document_.title, excerpt(source)))
+            .in_data(line_place(document_.name, set_.records().front()->node->line))
+            .at(declared.declared, "declared here");
+    if (!with_help) return problem;
+    const std::vector<std::string> fields = fields_near(source);
+    std::vector<std::string> loose(fields.size());
+    std::ranges::transform(fields, loose.begin(), loose_name);
+    auto near = std::ranges::find_if(
+        loose, [&](const std::string& field) { return field.ends_with('.' + loose_name(source)); });
+    if (const auto nearest = nearest_name(loose_name(source), loose)) {
+      near = std::ranges::find(loose, *nearest);
+    }
+    if (near != loose.end()) {
+      return problem.suggest(
+          fmt::format("did you mean `{0}`? Then give `{1}` the option `(from: \"{0}\")`",
+                      printable(fields[near - loose.begin()]), declared.name));
+    }
+    if (!fields.empty()) problem.note("no declared column reads " + list_names(fields, "or"));
+    if (set_.records().front()->is_item && set_.records().front()->node->name != nullptr) {
+      problem.note("the name before each record is read with `(from: \"$key\")`");
+    }
+    return problem.suggest(fmt::format(
+        "add it, give `{}` a `default:`, or name its field with `(from: \"...\")`", declared.name));
+  }
+
+  // One for each column, and then the texts that may be the record's label.
+  std::vector<Cell> plain_cells(const Spot& record) {
+    std::vector<Cell> cells;
+    for (const std::string& source : sources_) {
+      const Reached reached = find(record, source);
+      const bool is_plain = reached.spots.size() == 1 && !reached.spots[0]->node->nested();
+      cells.push_back({is_plain ? trim(reached.spots[0]->node->text) : ""});
+    }
+    if (record.is_item && record.node->name != nullptr) cells.push_back({record.node->name->first});
+    for (const Node& field : record.node->items) {
+      if (field.kind == Node::Text && !is_numeric({field.text}))
+        cells.push_back({trim(field.text)});
+    }
+    return cells;
+  }
+
+  void fill(TableBuilder& table, std::span<const TotalsRow> totals) {
+    *places_ = {.file = document_.name, .stride = sources_.size() + 1};
+    Batch batch = table.make_batch();
+    for (size_t origin = 0; const Spot* record : set_.records()) {
+      const size_t row = batch.origins().rows();
+      const bool is_record = !is_among(totals, origin);
+      if (is_record) batch.add_rows(origin, 1);
+      places_->paths.push_back(printable(record->path()));
+      places_->lines.push_back(record->node->line);
+      for (size_t column = 0; column < sources_.size(); ++column) {
+        const Reached reached = find(*record, sources_[column]);
+        places_->lines.push_back(spot_to_show(*record, reached).node->line);
+        if (is_record) read_cell(*record, reached, batch, column, row);
+      }
+      ++origin;
+    }
+
+    table.add_only_batch(batch);
+  }
+
+  std::string cell_text(const Node& value, const ColumnSpec& declared) const {
+    const bool as_written = declared.kind == CellKind::Text || declared.kind == CellKind::Choice;
+    return as_written ? std::string(trim(value.text)) : plain_cell(value, mark_);
+  }
+
+  void read_cell(const Spot& record, const Reached& reached, Batch& batch, size_t column,
+                 size_t row) const {
+    const std::string& source = sources_[column];
+    const ColumnSpec& declared = spec_.columns[column];
+    if (reached.rivals) {
+      return batch.refuse(column, row, Flaw::RepeatedField, reached.rivals->second->name->first);
+    }
+    if (const Spot* spot = reached.other_shape) {
+      return batch.refuse(column, row, Flaw::OtherShape,
+                          shape_in_words(spot->path(&record), *spot->node));
+    }
+    if (reached.spots.empty() && reached.empty_items.empty()) return batch.read(column, row, {});
+    if (reached.spots.size() == 1 && source.ends_with(kKeyField)) {
+      const Name* name = reached.spots.front()->node->name;
+      if (name != nullptr && name->first != kKeyField) {
+        return batch.read(column, row, {trim(name->first)});
+      }
+    }
+    const bool gathers = ('.' + source + '.').find(".*.") != std::string::npos;
+    const Node* value = gathers ? nullptr : reached.spots.front()->node;
+    if (value != nullptr && !value->nested()) {
+      if (finder_.holds_nothing(*value)) return batch.read(column, row, {});
+      return batch.read(column, row, {cell_text(*value, declared)});
+    }
+    if (value != nullptr && value->is_object()) {
+      return batch.refuse(column, row, Flaw::Record, source);
+    }
+    if (!declared.list) return batch.refuse(column, row, Flaw::List, source);
+    if (!reached.empty_items.empty() && !declared.optional_items) {
+      return batch.refuse(column, row, Flaw::ItemWithoutField,
+                          reached.empty_items.front().item->path(&record));
+    }
+    read_list(gathers ? gathered(reached) : items_of(*value), batch, column, row);
+  }
+
+  void read_list(const std::vector<const Node*>& items, Batch& batch, size_t column,
+                 size_t row) const {
+    const ColumnSpec& declared = spec_.columns[column];
+    std::vector<std::string> texts;
+    for (const Node* item : items) {
+      if (item != nullptr && item->nested()) {
+        return batch.refuse(column, row, Flaw::NestedItems, sources_[column]);
+      }
+      const bool missing =
+          item == nullptr || (declared.optional_items && finder_.holds_nothing(*item));
+      texts.push_back(missing ? "" : cell_text(*item, declared));
+    }
+    const bool takes_blanks = declared.optional_items || declared.kind == CellKind::Text;
+    if (!takes_blanks && std::ranges::any_of(texts, &std::string::empty)) {
+      std::ranges::transform(items, texts.begin(), &Node::written);
+      return batch.refuse(column, row, Flaw::BlankItem,
+                          fmt::format("[{}]", fmt::join(texts, ", ")));
+    }
+    std::vector<Cell> cells(texts.size());
+    for (size_t item = 0; item < texts.size(); ++item) cells[item].text = texts[item];
+    batch.read_items(column, row, cells);
+  }
+
+  const TableSpec& spec_;
+  const Document& document_;
+  RecordSet set_;
+  char mark_;
+  std::vector<std::string> sources_;
+  PathFinder finder_;
+  std::set<size_t> columns_with_misses_;
+  // The `path:` options that the table may need; searched for once a column is absent.
+  std::optional<std::vector<std::string>> likely_paths_;
+  std::shared_ptr<RecordPlaces> places_ = std::make_shared<RecordPlaces>();
+};
+
+std::unique_ptr<TableBuilder> read_records(const FileToRead& from, Dialect dialect) {
+  FileBytes file(from.file, from.spec.declared);
+  const std::optional<std::string>& encoding = from.spec.options.encoding;
+  const auto document = from.open_files.get<Document>(
+      file, fmt::format("{}{}", fmt::underlying(dialect), encoding ? ' ' + *encoding : ""),
+      [&] { return std::make_shared<Document>(file, from.spec, dialect); });
+  return JsonReading(from.spec, *document).run(from.filter);
+}
+
+}  // namespace
+
+std::unique_ptr<TableBuilder> read_json(const FileToRead& from) {
+  return read_records(from, Dialect::OneValue);
+}
+
+std::unique_ptr<TableBuilder> read_json_lines(const FileToRead& from) {
+  return read_records(from, Dialect::Lines);
+}
+
+}  // namespace tare::io

@@ -1,0 +1,61 @@
+// Finds a table's header, and under it the cell that each declared column reads.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "runtime/tables/layout/sheet.h"
+#include "runtime/tables/layout/spelling.h"
+
+namespace tare::io {
+
+// How many rows are searched for the header.
+inline constexpr size_t kHeaderSearchRows = 50;
+
+// `header: none`
+inline constexpr FileOptions::Rows kNoHeader{0, 0};
+inline bool is_headerless(const FileOptions& options) {
+  return options.header && options.header->last == kNoHeader.last;
+}
+
+struct Header {
+  // The view's rows [first_row, end_row); none if it has no such rows, or no filled cell.
+  size_t first_row = 0;
+  size_t end_row = 0;
+  // With `header: none` it has no rows, and an empty name for each column.
+  std::vector<std::string> names;
+  // How many declared columns it names.
+  size_t matches = 0;
+  // The blank columns to the left of the table.
+  size_t margin = 0;
+};
+
+// With no declared columns, it is the first row that has anything in it.
+Header find_header(const View& view, const TableSpec& spec);
+// Throws `Error` if there is none.
+Header require_header(const View& view, const TableSpec& spec);
+
+// Looks columns up among a header's names, which must outlive it.
+class ColumnFinder {
+ public:
+  explicit ColumnFinder(const std::vector<std::string>& names);
+
+  // The positions that fit the column best.
+  std::vector<size_t> find(const ColumnSpec& column) const;
+
+ private:
+  const std::vector<std::string>& names_;
+  std::unordered_map<std::string, std::vector<size_t>> by_loose_name_;
+};
+
+// Whether it has every declared column that has no `default:`.
+bool has_required_columns(const Header& header, const TableSpec& spec);
+
+// For each declared column, its position among the names; nothing if it takes its `default:`.
+using ColumnSources = std::vector<std::optional<size_t>>;
+// Throws `Error` with the columns that are absent or match twice.
+ColumnSources match_columns(const View& view, const Header& header, const TableSpec& spec);
+
+}  // namespace tare::io

@@ -1,0 +1,10 @@
+// Reads a table from a spreadsheet program's cells, where only text has a decimal mark to settle.
+#pragma once
+
+#include "runtime/tables/formats.h"
+
+namespace tare::io {
+
+std::unique_ptr<TableBuilder> read_sheet(const Sheet& sheet, const FileToRead& from);
+
+}  // namespace tare::io

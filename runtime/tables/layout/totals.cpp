@@ -1,0 +1,264 @@
+// Keeps each column's running figures, and holds a labelled row's numbers against them.
+#include "runtime/tables/layout/totals.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <optional>
+#include <set>
+#include <utility>
+
+#include "runtime/tables/cells/flaw.h"
+#include "runtime/tables/cells/number_text.h"
+#include "support/text/strings.h"
+
+namespace tare::io {
+namespace {
+
+enum Figure : uint8_t { kSum = 1, kMean = 2, kMedian = 4, kLeast = 8, kGreatest = 16, kCount = 32 };
+
+struct FigureWords {
+  int figures;
+  std::string_view words;
+};
+
+// A row of totals often has the average where a sum would make no sense, and so may match either.
+constexpr auto kFigureWords = std::to_array<FigureWords>({
+    {kSum | kMean,
+     " total totals subtotal subtotals sum sums overall summe gesamt gesamtsumme insgesamt "
+     "zwischensumme totaux somme totale totales somma suma soma totaal summa razem celkem toplam "
+     "итого итог всего сумма разом 合计 总计 小计 合計 総計 總計 小計 計 합계 총계 σ "},
+    {kMean,
+     " average averages avg mean means durchschnitt mittelwert schnitt ø moyenne promedio media "
+     "média gemiddelde średnia ortalama среднее средняя средний 平均 平均值 平均値 평균 "},
+    {kMedian, " median médiane mediana медиана 中位数 中央値 "},
+    {kLeast, " min minimum lowest минимум мин 最小 最小值 最小値 "},
+    {kGreatest, " max maximum highest максимум макс 最大 最大值 最大値 "},
+    {kCount, " count anzahl "},
+});
+
+constexpr std::string_view kBetweenWords = " _-:.,()[]*=/";
+constexpr size_t kLongestLabel = 80;
+// The median of more rows than these is not looked for, so as not to hold them all twice.
+constexpr size_t kMostRowsForMedian = 100'000;
+constexpr double kFloatNoise = 1e-9;
+
+int figures_named(std::string_view label) {
+  if (label.size() > kLongestLabel) return 0;
+  const std::string folded = fold_case(label);
+  int figures = 0;
+  for (size_t begin = 0; begin < folded.size();) {
+    const size_t end = std::min(folded.find_first_of(kBetweenWords, begin), folded.size());
+    const std::string word = ' ' + folded.substr(begin, end - begin) + ' ';
+    for (const FigureWords& known : kFigureWords) {
+      if (known.words.find(word) != std::string_view::npos) figures |= known.figures;
+    }
+    begin = end + 1;
+  }
+  return figures;
+}
+
+// Half of the last digit that is shown, as a spreadsheet rounds an average when it saves text.
+double rounding_of(const Cell& cell, char mark) {
+  if (cell.is_number()) return 0;
+  std::string_view fraction = cell.text.substr(std::min(cell.text.find(mark), cell.text.size()));
+  take(fraction, {&mark, 1});
+  const size_t places = take_digits(fraction).size() + (cell.text.ends_with('%') ? 2 : 0);
+  return 0.5 * std::pow(0.1, static_cast<double>(places));
+}
+
+class Figures {
+ public:
+  void add(double number) {
+    sum_ += number;
+    least_ = std::min(least_, number);
+    greatest_ = std::max(greatest_, number);
+    if (++count_ <= kMostRowsForMedian) numbers_.push_back(number);
+  }
+
+  // Those of the `wanted` that `number` is.
+  int matches(double number, double rounding, int wanted) {
+    if (count_ == 0) return 0;
+    const auto is = [&](double figure, double slack) {
+      return std::fabs(number - figure) <= slack + kFloatNoise * std::fabs(figure);
+    };
+    const auto count = static_cast<double>(count_);
+    // The rows may have been rounded too, unless they are whole numbers.
+    const double drift = rounding < 0.5 ? rounding * std::sqrt(count) : 0;
+    int found = (is(sum_, rounding + drift) ? kSum : 0) | (is(sum_ / count, rounding) ? kMean : 0) |
+                (is(least_, 0) ? kLeast : 0) | (is(greatest_, 0) ? kGreatest : 0) |
+                (is(count, 0) ? kCount : 0);
+    if (wanted == kMedian && count_ == numbers_.size() && is(median(), rounding)) found |= kMedian;
+    return found;
+  }
+
+ private:
+  double median() {
+    std::ranges::sort(numbers_);
+    return (numbers_[(count_ - 1) / 2] + numbers_[count_ / 2]) / 2;
+  }
+
+  size_t count_ = 0;
+  double sum_ = 0;
+  double least_ = HUGE_VAL;
+  double greatest_ = -HUGE_VAL;
+  std::vector<double> numbers_;
+};
+
+// The decimal mark is not settled yet, so there are figures for each.
+class Section {
+ public:
+  void add(std::span<const Cell> row) {
+    ++rows_;
+    columns_.resize(std::max(columns_.size(), row.size()));
+    for (size_t column = 0; column < row.size(); ++column) {
+      const std::optional<double> number = number_in(row[column]);
+      if (!number) continue;
+      const bool marked = row[column].text.find_first_of(".,") != std::string_view::npos;
+      columns_[column][0].add(*number);
+      columns_[column][1].add(marked ? number_in(row[column], ',').value_or(0) : *number);
+    }
+  }
+
+  size_t rows() const { return rows_; }
+
+  // Some numbers must be the `wanted` figure, and `share` of them a figure of any kind.
+  bool is_summed_up_by(std::span<const Cell> row, int wanted, double share) {
+    for (const char mark : {'.', ','}) {
+      double numbers = 0;
+      double explained = 0;
+      int all_found = 0;
+      for (size_t column = 0; column < std::min(row.size(), columns_.size()); ++column) {
+        const std::optional<double> number = number_in(row[column], mark);
+        if (!number) continue;
+        const int found = columns_[column][mark == ',' ? 1 : 0].matches(
+            *number, rounding_of(row[column], mark), wanted);
+        ++numbers;
+        explained += (found & (wanted | kSum | kMean | kCount)) != 0 ? 1 : 0;
+        // A column of zeros is summed up by any row.
+        if (*number != 0) all_found |= found;
+      }
+      if ((all_found & wanted) != 0 && explained >= share * numbers) return true;
+    }
+    return false;
+  }
+
+ private:
+  size_t rows_ = 0;
+  std::vector<std::array<Figures, 2>> columns_;
+};
+
+size_t filled_cells(std::span<const Cell> row) {
+  return row.size() - std::ranges::count_if(row, &Cell::blank);
+}
+
+class TotalsSearch {
+ public:
+  bool take(uint64_t origin, std::span<const Cell> row) {
+    if (filled_cells(row) == 0) {
+      section_is_over_ = true;
+    } else if (is_totals(row)) {
+      keep(origin, row);
+      section_is_over_ = closed_ = true;
+      return true;
+    } else if (filled_cells(row) > 1 || label_of(row).empty()) {
+      if (std::exchange(section_is_over_, false)) section_ = {};
+      section_.add(row);
+      all_.add(row);
+      closed_ = false;
+      all_are_labelled_ &= !label_of(row).empty();
+      if (mentions_totals(label_of(row))) labels_of_records_.emplace(label_of(row));
+    }
+    return false;
+  }
+
+  std::vector<TotalsRow> finish() {
+    if (!closed_) {
+      std::erase_if(found_, [](const TotalsRow& row) {
+        return std::ranges::none_of(row.cells, &Cell::in_totals_row);
+      });
+    }
+    return std::move(found_);
+  }
+
+ private:
+  bool is_totals(std::span<const Cell> row) {
+    if (std::ranges::any_of(row, &Cell::in_totals_row)) return true;
+    const std::string_view label = label_of(row);
+    const int named = figures_named(label);
+    const auto formulas = std::ranges::count_if(row, &Cell::aggregates);
+    if (formulas > 0 && (named != 0 || label.empty())) return true;
+    if (formulas > 1 && formulas == std::ranges::count_if(row, is_numeric)) return true;
+
+    if (label.empty()) {
+      return all_are_labelled_ && all_.rows() > 2 && is_summed_up_by(row, kSum, 1);
+    }
+    // Where `max` has named a record before, it is a value of that column.
+    return named != 0 && !labels_of_records_.contains(label) && is_summed_up_by(row, named, 0.5);
+  }
+
+  bool is_summed_up_by(std::span<const Cell> row, int wanted, double share) {
+    return section_.is_summed_up_by(row, wanted, share) || all_.is_summed_up_by(row, wanted, share);
+  }
+
+  void keep(uint64_t origin, std::span<const Cell> row) {
+    TotalsRow& kept = found_.emplace_back(TotalsRow{origin, {row.begin(), row.end()}, texts_});
+    for (Cell& cell : kept.cells) cell.text = texts_->emplace_back(cell.text);
+  }
+
+  Section all_;
+  Section section_;
+  bool section_is_over_ = false;
+  // No record has come since the last row of totals.
+  bool closed_ = false;
+  bool all_are_labelled_ = true;
+  std::set<std::string, std::less<>> labels_of_records_;
+  std::vector<TotalsRow> found_;
+  std::shared_ptr<std::deque<std::string>> texts_ = std::make_shared<std::deque<std::string>>();
+};
+
+}  // namespace
+
+std::string_view label_of(std::span<const Cell> row) {
+  const auto label = std::ranges::find_if(row, [](const Cell& cell) {
+    return !cell.blank() && cell.type == CellType::Text && !is_numeric(cell) &&
+           !is_placeholder(cell.text);
+  });
+  return label == row.end() ? std::string_view() : label->text;
+}
+
+bool mentions_totals(std::string_view label) { return figures_named(label) != 0; }
+
+bool may_be_totals(std::span<const Cell> row) {
+  if (std::ranges::any_of(row,
+                          [](const Cell& cell) { return cell.aggregates || cell.in_totals_row; })) {
+    return true;
+  }
+  const std::string_view label = label_of(row);
+  return label.empty() ? filled_cells(row) > 0 && row.front().blank() : mentions_totals(label);
+}
+
+std::vector<TotalsRow> find_totals(const RowWalk& walk) {
+  TotalsSearch search;
+  walk([&](uint64_t origin, std::span<const Cell> row) { return search.take(origin, row); });
+  return search.finish();
+}
+
+std::vector<TotalsRow> find_totals(size_t first, size_t end, const RowGetter& row_at) {
+  size_t looked_at = 0;
+  for (size_t last = end; last > first && looked_at < kClosingRows; --last) {
+    const std::vector<Cell> closing = row_at(last - 1);
+    looked_at += closing.empty() ? 0 : 1;
+    if (!may_be_totals(closing)) continue;
+    return find_totals([&](const RowVisitor& visit) {
+      for (size_t row = first; row < end; ++row) visit(row, row_at(row));
+    });
+  }
+  return {};
+}
+
+bool is_among(std::span<const TotalsRow> totals, uint64_t origin) {
+  return std::ranges::binary_search(totals, origin, {}, &TotalsRow::origin);
+}
+
+}  // namespace tare::io

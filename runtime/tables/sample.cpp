@@ -1,0 +1,78 @@
+// Has each file sampled by its format, and joins the tables that the files of a glob share.
+#include "runtime/tables/sample.h"
+
+#include <algorithm>
+
+#include "runtime/tables/formats.h"
+#include "support/platform/glob.h"
+
+namespace tare::io {
+namespace {
+
+using Row = std::vector<Cell>;
+
+Cell copy_into(Sheet& sheet, Cell cell) {
+  if (!cell.blank()) cell.text = sheet.texts.emplace_back(cell.text);
+  return cell;
+}
+
+void add_file_column(Sheet& sheet, const std::string& path) {
+  const Cell label = copy_into(sheet, {file_label(path)});
+  for (Row& row : sheet.rows) {
+    row.insert(row.begin(), &row == &sheet.rows.front() ? Cell{kFileColumn} : label);
+  }
+}
+
+void join_records(Sheet& all, const Sheet& more, size_t most_rows) {
+  std::vector<size_t> positions;
+  for (const Cell& field : more.rows.front()) {
+    Row& fields = all.rows.front();
+    positions.push_back(std::ranges::find(fields, field.text, &Cell::text) - fields.begin());
+    if (positions.back() == fields.size()) fields.push_back(copy_into(all, field));
+  }
+  for (size_t row = 1; row < more.rows.size() && all.rows.size() < most_rows; ++row) {
+    Row joined(all.rows.front().size());
+    for (size_t cell = 0; cell < more.rows[row].size(); ++cell) {
+      joined[positions[cell]] = copy_into(all, more.rows[row][cell]);
+    }
+    all.rows.push_back(std::move(joined));
+  }
+}
+
+// The rows that both start with are the header. A file that starts otherwise is left out.
+void join_rows(Sheet& all, const Sheet& more, size_t most_rows) {
+  const auto same = [](const Row& left, const Row& right) {
+    return std::ranges::equal(left, right, {}, &Cell::text, &Cell::text);
+  };
+  auto row = std::ranges::mismatch(more.rows, all.rows, same).in1;
+  if (row == more.rows.begin()) return;
+  for (; row != more.rows.end() && all.rows.size() < most_rows; ++row) {
+    Row& joined = all.rows.emplace_back();
+    for (const Cell& cell : *row) joined.push_back(copy_into(all, cell));
+  }
+}
+
+}  // namespace
+
+std::vector<FoundTable> sample_file(const std::string& path, const FileOptions& options,
+                               size_t most_rows) {
+  std::vector<FoundTable> tables;
+  for (const std::string& file : require_matching_files(path, {}, path)) {
+    for (FoundTable& found : format_of(file, options, {}).sample_file(file, options, most_rows)) {
+      if (found.has_fields && file != path) add_file_column(found.cells, file);
+      const auto known = std::ranges::find_if(tables, [&](const FoundTable& table) {
+        return table.options.sheet == found.options.sheet &&
+               table.options.path == found.options.path && table.has_fields == found.has_fields;
+      });
+      if (known == tables.end()) {
+        tables.push_back(std::move(found));
+      } else {
+        (found.has_fields ? join_records : join_rows)(known->cells, found.cells, most_rows);
+        known->mixed_fields.merge(found.mixed_fields);
+      }
+    }
+  }
+  return tables;
+}
+
+}  // namespace tare::io

@@ -1,0 +1,13 @@
+// Reads a SYLK file, the format in which Warcraft III keeps its tables.
+#pragma once
+
+#include "runtime/tables/formats.h"
+
+namespace tare::io {
+
+// Each throws `Error` if the file is not SYLK, or not whole.
+std::unique_ptr<TableBuilder> read_sylk(const FileToRead& from);
+std::vector<FoundTable> sample_sylk(const std::string& path, const FileOptions& options,
+                                    size_t most_rows);
+
+}  // namespace tare::io

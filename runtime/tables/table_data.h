@@ -1,0 +1,57 @@
+// What a reader gives back: typed columns, and where each row came from.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/diagnostics/diagnostic.h"
+#include "support/platform/buffer.h"
+
+namespace tare {
+
+// UTF-8 texts end to end.
+struct TextItems {
+  Buffer<char> bytes;
+  Buffer<uint64_t> ends;
+
+  std::string_view operator[](size_t index) const {
+    const uint64_t begin = index == 0 ? 0 : ends[index - 1];
+    return {bytes.data() + begin, ends[index] - begin};
+  }
+};
+
+// Only the buffers of the column's kind are allocated. A missing cell holds zero or "".
+struct ColumnData {
+  Buffer<double> numbers;  // in base measures, and never NaN; a die's bonus
+  Buffer<double> dice_counts;
+  Buffer<double> dice_sides;
+  Buffer<uint8_t> flags;
+  Buffer<int64_t> choices;  // positions in `ColumnSpec::choices`, from 0
+  TextItems texts;
+
+  // For a list, the buffers above hold all items end to end, and this is where each row's end.
+  Buffer<uint64_t> list_ends;
+  // For an optional column, 1 for each row that is missing.
+  Buffer<uint8_t> missing;
+  // For a list of optional items, 1 for each item that is missing.
+  Buffer<uint8_t> missing_items;
+};
+
+struct TableData {
+  size_t rows = 0;
+  std::vector<ColumnData> columns;  // as in the spec
+  // "units.csv:14"
+  std::function<std::string(size_t row)> place_of;
+  // Every file that was read.
+  std::vector<std::string> files;
+  // What the designer should know of how the rows were read.
+  Diagnostics notes;
+  // Keeps alive the memory of columns that are borrowed.
+  std::shared_ptr<const void> lender;
+};
+
+}  // namespace tare

@@ -1,0 +1,15 @@
+// libxlsxwriter writes 16 digits of a number, and some numbers need 17. This puts them back.
+#pragma once
+
+#include <string>
+
+#include "runtime/tables/workbook/xlsx_module.h"
+
+namespace tare::xlsx {
+
+inline constexpr const char* kIncomplete = "its temporary file could not be completed";
+
+// `path` is the workbook that was made of `sheet`. Throws `std::runtime_error`.
+void restore_digits(const std::string& path, const Sheet& sheet);
+
+}  // namespace tare::xlsx

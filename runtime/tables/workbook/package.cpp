@@ -1,0 +1,154 @@
+// Tells a workbook from what only looks like one, and unpacks its parts.
+#include "runtime/tables/workbook/package.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "support/diagnostics/diagnostic.h"
+#include "support/diagnostics/limits.h"
+#include "support/text/wording.h"
+#include "support/platform/module.h"
+#include "support/text/strings.h"
+
+namespace tare::io {
+namespace {
+
+using namespace std::string_view_literals;
+
+constexpr std::string_view kCutShort = "it may have been saved or copied only in part";
+constexpr std::string_view kZipMark = "PK";
+// Both an `.xls` file and a workbook with a password are in this older kind of container.
+constexpr std::string_view kCompoundFileMark = "\xD0\xCF\x11\xE0";
+constexpr std::string_view kEncryptedName = "E\0n\0c\0r\0y\0p\0t\0e\0d\0P\0a\0c\0k\0a\0g\0e"sv;
+
+std::string linked_part(const std::filesystem::path& from, std::string target) {
+  std::ranges::replace(target, '\\', '/');
+  return (from.parent_path() / target).lexically_normal().relative_path();
+}
+
+}  // namespace
+
+Package::Package(const FileBytes& file, Span declared)
+    : name_(file.name()), title_(file.title()), declared_(declared) {
+  if (file.size() > limits::kWorkbookBytes) {
+    fail(fmt::format("it is larger than {} MB", limits::kWorkbookBytes >> 20),
+         "save the table as CSV");
+  }
+  bytes_ = file.text(0, file.size());
+  file.require_unchanged();
+  require_zip();
+  static const auto open_zip = reinterpret_cast<decltype(&tare_open_zip)>(
+      load_module_symbol({.file = "libtare_zip.so",
+                          .symbol = "tare_open_zip",
+                          .what = "the reader of workbooks",
+                          .help = "install Tare again, or save the table as CSV"}));
+  open_zip(bytes_, unzip_);
+  if (!unzip_) fail_as_damaged(kCutShort);
+}
+
+void Package::start_table(Span declared) {
+  declared_ = declared;
+  unpacked_ = unpacked_for_all_.value_or(unpacked_);
+  unpacked_for_all_ = unpacked_;
+}
+
+void Package::require_zip() const {
+  if (bytes_.starts_with(kZipMark)) return;
+  if (bytes_.starts_with(kCompoundFileMark)) {
+    if (bytes_.find(kEncryptedName) != std::string::npos) fail_as_locked();
+    fail_as_other_kind("an Excel 97-2003 workbook (`.xls`)");
+  }
+  const std::string name = std::filesystem::path(name_).filename();
+  if (name.starts_with("~$")) {
+    fail("it is only the marker that Excel keeps beside an open workbook",
+         fmt::format("read `{}` instead", printable(name.substr(2))));
+  }
+  if (bytes_.empty()) fail("it is empty", "save it again");
+  fail("it is not an Excel workbook",
+       "open it in a spreadsheet and save it as `.xlsx`, or add `(format: \"csv\")` after the "
+       "file's name if it is plain text");
+}
+
+std::string Package::workbook_part() {
+  for (const PartLink& link : links_of("")) {
+    if (link.kind != "officeDocument") continue;
+    if (link.part.ends_with(".bin")) fail_as_other_kind("a binary workbook (`.xlsb`)");
+    return link.part;
+  }
+  if (has("xl/workbook.xml")) return "xl/workbook.xml";
+  if (has("content.xml")) fail_as_other_kind("an OpenDocument file (`.ods`)");
+  if (has("Index/Document.iwa")) fail_as_other_kind("a Numbers file (`.numbers`)");
+  fail("it is a zip archive with no Excel workbook in it", "unpack it, and name the table's file");
+}
+
+std::vector<PartLink> Package::links_of(const std::string& part) {
+  const std::filesystem::path path(part);
+  std::vector<PartLink> links;
+  const auto open = [&](std::string_view name, const XmlAttributes& attributes) {
+    if (name != "Relationship") return;
+    const std::string_view type = attributes["Type"];
+    links.push_back({.id = std::string(attributes["Id"]),
+                     .kind = std::string(type.substr(type.rfind('/') + 1)),
+                     .part = linked_part(path, std::string(attributes["Target"]))});
+  };
+  parse_if_present(path.parent_path() / "_rels" / (path.filename().string() + ".rels"),
+                   {.open = open});
+  return links;
+}
+
+void Package::parse(const std::string& part, const XmlEvents& events) {
+  if (parse_if_present(part, events)) return;
+  fail_as_damaged(fmt::format("its part `{}` is missing", excerpt(part)));
+}
+
+bool Package::parse_if_present(const std::string& part, const XmlEvents& events) {
+  XmlParser parser(events);
+  const auto feed = [&](std::string_view piece, bool last) {
+    if (parser.feed(piece, last)) return;
+    fail_as_damaged(fmt::format("its part `{}` is not the XML of a workbook", excerpt(part)));
+  };
+  if (!unpack(part, [&](std::string_view piece) { feed(piece, false); })) return false;
+  feed({}, true);
+  return true;
+}
+
+bool Package::unpack(const std::string& part, const PieceSink& sink) {
+  const Unzipped outcome = unzip_(part, [&](std::string_view piece) {
+    unpacked_ += piece.size();
+    if (unpacked_ > limits::kWorkbookBytes) {
+      fail(fmt::format("it unpacks to more than {} MB", limits::kWorkbookBytes >> 20),
+           "save the table as CSV");
+    }
+    sink(piece);
+  });
+  if (outcome == Unzipped::Encrypted) fail_as_locked();
+  if (outcome == Unzipped::Damaged) fail_as_damaged(kCutShort);
+  return outcome == Unzipped::Whole;
+}
+
+bool Package::has(const std::string& part) {
+  return unpack(part, [](std::string_view) {});
+}
+
+void Package::fail_as_damaged(std::string_view detail) const {
+  throw Error(cannot_read(title_, "the workbook is damaged")
+                  .at(declared_)
+                  .note(std::string(detail))
+                  .suggest("open it in a spreadsheet and save it again, or get a fresh copy"));
+}
+
+void Package::fail_as_locked() const {
+  fail("it is protected by a password", "save a copy without the password");
+}
+
+void Package::fail_as_other_kind(std::string_view kind) const {
+  fail(fmt::format("it is {}", kind), "open it in a spreadsheet and save it as `.xlsx` or as CSV");
+}
+
+void Package::fail(std::string_view cause, std::string help) const {
+  throw Error(cannot_read(title_, cause).at(declared_).suggest(std::move(help)));
+}
+
+}  // namespace tare::io

@@ -1,0 +1,198 @@
+// Reads the cells of one sheet of a workbook.
+#include <fmt/format.h>
+
+#include "support/diagnostics/diagnostic.h"
+#include "support/diagnostics/limits.h"
+#include "support/text/wording.h"
+#include "support/text/strings.h"
+#include "runtime/tables/layout/sheet_builder.h"
+#include "runtime/tables/workbook/aggregates.h"
+#include "runtime/tables/workbook/formula_results.h"
+#include "runtime/tables/workbook/rich_text.h"
+#include "runtime/tables/workbook/workbook.h"
+
+namespace tare::io {
+namespace {
+
+// As a formula would name it.
+std::string sheet_reference(const std::string& name) {
+  const bool plain = name.find_first_of(" -!,'()") == std::string::npos;
+  return plain ? printable(name) : fmt::format("'{}'", printable(name));
+}
+
+// What a `c` element holds.
+struct StoredCell {
+  std::string type;
+  size_t style = 0;
+  std::optional<std::string> value;
+  std::optional<std::string> formula;
+  bool has_inline_text = false;
+  std::string shared_id;
+  // What an array formula or a what-if table fills.
+  std::optional<CellRange> spill;
+};
+
+class WorksheetReader {
+ public:
+  WorksheetReader(Workbook& book, const SheetEntry& entry)
+      : book_(book),
+        entry_(entry),
+        sheet_(fmt::format("the sheet `{}` of {}", printable(entry.name), book.package.title()),
+               fmt::format("{}, {}!", book.package.name(), sheet_reference(entry.name))),
+        tables_(read_excel_tables(book.package, entry.part)),
+        awaits_calculation_(book.awaits_calculation) {}
+
+  Sheet run() {
+    book_.package.parse(entry_.part,
+                        {.open = [&](auto name, const auto& attributes) { open(name, attributes); },
+                         .text = [&](std::string_view text) { add_text(text); },
+                         .close = [&](std::string_view name) { close(name); }});
+    results_.mark_uncalculated(sheet_, awaits_calculation_);
+    aggregates_.mark(sheet_);
+    Sheet sheet = sheet_.finish();
+    book_.cells_read += sheet_.size();
+    sheet.shared_texts = book_.strings;
+    return sheet;
+  }
+
+ private:
+  void open(std::string_view name, const XmlAttributes& attributes) {
+    if (name == "sheetData") in_data_ = true;
+    if (name == "mergeCell") add_merge(attributes["ref"]);
+    if (name == "sheetCalcPr") awaits_calculation_ |= attributes.is_true("fullCalcOnLoad");
+    if (!in_data_) return;
+    if (name == "c") {
+      open_cell(attributes);
+    } else if (name == "v") {
+      gathering_ = &cell_.value.emplace();
+    } else if (name == "f") {
+      open_formula(attributes);
+    } else if (name == "row") {
+      open_row(attributes["r"]);
+    } else {
+      cell_.has_inline_text |= name == "is";
+      rich_.open(name);
+    }
+  }
+
+  void add_text(std::string_view text) {
+    if (gathering_ != nullptr) *gathering_ += text;
+    rich_.add(text);
+  }
+
+  void close(std::string_view name) {
+    gathering_ = nullptr;
+    rich_.close(name);
+    if (name == "sheetData") in_data_ = false;
+    if (name == "c" && in_data_) close_cell();
+  }
+
+  void open_row(std::string_view number) {
+    // A number that is 0 or unreadable wraps round, to a row that is on no sheet.
+    next_ = {number.empty() ? next_row_ : parse_count(number).value_or(0) - 1, 0};
+    next_row_ = next_.row + 1;
+  }
+
+  void open_cell(const XmlAttributes& attributes) {
+    const std::string_view address = attributes["r"];
+    at_ = address.empty() ? next_ : address_of(address);
+    if (!at_.on_sheet()) fail("a cell outside its rows and columns");
+    next_ = {at_.row, at_.column + 1};
+    next_row_ = at_.row + 1;
+    gathering_ = nullptr;
+    cell_ = {std::string(attributes["t"]), parse_count(attributes["s"]).value_or(0)};
+  }
+
+  void open_formula(const XmlAttributes& attributes) {
+    gathering_ = &cell_.formula.emplace();
+    const std::string_view type = attributes["t"];
+    if (type == "shared") cell_.shared_id = attributes["si"];
+    if (type == "array" || type == "dataTable") cell_.spill = parse_range(attributes["ref"]);
+  }
+
+  Address address_of(std::string_view text) const {
+    const std::optional<Corner> corner = parse_corner(text);
+    if (!corner) fail(fmt::format("`{}` for the address of a cell", excerpt(text)));
+    return {corner->row - 1, corner->column - 1};
+  }
+
+  void add_merge(std::string_view text) {
+    std::optional<CellRange> range = parse_range(text);
+    if (!range || !Address{range->top, range->left}.on_sheet()) return;
+    range->bottom = std::min(range->bottom, kSheetRows);
+    range->right = std::min(range->right, kSheetColumns);
+    sheet_.merge(*range);
+  }
+
+  void close_cell() {
+    if (cell_.has_inline_text) return sheet_.put(at_, {rich_.take()});
+    const std::string_view value = cell_.value ? trim_ascii(*cell_.value) : "";
+    if (cell_.formula) {
+      const auto stored = cell_.value ? std::optional(value) : std::nullopt;
+      results_.add(at_, *cell_.formula, classify_result(cell_.type, stored), cell_.spill);
+      aggregates_.add(at_, *cell_.formula, cell_.shared_id);
+    }
+    if (!value.empty()) put_value(value);
+  }
+
+  void put_value(std::string_view value) {
+    const std::string_view type = cell_.type;
+    if (type == "s") {
+      const size_t index = parse_count(value).value_or(SIZE_MAX);
+      if (index >= book_.strings->size()) fail_at_cell("text that is not in the workbook");
+      sheet_.put_shared(at_, {(*book_.strings)[index]});
+    } else if (type == "str" || type == "inlineStr") {
+      sheet_.put(at_, {without_escapes(value)});
+    } else if (type == "b") {
+      sheet_.put_shared(at_, {value == "0" || fold_case(value) == "false" ? "FALSE" : "TRUE"});
+    } else if (type == "e" || type == "d") {
+      sheet_.put(at_, {value, type == "e" ? CellType::Error : CellType::Date});
+    } else {
+      const bool styled = cell_.style < book_.formats.size();
+      // What is no number is left for the column that reads it to judge, if any does.
+      if (!sheet_.put_number(at_, value, styled ? book_.formats[cell_.style] : general_)) {
+        sheet_.put(at_, {value});
+      }
+    }
+  }
+
+  [[noreturn]] void fail_at_cell(std::string_view what) const {
+    fail(fmt::format("{} at {}{}", what, column_letters(at_.column), at_.row + 1));
+  }
+
+  [[noreturn]] void fail(std::string_view what) const {
+    book_.package.fail_as_damaged(fmt::format("its sheet `{}` has {}", excerpt(entry_.name), what));
+  }
+
+  Workbook& book_;
+  const SheetEntry& entry_;
+  SheetBuilder sheet_;
+  const ExcelTables tables_;
+  bool awaits_calculation_;
+  const FormatCode general_;
+  bool in_data_ = false;
+  Address at_;
+  // Where a cell or a row goes that does not say.
+  Address next_;
+  size_t next_row_ = 0;
+  StoredCell cell_;
+  RichText rich_;
+  std::string* gathering_ = nullptr;
+  FormulaResults results_;
+  AggregateFinder aggregates_{tables_};
+};
+
+}  // namespace
+
+Sheet read_worksheet(Workbook& book, const SheetEntry& entry) {
+  // A few bytes can make a sheet large, so the limit on the unpacked size does not bound them all.
+  if (book.cells_read > limits::kSheetCells) {
+    throw Error(error(fmt::format("the sheets of {} have more than {} cells together",
+                                  book.package.title(), with_commas(limits::kSheetCells)))
+                    .suggest(fmt::format("name the one to read, as in `(sheet: \"{}\")`",
+                                         printable(book.sheets.front().name))));
+  }
+  return WorksheetReader(book, entry).run();
+}
+
+}  // namespace tare::io

@@ -1,0 +1,79 @@
+// Drives expat, and carries exceptions around it.
+#include "runtime/tables/workbook/xml.h"
+
+#include <expat.h>
+
+namespace tare::io {
+namespace {
+
+std::string_view local_name(std::string_view name) { return name.substr(name.find(':') + 1); }
+
+}  // namespace
+
+std::string_view XmlAttributes::operator[](std::string_view name) const {
+  for (const char** pair = pairs_; *pair != nullptr; pair += 2) {
+    const std::string_view full = pair[0];
+    if (local_name(full) == name && !full.starts_with("xmlns:")) return pair[1];
+  }
+  return {};
+}
+
+bool XmlAttributes::is_true(std::string_view name) const {
+  const std::string_view value = (*this)[name];
+  return value == "1" || value == "true";
+}
+
+bool XmlAttributes::is_false(std::string_view name) const {
+  const std::string_view value = (*this)[name];
+  return value == "0" || value == "false";
+}
+
+template <class Call>
+void XmlParser::relay(void* parser, Call call) {
+  auto& self = *static_cast<XmlParser*>(parser);
+  if (self.failure_ || self.skipped_depth_ > 0) return;
+  try {
+    call(self.events_);
+  } catch (...) {
+    self.failure_ = std::current_exception();
+    XML_StopParser(self.expat_.get(), XML_FALSE);
+  }
+}
+
+XmlParser::XmlParser(const XmlEvents& events)
+    : events_(events), expat_(XML_ParserCreate(nullptr), XML_ParserFree) {
+  if (!expat_) throw std::bad_alloc();
+  XML_SetUserData(expat_.get(), this);
+  XML_SetStartElementHandler(expat_.get(), [](void* self, const char* name, const char** pairs) {
+    size_t& skipped = static_cast<XmlParser*>(self)->skipped_depth_;
+    if (skipped > 0 || local_name(name) == "Choice") ++skipped;
+    relay(self, [&](const XmlEvents& on) {
+      if (on.open) on.open(local_name(name), XmlAttributes(pairs));
+    });
+  });
+  XML_SetEndElementHandler(expat_.get(), [](void* self, const char* name) {
+    relay(self, [&](const XmlEvents& on) {
+      if (on.close) on.close(local_name(name));
+    });
+    size_t& skipped = static_cast<XmlParser*>(self)->skipped_depth_;
+    if (skipped > 0) --skipped;
+  });
+  XML_SetCharacterDataHandler(expat_.get(), [](void* self, const char* text, int size) {
+    relay(self, [&](const XmlEvents& on) {
+      if (on.text) on.text({text, static_cast<size_t>(size)});
+    });
+  });
+  XML_SetStartDoctypeDeclHandler(
+      expat_.get(), [](void* self, const char*, const char*, const char*, int) {
+        XML_StopParser(static_cast<XmlParser*>(self)->expat_.get(), XML_FALSE);
+      });
+}
+
+bool XmlParser::feed(std::string_view piece, bool last) {
+  const XML_Status status =
+      XML_Parse(expat_.get(), piece.data(), static_cast<int>(piece.size()), last ? 1 : 0);
+  if (failure_) std::rethrow_exception(failure_);
+  return status == XML_STATUS_OK;
+}
+
+}  // namespace tare::io

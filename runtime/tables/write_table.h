@@ -1,0 +1,45 @@
+// Writes results as files that other programs read.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/tables/result_table.h"
+#include "runtime/tables/row_mark.h"
+#include "support/platform/output_file.h"
+
+namespace tare {
+
+enum class TableFormat : uint8_t { Csv, Tsv, Json, Xlsx, Markdown };
+
+// From "csv" and the like, which is also how a file's name ends, or from "md". Any letter case.
+std::optional<TableFormat> table_format_named(std::string_view name);
+std::vector<std::string> table_format_names();
+
+struct WriteOptions {
+  TableFormat format = TableFormat::Csv;
+  std::string table_name;
+  // Leaves out the `'` that stops a spreadsheet from taking text for a formula.
+  bool raw = false;
+  // For a workbook: one for each check that is about the table's rows.
+  std::vector<RowMark> marks;
+};
+
+class TableWriter {
+ public:
+  virtual ~TableWriter() = default;
+  virtual void write(std::span<const ResultRow> rows) = 0;
+  virtual void finish() = 0;
+};
+
+std::unique_ptr<TableWriter> make_table_writer(const WriteOptions& options,
+                                               std::vector<ResultColumn> columns, OutputFile& file);
+
+// On one line. Infinity is "inf" or "-inf", missing is null, and dice are text.
+std::string to_json(const Value& value);
+
+}  // namespace tare

@@ -1,0 +1,177 @@
+// Uses `pread` and no mapping, so that a file which shrinks is an error and not a crash.
+#include "support/platform/file_bytes.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "support/diagnostics/diagnostic.h"
+#include "support/text/wording.h"
+#include "support/platform/system_error.h"
+
+namespace tare::io {
+namespace {
+
+constexpr size_t kPipeBytes = size_t{1} << 16;
+constexpr std::string_view kLfsPointer = "version https://git-lfs.";
+constexpr size_t kLongestLfsPointer = 1024;
+constexpr size_t kMostNeighbours = 2'000;
+
+FileVersion version_of(const struct stat& status) {
+  return {status.st_ino, static_cast<uint64_t>(status.st_size), status.st_mtim.tv_sec,
+          status.st_mtim.tv_nsec};
+}
+
+// To the host, a look around the folder is the pattern `*`, of which only one match is used.
+std::optional<std::string> nearest_file(const DataFile& file) {
+  const std::filesystem::path path = file.path;
+  const auto ask = [&](const std::string& name) {
+    return DataFile((path.parent_path() / name).string(), file.access).answer;
+  };
+  if (file.answer.other_path) return {};
+  const FileAnswer folder = ask("*");
+  if (folder.refusal || folder.other_path || folder.contents) return {};
+  std::vector<std::string> names;
+  std::error_code failure;
+  std::filesystem::directory_iterator entry(path.has_parent_path() ? path.parent_path() : ".",
+                                            failure);
+  for (; !failure && entry != end(entry) && names.size() < kMostNeighbours;
+       entry.increment(failure)) {
+    if (entry->path().filename() != path.filename()) names.push_back(entry->path().filename());
+  }
+  std::ranges::sort(names);
+  std::optional<std::string> nearest = nearest_name(path.filename().string(), names);
+  if (nearest && ask(*nearest).refusal) return {};
+  return nearest;
+}
+
+Diagnostic cannot_open(const DataFile& file, const std::string& title, int code) {
+  if (code != ENOENT) return cannot_read(title, system_cause(code));
+  Diagnostic problem = error(fmt::format("there is no file {}", title));
+  if (const auto nearest = nearest_file(file)) {
+    problem.suggest(fmt::format("did you mean `{}`?", printable(*nearest)));
+  }
+  return problem;
+}
+
+Diagnostic not_a_file(const std::string& title, mode_t mode) {
+  if (S_ISDIR(mode)) return cannot_read(title, "it is a folder").suggest("name a file inside it");
+  if (S_ISSOCK(mode)) return cannot_read(title, "it is a socket, not a file");
+  return cannot_read(title,
+                     S_ISFIFO(mode) ? "it is a pipe, not a file" : "it is a device, not a file")
+      .suggest("to read what another program prints, pipe it in and use `--data TABLE=-`");
+}
+
+}  // namespace
+
+bool FileVersion::operator==(const FileVersion& other) const {
+  if (contents && other.contents) return contents == other.contents || *contents == *other.contents;
+  return contents == other.contents && inode == other.inode && size == other.size &&
+         modified_seconds == other.modified_seconds &&
+         modified_nanoseconds == other.modified_nanoseconds;
+}
+
+std::string line_place(const std::string& file, uint64_t line) {
+  return fmt::format("{}:{}", file, line);
+}
+
+Diagnostic cannot_read(const std::string& title, std::string_view cause) {
+  return error(fmt::format("cannot read {}: {}", title, cause));
+}
+
+FileBytes::FileBytes(const DataFile& file, Span declared)
+    : name_(file.path == "-" ? "standard input" : file.path),
+      title_(file.path == "-" ? name_ : fmt::format("`{}`", printable(file.path))) {
+  open_file(file, declared);
+  if (size() > kLongestLfsPointer || !text(0, size()).starts_with(kLfsPointer)) return;
+  if (descriptor_ >= 0) close(descriptor_);
+  throw Error(cannot_read(title_, "it is only a Git LFS pointer, which stands in for the real file")
+                  .at(declared)
+                  .suggest("fetch the real one with `git lfs pull`"));
+}
+
+void FileBytes::open_file(const DataFile& file, Span declared) {
+  if (file.answer.refusal) {
+    throw Error(cannot_read(title_, refusal_cause(*file.answer.refusal)).at(declared));
+  }
+  if (file.answer.contents) {
+    memory_ = version_.contents = file.answer.contents;
+    return;
+  }
+  const std::string& path = file.location();
+  if (path == "-" && !file.answer.other_path) {
+    read_standard_input();
+    return;
+  }
+  // Merely opening a pipe or a device can wait for ever, so it is looked at first.
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0) throw Error(cannot_open(file, title_, errno).at(declared));
+  if (!S_ISREG(status.st_mode)) throw Error(not_a_file(title_, status.st_mode).at(declared));
+  descriptor_ = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (descriptor_ < 0) throw Error(cannot_open(file, title_, errno).at(declared));
+  version_ = version_of(status);
+}
+
+FileBytes::~FileBytes() {
+  if (descriptor_ >= 0) close(descriptor_);
+}
+
+void FileBytes::read_standard_input() {
+  std::string bytes;
+  std::string piece(kPipeBytes, '\0');
+  while (const ssize_t count = ::read(STDIN_FILENO, piece.data(), piece.size())) {
+    if (count > 0) {
+      bytes.append(piece, 0, count);
+    } else if (errno == EAGAIN) {
+      pollfd input{.fd = STDIN_FILENO, .events = POLLIN};
+      poll(&input, 1, -1);
+    } else if (errno != EINTR) {
+      throw Error(cannot_read(title_, system_cause(errno)));
+    }
+  }
+  replace(std::move(bytes));
+  version_.contents = memory_;
+}
+
+void FileBytes::read(uint64_t offset, std::span<char> into) const {
+  if (memory_) {
+    memory_->copy(into.data(), into.size(), offset);
+    return;
+  }
+  while (!into.empty()) {
+    const ssize_t count = pread(descriptor_, into.data(), into.size(), static_cast<off_t>(offset));
+    if (count == 0) fail_as_changed();
+    if (count < 0 && errno != EINTR) throw Error(cannot_read(title_, system_cause(errno)));
+    if (count < 0) continue;
+    offset += count;
+    into = into.subspan(count);
+  }
+}
+
+std::string FileBytes::text(uint64_t offset, uint64_t most) const {
+  std::string bytes(std::min(most, size() - offset), '\0');
+  read(offset, bytes);
+  return bytes;
+}
+
+void FileBytes::replace(std::string bytes) {
+  memory_ = std::make_shared<const std::string>(std::move(bytes));
+}
+
+void FileBytes::require_unchanged() const {
+  struct stat status{};
+  if (descriptor_ < 0 || fstat(descriptor_, &status) != 0) return;
+  if (version_of(status) != version_) fail_as_changed();
+}
+
+void FileBytes::fail_as_changed() const {
+  throw Error(error(fmt::format("{} changed while it was being read", title_))
+                  .suggest("run again once it has been saved"));
+}
+
+}  // namespace tare::io

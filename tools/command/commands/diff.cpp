@@ -1,0 +1,172 @@
+// `tare diff`: what changed between two versions, and what followed from it.
+#include "runtime/analysis/diff/diff.h"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <cmath>
+#include <optional>
+#include <utility>
+
+#include "support/diagnostics/limits.h"
+#include "support/text/wording.h"
+#include "runtime/analysis/diff/commit_files.h"
+#include "runtime/analysis/diff/diff_record.h"
+#include "tools/command/commands/evaluating.h"
+#include "tools/command/output/diff_text.h"
+#include "tools/command/output/json_line.h"
+#include "tools/command/output/patch_note.h"
+
+namespace tare::cli {
+namespace {
+
+constexpr uint64_t kUsualDiffLimit = 40;
+
+void require_two_versions(const Arguments& arguments) {
+  const std::vector<std::string>& files = arguments.words;
+  if (files.size() > 2) {
+    throw Error(
+        error(fmt::format("`tare diff` does not know what to do with `{}`", printable(files[2])))
+            .suggest("it compares at most two rule files: the old, then the new"));
+  }
+  if (files.size() == 2 && arguments.has("--against")) {
+    throw Error(error("there are two old versions: the first file, and `--against`")
+                    .suggest("give one file with `--against`, or two files without it"));
+  }
+  if (files.size() == 1 && !arguments.has("--against") && !arguments.has("--set") &&
+      !arguments.has("--data")) {
+    throw Error(error(fmt::format("there is nothing to compare `{}` with", printable(files[0])))
+                    .suggest("add `--against HEAD` for the last commit, `--set` or `--data` for a "
+                             "what-if, or a second rule file"));
+  }
+  if (arguments.has("--why") && arguments.value("--format") != "markdown") {
+    throw Error(error("`--why` is a part of the patch note").suggest("add `--format markdown`"));
+  }
+}
+
+double large_share(const Arguments& arguments) {
+  const std::optional<std::string> text = arguments.value("--large");
+  if (!text) return diff::kUsualLarge;
+  const bool is_percent = text->ends_with('%');
+  const char* const end = text->data() + text->size() - (is_percent ? 1 : 0);
+  double number = 0;
+  const auto [stop, problem] = std::from_chars(text->data(), end, number);
+  // A bare `25` is far likelier to mean 25% than 2,500%.
+  if (problem != std::errc() || stop != end || !std::isfinite(number) || number < 0 ||
+      (!is_percent && number >= 1)) {
+    throw Error(error(fmt::format("`--large` cannot be `{}`", printable(*text)))
+                    .suggest("give a percentage, as in `--large 25%`"));
+  }
+  return is_percent ? number / 100 : number;
+}
+
+diff::Snapshot snapshot_of_file(const std::string& file, EvaluationOptions options) {
+  options.data.clear();
+  const std::shared_ptr<const Model> model = load_model(file, options.files);
+  Evaluation evaluation(model, std::move(options));
+  return diff::take_snapshot(evaluation);
+}
+
+diff::Snapshot snapshot_of_commit(const std::string& file, const std::string& reference,
+                                  FileAccess allowed, EvaluationOptions options, Console& console) {
+  diff::CommitFiles commit(file, reference, std::move(allowed));
+  options.files = commit.access();
+  try {
+    diff::Snapshot snapshot = snapshot_of_file(file, std::move(options));
+    for (const std::string& path : commit.outside()) {
+      console.report({warning(
+          fmt::format("`{}` is outside the git repository, so both versions read it as it is today",
+                      printable(path)))});
+    }
+    return snapshot;
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const Error& failure) {
+    throw commit.in_commit(failure.diagnostics());
+  }
+}
+
+diff::Snapshot old_snapshot(const Arguments& arguments, const EvaluationOptions& options,
+                            Console& console) {
+  const std::string& file = arguments.words.front();
+  const std::optional<std::string> reference = arguments.value("--against");
+  return reference ? snapshot_of_commit(file, *reference, allowed_files(arguments, {file}), options,
+                                        console)
+                   : snapshot_of_file(file, options);
+}
+
+void print_diff_json(const diff::Diff& changes, std::span<const diff::Margin> margins,
+                     Console& console) {
+  console.print("{\"changed\": [");
+  const char* separator = "";
+  diff::each_change_record(changes, [&](Record record) {
+    console.print(std::exchange(separator, ", ") + to_json(std::move(record)));
+  });
+  console.print("], " + json_line(diff::summary_record(changes, margins)).substr(1));
+}
+
+ExitStatus run_diff(const Arguments& arguments, Console& console) {
+  require_two_versions(arguments);
+  refuse_data_file(arguments.words.front());
+  const double large = large_share(arguments);
+  const uint64_t limit = arguments.number("--limit", 0, limits::kRows).value_or(kUsualDiffLimit);
+  const auto compare = [&](Evaluation& evaluation) {
+    const diff::Snapshot after = diff::take_snapshot(evaluation);
+    const diff::Diff changes =
+        diff::compare(old_snapshot(arguments, evaluation.options(), console), after, large);
+    const std::optional<std::string> format = arguments.value("--format");
+    if (format == "json") {
+      print_diff_json(changes, diff::margins_of(evaluation), console);
+    } else if (format == "markdown") {
+      console.print(patch_note(changes, diff::margins_of(evaluation),
+                               arguments.value("--why").value_or(""), limit));
+    } else {
+      console.print(diff_text(changes, limit, console.style()));
+    }
+    return ExitStatus::Fine;
+  };
+  return with_evaluation(arguments.words.back(), arguments, console, compare,
+                         {.other_file = arguments.words.front()});
+}
+
+Choices diff_formats() { return {"text", "json", "markdown"}; }
+
+constexpr auto kDiffOptions = std::to_array<Option>({
+    {.name = "--against",
+     .value = "GIT_REF",
+     .help = "Compare with the rules and data of a commit, branch or tag"},
+    {.name = "--format",
+     .value = "FORMAT",
+     .help = "For a person, a script, or as a patch note (default: text)",
+     .choices = diff_formats},
+    {.name = "--why", .value = "TEXT", .help = "The reason to give in the patch note"},
+    {.name = "--large",
+     .value = "PERCENT",
+     .help = "Mark any change of more than this (default: 10%)"},
+    {.name = "--limit", .value = "N", .help = "How many changes to list per table (default: 40)"},
+});
+
+constexpr auto kDiffExamples = std::to_array<Example>({
+    {"tare diff balance.tare --set units.footman.hp=500", "See what a change would do"},
+    {"tare diff balance.tare --set lumber_value=1.5 --format markdown", "Draft its patch note"},
+});
+
+}  // namespace
+
+extern constexpr Command kDiffCommand = {
+    .name = "diff",
+    .summary = "Show what changed between two versions, and what followed",
+    .usage = "FILE [NEW_FILE]",
+    .needs = kNeedsRuleFile,
+    .takes_more = true,
+    .details =
+        "Compares FILE with a newer rule file, with its last commit (`--against HEAD`),\n"
+        "or with itself after `--set` and `--data`, which apply to the new version only.\n"
+        "Exits with 0 whatever changed.",
+    .options = kDiffOptions,
+    .common_options = kEvaluationOptions,
+    .examples = kDiffExamples,
+    .run = run_diff,
+};
+
+}  // namespace tare::cli

@@ -1,0 +1,62 @@
+// `tare serve`: shows the results as a live page, with a slider for each param.
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "runtime/session/live/live_evaluation.h"
+#include "tools/command/commands/evaluating.h"
+#include "tools/command/commands/watching.h"
+#include "tools/serve/server.h"
+
+namespace tare::cli {
+namespace {
+
+constexpr uint64_t kHighestPort = 65535;
+
+ExitStatus serve_rules(const Arguments& arguments, Console& console) {
+  const std::optional<int> port = arguments.number("--port", 0, kHighestPort);
+  page::WhatIfs what_ifs;
+  for (const auto& [knob, value] : settings_given(arguments)) what_ifs[knob] = value;
+  EvaluationOptions options = evaluation_options(arguments, console);
+  // Nothing would be printed over the bar, so it would stay.
+  options.progress = nullptr;
+  refuse_streams(arguments, "tare serve");
+  refuse_data_file(arguments.words[0]);
+
+  LiveEvaluation live(
+      load_rules({.path = arguments.words[0], .files = allowed_files(arguments, arguments.words)}),
+      std::move(options));
+  serve::serve_page(live, std::move(what_ifs), port, [&](const std::string& address) {
+    console.print(fmt::format("open {} in a browser; Ctrl-C stops\n", address));
+    console.flush();
+  });
+}
+
+constexpr auto kServeOptions = std::to_array<Option>({
+    {.name = "--port",
+     .value = "N",
+     .help = "The port to listen on (default: 8273, or any free one)"},
+});
+
+constexpr auto kServeExamples = std::to_array<Example>({
+    {"tare serve balance.tare", "Move sliders, and see prices and checks follow"},
+    {"tare serve balance.tare --set price_scale=1.1", "Start from a what-if"},
+});
+
+}  // namespace
+
+extern constexpr Command kServeCommand = {
+    .name = "serve",
+    .summary = "Show the results as a live web page, with a slider for each param",
+    .usage = "FILE",
+    .needs = kNeedsRuleFile,
+    .details =
+        "Prints an address that only this computer can open, and runs until Ctrl-C. The page\n"
+        "follows every save of a rule or data file. Nothing done on it changes a file.",
+    .options = kServeOptions,
+    .common_options = kSessionOptions,
+    .examples = kServeExamples,
+    .run = serve_rules,
+};
+
+}  // namespace tare::cli

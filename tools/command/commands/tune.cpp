@@ -1,0 +1,69 @@
+// `tare tune`: finds the smallest change to some knobs that passes every check.
+#include "runtime/analysis/search/tune.h"
+
+#include "runtime/analysis/records/reports.h"
+#include "tools/command/commands/evaluating.h"
+#include "tools/command/output/json_line.h"
+#include "tools/command/output/settings_text.h"
+
+namespace tare::cli {
+namespace {
+
+ExitStatus tune(const Arguments& arguments, Console& console) {
+  if (!arguments.has("--vary")) {
+    throw Error(error("`tare tune` needs a knob to vary")
+                    .suggest("name each with `--vary`, as in `--vary 'units.*.cost'`"));
+  }
+  // `--vary a b` names two.
+  std::vector<std::string> knobs(arguments.all("--vary").begin(), arguments.all("--vary").end());
+  knobs.insert(knobs.end(), arguments.words.begin() + 1, arguments.words.end());
+  const bool json = arguments.value("--format") == "json";
+  const auto work = [&](Evaluation& evaluation) {
+    const search::Tuning tuning = search::tune(evaluation, knobs);
+    console.print(json ? json_line(records::answer_record(tuning))
+                       : set_arguments(tuning.changes) + set_arguments(tuning.pinned));
+    if (!json) console.note(pinned_note(tuning.pinned));
+    if (!tuning.unsatisfied.empty()) {
+      console.note("found no change to these knobs that passes every check; still failing:\n" +
+                   checks_text(tuning.unsatisfied, Style{}));
+      return ExitStatus::Failed;
+    }
+    if (tuning.changes.empty() && tuning.pinned.empty() && !json)
+      console.note("every check passes already, so nothing needs to change\n");
+    return ExitStatus::Fine;
+  };
+  return with_evaluation(arguments.words[0], arguments, console, work, {.turns_knobs = true});
+}
+
+constexpr auto kTuneOptions = std::to_array<Option>({
+    {.name = "--vary",
+     .value = "KNOB",
+     .help = "A param or a cell TABLE.KEY.COLUMN that may move; `*` is every key"},
+    {.name = "--format",
+     .value = "FORMAT",
+     .help = "As `--set` arguments, or for a script (default: text)",
+     .choices = text_or_json},
+});
+
+constexpr auto kTuneExamples = std::to_array<Example>({
+    {"tare tune balance.tare --vary 'units.*.cost'", "Reprice the units that break a rule"},
+});
+
+}  // namespace
+
+extern constexpr Command kTuneCommand = {
+    .name = "tune",
+    .summary = "Find the smallest change to some knobs that passes every check",
+    .usage = "FILE --vary KNOB...",
+    .needs = kNeedsRuleFile,
+    .takes_more = true,
+    .details =
+        "Keeps each knob within its `range:` and on its `step:`, and changes no file.\n"
+        "If some checks still fail, it names them and exits with 1.",
+    .options = kTuneOptions,
+    .common_options = kEvaluationOptions,
+    .examples = kTuneExamples,
+    .run = tune,
+};
+
+}  // namespace tare::cli

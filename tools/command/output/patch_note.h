@@ -1,0 +1,18 @@
+// A comparison as a draft patch note in Markdown.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "runtime/analysis/diff/diff.h"
+#include "runtime/analysis/diff/margins.h"
+
+namespace tare::cli {
+
+// Each list has at most `limit` lines. An empty `why` leaves a gap for the designer to fill.
+std::string patch_note(const diff::Diff& diff, std::span<const diff::Margin> margins,
+                       std::string_view why, size_t limit);
+
+}  // namespace tare::cli

@@ -1,0 +1,64 @@
+// Chooses between a line, a table and a chart for each result.
+#include "tools/command/output/results_text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "support/values/value_text.h"
+#include "support/text/wording.h"
+#include "tools/command/output/chart_text.h"
+#include "tools/command/output/table_text.h"
+
+namespace tare::cli {
+namespace {
+
+std::string value_text(const NamedValue& named, Style style) {
+  const std::string value = printable(show_value(named.value, named.format));
+  // A sentence that is shown would otherwise be printed twice.
+  if (named.name.empty() || named.name.starts_with('"')) return value + '\n';
+  return fmt::format("{} = {}\n", style.paint(Tone::Strong, printable(named.name)), value);
+}
+
+}  // namespace
+
+std::string result_text(const NamedValue& result, Style style) {
+  const List* items = std::get_if<List>(&result.value);
+  if (items == nullptr || items->empty() || !std::ranges::all_of(*items, &Value::is<Record>))
+    return printable(show_value(result.value, result.format)) + '\n';
+  ResultTable table{.total_rows = std::ssize(*items)};
+  for (const Field& field : items->front().as<Record>())
+    table.columns.push_back({field.name, field.format});
+  for (const Value& item : *items) {
+    ResultRow& row = table.rows.emplace_back();
+    for (const Field& field : item.as<Record>()) {
+      if (field.value.is<double>()) table.columns[row.size()].numeric = true;
+      row.push_back(field.value);
+    }
+  }
+  return table_text(table, style);
+}
+
+void print_shown(std::span<const Shown> shown, std::span<const plot::Chart> charts, bool is_summary,
+                 Console& console) {
+  std::optional<bool> last_stood_apart;
+  const auto print = [&](const std::string& text, bool stands_apart) {
+    if (last_stood_apart && (stands_apart || *last_stood_apart)) console.print("\n");
+    console.print(text);
+    last_stood_apart = stands_apart;
+  };
+  auto chart = charts.begin();
+  for (size_t at = 0; at < shown.size(); ++at) {
+    for (; !is_summary && chart != charts.end() && chart->shows_before == at; ++chart)
+      print(chart_text(*chart, console.style()), true);
+    if (const auto* table = std::get_if<ResultTable>(&shown[at])) {
+      print(table_text(*table, console.style()), true);
+    } else {
+      print(value_text(std::get<NamedValue>(shown[at]), console.style()), false);
+    }
+  }
+  for (; chart != charts.end(); ++chart) print(chart_text(*chart, console.style()), true);
+}
+
+}  // namespace tare::cli
