@@ -25,20 +25,12 @@ ExprPtr presence(Call& call) {
   return located(build::present(call.inputs[0].value), call.span, call.name);
 }
 
-constexpr auto kOthers = std::to_array<Builtin>({
-    {"contains", "text, part", 2, 2, text_test, Op::Contains},
-    {"starts_with", "text, start", 2, 2, text_test, Op::StartsWith},
-    {"ends_with", "text, end", 2, 2, text_test, Op::EndsWith},
-    {"lower", "text", 1, 1, text_change, Op::Lower},
-    {"upper", "text", 1, 1, text_change, Op::Upper},
-    {"trim", "text", 1, 1, text_change, Op::Trim},
-    {"split", "text, separator", 2, 2, text_pieces, Op::Split},
-    {"numbers", "text", 1, 1, text_pieces, Op::Numbers},
-    {"present", "x", 1, 1, presence},
-});
-
-std::array<std::span<const Builtin>, 5> groups() {
-  return {number_builtins(), list_builtins(), row_builtins(), sim_builtins(), kOthers};
+Builtins text_builtins() {
+  return {
+      own(Op::Contains, text_test), own(Op::StartsWith, text_test), own(Op::EndsWith, text_test),
+      own(Op::Lower, text_change),  own(Op::Upper, text_change),    own(Op::Trim, text_change),
+      own(Op::Split, text_pieces),  own(Op::Numbers, text_pieces),  own(Op::Present, presence),
+  };
 }
 
 }  // namespace
@@ -72,22 +64,37 @@ Type Call::unified(std::span<Operand> operands) const {
 ExprPtr Call::node(Op of, const Type& type, std::vector<ExprPtr> operands) const {
   if (type.is_error()) return failure();
   const ExprPtr made = located(build::spreading(of, type, span, std::move(operands)), span, name);
-  return lenient && may_find_nothing(of) ? build::lenient(made) : made;
+  return lenient && trait_of(of) == Trait::MayFindNothing ? build::lenient(made) : made;
+}
+
+Builtin own(Op op, ExprPtr (*check)(Call&), size_t least, size_t most) {
+  const Operation& entry = operation(op);
+  if (most == 0) least = most = std::ranges::count(entry.operands, ',') + 1;
+  return {entry.name, entry.operands, entry.help, least, most, check, op};
+}
+
+const Builtins& builtins() {
+  // Never destroyed, since a host may load rules while its static objects are.
+  static const Builtins& all = *[] {
+    auto* joined = new Builtins;
+    for (const Builtins& group :
+         {number_builtins(), list_builtins(), row_builtins(), sim_builtins(), text_builtins()}) {
+      joined->insert(joined->end(), group.begin(), group.end());
+    }
+    std::ranges::sort(*joined, {}, &Builtin::name);
+    return joined;
+  }();
+  return all;
 }
 
 const Builtin* find_builtin(std::string_view name) {
-  for (const std::span<const Builtin> group : groups()) {
-    const auto found = std::ranges::find(group, name, &Builtin::name);
-    if (found != group.end()) return &*found;
-  }
-  return nullptr;
+  const auto found = std::ranges::lower_bound(builtins(), name, {}, &Builtin::name);
+  return found != builtins().end() && found->name == name ? &*found : nullptr;
 }
 
 std::vector<std::string> builtin_names() {
   std::vector<std::string> names;
-  for (const std::span<const Builtin> group : groups()) {
-    for (const Builtin& builtin : group) names.emplace_back(builtin.name);
-  }
+  for (const Builtin& builtin : builtins()) names.emplace_back(builtin.name);
   return names;
 }
 

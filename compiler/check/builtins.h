@@ -38,16 +38,25 @@ inline constexpr size_t kAnyNumber = std::numeric_limits<size_t>::max();
 struct Builtin {
   std::string_view name;
   std::string_view inputs;  // as a help shows them
+  std::string_view help;
   size_t least = 0;
   size_t most = 0;
   ExprPtr (*check)(Call&) = nullptr;  // null where the first input is a sim, and so no value
   Op op = Op::Error;
 };
 
-std::span<const Builtin> number_builtins();
-std::span<const Builtin> list_builtins();
-std::span<const Builtin> row_builtins();
-std::span<const Builtin> sim_builtins();
+// The function that is one operation, and takes its name and help from that. Without `least` and
+// `most` it has one input for each operand.
+Builtin own(Op op, ExprPtr (*check)(Call&), size_t least = 0, size_t most = 0);
+
+using Builtins = std::vector<Builtin>;
+Builtins number_builtins();
+Builtins list_builtins();
+Builtins row_builtins();
+Builtins sim_builtins();
+
+// In the order of their names.
+const Builtins& builtins();
 
 // Null if there is none.
 const Builtin* find_builtin(std::string_view name);

@@ -113,28 +113,29 @@ ExprPtr interpolate(Call& call) {
   return call.result(measure_only(item_of(call, 1)));
 }
 
-constexpr auto kListBuiltins = std::to_array<Builtin>({
-    {"sum", "list", 1, 1, summary, Op::Sum},
-    {"mean", "list", 1, 1, summary, Op::Mean},
-    {"product", "list", 1, 1, product, Op::Product},
-    {"count", "list", 1, 1, count, Op::Count},
-    {"median", "list", 1, 1, median},
-    {"percentile", "list, 90%", 2, 2, percentile, Op::Percentile},
-    {"variance", "list", 1, 1, spread, Op::Variance},
-    {"stddev", "list", 1, 1, spread, Op::Sqrt},
-    {"any", "list", 1, 1, verdict, Op::Any},
-    {"all", "list", 1, 1, verdict, Op::All},
-    {"share", "list", 1, 1, share},
-    {"distinct", "list", 1, 1, rearranged, Op::Distinct},
-    {"sort", "list", 1, 1, rearranged, Op::Sort},
-    {"length", "list", 1, 1, length, Op::Length},
-    {"rank", "x, list", 2, 2, rank, Op::Rank},
-    {"interpolate", "xs, ys, x", 3, 3, interpolate, Op::Interpolate},
-});
-
 }  // namespace
 
-std::span<const Builtin> list_builtins() { return kListBuiltins; }
+Builtins list_builtins() {
+  return {
+      own(Op::Sum, summary),
+      own(Op::Mean, summary),
+      own(Op::Product, product),
+      own(Op::Count, count),
+      {"median", "list", "The middle value of a list.", 1, 1, median},
+      own(Op::Percentile, percentile),
+      own(Op::Variance, spread),
+      {"stddev", "list", "The standard deviation of a list, or of a roll of dice.", 1, 1, spread,
+       Op::Sqrt},
+      own(Op::Any, verdict),
+      own(Op::All, verdict),
+      {"share", "list", "The percent of the items that are true.", 1, 1, share},
+      own(Op::Distinct, rearranged),
+      own(Op::Sort, rearranged),
+      own(Op::Length, length),
+      own(Op::Rank, rank),
+      own(Op::Interpolate, interpolate),
+  };
+}
 
 ExprPtr extreme_of_one(Call& call) {
   const bool least = call.op == Op::Min;

@@ -9,7 +9,10 @@ namespace tare::check {
 namespace {
 
 ExprPtr plain_function(Call& call) {
-  return call.takes_plain(0) ? call.result(Type::number()) : failure();
+  for (size_t input = 0; input < call.inputs.size(); ++input) {
+    if (!call.takes_plain(input)) return failure();
+  }
+  return call.result(Type::number());
 }
 
 // Inputs of one measure, and a result in the same.
@@ -96,35 +99,24 @@ ExprPtr at_least(Call& call) {
   return call.result(Type::number());
 }
 
-constexpr auto kNumberBuiltins = std::to_array<Builtin>({
-    {"abs", "x", 1, 1, keeping_measure, Op::Abs},
-    {"sign", "x", 1, 1, losing_measure, Op::Sign},
-    {"min", "a, b", 1, kAnyNumber, choosing, Op::Min},
-    {"max", "a, b", 1, kAnyNumber, choosing, Op::Max},
-    {"clamp", "x, low, high", 3, 3, choosing, Op::Clamp},
-    {"floor", "x, step", 1, 2, rounding, Op::Floor},
-    {"ceil", "x, step", 1, 2, rounding, Op::Ceil},
-    {"round", "x, step", 1, 2, rounding, Op::Round},
-    {"trunc", "x, step", 1, 2, rounding, Op::Trunc},
-    {"raw_floor", "x, step", 1, 2, rounding, Op::RawFloor},
-    {"raw_ceil", "x, step", 1, 2, rounding, Op::RawCeil},
-    {"round_even", "x, step", 1, 2, rounding, Op::RoundEven},
-    {"float32", "x", 1, 1, keeping_measure, Op::Float32},
-    {"mod", "a, b", 2, 2, keeping_measure, Op::Mod},
-    {"sqrt", "x", 1, 1, square_root, Op::Sqrt},
-    {"exp", "x", 1, 1, plain_function, Op::Exp},
-    {"log", "x", 1, 1, plain_function, Op::Log},
-    {"log2", "x", 1, 1, plain_function, Op::Log2},
-    {"log10", "x", 1, 1, plain_function, Op::Log10},
-    {"sin", "x", 1, 1, plain_function, Op::Sin},
-    {"cos", "x", 1, 1, plain_function, Op::Cos},
-    {"atan2", "y, x", 2, 2, losing_measure, Op::Atan2},
-    {"dice", "count, sides, bonus", 2, 3, make_dice, Op::MakeDice},
-    {"at_least", "dice, amount", 2, 2, at_least, Op::AtLeast},
-});
-
 }  // namespace
 
-std::span<const Builtin> number_builtins() { return kNumberBuiltins; }
+Builtins number_builtins() {
+  Builtins all = {
+      own(Op::Min, choosing, 1, kAnyNumber),
+      own(Op::Max, choosing, 1, kAnyNumber),
+      own(Op::Clamp, choosing),
+      own(Op::Sqrt, square_root),
+      own(Op::MakeDice, make_dice, 2, 3),
+      own(Op::AtLeast, at_least),
+  };
+  for (const Operation& one : operations()) {
+    if (one.trait == Trait::PlainNumbers) all.push_back(own(one.op, plain_function));
+    if (one.trait == Trait::KeepsMeasure) all.push_back(own(one.op, keeping_measure));
+    if (one.trait == Trait::DropsMeasure) all.push_back(own(one.op, losing_measure));
+    if (one.trait == Trait::Rounds) all.push_back(own(one.op, rounding, 1, 2));
+  }
+  return all;
+}
 
 }  // namespace tare::check

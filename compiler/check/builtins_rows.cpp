@@ -104,18 +104,6 @@ ExprPtr dominates(Call& call) {
   return verdict;
 }
 
-constexpr auto kRowBuiltins = std::to_array<Builtin>({
-    {"argmin", "u.hp for u in units", 1, 1, best_item, Op::Least},
-    {"argmax", "u.hp for u in units", 1, 1, best_item, Op::Greatest},
-    {"lookup", "table.column, x", 2, 2, lookup},
-    {"find", "table, key", 2, kAnyNumber, find},
-    {"position", "row", 1, 1, position, Op::Position},
-    {"previous", "row", 1, 1, neighbour, Op::Previous},
-    {"next", "row", 1, 1, neighbour, Op::Next},
-    {"dominates", "a, b", 2, 2, dominates},
-    {"equilibrium", "matchups.win_rate, row", 2, 2, equilibrium},
-});
-
 }  // namespace
 
 std::optional<Comprehension> comprehension_of(Call& call, std::string_view example) {
@@ -140,6 +128,27 @@ std::optional<Comprehension> comprehension_of(Call& call, std::string_view examp
   return found;
 }
 
-std::span<const Builtin> row_builtins() { return kRowBuiltins; }
+Builtins row_builtins() {
+  return {
+      {"argmin", "u.hp for u in units",
+       "The row or item that gives the least value; the first if they tie.", 1, 1, best_item,
+       Op::Least},
+      {"argmax", "u.hp for u in units",
+       "The row or item that gives the greatest value; the first if they tie.", 1, 1, best_item,
+       Op::Greatest},
+      {"lookup", "table.column, x", "The row with the greatest value that is at most `x`.", 2, 2,
+       lookup},
+      {"find", "table, key", "The row with that key, or missing if there is none.", 2, kAnyNumber,
+       find},
+      own(Op::Position, position),
+      own(Op::Previous, neighbour),
+      own(Op::Next, neighbour),
+      {"dominates", "a, b",
+       "Whether row `a` is no worse than `b` in any column with `better:`, and better in one.", 2,
+       2, dominates},
+      {"equilibrium", "matchups.win_rate, row", "How often perfect players pick that row.", 2, 2,
+       equilibrium},
+  };
+}
 
 }  // namespace tare::check

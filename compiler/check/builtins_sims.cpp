@@ -81,19 +81,20 @@ ExprPtr margin(Call& call) {
   return call.result(list.type().item().derived());
 }
 
-constexpr auto kSimBuiltins = std::to_array<Builtin>({
-    {"chance", "30%", 1, 1, chance, Op::Chance},
-    {"roll", "2d6", 1, 1, roll, Op::Roll},
-    {"uniform", "low, high", 2, 2, uniform, Op::Uniform},
-    {"pick", "d.weight for d in drops", 1, 1, pick, Op::Pick},
-    {"trials", "duel(a, b), 10_000", 2, 2, nullptr, Op::Simulate},
-    {"outcomes", "duel(a, b)", 1, 1, nullptr, Op::Outcomes},
-    {"trace", "duel(a, b)", 1, 1, nullptr, Op::Trace},
-    {"margin", "fights.won", 1, 1, margin, Op::Margin},
-});
-
 }  // namespace
 
-std::span<const Builtin> sim_builtins() { return kSimBuiltins; }
+Builtins sim_builtins() {
+  return {
+      own(Op::Chance, chance),
+      own(Op::Roll, roll),
+      own(Op::Uniform, uniform),
+      own(Op::Pick, pick),
+      {"trials", "duel(a, b), 10_000", "Runs a `sim` that many times, and gives the list of runs.",
+       2, 2, nullptr, Op::Simulate},
+      own(Op::Outcomes, nullptr, 1, 1),
+      own(Op::Trace, nullptr, 1, 1),
+      own(Op::Margin, margin),
+  };
+}
 
 }  // namespace tare::check

@@ -31,10 +31,4 @@ ExprPtr make(Op op, Type type, Span span, std::vector<ExprPtr> operands) {
   return make({.op = op, .type = std::move(type), .span = span, .operands = std::move(operands)});
 }
 
-bool may_find_nothing(Op op) {
-  return op == Op::Item || op == Op::Find || op == Op::Lookup || op == Op::Mean ||
-         op == Op::Least || op == Op::Greatest || op == Op::Variance || op == Op::Percentile ||
-         op == Op::Margin;
-}
-
 }  // namespace tare

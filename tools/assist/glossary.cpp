@@ -158,80 +158,6 @@ constexpr auto kOptionHelp = std::to_array<OptionHelp>({
     {"until", "limit", "limit: 1_000", "The most steps that one run may take."},
 });
 
-using Described = std::pair<std::string_view, std::string_view>;
-
-constexpr auto kBuiltinDescriptions = std::to_array<Described>({
-    {"abs", "`x` without its sign."},
-    {"all", "Whether every item is true."},
-    {"any", "Whether at least one item is true."},
-    {"argmax", "The row or item that gives the greatest value; the first if they tie."},
-    {"argmin", "The row or item that gives the least value; the first if they tie."},
-    {"at_least", "The exact chance of rolling that amount or more."},
-    {"atan2", "The angle to the point, in radians."},
-    {"ceil", "Rounds up, to a multiple of `step` if one is given."},
-    {"chance", "Inside a `sim`, true that share of the time."},
-    {"clamp", "`x`, kept from `low` to `high`."},
-    {"contains", "Whether the part is somewhere in the text."},
-    {"cos", "The cosine of an angle in radians."},
-    {"count", "How many items are not missing. To count what is true, use `where`."},
-    {"dice", "Dice made from numbers. The bonus may be left out."},
-    {"distinct", "The list without repeats or missing values."},
-    {"dominates",
-     "Whether row `a` is no worse than `b` in any column with `better:`, and better in one."},
-    {"ends_with", "Whether the text ends that way."},
-    {"equilibrium", "How often perfect players pick that row."},
-    {"exp", "e to the power `x`."},
-    {"find", "The row with that key, or missing if there is none."},
-    {"float32", "`x` as a 32-bit float would hold it."},
-    {"floor", "Rounds down, to a multiple of `step` if one is given."},
-    {"interpolate",
-     "The height at `x` of straight lines through the points, level beyond both ends."},
-    {"length", "How many items a list has, or how many characters a text has."},
-    {"log", "The logarithm to base e."},
-    {"log10", "The logarithm to base 10."},
-    {"log2", "The logarithm to base 2."},
-    {"lookup", "The row with the greatest value that is at most `x`."},
-    {"lower", "The text in small letters."},
-    {"margin", "How far off a share or a mean of trials may be, with 95% confidence."},
-    {"max", "The greatest of several values, of one list, or of a roll of dice."},
-    {"mean", "The average of a list, or of a roll of dice."},
-    {"median", "The middle value of a list."},
-    {"min", "The least of several values, of one list, or of a roll of dice."},
-    {"mod", "The remainder of `a / b`, with the sign of `b`."},
-    {"next", "The row after this one; missing at the end."},
-    {"numbers", "The list of the numbers in a text."},
-    {"outcomes", "Every way that a `sim` can end, with its exact chance."},
-    {"percentile", "The value that far up the sorted list."},
-    {"pick", "Inside a `sim`, one row or item, drawn by its weight."},
-    {"position", "The row's place in its table, from 1."},
-    {"present", "Whether `x` has a value, and so is not missing."},
-    {"previous", "The row before this one; missing at the start."},
-    {"product", "The items multiplied together."},
-    {"rank", "The place of `x` in the list: 1 for the greatest."},
-    {"raw_ceil", "Rounds up as a game's code does, with no allowance for tiny errors."},
-    {"raw_floor", "Rounds down as a game's code does, with no allowance for tiny errors."},
-    {"roll", "Inside a `sim`, a new roll of the dice."},
-    {"round",
-     "Rounds to the nearest, with halves away from zero; to a multiple of `step` if one is given."},
-    {"round_even", "Rounds to the nearest, with halves to the even side."},
-    {"share", "The percent of the items that are true."},
-    {"sign", "-1, 0 or 1, as `x` is below, at or above zero."},
-    {"sin", "The sine of an angle in radians."},
-    {"sort", "The items from least to greatest."},
-    {"split", "The list of the pieces between the separators."},
-    {"sqrt", "The square root."},
-    {"starts_with", "Whether the text starts that way."},
-    {"stddev", "The standard deviation of a list, or of a roll of dice."},
-    {"sum", "The items added up."},
-    {"trace", "The state of a `sim` at each step of its first trial."},
-    {"trials", "Runs a `sim` that many times, and gives the list of runs."},
-    {"trim", "The text without spaces at its ends."},
-    {"trunc", "Rounds towards zero, to a multiple of `step` if one is given."},
-    {"uniform", "Inside a `sim`, any number from `low` to `high`, all equally likely."},
-    {"upper", "The text in capitals."},
-    {"variance", "The spread of a list, dividing by the number of items, or of a roll of dice."},
-});
-
 std::vector<std::string> words_of(std::string_view text) {
   std::istringstream stream{std::string(text)};
   std::vector<std::string> words;
@@ -258,12 +184,11 @@ std::string module_summary(std::string_view text) {
 std::span<const BuiltinHelp> builtin_help() {
   static const std::vector<BuiltinHelp> all = [] {
     std::vector<BuiltinHelp> made;
-    for (const std::string& name : check::builtin_names()) {
-      const auto* found = std::ranges::find(kBuiltinDescriptions, name, &Described::first);
-      made.push_back({name, fmt::format("{}({})", name, check::find_builtin(name)->inputs),
-                      found == kBuiltinDescriptions.end() ? "" : std::string(found->second)});
+    for (const check::Builtin& one : check::builtins()) {
+      made.push_back({std::string(one.name), fmt::format("{}({})", one.name, one.inputs),
+                      std::string(one.help)});
     }
-    std::ranges::sort(made, {}, &BuiltinHelp::name);
+
     return made;
   }();
   return all;
