@@ -157,9 +157,9 @@ ExprPtr call_builtin(Context& context, const Builtin& builtin, const syntax::Exp
   return accepts_any_runs(call) ? builtin.check(call) : failure();
 }
 
-// A body that draws is written out anew for each call, since each has its own luck.
+// A body that draws is inlined anew for each call, since each has its own draws.
 ExprPtr inline_call(Context& context, int index, const syntax::Expr& call, const Operands& inputs,
-                  std::vector<ExprPtr> as_given) {
+                    std::vector<ExprPtr> as_given) {
   auto key = std::pair(index, std::move(as_given));
   const auto earlier = context.written_out.find(key);
   if (earlier != context.written_out.end()) return earlier->second;
@@ -184,7 +184,8 @@ ExprPtr call_function(Context& context, int index, const syntax::Expr& expr, Ope
   }
   std::vector<ExprPtr> as_given = values_of(inputs);
   if (!prepare_call(context, index, expr, inputs)) return failure();
-  return named(expr.text, inline_call(context, index, expr, inputs, std::move(as_given)), expr.span);
+  return named(expr.text, inline_call(context, index, expr, inputs, std::move(as_given)),
+               expr.span);
 }
 
 }  // namespace

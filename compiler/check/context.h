@@ -121,7 +121,7 @@ struct Context {
 
   // If not empty, what is being checked ("an option"), which may use none of the file's values.
   std::string fixed;
-  // A function is being checked by itself, so its calls are not written out.
+  // A function is being checked by itself, so its calls are not inlined.
   bool checks_alone = false;
   // What the whole formula must give, so that a help can mend the whole line.
   struct Goal {

@@ -56,7 +56,7 @@ ExprPtr check_fallback(Context& context, const Scope& scope, const syntax::Expr&
 
 // calls.cpp
 ExprPtr check_call(Context& context, const Scope& scope, const syntax::Expr& expr, bool lenient);
-// Fits the inputs to a function or a sim. False if its body is not to be written out.
+// Fits the inputs to a function or a sim. False if its body is not to be inlined.
 bool prepare_call(Context& context, int index, const syntax::Expr& call, Operands& inputs);
 Scope scope_of_inputs(const Function& function, std::span<const ExprPtr> inputs);
 // Checks a name that is given a value inside a function or a sim, and adds it to `scope`.

@@ -38,7 +38,7 @@ struct Function {
   ByName<Type> locals;  // the names inside it that declare a type
   std::optional<Type> result;
   int64_t step_limit = 0;
-  // Its body has no mistake of its own, so it can be written out.
+  // Its body has no mistake of its own, so it can be inlined.
   bool sound = false;
 
   bool is_readable() const { return syntax != nullptr || sim != nullptr; }

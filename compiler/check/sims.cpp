@@ -1,4 +1,4 @@
-// Writes out a sim for one call, as formulas for its start, its step, its stop and its result.
+// Inlines a sim for one call, as formulas for its start, its step, its stop and its result.
 #include "compiler/check/sims.h"
 
 #include <fmt/format.h>
@@ -74,7 +74,7 @@ class SimChecker {
 
   ExprPtr check_start() {
     const WithinPlace place(context_, "start");
-    scope_.locals["steps"] = context_.luck->step;
+    scope_.locals["steps"] = context_.draw_sites->step;
     for (const syntax::Binding& member : sim_.start) {
       check_member(scope_, member);
       state_names_.push_back(member.name.text);
@@ -90,7 +90,7 @@ class SimChecker {
   }
 
   void enter_state(const ExprPtr& state, const ExprPtr& steps) {
-    scope_.locals["steps"] = context_.luck->step = steps;
+    scope_.locals["steps"] = context_.draw_sites->step = steps;
     for (int at = 0; at < std::ssize(sim_.start); ++at) {
       const syntax::Binding& member = sim_.start[at];
       ExprPtr field = build::field(state, at, member.name.span);

@@ -5,17 +5,17 @@
 namespace tare::kernel {
 
 std::string_view name_of(Op op) {
-#define TARE_PURE_NAME(name, ...) #name,
+#define TARE_ENTRY_NAME(name, ...) #name,
 #define TARE_NAME(name) #name,
-  static constexpr std::string_view kNames[] = {TARE_PURE_OPS(TARE_PURE_NAME)
+  static constexpr std::string_view kNames[] = {TARE_PURE_OPS(TARE_ENTRY_NAME)
                                                     TARE_OTHER_OPS(TARE_NAME)};
   return kNames[static_cast<int>(op)];
 }
 
 std::string_view name_of(Routine routine) {
-  static constexpr std::string_view kNames[] = {TARE_ROUTINES(TARE_NAME)};
+  static constexpr std::string_view kNames[] = {TARE_ROUTINES(TARE_ENTRY_NAME)};
 #undef TARE_NAME
-#undef TARE_PURE_NAME
+#undef TARE_ENTRY_NAME
   return kNames[static_cast<int>(routine)];
 }
 

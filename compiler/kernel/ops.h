@@ -80,7 +80,9 @@ enum class Op : uint8_t {
 enum class Fold : uint8_t { Sum, Product, Min, Max };
 
 // Each of these is about a hundred of the processor's own.
-constexpr bool is_elementary(Op op) { return op >= Op::Exp && op <= Op::Power; }
+constexpr bool is_elementary(Op op) {
+  return op == Op::Exp || op == Op::Log || op == Op::Log2 || op == Op::Log10 || op == Op::Power;
+}
 
 constexpr Kind result_kind(Op pure_op) {
   constexpr Kind kKinds[] = {

@@ -6,7 +6,7 @@
 
 namespace tare::kernel {
 
-// Each comment gives (operands) -> results.
+// Each entry is X(name, reach), and its comment gives (operands) -> results.
 //
 // A `list` is two words: the address of its items, and how many there are. Address 0 goes with a
 // length of 0. An item is `stride` words, 1 unless said. A `text` is a code from the interner; 0 is
@@ -16,103 +16,115 @@ namespace tare::kernel {
 // clang-format off
 #define TARE_ROUTINES(X)                                                                           \
   /* (float) -> float. NaN in gives NaN out. */                                                    \
-  X(Sin) X(Cos)                                                                                    \
+  X(Sin, Numbers) X(Cos, Numbers)                                                                  \
   /* (float, float) -> float. NaN in either gives NaN out. */                                      \
-  X(Atan2)                                                                                         \
+  X(Atan2, Numbers)                                                                                \
   /* (float sum, float a, float b) -> float, by `without_noise` */                                 \
-  X(WithoutNoise)                                                                                  \
+  X(WithoutNoise, Numbers)                                                                         \
   /* (float) -> int that is the same for numbers that are the same as keys: `key_bits` */          \
-  X(NumberKey)                                                                                     \
+  X(NumberKey, Numbers)                                                                            \
   /* (float count, float sides, float n) -> the exact chance that the dice total n or more */      \
-  X(AtLeast)                                                                                       \
+  X(AtLeast, Memory)                                                                               \
   /* (text...) -> text */                                                                          \
-  X(Concatenate)                                                                                   \
+  X(Concatenate, Memory)                                                                           \
   /* (text, text) -> bool. `TextLess` orders by code point. */                                     \
-  X(Contains) X(StartsWith) X(EndsWith) X(TextLess)                                                \
+  X(Contains, Memory) X(StartsWith, Memory) X(EndsWith, Memory) X(TextLess, Memory)                \
   /* (text) -> text, by Unicode's rules */                                                         \
-  X(Lower) X(Upper) X(Trim)                                                                        \
+  X(Lower, Memory) X(Upper, Memory) X(Trim, Memory)                                                \
   /* (text) -> float count of characters */                                                        \
-  X(TextLength)                                                                                    \
+  X(TextLength, Memory)                                                                            \
   /* (text, text separator) -> list of text. "" has no pieces; separator "" splits characters. */  \
-  X(Split)                                                                                         \
+  X(Split, Memory)                                                                                 \
   /* (text) -> list of float. A `-` is a sign unless a digit, letter or `%` is just before it. */  \
-  X(Numbers)                                                                                       \
+  X(Numbers, Memory)                                                                               \
   /* (list of text, text separator) -> text */                                                     \
-  X(Join)                                                                                          \
+  X(Join, Memory)                                                                                  \
   /* (float, int decimals or -1, int 1 for a percent) -> text, by `show_value` */                  \
-  X(ShowNumber)                                                                                    \
+  X(ShowNumber, Memory)                                                                            \
   /* (float) -> text, by `exact_number` */                                                         \
-  X(ExactNumber)                                                                                   \
+  X(ExactNumber, Memory)                                                                           \
   /* (float count, float sides, float bonus) -> text, by `show_dice` */                            \
-  X(ShowDice)                                                                                      \
+  X(ShowDice, Memory)                                                                              \
   /* (word...) -> address of a copy of the words */                                                \
-  X(MakeList)                                                                                      \
-  /* (list, word...) -> address of the list with one more item, of that many words. The list   */  \
-  /* must be empty or come from `Append`, and is used up: room doubles at each power of two.   */  \
-  X(Append)                                                                                        \
+  X(MakeList, Memory)                                                                              \
+  /* (list, word...) -> address of the list with one more item, of that many words. The list */    \
+  /* must be empty or come from `Append`, and is used up: room doubles at each power of two. */    \
+  X(Append, Memory)                                                                                \
   /* (list) -> address of a sorted copy, least first */                                            \
-  X(SortNumbers) X(SortInts) X(SortTexts)                                                          \
+  X(SortNumbers, WholeList) X(SortInts, WholeList) X(SortTexts, WholeList)                         \
   /* (list of float, float fraction) -> float; interpolates linearly. NaN if the list is empty */  \
-  /* or the fraction is outside 0..1. Equal neighbours, infinite ones too, give that value.    */  \
-  X(Percentile)                                                                                    \
-  /* (list of float) -> (address of a sorted copy, address of a 0 and then, for each item of   */  \
-  /* the copy, the index of the first item of the list that is equal to it)                    */  \
-  X(MakeBands)                                                                                     \
+  /* or the fraction is outside 0..1. Equal neighbours, infinite ones too, give that value. */     \
+  X(Percentile, WholeList)                                                                         \
+  /* (list of float) -> (address of a sorted copy, address of a 0 and then, for each item of */    \
+  /* the copy, the index of the first item of the list that is equal to it) */                     \
+  X(MakeBands, WholeList)                                                                          \
   /* (sorted list of float, float x) -> int count of items that are less than or equal to x */     \
-  X(CountUpTo)                                                                                     \
+  X(CountUpTo, Memory)                                                                             \
   /* (sorted list of int, int x) -> int count of items that are less than x */                     \
-  X(CountBelow)                                                                                    \
-  /* (list xs, list ys, float x) -> float; flat beyond the ends. The points may come in any    */  \
-  /* order. NaN if there are none, the lengths differ, or two points have equal xs.            */  \
-  X(Interpolate)                                                                                   \
-  /* (list of float weights, float u in 0..1) -> float position from 1 at which the running    */  \
-  /* total passes u times the total. NaN if a weight is negative or the total is 0 or infinite.*/  \
-  X(PickPosition)                                                                                  \
-  /* (list of (float value, float weight), float fraction) -> the least value at which the     */  \
-  /* running weight reaches that fraction of the total, by the tolerant test. NaN as Percentile.*/ \
-  X(WeightedPercentile)                                                                            \
-  /* (list of (float a, float b, float payoff), float n) -> (address of n float weights, bool   */ \
-  /* whether there is no answer). Options count from 1.                                        */  \
-  X(Equilibrium)                                                                                   \
-  /* (that list with its lowest payoffs, address of it with its highest, float n) -> addresses  */ \
-  /* of the n lowest and the n highest weights that payoffs between them were found to give.    */ \
-  X(EquilibriumBounds)                                                                             \
-  /* (address of an explorer, bool deep, captured word...) -> (list of endings, int             */ \
-  /* `OutcomesStatus`, int `OutcomesTail`). See `runtime/engine/routines/outcomes.h`.                  */ \
-  X(Outcomes)                                                                                      \
-  /* (address of a batch, int lane, int place, ...) -> the way that this lane's path takes at  */  \
-  /* that place: (float p) -> bool; (float count, float sides) -> float total; (list of float  */  \
-  /* weights) -> float position from 1, or NaN as PickPosition.                                */  \
-  X(ForkChance) X(ForkRoll) X(ForkPick)                                                            \
-  /* (list, int stride, int key words) -> list: the first item with each key, in order. An     */  \
-  /* item's key is its first words, compared bit for bit.                                      */  \
-  X(Distinct)                                                                                      \
-  /* (int count, address of `count` bool bytes, address of `count` key words...) ->            */  \
+  X(CountBelow, Memory)                                                                            \
+  /* (list xs, list ys, float x) -> float; flat beyond the ends. The points may come in any */     \
+  /* order. NaN if there are none, the lengths differ, or two points have equal xs. */             \
+  X(Interpolate, WholeList)                                                                        \
+  /* (list of float weights, float u in 0..1) -> float position from 1 at which the running */     \
+  /* total passes u times the total. NaN if a weight is negative or the total is 0 or infinite. */ \
+  X(PickPosition, WholeList)                                                                       \
+  /* (list of (float value, float weight), float fraction) -> the least value at which the */      \
+  /* running weight reaches that fraction of the total, by the tolerant test. NaN as Percentile. */ \
+  X(WeightedPercentile, WholeList)                                                                 \
+  /* (list of (float a, float b, float payoff), float n) -> (address of n float weights, bool */   \
+  /* whether there is no answer). Options count from 1. */                                         \
+  X(Equilibrium, WholeList)                                                                        \
+  /* (that list with its lowest payoffs, address of it with its highest, float n) -> addresses */  \
+  /* of the n lowest and the n highest weights that payoffs between them were found to give. */    \
+  X(EquilibriumBounds, WholeList)                                                                  \
+  /* (address of an explorer, bool deep, captured word...) -> (list of endings, int */             \
+  /* `OutcomesStatus`, int `OutcomesTail`). See `runtime/engine/routines/outcomes.h`. */           \
+  X(Outcomes, WholeList)                                                                           \
+  /* (address of a batch, int lane, int place, ...) -> the way that this lane's path takes at */   \
+  /* that place: (float p) -> bool; (float count, float sides) -> float total; (list of float */   \
+  /* weights) -> float position from 1, or NaN as PickPosition. */                                 \
+  X(ForkChance, WholeList) X(ForkRoll, WholeList) X(ForkPick, WholeList)                           \
+  /* (list, int stride, int key words) -> list: the first item with each key, in order. An */      \
+  /* item's key is its first words, compared bit for bit. */                                       \
+  X(Distinct, WholeList)                                                                           \
+  /* (int count, address of `count` bool bytes, address of `count` key words...) -> */             \
   /* (address of the dictionary, int group count, address of `count` int groups). Numbers each */  \
-  /* distinct key from 0 in order of first sight. An item whose byte is 0 has no key, and its  */  \
-  /* group is -1.                                                                              */  \
-  X(MakeDictionary)                                                                                \
+  /* distinct key from 0 in order of first sight. An item whose byte is 0 has no key, and its */   \
+  /* group is -1. */                                                                               \
+  X(MakeDictionary, WholeList)                                                                     \
   /* (address of a dictionary, key word...) -> int group, or -1 */                                 \
-  X(FindGroup)                                                                                     \
+  X(FindGroup, Memory)                                                                             \
   /* (int count, address of `count` int groups, int group count) -> (address of starts, address */ \
   /* of members). Group g's items, in order, are members[starts[g]] up to members[starts[g+1]]. */ \
-  /* Items of group -1 are left out, and there is one more group, empty, at the end.            */ \
-  X(ListMembers)                                                                                   \
-  /* (int count, address of groups, int group count, address of `count` floats, int Fold) ->   */  \
-  /* address of each group's fold, taken in item order; groups as for `ListMembers`.           */  \
-  X(FoldGroups)                                                                                    \
-  /* (address, int count, int bytes per item (1 or 8), address of n bool bytes, n words) ->    */  \
-  /* address of a copy whose last n items are the words, but for those whose byte is 1.        */  \
-  X(ReplaceTail)                                                                                   \
+  /* Items of group -1 are left out, and there is one more group, empty, at the end. */            \
+  X(ListMembers, WholeList)                                                                        \
+  /* (int count, address of groups, int group count, address of `count` floats, int Fold) -> */    \
+  /* address of each group's fold, taken in item order; groups as for `ListMembers`. */            \
+  X(FoldGroups, WholeList)                                                                         \
+  /* (address, int count, int bytes per item (1 or 8), address of n bool bytes, n words) -> */     \
+  /* address of a copy whose last n items are the words, but for those whose byte is 1. */         \
+  X(ReplaceTail, WholeList)                                                                        \
   /* (int column, int row) -> bool true. Notes that a cell was read before it was worked out. */   \
-  X(AwaitCell)
+  X(AwaitCell, WholeList)
 // clang-format on
 
 enum class Routine : uint8_t {
-#define TARE_NAME(name) name,
+#define TARE_NAME(name, reach) name,
   TARE_ROUTINES(TARE_NAME)
 #undef TARE_NAME
 };
+
+// What a routine touches: its operands alone, the evaluation's texts and lists, or a whole list.
+enum class Reach : uint8_t { Numbers, Memory, WholeList };
+
+constexpr Reach reach_of(Routine routine) {
+  constexpr Reach kReaches[] = {
+#define TARE_REACH(name, reach) Reach::reach,
+      TARE_ROUTINES(TARE_REACH)
+#undef TARE_REACH
+  };
+  return kReaches[static_cast<uint8_t>(routine)];
+}
 
 // Whether `Outcomes` left runs unfinished, and if so whether a deep search would take little time.
 enum class OutcomesTail : uint8_t { None, Cheap, Costly };

@@ -33,7 +33,7 @@ bool may_overflow(Op op, std::span<const Unbounded> operands) {
     case Op::Exp:
       return true;
     default:
-      return op >= Op::Floor && operands.size() > 1;
+      return trait_of(op) == Trait::Rounds && operands.size() > 1;
   }
 }
 

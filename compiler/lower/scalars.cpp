@@ -11,16 +11,23 @@ namespace tare::plan {
 
 using KernelOp = kernel::Op;
 
+std::vector<Term> parts_of(const std::vector<Scalars>& values) {
+  std::vector<Term> parts;
+  for (const Scalars& value : values)
+    parts.insert(parts.end(), value.parts.begin(), value.parts.end());
+  return parts;
+}
+
 Scalars ScalarOps::of(const Type& type, std::vector<Term> parts) {
   return {std::move(parts), graph_.boolean(false), graph_.boolean(false),
           type.is(TypeKind::Number)};
 }
 
 Scalars ScalarOps::none(const Type& type) {
-  Scalars flat = of(type, {});
-  for (const Kind kind : part_kinds(type)) flat.parts.push_back(graph_.constant(kind, 0));
-  flat.missing = graph_.boolean(true);
-  return flat;
+  Scalars value = of(type, {});
+  for (const Kind kind : part_kinds(type)) value.parts.push_back(graph_.constant(kind, 0));
+  value.missing = graph_.boolean(true);
+  return value;
 }
 
 Term ScalarOps::fault(const Scalars& value) {
@@ -34,9 +41,10 @@ Term ScalarOps::doubt(const Scalars& value) {
   Term doubt = any_of(graph_.boolean(false), margin.unsure);
   for (size_t part = 0; part < margin.low.size(); ++part) {
     if (margin.low[part] == margin.high[part]) continue;
-    doubt = graph_.either(doubt, margin.low[part]->kind == Kind::Float
-                                     ? graph_.apply(KernelOp::Less, margin.low[part], margin.high[part])
-                                     : graph_.boolean(true));
+    doubt =
+        graph_.either(doubt, margin.low[part]->kind == Kind::Float
+                                 ? graph_.apply(KernelOp::Less, margin.low[part], margin.high[part])
+                                 : graph_.boolean(true));
   }
   return doubt;
 }
@@ -132,12 +140,12 @@ std::vector<Term> ScalarOps::words(const Scalars& value, const Type& type) {
 }
 
 Scalars ScalarOps::from_words(const Type& type, std::vector<Term> words) {
-  Scalars flat = of(type, std::move(words));
+  Scalars value = of(type, std::move(words));
   if (type.optional) {
-    flat.missing = flat.parts.back();
-    flat.parts.pop_back();
+    value.missing = value.parts.back();
+    value.parts.pop_back();
   }
-  return flat;
+  return value;
 }
 
 std::vector<Term> ScalarOps::cells(const Scalars& value, const Type& type) {
@@ -155,9 +163,9 @@ Scalars ScalarOps::from_cells(const Type& type, std::vector<Term> cells) {
   if (type.is(TypeKind::Number)) return from_words(type, std::move(cells));
   const Term is_fault = cells.back();
   cells.pop_back();
-  Scalars flat = from_words(type, std::move(cells));
-  flat.fault = is_fault;
-  return flat;
+  Scalars value = from_words(type, std::move(cells));
+  value.fault = is_fault;
+  return value;
 }
 
 Term ScalarOps::widened(Term term) {
@@ -172,12 +180,14 @@ Scalars ScalarOps::load_item(const Type& type, Term address, Term index) {
   for (const Kind kind : kinds) {
     const Term at = graph_.apply(KernelOp::IntAdd, first, graph_.integer(std::ssize(words)));
     const Term word = graph_.load(kind == Kind::Float ? kind : Kind::Int, address, at);
-    words.push_back(kind == Kind::Bool ? graph_.apply(KernelOp::IntLess, graph_.integer(0), word) : word);
+    words.push_back(kind == Kind::Bool ? graph_.apply(KernelOp::IntLess, graph_.integer(0), word)
+                                       : word);
   }
   return from_words(type, std::move(words));
 }
 
-std::vector<Scalars> ScalarOps::load_fields(const std::vector<Type>& types, Term address, Term index) {
+std::vector<Scalars> ScalarOps::load_fields(const std::vector<Type>& types, Term address,
+                                            Term index) {
   const Scalars all = load_item(Type::record({}, types), address, index);
   std::vector<Scalars> fields;
   auto next = all.parts.begin();

@@ -1,4 +1,4 @@
-// A formula's value as terms.
+// A formula's value, scalarised: one term for each of its words.
 #pragma once
 
 #include <span>
@@ -16,7 +16,7 @@ struct Ends {
   Term high = nullptr;
 };
 
-// How other luck could change a value that comes from sampling.
+// How another sample could change a value that comes from sampling.
 struct Margin {
   // The value's parts with every number in it at its lowest and its highest. Empty if none moves.
   std::vector<Term> low;
@@ -54,6 +54,9 @@ struct Scalars {
   const std::vector<Term>& highs() const { return margin.high.empty() ? parts : margin.high; }
 };
 
+// Those of all the values, end to end.
+std::vector<Term> parts_of(const std::vector<Scalars>& values);
+
 class ScalarOps {
  public:
   explicit ScalarOps(Graph& graph) : graph_(graph) {}
@@ -63,7 +66,7 @@ class ScalarOps {
 
   // Every way of being a fault, NaN included.
   Term fault(const Scalars& value);
-  // Whether other luck could change it at all.
+  // Whether another sample could change it at all.
   Term doubt(const Scalars& value);
   // Of a number.
   Ends ends(const Scalars& value);
@@ -74,6 +77,7 @@ class ScalarOps {
   Term any_of(Term a, Term b);
   // Neither missing nor a fault.
   Term usable(const Scalars& value);
+  Term holds(const Scalars& condition) { return graph_.both(condition.only(), usable(condition)); }
   // The result of an operation that is missing, or a fault, when any operand is. `keeps_nan` says
   // that a NaN in an operand is sure to reach the result. A result with no margin of its own is
   // unsure if any operand is in doubt.

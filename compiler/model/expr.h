@@ -1,4 +1,4 @@
-// Checked formulas: an immutable graph of typed operations, with every function written out.
+// Checked formulas: an immutable graph of typed operations, with every function inlined.
 #pragma once
 
 #include <memory>

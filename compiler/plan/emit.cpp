@@ -23,9 +23,7 @@ constexpr double kOutcomesOperations = 100'000;
 constexpr Word kUnknownTurns = 16;
 
 bool goes_through_list(Term call) {
-  const auto routine = static_cast<Routine>(call->value);
-  return routine >= Routine::SortNumbers && routine != Routine::FindGroup &&
-         routine != Routine::CountUpTo && routine != Routine::CountBelow;
+  return kernel::reach_of(static_cast<Routine>(call->value)) == kernel::Reach::WholeList;
 }
 
 struct Scope {
@@ -287,7 +285,7 @@ class Emitter {
 }  // namespace
 
 StageKernel emit_kernel(Graph& graph, const KernelRequest& request,
-                  const std::function<Source(Term)>& source_of) {
+                        const std::function<Source(Term)>& source_of) {
   return Emitter(graph, request, source_of).run();
 }
 

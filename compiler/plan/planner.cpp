@@ -73,16 +73,16 @@ std::vector<Source> Planner::plan(const Query& query) {
   ScalarOps scalars(graph);
   const std::string outer_name = graph.name_stages(query.name);
   const bool is_batch = !query.variables.empty();
-  translation_.lone_cells_left =
-      translation_.options.rewrites && !query.reads_every_cell ? kMostLoneCellsInQuestion : 0;
+  translation_.lone_cells.allow(
+      translation_.options.rewrites && !query.reads_every_cell ? kMostLoneCellsInQuestion : 0);
   Lowering lowering(translation_, is_batch ? 1 : 0);
 
   if (is_batch) {
     std::vector<Type> types;
     types.reserve(query.variables.size());
     for (const ExprPtr& variable : query.variables) types.push_back(variable->type);
-    const std::vector<Scalars> values =
-        scalars.load_fields(types, graph.input({.what = Input::What::BoundWords}), graph.variable(0));
+    const std::vector<Scalars> values = scalars.load_fields(
+        types, graph.input({.what = Input::What::BoundWords}), graph.variable(0));
     for (size_t at = 0; at < values.size(); ++at) lowering.bind(*query.variables[at], values[at]);
     const Term askings = graph.input({.what = Input::What::BoundCount});
     if (query.is_asked_once) {
@@ -94,7 +94,8 @@ std::vector<Source> Planner::plan(const Query& query) {
   std::vector<Term> words;
   for (const ExprPtr& formula : query.formulas) {
     const Scalars value = lowering.lower(*formula);
-    for (const Term word : scalars.words(value, formula->type)) words.push_back(scalars.widened(word));
+    for (const Term word : scalars.words(value, formula->type))
+      words.push_back(scalars.widened(word));
     words.push_back(scalars.widened(scalars.fault(value)));
   }
 
@@ -119,7 +120,7 @@ StageKernel Planner::plan_function(const Query& query) {
   Lowering lowering(translation_, 1);
   for (size_t at = 0; at < query.variables.size(); ++at) {
     lowering.bind(*query.variables[at], scalars.load_item(Type::number(), graph.variable(0),
-                                                         graph.integer(static_cast<Word>(at))));
+                                                          graph.integer(static_cast<Word>(at))));
   }
   const Scalars value = lowering.lower(*query.formulas.front());
   const Term result = graph.select(

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "compiler/kernel/meaning.h"
+#include "compiler/terms/loop_builder.h"
 
 namespace tare::plan {
 namespace {
@@ -192,28 +193,23 @@ class NestBuilder {
     const Step& step = nest_.steps[at];
     auto [count, member] = visit(step);
     if (step.pinned != nullptr) count = graph_.integer(1);
-    const Collected carried{graph_.carried(step.level, 0, Kind::Int),
-                            graph_.carried(step.level, 1, Kind::Int),
-                            graph_.carried(step.level, 2, Kind::Bool)};
+    LoopBuilder loop(graph_, step.level);
+    const Carried address = loop.carry(list.address);
+    const Carried length = loop.carry(list.length);
+    const Carried fault = loop.carry(list.fault);
+    const Collected carried{address.now, length.now, fault.now};
+
     const Collected next = append_from(at + 1, carried, graph_.boolean(true));
     Term goes_on = graph_.apply(Op::IntLess, graph_.variable(step.level), count);
     if (limit_->value != kNoLimit)
       goes_on = graph_.both(goes_on, graph_.apply(Op::IntLess, carried.length, limit_));
     // A fight that never ends would otherwise run to its limit in every trial.
     if (step.sampled) goes_on = graph_.unless(goes_on, carried.fault);
-    Node loop{Form::Loop,
-              Kind::Int,
-              0,
-              step.level,
-              {reached, goes_on, list.address, list.length, list.fault},
-              {Kind::Int, Kind::Int, Kind::Bool}};
-    uint64_t free = count->free;
-    for (const Term term : {next.address, next.length, next.fault}) {
-      loop.operands.push_back(at_item(step, term, member));
-      free |= loop.operands.back()->free;
-    }
-    if (is_outermost(at)) loop.operands[0] = guard_at(at, free);
-    return results_of(graph_.make(std::move(loop)));
+    loop.set_next(address, at_item(step, next.address, member));
+    loop.set_next(length, at_item(step, next.length, member));
+    loop.set_next(fault, at_item(step, next.fault, member));
+    const Term guard = is_outermost(at) ? guard_at(at, loop.free_variables(goes_on)) : reached;
+    return results_of(loop.finish(guard, goes_on));
   }
 
   std::optional<Collected> collect_as_stage(size_t at) {

@@ -49,7 +49,7 @@ struct Step {
   Term holds = nullptr;
   Term fault = nullptr;
   std::optional<Equality> equality;
-  // If set, whether other luck could turn `holds`.
+  // If set, whether another sample could turn `holds`.
   Term too_close = nullptr;
 
   bool is_loop() const { return count != nullptr; }

@@ -107,7 +107,32 @@ struct Node {
   bool is_false() const { return is_constant(0); }
   bool is_true() const { return is_constant(1); }
   bool is_closed() const { return free == 0; }
-  bool is_stage() const { return form >= Form::Scalar; }
+  bool is_stage() const {
+    switch (form) {
+      case Form::Scalar:
+      case Form::Tabulate:
+      case Form::Collect:
+      case Form::Concatenate:
+      case Form::Reduce:
+      case Form::Cycle:
+      case Form::Explore:
+        return true;
+      case Form::Constant:
+      case Form::Input:
+      case Form::Variable:
+      case Form::Carried:
+      case Form::Pure:
+      case Form::Select:
+      case Form::Load:
+      case Form::Result:
+      case Form::Known:
+      case Form::Call:
+      case Form::Fold:
+      case Form::Loop:
+        break;
+    }
+    return false;
+  }
   bool is_loop() const { return form == Form::Fold || form == Form::Loop; }
   // -1 if it is closed.
   int innermost_level() const { return static_cast<int>(std::bit_width(free)) - 1; }

@@ -8,13 +8,13 @@
 #include "compiler/model/build.h"
 #include "compiler/model/plot.h"
 #include "compiler/model/presentation.h"
-#include "support/values/value_text.h"
 #include "compiler/terms/layout.h"
-#include "support/text/wording.h"
 #include "runtime/session/check_nearest.h"
 #include "runtime/session/check_operands.h"
 #include "runtime/session/faults.h"
 #include "runtime/session/row_names.h"
+#include "support/text/wording.h"
+#include "support/values/value_text.h"
 
 namespace tare {
 namespace {
@@ -241,7 +241,7 @@ void Checks::warn_if_too_close(Evaluator& evaluator, const Check& check, const Q
   }
   if (names.empty()) {
     if (check.clauses.empty()) return;
-    // Other luck could still supply a row that fails, through the `where` of a table or a list.
+    // Another sample could still supply a row that fails, through the `where` of a table or a list.
     const ExprPtr passes = build::test(
         Op::Equal,
         {build::count(build::each(questions.failing, build::boolean(true))), build::number(0)});

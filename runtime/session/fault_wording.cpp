@@ -8,11 +8,11 @@
 
 #include "compiler/model/build.h"
 #include "compiler/model/presentation.h"
-#include "support/values/tolerance.h"
-#include "support/values/value_text.h"
+#include "runtime/session/row_names.h"
 #include "support/diagnostics/limits.h"
 #include "support/text/wording.h"
-#include "runtime/session/row_names.h"
+#include "support/values/tolerance.h"
+#include "support/values/value_text.h"
 
 namespace tare {
 namespace {
@@ -70,9 +70,7 @@ class FaultWording {
                        operand(1), operand(2)))
             .suggest("write the value first, then the lower limit, then the upper one");
       default:
-        return (cause_.op >= Op::Sum && cause_.op <= Op::Distinct) || cause_.op == Op::Margin
-                   ? aggregate()
-                   : undefined();
+        return family_of(cause_.op) == Family::Aggregate ? aggregate() : undefined();
     }
   }
 
@@ -175,8 +173,9 @@ class FaultWording {
     if (std::ranges::any_of(x, [](double one) { return one == 0 || std::isinf(one); }))
       return false;
     if (cause_.op == Op::Power) return x[0] > 0 || nearly_whole(x[1]);
-    return (cause_.op >= Op::Add && cause_.op <= Op::Divide) || cause_.op == Op::Exp ||
-           cause_.op == Op::Mod || (cause_.op >= Op::Floor && cause_.op <= Op::RoundEven);
+    const Trait trait = trait_of(cause_.op);
+    return trait == Trait::Operator || trait == Trait::Rounds || cause_.op == Op::Exp ||
+           cause_.op == Op::Mod;
   }
 
   bool has_infinite_items() {
@@ -192,12 +191,11 @@ class FaultWording {
     values.reserve(cause_.operands.size());
     for (size_t index = 0; index < cause_.operands.size(); ++index)
       values.push_back(operand(index));
-    constexpr std::array kSigns{" + ", " - ", " * ", " / ", " ^ "};
+
     std::string working = fmt::format("{}({})", cause_.name, fmt::join(values, ", "));
-    if (cause_.op >= Op::Add && cause_.op <= Op::Power) {
+    if (trait_of(cause_.op) == Trait::Operator) {
       if (cause_.op == Op::Power && values[0].starts_with('-')) values[0] = "(" + values[0] + ")";
-      working =
-          values[0] + kSigns[static_cast<int>(cause_.op) - static_cast<int>(Op::Add)] + values[1];
+      working = fmt::format("{} {} {}", values[0], operation(cause_.op).name, values[1]);
     }
     if (overflows())
       return too_large(with_operands(fmt::format("`{}` is too large to hold", working)));

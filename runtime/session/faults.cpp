@@ -8,10 +8,10 @@
 #include "compiler/model/build.h"
 #include "compiler/model/presentation.h"
 #include "compiler/terms/layout.h"
-#include "support/text/wording.h"
+#include "runtime/engine/routines/outcomes.h"
 #include "runtime/session/fault_wording.h"
 #include "runtime/session/row_names.h"
-#include "runtime/engine/routines/outcomes.h"
+#include "support/text/wording.h"
 
 namespace tare {
 namespace {
@@ -177,7 +177,7 @@ class FaultTracer {
     if (is_fault_in_some_trial(sim, parts[kStart])) return parts[kStart];
     Expr stopping = sim;
     stopping.op = is_exact ? Op::Outcomes : Op::Simulate;
-    stopping.lenient = true;
+    stopping.reports_stop = true;
     stopping.type = Type::record({}, std::vector<Type>{parts[kState]->type, Type::number()});
     if (is_exact) stopping.type = Type::record({}, {stopping.type, Type::number()});
     const std::vector<Word> words = words_of(make(std::move(stopping)));

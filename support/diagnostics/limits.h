@@ -16,7 +16,7 @@ inline constexpr int kNesting = 200;
 inline constexpr int kFormulaDepth = 2'000;
 // Definitions and calls that lead from one to the next.
 inline constexpr int kDefinitionDepth = 20'000;
-// Operations in one formula once its functions are written out, and the height of their tree.
+// Operations in one formula once its functions are inlined, and the height of their tree.
 inline constexpr size_t kInlinedSize = 200'000;
 inline constexpr int kInlinedDepth = 8'000;
 // `for`s inside each other, and the parts of one key.

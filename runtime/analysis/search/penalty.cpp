@@ -64,7 +64,7 @@ Distance of_comparison(const Expr& test, bool wanted) {
 
 Distance distance(const Model& model, const ExprPtr& condition, bool wanted, int depth) {
   const Expr& test = unnamed(model, condition);
-  if (test.op >= Op::Equal && test.op <= Op::Within && test[0].type.is(TypeKind::Number))
+  if (family_of(test.op) == Family::Comparison && test[0].type.is(TypeKind::Number))
     return of_comparison(test, wanted);
   if (test.op == Op::Not) return distance(model, test.operands[0], !wanted, depth);
   if ((test.op == Op::And || test.op == Op::Or) && depth < kDeepest) {
@@ -102,7 +102,7 @@ const Expr& unnamed(const Model& model, const ExprPtr& condition) {
 }
 
 ExprPtr penalties(const Model& model, std::vector<Clause> clauses, const ExprPtr& condition,
-              const ExprPtr& fails) {
+                  const ExprPtr& fails) {
   if (clauses.empty()) {
     clauses.push_back(
         build::over(make(Op::MakeList, Type::list(Type::number()), {}, {build::number(0)})));

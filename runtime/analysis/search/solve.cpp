@@ -11,10 +11,10 @@
 
 #include "compiler/model/build.h"
 #include "compiler/model/presentation.h"
-#include "support/values/value_text.h"
 #include "runtime/analysis/search/kept_rows.h"
 #include "runtime/analysis/search/line_search.h"
 #include "runtime/analysis/search/saved_fits.h"
+#include "support/values/value_text.h"
 
 namespace tare::search {
 namespace {
@@ -50,7 +50,7 @@ class Seeker {
       Clause& rows = stays.clauses.front();
       rows.filter = build::test(
           Op::Equal, {build::key_text(model, rows.variable), build::text(dial_.knob.cell.key)});
-      row_gauges_.push_back(penalties(model, stays));
+      row_penalties_.push_back(penalties(model, stays));
     }
     // Bad data is an error, not a value that fails.
     read_penalties(evaluator, penalty_);
@@ -111,7 +111,7 @@ class Seeker {
     try {
       turn(evaluator_, dial_, value);
       if (refits_) fits_.refit();
-      for (const ExprPtr& stays : row_gauges_) {
+      for (const ExprPtr& stays : row_penalties_) {
         const auto fails = [](const Reading& row) { return row.failing > 0; };
         if (std::ranges::any_of(read_penalties(evaluator_, stays), fails)) return kUnreadable;
       }
@@ -156,7 +156,7 @@ class Seeker {
   SavedFits fits_;
   Dial dial_;
   ExprPtr penalty_;
-  std::vector<ExprPtr> row_gauges_;  // that the file's `where` keeps the knob's row
+  std::vector<ExprPtr> row_penalties_;  // that the file's `where` keeps the knob's row
   bool refits_ = false;
   bool samples_ = false;
 };
@@ -213,7 +213,7 @@ void describe_miss(Evaluator& evaluator, const ExprPtr& condition, Solution& sol
   // A fault at even the best value is the real trouble, so it is reported.
   evaluator.words_of(condition, "the condition");
   const Expr& test = unnamed(evaluator.model(), condition);
-  if (test.op < Op::Equal || test.op > Op::Within) return;
+  if (family_of(test.op) != Family::Comparison) return;
   const auto shown = [&](const ExprPtr& side) {
     return show_value(evaluator.value_of(side, "the condition"), side->type.format());
   };

@@ -9,9 +9,9 @@
 #include <tuple>
 #include <vector>
 
-#include "runtime/session/evaluator.h"
 #include "runtime/embed/function/call_formula.h"
 #include "runtime/engine/routines/routines.h"
+#include "runtime/session/evaluator.h"
 
 namespace tare {
 namespace {
@@ -23,7 +23,8 @@ bool only_does_arithmetic(const kernel::Block& block) {
   return std::ranges::all_of(block, [](const kernel::Instruction& instruction) {
     const bool needs_context =
         instruction.op == kernel::Op::Call &&
-        static_cast<kernel::Routine>(instruction.immediate) > kernel::Routine::NumberKey;
+        kernel::reach_of(static_cast<kernel::Routine>(instruction.immediate)) !=
+            kernel::Reach::Numbers;
     return !needs_context && only_does_arithmetic(instruction.test) &&
            only_does_arithmetic(instruction.body);
   });

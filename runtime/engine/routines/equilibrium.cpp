@@ -361,10 +361,10 @@ void equilibrium_bounds(const Lane& lane) {
   const Index games = count == 0 ? 0 : slanted + (count <= kSmallGame ? 32 : 8);
   Vector least = Vector::Ones(count);
   Vector most = Vector::Zero(count);
-  std::mt19937_64 luck(static_cast<uint64_t>(count));
+  std::mt19937_64 random(static_cast<uint64_t>(count));
   std::vector<double> pairs(lows.begin(), lows.end());
   for (Index round = 0; round < games; ++round) {
-    const uint64_t salt = luck() | 1;
+    const uint64_t salt = random() | 1;
     const Index option = round / 2 + 1;
     for (size_t at = 0; at < pairs.size(); at += 3) {
       const auto a = static_cast<Index>(pairs[at]);

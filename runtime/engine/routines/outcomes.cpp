@@ -5,9 +5,9 @@
 #include <numeric>
 #include <optional>
 
-#include "support/values/value_text.h"
-#include "support/diagnostics/limits.h"
 #include "runtime/engine/routines/paths.h"
+#include "support/diagnostics/limits.h"
+#include "support/values/value_text.h"
 
 namespace tare::routines {
 namespace {
@@ -107,11 +107,11 @@ struct Halt {
 // The runs of a sim that have finished `steps` steps, and the ends of those that took fewer.
 class Exploration {
  public:
-  // With `luck`, it follows just one run.
-  Exploration(const Lane& lane, std::mt19937_64* luck)
+  // With `random`, it follows just one run.
+  Exploration(const Lane& lane, std::mt19937_64* random)
       : explorer_(*lane.address<Explorer>(kExplorer)),
         context_(lane.context()),
-        luck_(luck),
+        random_(random),
         live_(explorer_.state),
         next_(explorer_.state),
         results_(explorer_.result),
@@ -140,7 +140,7 @@ class Exploration {
     for (size_t first = 0; first < live_.size() && !halt_ && !stopped();) {
       const size_t count = std::min(
           live_.size() - first, std::clamp(kPathsPerGroup / paths_.widest(), size_t{1}, kLanes));
-      paths_.begin(live_.probabilities().subspan(first, count), luck_);
+      paths_.begin(live_.probabilities().subspan(first, count), random_);
       while (!halt_ && run_batch(first)) {
       }
       first += count;
@@ -209,7 +209,7 @@ class Exploration {
     const bool is_over = steps_ != kStart && values_[kIsOver] != 0;
     if (!is_over && steps_ >= explorer_.step_limit) return OutcomesStatus::TooManySteps;
     // A sampled run counts in full, however unlikely it is.
-    const double probability = luck_ != nullptr ? 1 : paths_.in_lane(lane).probability;
+    const double probability = random_ != nullptr ? 1 : paths_.in_lane(lane).probability;
     if (probability == 0) return OutcomesStatus::Done;
     const auto values = std::span(values_).subspan(kFirstValue);
     Tally& tally = is_over ? results_ : next_;
@@ -223,7 +223,7 @@ class Exploration {
   RoutineContext& context_;
   const std::atomic<bool> never_ = false;
   const std::atomic<bool>* stop_ = context_.stop != nullptr ? context_.stop : &never_;
-  std::mt19937_64* luck_;
+  std::mt19937_64* random_;
   std::vector<Word> captured_;
 
   Word steps_ = kStart;
@@ -250,8 +250,8 @@ class Exploration {
 // Following every state of an endless sim to the limit could take hours, but one random run gets
 // there at once. If the runs that do are negligible, so is the chance that this is one of them.
 std::optional<Halt> probe_for_endless_run(const Lane& lane, size_t seed) {
-  std::mt19937_64 luck(seed);
-  Exploration run(lane, &luck);
+  std::mt19937_64 random(seed);
+  Exploration run(lane, &random);
   while (run.going()) run.step();
   const std::optional<Halt>& halt = run.halt();
   return halt && halt->status == OutcomesStatus::TooManySteps ? halt : std::nullopt;

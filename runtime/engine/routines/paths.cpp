@@ -6,9 +6,9 @@
 #include <cmath>
 #include <limits>
 
-#include "support/diagnostics/limits.h"
 #include "runtime/engine/routines/outcomes.h"
 #include "runtime/engine/routines/weights.h"
+#include "support/diagnostics/limits.h"
 
 namespace tare::routines {
 namespace {
@@ -42,7 +42,7 @@ std::vector<Way> ways_to_roll(double count, double sides, RoutineContext& contex
 
 }  // namespace
 
-void Paths::begin(std::span<const double> probabilities, std::mt19937_64* luck) {
+void Paths::begin(std::span<const double> probabilities, std::mt19937_64* random) {
   paths_.clear();
   queue_.clear();
   found_.clear();
@@ -54,7 +54,7 @@ void Paths::begin(std::span<const double> probabilities, std::mt19937_64* luck) 
   taken_ = 0;
   widest_ = 1;
   overflowed_ = false;
-  luck_ = luck;
+  random_ = random;
 }
 
 size_t Paths::fill_lanes(size_t most) {
@@ -75,7 +75,7 @@ double Paths::take(size_t lane, Word place, std::span<const Way> ways) {
   for (int32_t at = path; paths_[at].earlier >= 0; at = paths_[at].earlier) {
     if (paths_[at].place == place) return paths_[at].value;
   }
-  if (luck_ != nullptr) ways = {&sample(ways), 1};
+  if (random_ != nullptr) ways = {&sample(ways), 1};
   widest_ = std::max(widest_, counts_[paths_[path].state] += ways.size() - 1);
   overflowed_ |= widest_ > limits::kLiveStates || paths_.size() > kMostPaths;
   if (overflowed_) return ways[0].value;
@@ -109,7 +109,7 @@ int32_t Paths::extend(int32_t earlier, Word place, const Way& way) {
 }
 
 const Way& Paths::sample(std::span<const Way> ways) {
-  double left = static_cast<double>((*luck_)() >> 11) * 0x1p-53;
+  double left = static_cast<double>((*random_)() >> 11) * 0x1p-53;
   for (const Way& way : ways) {
     left -= way.probability;
     if (left < 0) return way;

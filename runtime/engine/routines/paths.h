@@ -28,9 +28,9 @@ class Paths {
     uint32_t state = 0;
   };
 
-  // Forgets all paths, and queues one with no draws for each state. With `luck`, each draw falls
+  // Forgets all paths, and queues one with no draws for each state. With `random`, each draw falls
   // just one way, at random.
-  void begin(std::span<const double> probabilities, std::mt19937_64* luck = nullptr);
+  void begin(std::span<const double> probabilities, std::mt19937_64* random = nullptr);
   // Puts up to `most` queued paths in lanes, and says how many.
   size_t fill_lanes(size_t most);
   const Path& in_lane(size_t lane) const { return paths_[lanes_[lane]]; }
@@ -60,7 +60,7 @@ class Paths {
   std::vector<size_t> counts_;  // of each state's paths
   size_t widest_ = 1;
   bool overflowed_ = false;
-  std::mt19937_64* luck_ = nullptr;
+  std::mt19937_64* random_ = nullptr;
   std::map<std::pair<double, double>, std::vector<Way>> totals_;
   size_t remembered_ = 0;
 };

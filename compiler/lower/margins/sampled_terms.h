@@ -1,4 +1,4 @@
-// What luck can do to a value that a trial gives, as far as its formula shows.
+// What its draws can do to a value that a trial gives, as far as its formula shows.
 #pragma once
 
 #include "compiler/lower/scalars.h"

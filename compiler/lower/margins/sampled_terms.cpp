@@ -1,5 +1,5 @@
 // Follows a value back through the steps of its sim.
-#include "compiler/lower/sampled_terms.h"
+#include "compiler/lower/margins/sampled_terms.h"
 
 #include <algorithm>
 #include <limits>
@@ -9,7 +9,7 @@
 namespace tare::plan {
 namespace {
 
-using kernel::Op;
+using KernelOp = kernel::Op;
 
 bool is_sim_result(Term term) {
   return term->is(Form::Result) && term->operands[0]->is(Form::Loop) &&
@@ -69,7 +69,7 @@ class Reach {
       const Ends then = of(x[1]);
       return joined(then, of(x[2]));
     }
-    for (const Op op : {Op::Add, Op::Min, Op::Max}) {
+    for (const KernelOp op : {KernelOp::Add, KernelOp::Min, KernelOp::Max}) {
       if (!term->is(op)) continue;
       const Ends a = of(x[0]);
       const Ends b = of(x[1]);
@@ -101,12 +101,12 @@ class Reach {
     } else if (next->is(Form::Select)) {
       const Ends then = stepped(x[1], own, start);
       bounds = joined(then, stepped(x[2], own, start));
-    } else if (next->is(Op::Add) && std::ranges::any_of(x, is_own)) {
+    } else if (next->is(KernelOp::Add) && std::ranges::any_of(x, is_own)) {
       const Ends gain = of(x[is_own(x[0]) ? 1 : 0]);
       const Term zero = graph_.number(0);
-      bounds = {graph_.select(graph_.apply(Op::LessEqual, zero, gain.low), start.low,
+      bounds = {graph_.select(graph_.apply(KernelOp::LessEqual, zero, gain.low), start.low,
                               graph_.number(-kEndless)),
-                graph_.select(graph_.apply(Op::LessEqual, gain.high, zero), start.high,
+                graph_.select(graph_.apply(KernelOp::LessEqual, gain.high, zero), start.high,
                               graph_.number(kEndless))};
     } else {
       bounds = of(next);
@@ -115,7 +115,7 @@ class Reach {
   }
 
   Ends joined(Ends a, Ends b) {
-    return {graph_.apply(Op::Min, a.low, b.low), graph_.apply(Op::Max, a.high, b.high)};
+    return {graph_.apply(KernelOp::Min, a.low, b.low), graph_.apply(KernelOp::Max, a.high, b.high)};
   }
 
   Graph& graph_;
