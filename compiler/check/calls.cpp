@@ -161,15 +161,15 @@ ExprPtr call_builtin(Context& context, const Builtin& builtin, const syntax::Exp
 ExprPtr inline_call(Context& context, int index, const syntax::Expr& call, const Operands& inputs,
                     std::vector<ExprPtr> as_given) {
   auto key = std::pair(index, std::move(as_given));
-  const auto earlier = context.written_out.find(key);
-  if (earlier != context.written_out.end()) return earlier->second;
+  const auto earlier = context.inlined_calls.find(key);
+  if (earlier != context.inlined_calls.end()) return earlier->second;
   const auto draws = [&] { return context.draw_sites != nullptr ? context.draw_sites->draws : 0; };
   const int64_t draws_before = draws();
   const WithinPlace place(context, call.text);
   context.calls.push_back(call.span);
   ExprPtr body = check_body(context, context.names.functions[index], values_of(inputs));
   context.calls.pop_back();
-  if (draws() == draws_before) context.written_out.emplace(std::move(key), body);
+  if (draws() == draws_before) context.inlined_calls.emplace(std::move(key), body);
   return body;
 }
 

@@ -132,7 +132,7 @@ struct Context {
   std::optional<Goal> goal;
 
   std::vector<Span> calls;
-  std::map<std::pair<int, std::vector<ExprPtr>>, ExprPtr> written_out;
+  std::map<std::pair<int, std::vector<ExprPtr>>, ExprPtr> inlined_calls;
   size_t written_size = 0;
   int loops = 0;
   DrawSites* draw_sites = nullptr;  // null outside a sim

@@ -244,9 +244,9 @@ ExprPtr check_sim(Context& context, const Function& function, std::span<const Ex
   DrawSites draw_sites{.trial = trial, .step = build::number(0), .exact = node.op == Op::Outcomes};
   context.draw_sites = &draw_sites;
   // What a function may do differs inside a sim, so bodies are not shared with the outside.
-  auto outside = std::exchange(context.written_out, {});
+  auto outside = std::exchange(context.inlined_calls, {});
   node.operands = SimChecker(context, function, inputs).check();
-  context.written_out = std::move(outside);
+  context.inlined_calls = std::move(outside);
   context.draw_sites = nullptr;
   if (node.operands.empty()) return failure();
   node.operands.push_back(trial);

@@ -15,6 +15,7 @@
 #include "compiler/model/build.h"
 #include "support/diagnostics/diagnostic.h"
 #include "support/diagnostics/limits.h"
+#include "support/values/tolerance.h"
 
 namespace tare::plan {
 namespace {

@@ -141,7 +141,7 @@ class Renamer {
                        is->mention->span.place());
   }
 
-  // A draw's luck comes from the names of the calls and assignments that lead to it.
+  // A draw's random stream comes from the names of the calls and assignments that lead to it.
   std::string notice() const {
     const bool is_assigned =
         symbol_.kind == SymbolKind::Local && symbol_.binding != nullptr && symbol_.binding->value;

@@ -78,13 +78,13 @@ std::optional<Ends> sampled_mean(Lowering& context, const Items& items, Term val
   Arithmetic& math = context.math;
   const uint64_t trial_levels = levels_of(items.nest, true);
   const uint64_t levels = levels_of(items.nest, false);
-  const auto is_lucky = [&](Term term) { return depends_on_draws(term, trial_levels); };
+  const auto is_random = [&](Term term) { return depends_on_draws(term, trial_levels); };
   // DrawSites also decides which items of a further `for` there are.
-  const bool picks_by_luck = (value->free & levels & ~trial_levels) != 0 &&
-                             std::ranges::any_of(items.nest.steps, [&](const Step& step) {
-                               return is_lucky(step.is_loop() ? step.count : step.holds);
-                             });
-  if (!is_lucky(value) && !picks_by_luck) return {};
+  const bool picks_at_random = (value->free & levels & ~trial_levels) != 0 &&
+                               std::ranges::any_of(items.nest.steps, [&](const Step& step) {
+                                 return is_random(step.is_loop() ? step.count : step.holds);
+                               });
+  if (!is_random(value) && !picks_at_random) return {};
 
   const Term trials = trials_among(context, items);
   const Term mean = mean_of(context, items, value);

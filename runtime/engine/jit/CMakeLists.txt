@@ -20,7 +20,7 @@ tare_ask_llvm(llvm_support --link-static --libfiles support)
 
 # Apart from the module, so that a test can make LLVM fail under it.
 add_library(tare_jit_guard OBJECT guard.cpp)
-tare_expose_folder(tare_jit_guard runtime/jit)
+tare_expose_folder(tare_jit_guard runtime/engine/jit)
 target_include_directories(tare_jit_guard SYSTEM PUBLIC ${llvm_headers})
 target_link_libraries(tare_jit_guard PUBLIC ${llvm_support} z zstd Threads::Threads ${CMAKE_DL_LIBS})
 
