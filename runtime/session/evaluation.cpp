@@ -7,13 +7,13 @@
 
 #include "compiler/check/check.h"
 #include "compiler/model/build.h"
-#include "support/platform/large_stack.h"
 #include "compiler/model/presentation.h"
 #include "runtime/session/checks.h"
 #include "runtime/session/faults.h"
 #include "runtime/session/knobs.h"
 #include "runtime/session/tables.h"
 #include "support/platform/glob.h"
+#include "support/platform/large_stack.h"
 
 namespace tare {
 namespace {
@@ -152,7 +152,7 @@ void Evaluation::set(std::string_view knob, double value) { put(knob, value); }
 void Evaluation::put(std::string_view knob, std::variant<std::string, double> value) {
   work([&](Evaluator& evaluator) {
     const Knob found = parse_knob(model(), knob);
-    const std::string place = fmt::format("--set {}", knob);
+    const std::string place = set_argument(options().controls, knob);
     const Value read = std::visit(
         [&](const auto& given) { return read_knob_value(model(), found, given, place); }, value);
     evaluator.set(found, read, place);

@@ -118,7 +118,7 @@ plan::Bounds Inputs::bounds(const Input& input) {
                       : nullptr;
     const bool any_set = columns_changed_at_.contains({input.index, input.column});
     found = bounds_of_cells({numbers, any_set ? loaded.rows() : loaded.source_rows()},
-                           static_cast<const uint8_t*>(missing), machinery_.workers);
+                            static_cast<const uint8_t*>(missing), machinery_.workers);
   }
   return bounds_[input] = found;
 }
@@ -281,11 +281,9 @@ const std::vector<Word>& Inputs::param(int index) {
   if (!words.empty()) return words;
   const Definition& declared = model_.params[index];
   if (!declared.formula) {
-    throw Error(
-        error(fmt::format("the param `{}` has no value", declared.name))
-            .at(declared.span)
-            .suggest(fmt::format("give it one here with `= ...`, or run with `--set {}=...`",
-                                 declared.name)));
+    throw Error(error(fmt::format("the param `{}` has no value", declared.name))
+                    .at(declared.span)
+                    .offer(Hint::Kind::SetParam, declared.name));
   }
   words = evaluator_.words_of(declared.formula, declared.name);
   keep_lists(words.data(), declared.type, lists_);

@@ -23,6 +23,13 @@ Diagnostic& Diagnostic::note(std::string text) {
 
 Diagnostic& Diagnostic::suggest(std::string text) {
   help = std::move(text);
+  hint.reset();
+  return *this;
+}
+
+Diagnostic& Diagnostic::offer(Hint::Kind kind, std::string knob) {
+  hint = Hint{kind, std::move(knob)};
+  help = wording_of(*hint, Controls::Command);
   return *this;
 }
 
@@ -43,6 +50,13 @@ bool has_errors(const Diagnostics& diagnostics) {
   return std::ranges::any_of(diagnostics, [](const Diagnostic& diagnostic) {
     return diagnostic.severity == Severity::Error;
   });
+}
+
+Diagnostics worded_for(Controls controls, Diagnostics diagnostics) {
+  for (Diagnostic& diagnostic : diagnostics) {
+    if (diagnostic.hint) diagnostic.help = wording_of(*diagnostic.hint, controls);
+  }
+  return diagnostics;
 }
 
 Error::Error(Diagnostic diagnostic) : Error(Diagnostics{std::move(diagnostic)}) {}

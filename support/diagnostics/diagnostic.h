@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "support/diagnostics/hint.h"
 #include "support/diagnostics/source.h"
 
 namespace tare {
@@ -36,12 +37,15 @@ struct Diagnostic {
   std::vector<std::string> notes;
   std::string help;
   std::optional<Fix> fix;
+  // What `help` says, if it names a control. It is worded for the command until `worded_for`.
+  std::optional<Hint> hint;
 
   // These return the diagnostic, to be chained. `at` ignores an empty span.
   Diagnostic& at(Span span, std::string text = {});
   Diagnostic& in_data(std::string place);
   Diagnostic& note(std::string text);
   Diagnostic& suggest(std::string text);
+  Diagnostic& offer(Hint::Kind kind, std::string knob = {});
   Diagnostic& replace(Span span, std::string replacement);
 };
 
@@ -50,6 +54,7 @@ using Diagnostics = std::vector<Diagnostic>;
 Diagnostic error(std::string message);
 Diagnostic warning(std::string message);
 bool has_errors(const Diagnostics& diagnostics);
+Diagnostics worded_for(Controls controls, Diagnostics diagnostics);
 
 // Ends in a line end. Control characters in quoted text are made visible.
 std::string render(const Diagnostic& diagnostic, bool color = false);

@@ -11,8 +11,8 @@
 #include <filesystem>
 
 #include "support/diagnostics/diagnostic.h"
-#include "support/text/wording.h"
 #include "support/platform/system_error.h"
+#include "support/text/wording.h"
 
 namespace tare::io {
 namespace {
@@ -64,7 +64,7 @@ Diagnostic not_a_file(const std::string& title, mode_t mode) {
   if (S_ISSOCK(mode)) return cannot_read(title, "it is a socket, not a file");
   return cannot_read(title,
                      S_ISFIFO(mode) ? "it is a pipe, not a file" : "it is a device, not a file")
-      .suggest("to read what another program prints, pipe it in and use `--data TABLE=-`");
+      .offer(Hint::Kind::PipeData);
 }
 
 }  // namespace

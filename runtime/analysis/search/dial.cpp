@@ -9,8 +9,8 @@
 
 #include "compiler/model/build.h"
 #include "compiler/model/presentation.h"
-#include "support/values/tolerance.h"
 #include "runtime/analysis/search/reads.h"
+#include "support/values/tolerance.h"
 
 namespace tare::search {
 namespace {
@@ -23,7 +23,7 @@ Dial as_declared(const auto& declared) {
   if (!declared.type.is(TypeKind::Number)) {
     throw Error(error(fmt::format("`{}` is not a number, so it cannot be varied", declared.name))
                     .at(declared.span)
-                    .suggest("to try other values for it, use `--set` or `tare sweep`"));
+                    .offer(Hint::Kind::SetOrSweep));
   }
   return {.name = declared.name,
           .format = declared.type.format(),
@@ -86,7 +86,7 @@ Dial dial_named(Evaluator& evaluator, std::string_view name) {
   const Value today = evaluator.knob_value(dial.knob);
   if (!is_finite(today)) {
     throw Error(error(fmt::format("`{}` has no number to start from", name))
-                    .suggest(fmt::format("give it one with `--set {}=...`", name)));
+                    .offer(Hint::Kind::SetStart, std::string(name)));
   }
   start_at(dial, today.as<double>(), reads_of_ranges(evaluator.model()));
   return dial;

@@ -9,11 +9,11 @@
 
 #include "compiler/model/build.h"
 #include "compiler/model/presentation.h"
-#include "support/diagnostics/limits.h"
-#include "support/text/wording.h"
 #include "runtime/engine/storage/specs.h"
 #include "runtime/session/evaluator.h"
 #include "runtime/tables/read_table.h"
+#include "support/diagnostics/limits.h"
+#include "support/text/wording.h"
 
 namespace tare {
 namespace {
@@ -39,8 +39,8 @@ double without_drift(double number, double largest) {
 
 class ValuesReader {
  public:
-  ValuesReader(ColumnSpec spec, std::string name)
-      : spec_(std::move(spec)), name_(std::move(name)), place_("--vary " + name_) {}
+  ValuesReader(ColumnSpec spec, std::string name, Controls controls)
+      : spec_(std::move(spec)), name_(std::move(name)), place_(vary_argument(controls, name_)) {}
 
   std::vector<Value> read(std::string_view text) && {
     for (size_t begin = 0; begin <= text.size();) {
@@ -161,7 +161,7 @@ std::vector<Value> usual_values(Evaluation& evaluation, const Axis& axis, const 
   }
   const std::string& name = axis.column.name;
   throw Error(error(fmt::format("halving and doubling `{}` gives no other value to try", name))
-                  .suggest(fmt::format("list its values, as in `--vary {}=A,B,C`", name)));
+                  .offer(Hint::Kind::ListValues, name));
 }
 
 }  // namespace
@@ -183,9 +183,10 @@ Axis read_axis(Evaluation& evaluation, std::string_view text) {
   };
   const ColumnSpec spec = axis.knob.param >= 0 ? describe(model.params[axis.knob.param])
                                                : describe(model[axis.knob.cell.column]);
-  axis.values = equals == std::string_view::npos
-                    ? usual_values(evaluation, axis, spec)
-                    : ValuesReader(spec, name).read(text.substr(equals + 1));
+  axis.values =
+      equals == std::string_view::npos
+          ? usual_values(evaluation, axis, spec)
+          : ValuesReader(spec, name, evaluation.options().controls).read(text.substr(equals + 1));
   return axis;
 }
 

@@ -8,12 +8,12 @@
 #include <chrono>
 #include <filesystem>
 
-#include "support/values/value_text.h"
-#include "support/diagnostics/limits.h"
-#include "support/text/wording.h"
+#include "runtime/analysis/sweep/axis.h"
 #include "runtime/session/evaluator.h"
 #include "runtime/session/share.h"
-#include "runtime/analysis/sweep/axis.h"
+#include "support/diagnostics/limits.h"
+#include "support/text/wording.h"
+#include "support/values/value_text.h"
 
 namespace tare {
 namespace {
@@ -45,10 +45,12 @@ struct Grid {
     return std::ranges::find(columns, name, &ResultColumn::name) != columns.end();
   }
 
-  void add_axis(Axis axis) {
+  void add_axis(Axis axis, Controls controls) {
     if (std::ranges::any_of(axes,
                             [&](const Axis& old) { return same_knob(old.knob, axis.knob); })) {
-      throw Error(error(fmt::format("`--vary` names `{}` twice", axis.column.name))
+      throw Error(error(fmt::format("{} names `{}` twice",
+                                    controls == Controls::Host ? "the sweep" : "`--vary`",
+                                    axis.column.name))
                       .suggest("give all of its values at once, with commas between them"));
     }
     size *= axis.values.size();
@@ -75,7 +77,8 @@ struct Grid {
 
 Grid make_grid(Evaluation& evaluation, const SweepRequest& request) {
   Grid grid;
-  for (const std::string& text : request.vary) grid.add_axis(read_axis(evaluation, text));
+  for (const std::string& text : request.vary)
+    grid.add_axis(read_axis(evaluation, text), evaluation.options().controls);
   for (const std::string& text : request.show) {
     if (grid.has_column(text)) continue;
     const Type& type = grid.formulas.emplace_back(evaluation.compile(text))->expr->type;
@@ -126,7 +129,7 @@ class Walker {
       if (!before.empty() && before[index] == positions[index]) continue;
       const Axis& axis = grid_.axes[index];
       const Value& value = axis.values[positions[index]];
-      const std::string place = "--vary " + axis.column.name;
+      const std::string place = vary_argument(evaluation_.options().controls, axis.column.name);
       evaluator.refresh();
       evaluator.set(axis.knob, value, place);
     }
@@ -142,10 +145,11 @@ class Walker {
     std::vector<std::string> words;
     for (const Axis& axis : grid_.axes) {
       const Value& value = row[words.size()];
-      words.push_back(fmt::format("--set {}={}", axis.column.name,
-                                  value.is<double>() && !axis.column.format.percent
-                                      ? exact_number(value.as<double>())
-                                      : show_value(value, axis.column.format, false)));
+      const std::string setting = fmt::format("{}={}", axis.column.name,
+                                              value.is<double>() && !axis.column.format.percent
+                                                  ? exact_number(value.as<double>())
+                                                  : show_value(value, axis.column.format, false));
+      words.push_back(set_argument(evaluation_.options().controls, setting));
     }
     return fmt::format("{}", fmt::join(words, " "));
   }

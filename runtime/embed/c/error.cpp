@@ -2,14 +2,12 @@
 #include <fmt/format.h>
 #include <tare.h>
 
-#include <array>
 #include <exception>
 #include <new>
 #include <string>
 
-#include "runtime/embed/c/guard.h"
 #include "runtime/analysis/records/diagnostics.h"
-#include "runtime/analysis/records/rewording.h"
+#include "runtime/embed/c/guard.h"
 
 struct tare_error {
   tare_error(tare_error_kind its_kind, const tare::Error& failure)
@@ -29,19 +27,6 @@ namespace {
 tare_error* const kOutOfMemory =
     new tare_error(TARE_ERROR_MEMORY, Error(error("there is not enough memory to finish")));
 
-// A host has no command line.
-constexpr auto kForHosts = std::to_array<records::Rewording>({
-    {"run with `--set ", "set it, as in `"},
-    {"give it one with `--set ", "set it first, as in `"},
-    {"use `--set` or `tare sweep`", "set it or sweep it"},
-    {"use `--set`", "set its cells"},
-    {"`--vary` names", "the sweep names"},
-    {"pipe it in and use `--data TABLE=-`", "save it as a file first"},
-    {"`--engine interp`", "the engine `interp`"},
-    {"--set ", ""},
-    {"--vary ", ""},
-});
-
 tare_error* internal_error(const char* what) {
   return new tare_error(TARE_ERROR_INTERNAL,
                         Error(error(fmt::format("Tare stopped unexpectedly: {}", what))
@@ -55,7 +40,7 @@ tare_error* describe_current() {
     return new tare_error(TARE_ERROR_CANCELLED, failure);
   } catch (const Error& failure) {
     return new tare_error(TARE_ERROR_INPUT,
-                          Error(records::reworded(failure.diagnostics(), kForHosts)));
+                          Error(worded_for(Controls::Host, failure.diagnostics())));
   } catch (const UsageError& failure) {
     return new tare_error(TARE_ERROR_USAGE, Error(error(failure.what())));
   } catch (const std::bad_alloc&) {

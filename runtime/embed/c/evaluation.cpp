@@ -31,6 +31,7 @@ bool may_go_on(CallControl& control, std::string_view stage, double fraction) {
 
 EvaluationOptions under_control(EvaluationOptions options,
                                 const std::shared_ptr<CallControl>& control) {
+  options.controls = Controls::Host;
   options.progress = [control](std::string_view stage, double fraction) {
     return may_go_on(*control, stage, fraction);
   };

@@ -1,18 +1,25 @@
 // Loads the JIT module, and turns its failures into errors.
 #include <fmt/format.h>
 
-#include "support/diagnostics/diagnostic.h"
 #include "runtime/engine/core/jit_module.h"
+#include "support/diagnostics/diagnostic.h"
 #include "support/platform/module.h"
 
 namespace tare {
 namespace {
 
-constexpr std::string_view kUseInterpreter = "`--engine interp` gives the same results without it";
+void* jit_entry() {
+  try {
+    return load_module_symbol(
+        {.file = "libtare_jit.so", .symbol = "tare_jit_open", .what = "the JIT"});
+  } catch (const Error& failure) {
+    throw Error(Diagnostic(failure.diagnostics().front()).offer(Hint::Kind::UseInterpreter));
+  }
+}
 
 [[noreturn]] void fail(std::string_view action, std::string_view problem) {
   throw Error(error(fmt::format("the JIT cannot {}: {}", action, problem))
-                  .suggest(std::string(kUseInterpreter)));
+                  .offer(Hint::Kind::UseInterpreter));
 }
 
 class LoadedJit final : public JitEngine {
@@ -54,8 +61,7 @@ class LoadedJit final : public JitEngine {
 }  // namespace
 
 std::unique_ptr<JitEngine> load_jit(int lanes) {
-  void* const symbol =
-      load_module_symbol({"libtare_jit.so", "tare_jit_open", "the JIT", kUseInterpreter});
+  void* const symbol = jit_entry();
   std::string problem;
   const auto open = reinterpret_cast<decltype(&tare_jit_open)>(symbol);
   std::unique_ptr<JitModule> module(open(lanes, problem));

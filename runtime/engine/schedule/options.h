@@ -25,8 +25,10 @@ struct EvaluationOptions {
   // Another file for a table, by the table's name; "-" is standard input.
   std::map<std::string, std::string> data;
   FileAccess files;
+  // How messages spell a value that was set or varied.
+  Controls controls = Controls::Command;
 
-  // Each stage is written out in this form before it first runs.
+  // Each stage is printed in this form before it first runs.
   Dump dump = Dump::None;
   std::function<void(std::string_view text)> write_dump;
   // Called often during long stages, on the caller's thread. Returning false cancels the work.

@@ -8,8 +8,8 @@
 #include <map>
 
 #include "compiler/terms/layout.h"
-#include "support/text/wording.h"
 #include "runtime/engine/storage/specs.h"
+#include "support/text/wording.h"
 
 namespace tare {
 namespace {
@@ -269,8 +269,7 @@ void LoadedTable::verify_unit_keys() {
     errors.push_back(error(fmt::format("`{}` already has a row `{}`, at {}", table_.name, unit.key,
                                        place_of(other_row)))
                          .at(unit.span)
-                         .suggest("a `unit` adds a row, so give it another name; to try a change "
-                                  "to a row, use `--set`"));
+                         .offer(Hint::Kind::SetCellsInstead));
   };
   for (size_t row = data_.rows; row < rows(); ++row) {
     if (const auto [first, is_new] = units.emplace(key_of(row), row); !is_new)

@@ -7,7 +7,6 @@
 #include <exception>
 #include <new>
 
-#include "runtime/analysis/records/rewording.h"
 #include "tools/command/commands/evaluating.h"
 #include "tools/command/repl/completion.h"
 #include "tools/command/repl/ctrl_c.h"
@@ -17,12 +16,6 @@
 
 namespace tare::cli {
 namespace {
-
-constexpr auto kForPrompt = std::to_array<records::Rewording>({
-    {"run with `--set ", "type `:set "},
-    {"`--set`", "`:set`"},
-    {"--set ", ":set "},
-});
 
 // Nothing for `:quit`.
 std::optional<ExitStatus> run_entry(std::string_view text, Session& session, Console& console) {
@@ -55,7 +48,7 @@ ExitStatus run_entries(EntryReader& reader, Session& session, CtrlC* ctrl_c, Con
       if (ctrl_c != nullptr && ctrl_c->was_pressed()) {
         console.note("\ncancelled\n");
       } else {
-        console.report(records::reworded(failure.diagnostics(), kForPrompt));
+        console.report(worded_for(Controls::Prompt, failure.diagnostics()));
       }
     } catch (const std::bad_alloc&) {
       console.report({error("there is not enough memory to work this out")});
@@ -73,6 +66,7 @@ ExitStatus repl(const Arguments& arguments, Console& console) {
   if (!arguments.words.empty()) refuse_data_file(file.emplace(arguments.words.front()));
   EvaluationOptions options = evaluation_options(arguments, console);
   options.files = allowed_files(arguments, arguments.words);
+  options.controls = Controls::Prompt;
   for (const auto& [table, path] : options.data) {
     if (path != "-") continue;
     throw Error(
