@@ -4,6 +4,8 @@ project(tare VERSION 0.2.0 DESCRIPTION "A rules language for game balance" LANGU
 option(TARE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(TARE_BUILD_BENCH "Build the benchmark driver" ${PROJECT_IS_TOP_LEVEL})
 option(TARE_INSTALL "Have `cmake --install` install Tare" ${PROJECT_IS_TOP_LEVEL})
+option(TARE_JIT "Build the JIT, if LLVM 19 is found" ON)
+option(TARE_LINK_MODULES "Link the modules in, instead of loading each on first need" OFF)
 option(TARE_UNITY_BUILD "Compile each layer as one unit; off, a change to one file builds sooner" ON)
 option(TARE_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 

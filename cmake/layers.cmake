@@ -24,12 +24,13 @@ target_precompile_headers(tare_common_headers PRIVATE
   <mutex> <optional> <set> <span> <string> <unordered_map> <unordered_set> <variant> <vector>
   <fmt/format.h>)
 
-# tare_layer(TARGET FOLDER [LINKS libraries...]) builds every source file under FOLDER, but for
-# those in a folder called `modules`.
+# tare_layer(TARGET FOLDER [WITHOUT file] [LINKS libraries...]) builds every source file under
+# FOLDER, but for that one and those in a folder called `modules`.
 function(tare_layer target folder)
-  cmake_parse_arguments(PARSE_ARGV 2 layer "" "" "LINKS")
+  cmake_parse_arguments(PARSE_ARGV 2 layer "" WITHOUT LINKS)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/${folder}/(.*/)?modules/")
+  list(REMOVE_ITEM sources ${PROJECT_SOURCE_DIR}/${folder}/${layer_WITHOUT})
   add_library(${target} STATIC ${sources})
   target_link_libraries(${target} PUBLIC fmt::fmt ${layer_LINKS})
   target_precompile_headers(${target} REUSE_FROM tare_common_headers)
@@ -47,18 +48,18 @@ function(tare_export_own_names target)
   endif()
 endfunction()
 
-# tare_module(TARGET SOURCES...) builds a shared object that `support/platform/module.h` loads on first
-# need. It links none of the layers, and whatever links `tare_tables` is built after it. With
-# COMMAND_ONLY, only `tare` is.
-function(tare_module target)
-  cmake_parse_arguments(PARSE_ARGV 1 module COMMAND_ONLY "" "")
-  add_library(${target} MODULE ${module_UNPARSED_ARGUMENTS})
-  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
-  tare_export_own_names(${target})
-  if(module_COMMAND_ONLY)
-    add_dependencies(tare ${target})
+# tare_module(TARGET USER SOURCES...) builds a shared object that the layer USER loads on first need,
+# through `support/platform/module.h`. With TARE_LINK_MODULES, USER links it instead.
+function(tare_module target user)
+  if(TARE_LINK_MODULES)
+    add_library(${target} STATIC ${ARGN})
+    target_link_libraries(${user} PRIVATE ${target})
+    target_compile_definitions(${user} PRIVATE TARE_LINK_MODULES)
   else()
-    add_dependencies(tare_tables ${target})
+    add_library(${target} MODULE ${ARGN})
+    set_target_properties(${target} PROPERTIES DEFINE_SYMBOL "")
+    tare_export_own_names(${target})
+    add_dependencies(${user} ${target})
   endif()
 endfunction()
 

@@ -18,7 +18,6 @@ endfunction()
 
 set(tare_modules "")
 tare_find_modules(tare_modules ${PROJECT_SOURCE_DIR}/runtime)
-add_dependencies(libtare ${tare_modules})
 tare_find_modules(tare_modules ${PROJECT_SOURCE_DIR}/tools)
 # One target for all that must be built before the `runtime` component is installed.
 add_custom_target(tare_runtime)

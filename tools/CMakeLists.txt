@@ -13,9 +13,6 @@ set_source_files_properties(command/cli.cpp PROPERTIES
 
 add_executable(tare main.cpp)
 target_link_libraries(tare PRIVATE tare_command)
-if(TARGET tare_jit)
-  add_dependencies(tare tare_jit)
-endif()
 
 find_package(PkgConfig REQUIRED)
 # A host that only links `libtare` need not have the libraries behind the command's modules.

@@ -1,15 +1,13 @@
-// Looks an encoding up by the names that browsers know, and converts with iconv.
+// Looks an encoding up by the names that browsers know.
 #include "runtime/tables/encoding.h"
 
 #include <fmt/format.h>
-#include <iconv.h>
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
-#include <memory>
 
 #include "runtime/tables/cells/flaw.h"
+#include "support/platform/transcode.h"
 #include "support/text/strings.h"
 
 namespace tare::io {
@@ -69,32 +67,7 @@ std::optional<std::string_view> stated_encoding(std::string_view start,
 }  // namespace
 
 std::optional<std::string> to_utf8(std::string_view bytes, std::string_view encoding) {
-  const std::string name = known_name(encoding);
-  // To iconv, no name means the locale's encoding, and `//IGNORE` would drop bytes in silence.
-  if (name.empty() || name.find_first_of("/,") != std::string::npos) return {};
-  iconv_t opened = iconv_open("UTF-8", name.c_str());
-  if (reinterpret_cast<intptr_t>(opened) == -1) return {};
-  const std::unique_ptr<void, int (*)(iconv_t)> converter(opened, iconv_close);
-
-  const size_t unit = name.starts_with("UTF-16") ? 2 : 1;
-  std::string converted;
-  std::string piece(std::min(kPieceBytes, 4 * bytes.size() + 8), '\0');
-  char* in = const_cast<char*>(bytes.data());
-  size_t unread = bytes.size();
-  for (bool flushed = false; !flushed;) {
-    char* out = piece.data();
-    size_t room = piece.size();
-    // Some converters hold a letter back, in case an accent follows it.
-    flushed = unread == 0;
-    const bool stuck =
-        iconv(opened, flushed ? nullptr : &in, &unread, &out, &room) == SIZE_MAX && errno != E2BIG;
-    converted.append(piece.data(), out);
-    if (!stuck) continue;
-    converted += '\xff';
-    in += std::min(unit, unread);
-    unread -= std::min(unit, unread);
-  }
-  return converted;
+  return transcode_to_utf8(bytes, known_name(encoding));
 }
 
 void decode(FileBytes& file, const TableSpec& spec) {

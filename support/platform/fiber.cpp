@@ -1,7 +1,9 @@
-// The sanitizers' functions are weak symbols, so they are null unless one is in the process.
+// Uses the bare switch of Boost.Context, since its `fiber` class switches unannounced when it is
+// made and destroyed. The sanitizers' functions are weak symbols, so they are null unless one is in
+// the process.
 #include "support/platform/fiber.h"
 
-#include <csignal>
+#include <boost/context/detail/fcontext.hpp>
 
 // NOLINTBEGIN(bugprone-reserved-identifier)
 extern "C" {
@@ -19,15 +21,18 @@ TARE_IF_PRESENT void __tsan_switch_to_fiber(void* fiber, unsigned flags);
 
 namespace tare {
 
-Fiber::Fiber(void* stack, size_t bytes, void (*start)()) {
+Fiber::Fiber(void* stack, size_t bytes, void (*start)()) : start_(start) {
   inside_.stack = stack;
   inside_.bytes = bytes;
   if (__tsan_create_fiber != nullptr) inside_.thread = __tsan_create_fiber(0);
-  getcontext(&inside_.context);
-  inside_.context.uc_stack = {.ss_sp = stack, .ss_size = bytes};
-  makecontext(&inside_.context, start, 0);
-  // AddressSanitizer would otherwise wipe its record of the whole stack at every switch.
-  inside_.context.uc_stack = {};
+  const auto begin = [](boost::context::detail::transfer_t from) {
+    Fiber& fiber = *static_cast<Fiber*>(from.data);
+    fiber.outside_.context = from.fctx;
+    fiber.arrive();
+    fiber.start_();
+  };
+  inside_.context =
+      boost::context::detail::make_fcontext(static_cast<char*>(stack) + bytes, bytes, begin);
 }
 
 Fiber::~Fiber() {
@@ -41,12 +46,10 @@ void Fiber::switch_sides(Side& from, Side& to) {
     from.thread = __tsan_get_current_fiber();
     __tsan_switch_to_fiber(to.thread, 0);
   }
-  swapcontext(&from.context, &to.context);
+  to.context = boost::context::detail::jump_fcontext(to.context, this).fctx;
 }
 
 void Fiber::enter() {
-  // A switch also restores which signals are blocked, and the host may have changed that since.
-  pthread_sigmask(SIG_BLOCK, nullptr, &inside_.context.uc_sigmask);
   switch_sides(outside_, inside_);
   if (__sanitizer_finish_switch_fiber != nullptr)
     __sanitizer_finish_switch_fiber(outside_.spare_frames, nullptr, nullptr);

@@ -1,15 +1,13 @@
 // A second stack on one thread, with every switch announced to the sanitizers.
 #pragma once
 
-#include <ucontext.h>
-
 #include <cstddef>
 
 namespace tare {
 
 class Fiber {
  public:
-  // `start` calls `arrive` first, and never returns.
+  // `start` never returns. A fiber is dropped where it stands, with no unwinding.
   Fiber(void* stack, size_t bytes, void (*start)());
   Fiber(const Fiber&) = delete;
   Fiber& operator=(const Fiber&) = delete;
@@ -17,13 +15,12 @@ class Fiber {
 
   // Returns when the fiber next leaves.
   void enter();
-  void arrive();
   // Returns when it is next entered.
   void leave();
 
  private:
   struct Side {
-    ucontext_t context{};
+    void* context = nullptr;
     // For the sanitizers.
     const void* stack = nullptr;
     size_t bytes = 0;
@@ -31,8 +28,10 @@ class Fiber {
     void* thread = nullptr;
   };
 
-  static void switch_sides(Side& from, Side& to);
+  void switch_sides(Side& from, Side& to);
+  void arrive();
 
+  void (*start_)();
   Side outside_;
   Side inside_;
 };

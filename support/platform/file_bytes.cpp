@@ -1,30 +1,26 @@
-// Uses `pread` and no mapping, so that a file which shrinks is an error and not a crash.
+// Opens only regular files, and notices one that changes while it is read.
 #include "support/platform/file_bytes.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <poll.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <filesystem>
 
 #include "support/diagnostics/diagnostic.h"
+#include "support/platform/streams.h"
 #include "support/platform/system_error.h"
 #include "support/text/wording.h"
 
 namespace tare::io {
 namespace {
 
-constexpr size_t kPipeBytes = size_t{1} << 16;
 constexpr std::string_view kLfsPointer = "version https://git-lfs.";
 constexpr size_t kLongestLfsPointer = 1024;
 constexpr size_t kMostNeighbours = 2'000;
 
-FileVersion version_of(const struct stat& status) {
-  return {status.st_ino, static_cast<uint64_t>(status.st_size), status.st_mtim.tv_sec,
-          status.st_mtim.tv_nsec};
+FileVersion version_of(const FileStatus& status) {
+  return {status.identity, status.size, status.modified.time_since_epoch().count(),
+          status.modified_nanoseconds};
 }
 
 // To the host, a look around the folder is the pattern `*`, of which only one match is used.
@@ -50,8 +46,9 @@ std::optional<std::string> nearest_file(const DataFile& file) {
   return nearest;
 }
 
-Diagnostic cannot_open(const DataFile& file, const std::string& title, int code) {
-  if (code != ENOENT) return cannot_read(title, system_cause(code));
+Diagnostic cannot_open(const DataFile& file, const std::string& title, std::error_code code) {
+  if (code != std::errc::no_such_file_or_directory)
+    return cannot_read(title, system_cause(code.value()));
   Diagnostic problem = error(fmt::format("there is no file {}", title));
   if (const auto nearest = nearest_file(file)) {
     problem.suggest(fmt::format("did you mean `{}`?", printable(*nearest)));
@@ -59,11 +56,12 @@ Diagnostic cannot_open(const DataFile& file, const std::string& title, int code)
   return problem;
 }
 
-Diagnostic not_a_file(const std::string& title, mode_t mode) {
-  if (S_ISDIR(mode)) return cannot_read(title, "it is a folder").suggest("name a file inside it");
-  if (S_ISSOCK(mode)) return cannot_read(title, "it is a socket, not a file");
+Diagnostic not_a_file(const std::string& title, std::filesystem::file_status status) {
+  if (is_directory(status))
+    return cannot_read(title, "it is a folder").suggest("name a file inside it");
+  if (is_socket(status)) return cannot_read(title, "it is a socket, not a file");
   return cannot_read(title,
-                     S_ISFIFO(mode) ? "it is a pipe, not a file" : "it is a device, not a file")
+                     is_fifo(status) ? "it is a pipe, not a file" : "it is a device, not a file")
       .offer(Hint::Kind::PipeData);
 }
 
@@ -71,7 +69,7 @@ Diagnostic not_a_file(const std::string& title, mode_t mode) {
 
 bool FileVersion::operator==(const FileVersion& other) const {
   if (contents && other.contents) return contents == other.contents || *contents == *other.contents;
-  return contents == other.contents && inode == other.inode && size == other.size &&
+  return contents == other.contents && identity == other.identity && size == other.size &&
          modified_seconds == other.modified_seconds &&
          modified_nanoseconds == other.modified_nanoseconds;
 }
@@ -89,7 +87,6 @@ FileBytes::FileBytes(const DataFile& file, Span declared)
       title_(file.path == "-" ? name_ : fmt::format("`{}`", printable(file.path))) {
   open_file(file, declared);
   if (size() > kLongestLfsPointer || !text(0, size()).starts_with(kLfsPointer)) return;
-  if (descriptor_ >= 0) close(descriptor_);
   throw Error(cannot_read(title_, "it is only a Git LFS pointer, which stands in for the real file")
                   .at(declared)
                   .suggest("fetch the real one with `git lfs pull`"));
@@ -104,38 +101,22 @@ void FileBytes::open_file(const DataFile& file, Span declared) {
     return;
   }
   const std::string& path = file.location();
+  std::error_code failure;
   if (path == "-" && !file.answer.other_path) {
-    read_standard_input();
+    replace(read_standard_input(failure));
+    if (failure) throw Error(cannot_read(title_, system_cause(failure.value())));
+    version_.contents = memory_;
     return;
   }
   // Merely opening a pipe or a device can wait for ever, so it is looked at first.
-  struct stat status{};
-  if (stat(path.c_str(), &status) != 0) throw Error(cannot_open(file, title_, errno).at(declared));
-  if (!S_ISREG(status.st_mode)) throw Error(not_a_file(title_, status.st_mode).at(declared));
-  descriptor_ = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  if (descriptor_ < 0) throw Error(cannot_open(file, title_, errno).at(declared));
-  version_ = version_of(status);
-}
-
-FileBytes::~FileBytes() {
-  if (descriptor_ >= 0) close(descriptor_);
-}
-
-void FileBytes::read_standard_input() {
-  std::string bytes;
-  std::string piece(kPipeBytes, '\0');
-  while (const ssize_t count = ::read(STDIN_FILENO, piece.data(), piece.size())) {
-    if (count > 0) {
-      bytes.append(piece, 0, count);
-    } else if (errno == EAGAIN) {
-      pollfd input{.fd = STDIN_FILENO, .events = POLLIN};
-      poll(&input, 1, -1);
-    } else if (errno != EINTR) {
-      throw Error(cannot_read(title_, system_cause(errno)));
-    }
-  }
-  replace(std::move(bytes));
-  version_.contents = memory_;
+  const std::filesystem::file_status kind = std::filesystem::status(path, failure);
+  if (failure) throw Error(cannot_open(file, title_, failure).at(declared));
+  if (!is_regular_file(kind)) throw Error(not_a_file(title_, kind).at(declared));
+  file_.emplace(path, failure);
+  if (failure) throw Error(cannot_open(file, title_, failure).at(declared));
+  const std::optional<FileStatus> status = file_->status();
+  if (!status) fail_as_changed();
+  version_ = version_of(*status);
 }
 
 void FileBytes::read(uint64_t offset, std::span<char> into) const {
@@ -144,10 +125,11 @@ void FileBytes::read(uint64_t offset, std::span<char> into) const {
     return;
   }
   while (!into.empty()) {
-    const ssize_t count = pread(descriptor_, into.data(), into.size(), static_cast<off_t>(offset));
+    std::error_code failure;
+    const size_t count = file_->read_some(offset, into, failure);
+    if (failure) throw Error(cannot_read(title_, system_cause(failure.value())));
     if (count == 0) fail_as_changed();
-    if (count < 0 && errno != EINTR) throw Error(cannot_read(title_, system_cause(errno)));
-    if (count < 0) continue;
+
     offset += count;
     into = into.subspan(count);
   }
@@ -164,9 +146,8 @@ void FileBytes::replace(std::string bytes) {
 }
 
 void FileBytes::require_unchanged() const {
-  struct stat status{};
-  if (descriptor_ < 0 || fstat(descriptor_, &status) != 0) return;
-  if (version_of(status) != version_) fail_as_changed();
+  const std::optional<FileStatus> status = file_ ? file_->status() : std::nullopt;
+  if (status && version_of(*status) != version_) fail_as_changed();
 }
 
 void FileBytes::fail_as_changed() const {

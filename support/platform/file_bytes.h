@@ -3,17 +3,19 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 
 #include "support/diagnostics/diagnostic.h"
 #include "support/platform/data_file.h"
+#include "support/platform/files.h"
 
 namespace tare::io {
 
 // Equal for two looks at a file only if it has not changed between them.
 struct FileVersion {
-  uint64_t inode = 0;
+  uint64_t identity = 0;
   uint64_t size = 0;
   int64_t modified_seconds = 0;
   int64_t modified_nanoseconds = 0;
@@ -28,7 +30,6 @@ class FileBytes {
  public:
   // "-" is standard input, which is held in memory. `declared` is shown if it cannot be opened.
   FileBytes(const DataFile& file, Span declared);
-  ~FileBytes();
   FileBytes(const FileBytes&) = delete;
   FileBytes& operator=(const FileBytes&) = delete;
 
@@ -49,12 +50,11 @@ class FileBytes {
 
  private:
   void open_file(const DataFile& file, Span declared);
-  void read_standard_input();
   [[noreturn]] void fail_as_changed() const;
 
   std::string name_;
   std::string title_;
-  int descriptor_ = -1;
+  std::optional<InputFile> file_;
   FileVersion version_;
   std::shared_ptr<const std::string> memory_;
 };

@@ -2,17 +2,16 @@
 #include "support/platform/glob.h"
 
 #include <fmt/format.h>
-#include <fnmatch.h>
 
 #include <algorithm>
-#include <clocale>
 #include <filesystem>
 #include <set>
 #include <utility>
 
 #include "support/diagnostics/diagnostic.h"
-#include "support/text/wording.h"
 #include "support/platform/system_error.h"
+#include "support/platform/wildcard.h"
+#include "support/text/wording.h"
 
 namespace tare::io {
 namespace {
@@ -22,15 +21,6 @@ namespace fs = std::filesystem;
 bool is_folder(const fs::path& path) {
   std::error_code ignored;
   return fs::is_directory(path, ignored);
-}
-
-// Only under a UTF-8 locale does `?` stand for a whole letter. Other threads keep their own.
-bool name_matches(const std::string& pattern, const std::string& name) {
-  static const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-  const locale_t before = uselocale(utf8);
-  const bool matches = fnmatch(pattern.c_str(), name.c_str(), FNM_PERIOD | FNM_NOESCAPE) == 0;
-  uselocale(before);
-  return matches;
 }
 
 class Search {

@@ -1,23 +1,20 @@
 // Switches stacks in place: a thread would cost more than a small evaluation does.
 #include "support/platform/large_stack.h"
 
-#include <sys/mman.h>
-
 #include <cfenv>
-#include <clocale>
 #include <deque>
 #include <exception>
-#include <new>
 #include <utility>
 
 #include "support/platform/fiber.h"
+#include "support/platform/memory.h"
+#include "support/platform/plain_locale.h"
 
 namespace tare {
 namespace {
 
 // Only the pages that are touched take memory.
 constexpr size_t kStackBytes = size_t{512} << 20;
-constexpr size_t kGuardBytes = size_t{64} << 10;
 
 // Work that one side of a switch does for the other.
 class PendingCall {
@@ -42,15 +39,6 @@ class PendingCall {
   std::exception_ptr failure_;
 };
 
-void* reserve_stack() {
-  void* const memory = mmap(nullptr, kStackBytes, PROT_READ | PROT_WRITE,
-                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
-  if (memory == MAP_FAILED) throw std::bad_alloc();
-  mprotect(memory, kGuardBytes, PROT_NONE);
-  madvise(memory, kStackBytes, MADV_NOHUGEPAGE);
-  return memory;
-}
-
 class LargeStack;
 // Plain values, so that they can be read even while the thread is ending.
 thread_local LargeStack* running = nullptr;
@@ -59,12 +47,13 @@ thread_local bool thread_is_ending = false;
 
 class LargeStack {
  public:
-  LargeStack() : memory_(reserve_stack()), fiber_(memory_, kStackBytes, &LargeStack::serve) {}
+  LargeStack()
+      : memory_(reserve_stack(kStackBytes)), fiber_(memory_, kStackBytes, &LargeStack::serve) {}
   LargeStack(const LargeStack&) = delete;
   LargeStack& operator=(const LargeStack&) = delete;
   ~LargeStack() {
     // A callback that calls `exit` ends the thread while it may still stand here.
-    if (running != this) munmap(memory_, kStackBytes);
+    if (running != this) release_stack(memory_, kStackBytes);
   }
 
   void run(const std::function<void()>& work) {
@@ -84,17 +73,14 @@ class LargeStack {
  private:
   void enter() {
     // The host's locale would change what a file pattern matches, and what counts as a letter.
-    static const locale_t kPlain = newlocale(LC_ALL_MASK, "C", nullptr);
-    const locale_t hosts = uselocale(kPlain);
+    const PlainLocale locale;
     running = this;
     fiber_.enter();
-    uselocale(hosts);
     running = nullptr;
   }
 
   [[noreturn]] static void serve() {
     LargeStack& stack = *running;
-    stack.fiber_.arrive();
     // Each side has its own floating-point mode, so whatever a host has set stays outside.
     std::fesetenv(FE_DFL_ENV);
     while (true) {

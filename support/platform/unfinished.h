@@ -1,14 +1,10 @@
 // What to tidy and to say if the process must end at once, with no destructor run.
 #pragma once
 
-#include <csignal>
 #include <memory>
 #include <string>
 
 namespace tare {
-
-// Stops the other threads before files are removed, so one that makes files must not block it.
-inline constexpr int kHaltSignal = SIGURG;
 
 // Listed for as long as it lives. It removes nothing itself.
 class Unfinished {
@@ -29,7 +25,7 @@ class Unfinished {
   size_t slot_ = 0;
 };
 
-// Safe in a signal handler and with no memory left. The caller must then end the process.
+// It neither locks nor allocates. The caller must then end the process.
 void abandon_unfinished() noexcept;
 
 }  // namespace tare

@@ -1,21 +1,16 @@
 // A small pool whose threads spin for a moment before they sleep, since stages come in bursts.
 #include "support/platform/workers.h"
 
-#include <sched.h>
-
 #include <chrono>
 #include <utility>
+
+#include "support/platform/threads.h"
 
 namespace tare {
 namespace {
 
 // About what it costs to wake a sleeping thread.
 constexpr std::chrono::microseconds kSpinTime{50};
-
-int usable_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
 
 template <class Condition>
 void spin_until(Condition condition) {

@@ -1,1 +1,3 @@
-tare_tests(jit tare_jit_guard)
+if(TARGET tare_jit_guard)
+  tare_tests(jit tare_jit_guard)
+endif()

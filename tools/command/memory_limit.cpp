@@ -2,25 +2,21 @@
 // would count the large stacks and columns that are reserved and never touched.
 #include "tools/command/memory_limit.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <unistd.h>
 
-#include <array>
 #include <charconv>
 #include <chrono>
 #include <cmath>
 #include <condition_variable>
-#include <cstdlib>
-#include <cstring>
 #include <mutex>
 #include <optional>
 #include <stop_token>
 #include <string_view>
 
 #include "support/diagnostics/diagnostic.h"
-#include "support/text/wording.h"
+#include "support/platform/memory.h"
 #include "support/text/strings.h"
+#include "support/text/wording.h"
 #include "tools/command/sudden_end.h"
 
 namespace tare::cli {
@@ -43,24 +39,11 @@ double bytes_in(const std::string& size) {
                   .suggest("give a size with its unit, as in `--max-memory 500MB` or `2GB`"));
 }
 
-// The most at any time so far, so that no peak between two looks is missed. Needs no memory.
-std::optional<double> most_bytes_used() {
-  constexpr const char* kField = "VmHWM:";
-  std::array<char, 16384> text{};
-  const int status = open("/proc/self/status", O_RDONLY | O_CLOEXEC);
-  if (status < 0) return {};
-  const bool was_read = read(status, text.data(), text.size() - 1) > 0;
-  close(status);
-  const char* const field = was_read ? std::strstr(text.data(), kField) : nullptr;
-  if (field == nullptr) return {};
-  return std::strtod(field + std::strlen(kField), nullptr) * kKilobyte;
-}
-
 }  // namespace
 
 MemoryLimit::MemoryLimit(const std::string& size) {
   const double limit = bytes_in(size);
-  if (!most_bytes_used()) {
+  if (!peak_memory_bytes()) {
     throw Error(
         error("`--max-memory` cannot be used here: the system does not say how much is in use"));
   }
@@ -68,7 +51,7 @@ MemoryLimit::MemoryLimit(const std::string& size) {
       error(fmt::format("this needs more memory than the limit of {} set by `--max-memory`", size))
           .suggest("raise the limit, or look for a very long list or range, or a large table"));
   const auto look = [limit, message] {
-    if (most_bytes_used() > limit) end_suddenly(message);
+    if (peak_memory_bytes() > limit) end_suddenly(message);
   };
   look();
   watcher_ = std::jthread([look](const std::stop_token& stop) {

@@ -1,14 +1,15 @@
-// Handles signals and `std::terminate`, with only what a signal handler may call.
+// Handles requests to stop and `std::terminate`, with no lock and no allocation.
 #include "tools/command/sudden_end.h"
 
-#include <unistd.h>
-
 #include <atomic>
-#include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <new>
 #include <system_error>
 
+#include "support/platform/process.h"
+#include "support/platform/streams.h"
+#include "support/platform/threads.h"
 #include "support/platform/unfinished.h"
 #include "tools/command/options/command.h"
 #include "tools/command/output/progress.h"
@@ -17,32 +18,16 @@
 namespace tare::cli {
 namespace {
 
-constexpr int kStatusOfSignal = 128;
-
 bool may_show_progress = false;
 std::atomic_flag is_ending;
-
-void write_error(std::string_view text) {
-  [[maybe_unused]] const auto written = write(STDERR_FILENO, text.data(), text.size());
-}
 
 // False if another reason to end came first.
 bool tidy_and_say(std::string_view message) {
   if (is_ending.test_and_set()) return false;
-  if (may_show_progress) write_error(kEraseLine);
-  write_error(message);
+  if (may_show_progress) write_error_at_once(kEraseLine);
+  write_error_at_once(message);
   abandon_unfinished();
   return true;
-}
-
-// Dying of the signal itself tells a calling script to stop too.
-void end_on_signal(int number) {
-  // Should standard error be stuck, asking again ends the process.
-  std::signal(number, SIG_DFL);
-  if (!tidy_and_say(number == SIGINT ? "stopped by Ctrl-C\n" : "")) return;
-  std::raise(number);
-  // The first process of a container does not die of a signal.
-  _exit(kStatusOfSignal + number);
 }
 
 [[noreturn]] void end_on_exception() {
@@ -63,20 +48,13 @@ void end_on_signal(int number) {
 void prepare_for_sudden_end() {
   may_show_progress = style_of(stderr).width != 0;
   std::set_terminate(end_on_exception);
-  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
-    struct sigaction action{};
-    sigaction(number, nullptr, &action);
-    // A job started in the background ignores Ctrl-C, and must go on doing so.
-    if (action.sa_handler == SIG_IGN) continue;
-    action.sa_handler = end_on_signal;
-    action.sa_flags = SA_NODEFER | SA_RESTART;
-    sigaction(number, &action, nullptr);
-  }
+  on_stop_request(
+      [](bool is_ctrl_c) { return tidy_and_say(is_ctrl_c ? "stopped by Ctrl-C\n" : ""); });
 }
 
 void end_suddenly(std::string_view message) noexcept {
-  if (tidy_and_say(message)) _exit(static_cast<int>(ExitStatus::Error));
-  while (true) pause();
+  if (tidy_and_say(message)) std::_Exit(static_cast<int>(ExitStatus::Error));
+  wait_for_ever();
 }
 
 std::string_view lack_of_memory(const std::exception& failure) noexcept {

@@ -2,8 +2,6 @@
 #include "tools/lsp/background_run.h"
 
 #include <fmt/format.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 #include <atomic>
 #include <map>
@@ -11,17 +9,16 @@
 #include <thread>
 #include <utility>
 
-#include "runtime/session/evaluation.h"
 #include "runtime/engine/schedule/interrupt.h"
+#include "runtime/session/evaluation.h"
 #include "runtime/session/live/file_stamps.h"
+#include "support/platform/threads.h"
 #include "tools/lsp/current_values.h"
 
 namespace tare::lsp {
 namespace {
 
 constexpr size_t kFailuresListed = 10;
-// How far it gives way to the editor. Its workers inherit this.
-constexpr int kNiceness = 5;
 
 }  // namespace
 
@@ -69,7 +66,7 @@ struct BackgroundRun::Shared {
   }
 
   void run() {
-    setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, 0) + kNiceness);
+    lower_thread_priority();
     try {
       evaluate();
     } catch (const Error& failure) {

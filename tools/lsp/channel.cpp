@@ -1,21 +1,14 @@
 // A message is headers, a blank line, and as many bytes as `Content-Length` says.
 #include "tools/lsp/channel.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <poll.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <cctype>
-#include <cerrno>
 #include <charconv>
 
 namespace tare::lsp {
 namespace {
-
-constexpr int kFirstFreeDescriptor = 3;
 
 // It is looked for anywhere, which skips what is left of a message whose length was wrong.
 std::optional<size_t> content_length(std::string headers) {
@@ -33,16 +26,6 @@ std::optional<size_t> content_length(std::string headers) {
 
 }  // namespace
 
-Channel::Channel()
-    : in_(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, kFirstFreeDescriptor)),
-      out_(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, kFirstFreeDescriptor)),
-      closed_(in_ < 0 || out_ < 0) {
-  const int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
-  dup2(nothing, STDIN_FILENO);
-  dup2(STDERR_FILENO, STDOUT_FILENO);
-  close(nothing);
-}
-
 std::optional<std::string> Channel::take_message() {
   constexpr std::string_view kBlankLine = "\r\n\r\n";
   const size_t blank = unread_.find(kBlankLine);
@@ -56,31 +39,15 @@ std::optional<std::string> Channel::take_message() {
 }
 
 std::optional<std::string> Channel::receive(std::chrono::milliseconds patience) {
-  std::array<char, 1 << 16> bytes;
-  while (!closed_) {
+  while (!is_closed()) {
     if (auto message = take_message()) return message;
-    pollfd input{.fd = in_, .events = POLLIN};
-    if (poll(&input, 1, static_cast<int>(patience.count())) <= 0) break;
-    const ssize_t count = read(in_, bytes.data(), bytes.size());
-    if (count > 0) unread_.append(bytes.data(), count);
-    closed_ = count == 0 || (count < 0 && errno != EINTR && errno != EAGAIN);
+    if (!streams_.read(unread_, patience)) break;
   }
   return std::nullopt;
 }
 
 void Channel::send(std::string_view body) {
-  const std::string message = fmt::format("Content-Length: {}\r\n\r\n{}", body.size(), body);
-  for (std::string_view rest = message; !rest.empty() && !closed_;) {
-    const ssize_t count = write(out_, rest.data(), rest.size());
-    if (count >= 0) {
-      rest.remove_prefix(count);
-    } else if (errno == EAGAIN) {
-      pollfd output{.fd = out_, .events = POLLOUT};
-      poll(&output, 1, -1);
-    } else {
-      closed_ = errno != EINTR;
-    }
-  }
+  streams_.write(fmt::format("Content-Length: {}\r\n\r\n{}", body.size(), body));
 }
 
 }  // namespace tare::lsp

@@ -6,27 +6,25 @@
 #include <string>
 #include <string_view>
 
+#include "support/platform/streams.h"
+
 namespace tare::lsp {
 
+// Takes both streams for itself, so that a table read from "-" cannot eat a message, and nothing
+// that a library prints can spoil one.
 class Channel {
  public:
-  // Takes both streams for itself, so that a table read from "-" cannot eat a message, and nothing
-  // that a library prints can spoil one.
-  Channel();
-
   // The body of the next message, if all of it comes without a pause longer than `patience`. It is
   // empty where the headers give no length.
   std::optional<std::string> receive(std::chrono::milliseconds patience);
   void send(std::string_view body);
-  bool is_closed() const { return closed_; }
+  bool is_closed() const { return streams_.is_closed(); }
 
  private:
   std::optional<std::string> take_message();
 
-  int in_;
-  int out_;
+  PrivateStreams streams_;
   std::string unread_;
-  bool closed_ = false;
 };
 
 }  // namespace tare::lsp

@@ -10,9 +10,9 @@
 #include <thread>
 #include <utility>
 
+#include "runtime/session/live/live_evaluation.h"
 #include "support/diagnostics/diagnostic.h"
 #include "support/platform/module.h"
-#include "runtime/session/live/live_evaluation.h"
 #include "tools/serve/guards.h"
 
 namespace tare::serve {
@@ -106,9 +106,11 @@ Error cannot_listen(std::optional<int> port, int cause) {
 
 void serve_page(LiveEvaluation& live, page::WhatIfs what_ifs, std::optional<int> port,
                 const std::function<void(const std::string& address)>& on_listening) {
-  const auto listen = reinterpret_cast<decltype(&http::tare_http_serve)>(
-      load_module_symbol({"libtare_http.so", "tare_http_serve", "the web server",
-                          "`tare report` writes the same page as a file, without the sliders"}));
+  using http::tare_http_serve;
+  const auto listen =
+      TARE_MODULE_ENTRY(tare_http_serve, "tare_http", "the web server",
+                        "`tare report` writes the same page as a file, without the sliders");
+
   Routes routes(live, std::move(what_ifs));
   const auto answer = [&](const http::Request& request) -> http::Response {
     try {

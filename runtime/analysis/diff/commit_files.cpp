@@ -2,17 +2,17 @@
 #include "runtime/analysis/diff/commit_files.h"
 
 #include <fmt/format.h>
-#include <fnmatch.h>
 
 #include <fstream>
 #include <iterator>
 #include <sstream>
 #include <utility>
 
-#include "support/text/wording.h"
 #include "runtime/analysis/diff/git.h"
 #include "support/platform/glob.h"
 #include "support/platform/system_error.h"
+#include "support/platform/wildcard.h"
+#include "support/text/wording.h"
 
 namespace tare::diff {
 namespace {
@@ -155,7 +155,7 @@ void CommitFiles::copy_matches(const Path& pattern) {
     const Path name = entry->first;
     if (entry->second.mode == kSubmoduleMode ||
         (name.filename() != pattern.filename() &&
-         fnmatch(pattern.filename().c_str(), name.filename().c_str(), FNM_NOESCAPE) != 0)) {
+         !io::name_matches(pattern.filename().string(), name.filename().string()))) {
       continue;
     }
     copy_match(name);

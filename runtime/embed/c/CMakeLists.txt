@@ -14,6 +14,3 @@ set_source_files_properties(version.cpp PROPERTIES
 
 tare_expose_folder(libtare runtime/embed/c PRIVATE)
 target_link_libraries(libtare PRIVATE tare_arrow tare_function tare_session tare_records tare_sweep)
-if(TARGET tare_jit)
-  add_dependencies(libtare tare_jit)
-endif()

@@ -8,18 +8,22 @@
 namespace tare {
 namespace {
 
-void* jit_entry() {
-  try {
-    return load_module_symbol(
-        {.file = "libtare_jit.so", .symbol = "tare_jit_open", .what = "the JIT"});
-  } catch (const Error& failure) {
-    throw Error(Diagnostic(failure.diagnostics().front()).offer(Hint::Kind::UseInterpreter));
-  }
-}
-
 [[noreturn]] void fail(std::string_view action, std::string_view problem) {
   throw Error(error(fmt::format("the JIT cannot {}: {}", action, problem))
                   .offer(Hint::Kind::UseInterpreter));
+}
+
+decltype(&tare_jit_open) jit_entry() {
+#ifdef TARE_HAS_JIT
+  try {
+    return TARE_MODULE_ENTRY(tare_jit_open, "tare_jit", "the JIT");
+  } catch (const Error& failure) {
+    throw Error(Diagnostic(failure.diagnostics().front()).offer(Hint::Kind::UseInterpreter));
+  }
+#else
+  throw Error(
+      error("this copy of Tare was built without the JIT").offer(Hint::Kind::UseInterpreter));
+#endif
 }
 
 class LoadedJit final : public JitEngine {
@@ -61,9 +65,9 @@ class LoadedJit final : public JitEngine {
 }  // namespace
 
 std::unique_ptr<JitEngine> load_jit(int lanes) {
-  void* const symbol = jit_entry();
+  const auto open = jit_entry();
   std::string problem;
-  const auto open = reinterpret_cast<decltype(&tare_jit_open)>(symbol);
+
   std::unique_ptr<JitModule> module(open(lanes, problem));
   if (module == nullptr) fail("start", problem);
   return std::make_unique<LoadedJit>(std::move(module));

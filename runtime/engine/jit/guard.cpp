@@ -2,17 +2,16 @@
 #include "runtime/engine/jit/guard.h"
 
 #include <llvm/Support/ErrorHandling.h>
-#include <pthread.h>
 
 #include <array>
-#include <chrono>
 #include <condition_variable>
 #include <cstdio>
 #include <cstdlib>
 #include <mutex>
 #include <optional>
 #include <string_view>
-#include <thread>
+
+#include "support/platform/threads.h"
 
 namespace tare::jit {
 namespace {
@@ -22,18 +21,12 @@ constexpr size_t kLargeStackBytes = size_t{256} << 20U;
 constexpr size_t kLongestReason = 500;
 
 // `work` must outlive its call.
-std::optional<pthread_t> start_on_large_stack(Work& work) {
+std::optional<SizedThread> start_on_large_stack(Work& work) {
   const auto run = [](void* argument) -> void* {
     (*static_cast<Work*>(argument))();
     return nullptr;
   };
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, kLargeStackBytes);
-  pthread_t thread;
-  const bool started = pthread_create(&thread, &attributes, run, &work) == 0;
-  pthread_attr_destroy(&attributes);
-  return started ? std::optional(thread) : std::nullopt;
+  return SizedThread::start(kLargeStackBytes, run, &work);
 }
 
 enum class Ending : uint8_t { Returned, Abandoned };
@@ -68,8 +61,8 @@ thread_local Outcome* own_outcome = nullptr;
 }  // namespace
 
 bool run_on_large_stack(Work work) {
-  const std::optional<pthread_t> thread = start_on_large_stack(work);
-  if (thread) pthread_join(*thread, nullptr);
+  const std::optional<SizedThread> thread = start_on_large_stack(work);
+  if (thread) thread->join();
   return thread.has_value();
 }
 
@@ -94,13 +87,13 @@ std::string Guard::attempt(Work work) {
     }
   };
   Work whole = run;
-  const std::optional<pthread_t> thread = start_on_large_stack(whole);
+  const std::optional<SizedThread> thread = start_on_large_stack(whole);
   if (!thread) return "there is no room for another thread";
   if (outcome.wait() == Ending::Abandoned) {
     abandoned_ = true;
-    pthread_detach(*thread);
+    thread->detach();
   } else {
-    pthread_join(*thread, nullptr);
+    thread->join();
   }
   return outcome.reason();
 }
@@ -111,7 +104,7 @@ void abandon(const char* reason) noexcept {
     std::abort();
   }
   own_outcome->tell(Ending::Abandoned, *reason != '\0' ? reason : "LLVM gave no reason");
-  while (true) std::this_thread::sleep_for(std::chrono::hours(1));
+  wait_for_ever();
 }
 
 }  // namespace tare::jit

@@ -2,10 +2,9 @@
 #include "runtime/session/live/file_stamps.h"
 
 #include <fmt/format.h>
-#include <sys/stat.h>
 
 #include <algorithm>
-#include <ctime>
+#include <chrono>
 #include <filesystem>
 #include <fstream>
 #include <map>
@@ -15,15 +14,16 @@
 #include <utility>
 #include <vector>
 
+#include "support/platform/files.h"
 #include "support/platform/glob.h"
 
 namespace tare {
 namespace {
 
 // A file's clock ticks as seldom as this, so a second save within it can leave the times alone.
-constexpr time_t kCoarsestTick = 2;
+constexpr std::chrono::seconds kCoarsestTick{2};
 // A larger file takes longer than the usual tick to write.
-constexpr off_t kLargestHashed = off_t{4} << 20;
+constexpr uint64_t kLargestHashed = uint64_t{4} << 20;
 
 struct Stamp {
   std::string outside;
@@ -47,13 +47,14 @@ Stamp stamp_of_pattern(const std::string& pattern, const std::string& overlooked
 }
 
 Stamp stamp_of_path(const std::string& path, const std::string& overlooked) {
-  struct stat status{};
-  if (stat(path.c_str(), &status) != 0) return stamp_of_pattern(path, overlooked);
-  Stamp stamp{fmt::format("{} {} {} {}.{} {}.{}", path, status.st_ino, status.st_size,
-                          status.st_mtim.tv_sec, status.st_mtim.tv_nsec, status.st_ctim.tv_sec,
-                          status.st_ctim.tv_nsec)};
-  if (S_ISREG(status.st_mode) && status.st_size <= kLargestHashed &&
-      std::time(nullptr) - status.st_ctime <= kCoarsestTick)
+  const std::optional<io::FileStatus> status = io::file_status(path);
+  if (!status) return stamp_of_pattern(path, overlooked);
+  Stamp stamp{fmt::format("{} {} {} {}.{} {}.{}", path, status->identity, status->size,
+                          status->modified.time_since_epoch().count(), status->modified_nanoseconds,
+                          status->changed.time_since_epoch().count(), status->changed_nanoseconds)};
+  const auto now = std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
+  if (status->is_regular && status->size <= kLargestHashed &&
+      now - status->changed <= kCoarsestTick)
     stamp.contents = hash_of_file(path);
   return stamp;
 }

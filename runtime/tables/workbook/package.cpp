@@ -8,9 +8,9 @@
 
 #include "support/diagnostics/diagnostic.h"
 #include "support/diagnostics/limits.h"
-#include "support/text/wording.h"
 #include "support/platform/module.h"
 #include "support/text/strings.h"
+#include "support/text/wording.h"
 
 namespace tare::io {
 namespace {
@@ -39,11 +39,10 @@ Package::Package(const FileBytes& file, Span declared)
   bytes_ = file.text(0, file.size());
   file.require_unchanged();
   require_zip();
-  static const auto open_zip = reinterpret_cast<decltype(&tare_open_zip)>(
-      load_module_symbol({.file = "libtare_zip.so",
-                          .symbol = "tare_open_zip",
-                          .what = "the reader of workbooks",
-                          .help = "install Tare again, or save the table as CSV"}));
+  static const auto open_zip =
+      TARE_MODULE_ENTRY(tare_open_zip, "tare_zip", "the reader of workbooks",
+                        "install Tare again, or save the table as CSV");
+
   open_zip(bytes_, unzip_);
   if (!unzip_) fail_as_damaged(kCutShort);
 }

@@ -6,17 +6,18 @@
 #include <cmath>
 #include <optional>
 
-#include "support/values/tolerance.h"
-#include "support/values/value_text.h"
-#include "support/diagnostics/diagnostic.h"
-#include "support/text/wording.h"
-#include "support/platform/module.h"
-#include "runtime/tables/workbook/xlsx_module.h"
-#include "support/text/strings.h"
 #include "runtime/tables/layout/sheet_builder.h"
-#include "support/platform/temporary_folder.h"
+#include "runtime/tables/workbook/xlsx_module.h"
 #include "runtime/tables/write/spelling.h"
 #include "runtime/tables/write/writers.h"
+#include "support/diagnostics/diagnostic.h"
+#include "support/platform/module.h"
+#include "support/platform/streams.h"
+#include "support/platform/temporary_folder.h"
+#include "support/text/strings.h"
+#include "support/text/wording.h"
+#include "support/values/tolerance.h"
+#include "support/values/value_text.h"
 
 namespace tare::io {
 namespace {
@@ -177,10 +178,16 @@ class XlsxWriter : public TableWriter {
     }
     std::string bytes;
     std::string problem;
-    const auto pack = reinterpret_cast<decltype(&xlsx::tare_xlsx_pack)>(load_module_symbol(
-        {"libtare_xlsx.so", "tare_xlsx_pack", "the writer of workbooks", "export as CSV instead"}));
+    using xlsx::tare_xlsx_pack;
+    const auto pack = TARE_MODULE_ENTRY(tare_xlsx_pack, "tare_xlsx", "the writer of workbooks",
+                                        "export as CSV instead");
+
     const TemporaryFolder folder("the workbook");
-    pack(sheet, folder.path(), bytes, problem);
+    {
+      // libxlsxwriter prints its failures as well as returning them.
+      const MutedErrors muted;
+      pack(sheet, folder.path(), bytes, problem);
+    }
     if (!problem.empty()) {
       throw Error(error("cannot make the workbook: " + problem)
                       .suggest(fmt::format("see that there is room on the disk that holds `{}`",

@@ -1,12 +1,12 @@
 // `tare repl`: a prompt for formulas and declarations.
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <exception>
 #include <new>
 
+#include "support/platform/terminal.h"
 #include "tools/command/commands/evaluating.h"
 #include "tools/command/repl/completion.h"
 #include "tools/command/repl/ctrl_c.h"
@@ -80,13 +80,13 @@ ExitStatus repl(const Arguments& arguments, Console& console) {
     return !ctrl_c || !ctrl_c->was_pressed();
   };
   Session session(file, std::move(options), settings_given(arguments), console);
-  if (isatty(STDIN_FILENO) == 0 || isatty(STDOUT_FILENO) == 0) {
+  if (!is_terminal(stdin) || !is_terminal(stdout)) {
     EntryReader reader;
     return run_entries(reader, session, nullptr, console);
   }
 
   ctrl_c.emplace();
-  EntryReader reader(ctrl_c->descriptor(), [&](std::string_view entry, size_t cursor) {
+  EntryReader reader(ctrl_c->keyboard(), [&](std::string_view entry, size_t cursor) {
     try {
       return complete_at_prompt(session, entry, cursor, style_of(stdout).width);
     } catch (const std::exception&) {

@@ -2,10 +2,10 @@
 #include "tools/command/commands/table_output.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <filesystem>
 
+#include "support/platform/terminal.h"
 #include "support/text/wording.h"
 
 namespace tare::cli {
@@ -37,7 +37,7 @@ TableOutput table_output(const Arguments& arguments, const std::string& table_na
                     .table_name = table_name,
                     .raw = arguments.has("--raw")};
   if (output.options.format == TableFormat::Xlsx && output.is_standard_output() &&
-      isatty(STDOUT_FILENO) != 0) {
+      is_terminal(stdout)) {
     throw Error(
         error("a workbook cannot be shown on a terminal")
             .suggest(fmt::format("write it to a file with `-o {}.xlsx`", printable(table_name))));

@@ -2,11 +2,11 @@
 #include "tools/command/output/style.h"
 
 #include <fmt/format.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #include <array>
 #include <cstdlib>
+
+#include "support/platform/terminal.h"
 
 namespace tare::cli {
 namespace {
@@ -27,11 +27,9 @@ std::string Style::paint(Tone tone, std::string_view text) const {
 }
 
 Style style_of(std::FILE* stream) {
-  const int descriptor = fileno(stream);
-  if (isatty(descriptor) == 0 || variable("TERM") == "dumb") return {};
-  winsize size{};
-  const bool known = ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col > 0;
-  return {.color = variable("NO_COLOR").empty(), .width = known ? size.ws_col : kUsualWidth};
+  if (!is_terminal(stream) || variable("TERM") == "dumb") return {};
+  return {.color = variable("NO_COLOR").empty(),
+          .width = terminal_width(stream).value_or(kUsualWidth)};
 }
 
 }  // namespace tare::cli

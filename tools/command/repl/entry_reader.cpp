@@ -1,9 +1,6 @@
 // Decides where an entry ends, and where history is kept.
 #include "tools/command/repl/entry_reader.h"
 
-#include <poll.h>
-#include <unistd.h>
-
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
@@ -39,11 +36,13 @@ bool is_indented_under(std::string_view line, std::string_view entry) {
 
 }  // namespace
 
-EntryReader::EntryReader(int cancel_descriptor, decltype(edit::Setup::complete) complete) {
-  const auto open = reinterpret_cast<decltype(&edit::tare_edit_open)>(
-      load_module_symbol({"libtare_edit.so", "tare_edit_open", "the line editor",
-                          "`cat | tare repl` works without it"}));
-  open({history_file(), cancel_descriptor,
+EntryReader::EntryReader(const Keyboard& keyboard, decltype(edit::Setup::complete) complete) {
+  using edit::tare_edit_open;
+  const auto open = TARE_MODULE_ENTRY(tare_edit_open, "tare_edit", "the line editor",
+                                      "`cat | tare repl` works without it");
+
+  open({history_file(), [&keyboard] { return keyboard.read_byte(); },
+        [&keyboard] { return keyboard.ctrl_c_was_pressed(); },
         [this, complete = std::move(complete)](std::string_view line, size_t cursor) {
           return complete(so_far_ + std::string(line), so_far_.size() + cursor);
         }},
@@ -60,10 +59,7 @@ edit::Line EntryReader::read_line(std::string_view prompt) {
 }
 
 // On a terminal, only when several lines were pasted at once.
-bool EntryReader::has_more_waiting() const {
-  pollfd input{STDIN_FILENO, POLLIN, 0};
-  return !editor_ || poll(&input, 1, 0) > 0;
-}
+bool EntryReader::has_more_waiting() const { return !editor_ || input_is_waiting(); }
 
 edit::Line EntryReader::read() {
   so_far_.clear();

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "support/platform/terminal.h"
 #include "tools/command/modules/edit/edit_module.h"
 
 namespace tare::cli {
@@ -15,7 +16,7 @@ class EntryReader {
   // Reads standard input as it is, with no prompts.
   EntryReader() = default;
   // Edits each line. `complete` is given the whole entry so far.
-  EntryReader(int cancel_descriptor, decltype(edit::Setup::complete) complete);
+  EntryReader(const Keyboard& keyboard, decltype(edit::Setup::complete) complete);
   EntryReader(const EntryReader&) = delete;
   EntryReader& operator=(const EntryReader&) = delete;
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -22,8 +23,10 @@ struct Offer {
 };
 
 struct Setup {
-  std::string history_file;    // empty to keep none
-  int cancel_descriptor = -1;  // the line is given up once this can be read
+  std::string history_file;  // empty to keep none
+  // Nothing at the end of input, or if the line is given up, which `is_cancelled` then says.
+  std::function<std::optional<char>()> read_byte;
+  std::function<bool()> is_cancelled;
   // Must not throw. The cursor counts bytes.
   std::function<Offer(std::string_view line, size_t cursor)> complete;
 };

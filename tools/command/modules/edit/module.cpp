@@ -1,13 +1,10 @@
 // The line editor of `tare repl`, on libedit.
 #include <histedit.h>
-#include <poll.h>
-#include <unistd.h>
 
-#include <array>
-#include <cerrno>
 #include <clocale>
 #include <cstdio>
 #include <cwchar>
+#include <fstream>
 #include <new>
 #include <utility>
 
@@ -74,16 +71,13 @@ class Libedit final : public Editor {
     Libedit& self = owner_of(editor);
     std::mbstate_t state{};
     for (;;) {
-      std::array<pollfd, 2> watched = {
-          {{self.setup_.cancel_descriptor, POLLIN, 0}, {STDIN_FILENO, POLLIN, 0}}};
-      if (poll(watched.data(), watched.size(), -1) < 0) {
-        if (errno == EINTR) continue;
+      const std::optional<char> byte = self.setup_.read_byte();
+      if (!byte) {
+        self.cancelled_ = self.setup_.is_cancelled();
         return 0;
       }
-      self.cancelled_ = watched[0].revents != 0;
-      char byte = 0;
-      if (self.cancelled_ || ::read(STDIN_FILENO, &byte, 1) != 1) return 0;
-      const size_t used = std::mbrtowc(character, &byte, 1, &state);
+      const size_t used = std::mbrtowc(character, &*byte, 1, &state);
+
       if (used <= 1) return 1;
       if (used == static_cast<size_t>(-1)) state = {};
     }
@@ -106,7 +100,7 @@ class Libedit final : public Editor {
   }
 
   void load_history() {
-    if (access(setup_.history_file.c_str(), R_OK | W_OK) != 0) return;
+    if (!std::fstream(setup_.history_file, std::ios::in | std::ios::out)) return;
     tell_history(H_CLEAR);
     tell_history(H_LOAD, setup_.history_file.c_str());
   }

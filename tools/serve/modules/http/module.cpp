@@ -1,6 +1,5 @@
 // Serves a site with cpp-httplib.
 #include <httplib.h>
-#include <sys/socket.h>
 
 #include <cerrno>
 #include <limits>
@@ -77,7 +76,7 @@ Handled refuse_and_close(const httplib::Request& request, httplib::Response& res
 // The library's own choice, `SO_REUSEPORT`, would share a port with another server.
 void allow_quick_restart(socket_t socket) {
   const int yes = 1;
-  setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
+  setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, reinterpret_cast<const char*>(&yes), sizeof yes);
 }
 
 void route(httplib::Server& server, const Site& site) {

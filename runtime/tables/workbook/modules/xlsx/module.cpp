@@ -8,9 +8,8 @@
 #include <memory>
 #include <stdexcept>
 
-#include "runtime/tables/workbook/xlsx_module.h"
 #include "runtime/tables/workbook/modules/xlsx/digits.h"
-#include "runtime/tables/workbook/modules/xlsx/quietly.h"
+#include "runtime/tables/workbook/xlsx_module.h"
 
 namespace tare::xlsx {
 namespace {
@@ -127,7 +126,7 @@ class Packer {
 
 std::string packed(const Sheet& sheet, const std::string& folder) {
   const std::string path = folder + "/table.xlsx";
-  quietly([&] { Packer(sheet, path, folder).pack(); });
+  Packer(sheet, path, folder).pack();
   restore_digits(path, sheet);
   std::string bytes(fs::file_size(path), '\0');
   if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes)))

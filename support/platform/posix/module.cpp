@@ -31,25 +31,24 @@ fs::path own_folder() {
 const fs::path kOwnFolder = own_folder();
 
 fs::path find_module(const ModuleRequest& request) {
+  const std::string file = fmt::format("lib{}.so", request.name);
   const fs::path& folder = kOwnFolder;
   const fs::path libraries = folder.parent_path() / kLibraryFolder;
   for (const fs::path& place : {folder, libraries}) {
     std::error_code ignored;
-    if (place.is_absolute() && fs::exists(place / request.file, ignored))
-      return place / request.file;
+    if (place.is_absolute() && fs::exists(place / file, ignored)) return place / file;
   }
-  throw Error(
-      error(fmt::format("{} is not installed: cannot find `{}`", request.what, request.file))
-          .note(fmt::format("looked in `{}` and `{}`", folder.string(), libraries.string()))
-          .suggest(std::string(request.help)));
+  throw Error(error(fmt::format("{} is not installed: cannot find `{}`", request.what, file))
+                  .note(fmt::format("looked in `{}` and `{}`", folder.string(), libraries.string()))
+                  .suggest(std::string(request.help)));
 }
 
 }  // namespace
 
-void* load_module_symbol(const ModuleRequest& request) {
+void* load_module_symbol(const char* symbol, const ModuleRequest& request) {
   void* const library = dlopen(find_module(request).c_str(), RTLD_LAZY | RTLD_LOCAL);
-  void* const symbol = library == nullptr ? nullptr : dlsym(library, request.symbol);
-  if (symbol != nullptr) return symbol;
+  void* const address = library == nullptr ? nullptr : dlsym(library, symbol);
+  if (address != nullptr) return address;
   throw Error(error(fmt::format("{} cannot be loaded: {}", request.what, dlerror()))
                   .suggest(std::string(request.help)));
 }

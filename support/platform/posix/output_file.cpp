@@ -14,9 +14,9 @@
 #include <utility>
 
 #include "support/diagnostics/diagnostic.h"
-#include "support/text/wording.h"
-#include "support/platform/unfinished.h"
 #include "support/platform/system_error.h"
+#include "support/platform/unfinished.h"
+#include "support/text/wording.h"
 
 namespace tare {
 namespace {
