@@ -1,4 +1,5 @@
 // libxlsxwriter writes 16 digits of a number, and some numbers need 17. This puts them back.
+// The library has no setting for it, and only the packed sheet shows that a full disk cut it short.
 #pragma once
 
 #include <string>
