@@ -24,17 +24,36 @@ target_precompile_headers(tare_common_headers PRIVATE
   <mutex> <optional> <set> <span> <string> <unordered_map> <unordered_set> <variant> <vector>
   <fmt/format.h>)
 
-# tare_layer(TARGET FOLDER [WITHOUT file] [LINKS libraries...]) builds every source file under
-# FOLDER, but for that one and those in a folder called `modules`.
+# Has TARGET see all of FOLDER, and its users all but the subfolders that follow.
+function(tare_expose_all_but target folder)
+  tare_expose_folder(${target} ${folder} PRIVATE)
+  set(source ${PROJECT_SOURCE_DIR}/${folder})
+  set(root ${PROJECT_BINARY_DIR}/layers/${target}_public)
+  file(MAKE_DIRECTORY ${root}/${folder})
+  file(GLOB entries CONFIGURE_DEPENDS RELATIVE ${source} ${source}/*)
+  list(REMOVE_ITEM entries ${ARGN})
+  foreach(entry ${entries})
+    file(CREATE_LINK ${source}/${entry} ${root}/${folder}/${entry} SYMBOLIC)
+  endforeach()
+  target_include_directories(${target} INTERFACE ${root})
+endfunction()
+
+# tare_layer(TARGET FOLDER [WITHOUT file] [LINKS libraries...] [HIDES subfolders...]) builds every
+# source file under FOLDER, but for that one and those in a folder called `modules`. Other layers
+# cannot include what it hides.
 function(tare_layer target folder)
-  cmake_parse_arguments(PARSE_ARGV 2 layer "" WITHOUT LINKS)
+  cmake_parse_arguments(PARSE_ARGV 2 layer "" WITHOUT "LINKS;HIDES")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/${folder}/(.*/)?modules/")
   list(REMOVE_ITEM sources ${PROJECT_SOURCE_DIR}/${folder}/${layer_WITHOUT})
   add_library(${target} STATIC ${sources})
   target_link_libraries(${target} PUBLIC fmt::fmt ${layer_LINKS})
   target_precompile_headers(${target} REUSE_FROM tare_common_headers)
-  tare_expose_folder(${target} ${folder})
+  if(layer_HIDES)
+    tare_expose_all_but(${target} ${folder} ${layer_HIDES})
+  else()
+    tare_expose_folder(${target} ${folder})
+  endif()
 endfunction()
 
 # Has a shared object export only `tare_*`, so that nothing in it clashes with a host's own code.

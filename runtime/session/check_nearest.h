@@ -5,7 +5,7 @@
 #include <span>
 
 #include "runtime/session/check_result.h"
-#include "runtime/session/evaluator.h"
+#include "runtime/session/inquiry/inquiry.h"
 
 namespace tare {
 

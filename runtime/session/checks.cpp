@@ -11,8 +11,8 @@
 #include "compiler/terms/layout.h"
 #include "runtime/session/check_nearest.h"
 #include "runtime/session/check_operands.h"
-#include "runtime/session/faults.h"
-#include "runtime/session/row_names.h"
+#include "runtime/session/inquiry/inquiry.h"
+#include "runtime/session/tables.h"
 #include "support/text/wording.h"
 #include "support/values/value_text.h"
 
@@ -120,18 +120,56 @@ RowTests row_tests_of(const Check& check) {
 }
 
 // Marks each row that `row` stands for in a failure.
-void mark_rows(Evaluator& evaluator, const std::vector<Clause>& failing, const ExprPtr& row,
+void mark_rows(Inquiry& inquiry, const std::vector<Clause>& failing, const ExprPtr& row,
                RowMark& mark) {
   const ExprPtr position =
       build::fallback(build::arithmetic(Op::Position, {row}), build::number(0));
-  const std::vector<Word> list = evaluator.words_of(
-      build::each(failing, position), fmt::format("rows that fail \"{}\"", mark.check));
+  const std::vector<Word> list = inquiry.words_of(build::each(failing, position),
+                                                  fmt::format("rows that fail \"{}\"", mark.check));
   for (const Word word : std::span(address_in(list[0]), list[1])) {
     const auto number = static_cast<size_t>(number_in(word));
     if (number > mark.rows.size()) mark.rows.resize(number);
     if (number > 0) mark.rows[number - 1] = true;
   }
 }
+
+class Checks {
+ public:
+  explicit Checks(const Model& model);
+
+  std::vector<CheckResult> run(Inquiry& inquiry, size_t limit);
+  // One for each check that goes over the table's rows. No other check is run.
+  std::vector<RowMark> marks(Inquiry& inquiry, int table) const;
+
+ private:
+  // One check's questions. Its counts are in `counts_` from `first_count` on.
+  struct Questions {
+    std::vector<Clause> failing;
+    size_t first_count = 0;
+    plan::Query details;
+    std::vector<std::string> operand_names;
+    // If there is one, its three operands follow the other operands.
+    ExprPtr range_test;
+    // The parts of the key are the last details.
+    size_t first_key_part = 0;
+    // The first failures, for the limit that was last asked for.
+    ExprPtr failures;
+    // The rows that sampling cannot decide; empty if the model samples nothing.
+    std::vector<Clause> too_close;
+  };
+
+  void add_check(const Check& check, bool samples);
+  void warn_if_too_close(Inquiry& inquiry, const Check& check, const Questions& questions,
+                         CheckResult& result) const;
+  CheckResult result_of(const Check& check, const Questions& questions,
+                        const std::vector<Answer>& counts) const;
+  std::vector<CheckFailure> failures_of(Inquiry& inquiry, const Check& check, Questions& questions,
+                                        size_t limit) const;
+
+  const Model& model_;
+  plan::Query counts_;
+  std::vector<Questions> questions_;
+};
 
 }  // namespace
 
@@ -191,8 +229,9 @@ void Checks::add_check(const Check& check, bool samples) {
   plan::Query& details = questions.details;
   details.name = fmt::format("failures of \"{}\"", check.name);
   for (const Clause& clause : clauses) details.variables.push_back(clause.variable);
-  const ExprPtr name =
-      subject_row(check) != nullptr ? name_column(model_, clauses.front().variable) : nullptr;
+  const ExprPtr name = subject_row(check) != nullptr
+                           ? build::name_column(model_, clauses.front().variable)
+                           : nullptr;
   details.formulas = {build::joined_key(model_, check.clauses), name ? name : build::text(""),
                       check.message ? check.message : build::text("")};
   for (const CheckOperand& operand : operands_of(check.condition)) {
@@ -210,31 +249,30 @@ void Checks::add_check(const Check& check, bool samples) {
   }
 }
 
-std::vector<CheckResult> Checks::run(Evaluator& evaluator, size_t limit) {
-  evaluator.inputs().load_all_tables();
-  evaluator.run_fits();
-  for (int param = 0; param < std::ssize(model_.params); ++param) evaluator.inputs().param(param);
-  const std::vector<Answer> counts = evaluator.ask(counts_);
+std::vector<CheckResult> Checks::run(Inquiry& inquiry, size_t limit) {
+  inquiry.load_inputs();
+
+  const std::vector<Answer> counts = inquiry.ask(counts_);
   for (size_t at = 0; at < counts.size(); ++at) {
-    if (counts[at].fault) throw Error(explain_fault(evaluator, counts_.formulas[at], {}));
+    if (counts[at].fault) throw Error(inquiry.explain_fault(counts_.formulas[at], {}));
   }
   std::vector<CheckResult> results;
   for (const Check& check : model_.checks) {
     Questions& questions = questions_[results.size()];
     CheckResult& result = results.emplace_back(result_of(check, questions, counts));
     if (result.failed > 0 && limit > 0)
-      result.failures = failures_of(evaluator, check, questions, limit);
+      result.failures = failures_of(inquiry, check, questions, limit);
     if (!questions.too_close.empty() && limit > 0)
-      warn_if_too_close(evaluator, check, questions, result);
+      warn_if_too_close(inquiry, check, questions, result);
   }
   return results;
 }
 
-void Checks::warn_if_too_close(Evaluator& evaluator, const Check& check, const Questions& questions,
+void Checks::warn_if_too_close(Inquiry& inquiry, const Check& check, const Questions& questions,
                                CheckResult& result) const {
   const ExprPtr keys = build::each(questions.too_close, build::joined_key(model_, check.clauses));
   const std::string stage = fmt::format("margins of \"{}\"", check.name);
-  const Value found = evaluator.value_of(keys, stage);
+  const Value found = inquiry.value_of(keys, stage);
   std::vector<std::string> names;
   if (found.is<List>()) {
     for (const Value& key : found.as<List>()) names.push_back(key.as<std::string>());
@@ -245,7 +283,7 @@ void Checks::warn_if_too_close(Evaluator& evaluator, const Check& check, const Q
     const ExprPtr passes = build::test(
         Op::Equal,
         {build::count(build::each(questions.failing, build::boolean(true))), build::number(0)});
-    if (!evaluator.value_of(too_close(passes), stage).as<bool>()) return;
+    if (!inquiry.value_of(too_close(passes), stage).as<bool>()) return;
   }
   constexpr size_t kKeysListed = 5;
   const std::string subject =
@@ -258,7 +296,7 @@ void Checks::warn_if_too_close(Evaluator& evaluator, const Check& check, const Q
                                          "or use `outcomes` for the exact answer"));
 }
 
-std::vector<RowMark> Checks::marks(Evaluator& evaluator, int table) const {
+std::vector<RowMark> Checks::marks(Inquiry& inquiry, int table) const {
   std::vector<RowMark> marks;
   for (size_t at = 0; at < model_.checks.size(); ++at) {
     const Check& check = model_.checks[at];
@@ -268,7 +306,7 @@ std::vector<RowMark> Checks::marks(Evaluator& evaluator, int table) const {
       if (!clause.variable->type.is(TypeKind::Row) || clause.variable->type.table != table)
         continue;
       is_about_table = true;
-      mark_rows(evaluator, questions_[at].failing, clause.variable, mark);
+      mark_rows(inquiry, questions_[at].failing, clause.variable, mark);
     }
     if (is_about_table) marks.push_back(std::move(mark));
   }
@@ -311,7 +349,7 @@ CheckResult Checks::result_of(const Check& check, const Questions& questions,
   return result;
 }
 
-std::vector<CheckFailure> Checks::failures_of(Evaluator& evaluator, const Check& check,
+std::vector<CheckFailure> Checks::failures_of(Inquiry& inquiry, const Check& check,
                                               Questions& questions, size_t limit) const {
   const plan::Query& details = questions.details;
   const auto most =
@@ -321,30 +359,30 @@ std::vector<CheckFailure> Checks::failures_of(Evaluator& evaluator, const Check&
         build::record(std::vector<std::string>(details.variables.size()), details.variables);
     questions.failures = build::first(build::each(questions.failing, variables), most);
   }
-  const std::vector<Word> list = evaluator.words_of(questions.failures, details.name);
+  const std::vector<Word> list = inquiry.words_of(questions.failures, details.name);
   const size_t stride = plan::word_kinds(questions.failures->type.item()).size();
   const std::vector<Word> values(address_in(list[0]), address_in(list[0]) + (list[1] * stride));
-  const std::vector<Answer> answers = evaluator.ask_each(details, values, list[1]);
+  const std::vector<Answer> answers = inquiry.ask_each(details, values, list[1]);
 
   const std::vector<double> written = numbers_written_in(*check.condition);
   std::vector<CheckFailure> failures(list[1]);
   for (size_t at = 0; at < failures.size(); ++at) {
     const std::span<const Answer> own = std::span(answers).subspan(at * details.formulas.size());
     const auto value = [&](size_t detail) {
-      return evaluator.decoded(own[detail], details.formulas[detail]->type);
+      return inquiry.decoded(own[detail], details.formulas[detail]->type);
     };
     const auto text = [&](size_t detail) {
       return value(detail).is<Missing>() ? "" : show_value(value(detail), {});
     };
     if (own[kElseText].fault)
-      throw Error(explain_fault(evaluator, check.message,
-                                bindings_of(details.variables, &values[at * stride])));
+      throw Error(inquiry.explain_fault(check.message,
+                                        bindings_of(details.variables, &values[at * stride])));
     CheckFailure& failure = failures[at];
     failure = {.key = text(kKey), .row_name = text(kRowName), .else_text = text(kElseText)};
     for (size_t part = questions.first_key_part; part < details.formulas.size(); ++part)
       failure.key_parts.push_back(text(part));
     if (const Expr* row = subject_row(check))
-      failure.place = place_of_row(evaluator, row->type.table, values[at * stride]);
+      failure.place = inquiry.place_of_row(row->type.table, values[at * stride]);
     const size_t operands_end = kFirstOperand + questions.operand_names.size();
     if (questions.range_test)
       failure.nearest = nearest_passing(model_, *questions.range_test, own.subspan(operands_end));
@@ -366,6 +404,21 @@ std::vector<CheckFailure> Checks::failures_of(Evaluator& evaluator, const Check&
     }
   }
   return failures;
+}
+
+std::vector<CheckResult> run_checks(Evaluation& evaluation, size_t limit) {
+  std::vector<CheckResult> results;
+  inquire(evaluation,
+          [&](Inquiry& inquiry) { results = inquiry.kept<Checks>().run(inquiry, limit); });
+  return results;
+}
+
+std::vector<RowMark> failing_rows(Evaluation& evaluation, std::string_view table) {
+  std::vector<RowMark> marks;
+  inquire(evaluation, [&](Inquiry& inquiry) {
+    marks = inquiry.kept<Checks>().marks(inquiry, table_named(inquiry.model(), table));
+  });
+  return marks;
 }
 
 }  // namespace tare

@@ -9,7 +9,9 @@
 #include "compiler/model/build.h"
 #include "compiler/model/presentation.h"
 #include "runtime/session/checks.h"
-#include "runtime/session/faults.h"
+#include "runtime/session/evaluator/faults.h"
+#include "runtime/session/evaluator/row_names.h"
+#include "runtime/session/evaluator/rows.h"
 #include "runtime/session/knobs.h"
 #include "runtime/session/tables.h"
 #include "support/platform/glob.h"
@@ -102,6 +104,10 @@ Evaluation::~Evaluation() = default;
 
 const Model& Evaluation::model() const { return evaluator_->model(); }
 
+const std::shared_ptr<const Model>& Evaluation::shared_model() const {
+  return evaluator_->shared_model();
+}
+
 const EvaluationOptions& Evaluation::options() const { return evaluator_->machinery().options; }
 
 std::unique_ptr<Evaluation> Evaluation::copy() const { return copy(options()); }
@@ -127,6 +133,16 @@ void Evaluation::carry_over(const Evaluation& earlier) {
       bind(tables[index].name, rows);
   }
   put_knobs(true);
+}
+
+void Evaluation::borrow_rows(Evaluation& earlier) {
+  earlier.work([&](Evaluator& lender) {
+    work([&](Evaluator& evaluator) { evaluator.inputs().share_rows(lender.inputs(), false); });
+  });
+}
+
+void Evaluation::batch(const std::function<void()>& calls) {
+  work([&](Evaluator&) { calls(); });
 }
 
 void Evaluation::work(const std::function<void(Evaluator&)>& task) {
@@ -185,6 +201,20 @@ NamedValue Evaluation::get(std::string_view knob) {
   return result;
 }
 
+KnobSource Evaluation::source_of(std::string_view knob) {
+  const Knob found = parse_knob(model(), knob);
+  if (found.param >= 0) return {std::string(knob), model().params[found.param].span.place()};
+  KnobSource source;
+  work([&](Evaluator& evaluator) {
+    const int table = found.cell.column.table;
+    const Word row = evaluator.row_with_key(table, found.cell.key);
+    source.name = fmt::format("{}.{}.{}", model().tables[table].name,
+                              key_of_row(evaluator, table, row), model()[found.cell.column].name);
+    source.place = place_of_row(evaluator, table, row);
+  });
+  return source;
+}
+
 void Evaluation::bind(std::string_view table, std::shared_ptr<const HostTable> rows) {
   const int index = table_with_inputs(model(), table, "the host");
   on_large_stack([&] { evaluator_->bind_table(index, std::move(rows)); });
@@ -192,6 +222,10 @@ void Evaluation::bind(std::string_view table, std::shared_ptr<const HostTable> r
 
 void Evaluation::load() {
   work([&](Evaluator& evaluator) { evaluator.inputs().load_all_tables(); });
+}
+
+void Evaluation::load(int table) {
+  work([&](Evaluator& evaluator) { evaluator.inputs().table(table); });
 }
 
 std::shared_ptr<const Formula> Evaluation::compile(std::string_view text) {
@@ -211,22 +245,16 @@ NamedValue Evaluation::evaluate(const std::shared_ptr<const Formula>& formula) {
   return result;
 }
 
-std::vector<CheckResult> Evaluation::check(size_t limit) {
-  std::vector<CheckResult> results;
-  work([&](Evaluator& evaluator) {
-    if (!checks_) checks_ = std::make_unique<Checks>(model());
-    results = checks_->run(evaluator, limit);
-  });
-  return results;
-}
+std::vector<CheckResult> Evaluation::check(size_t limit) { return run_checks(*this, limit); }
 
 std::vector<RowMark> Evaluation::failing_rows(std::string_view table) {
-  std::vector<RowMark> marks;
-  work([&](Evaluator& evaluator) {
-    if (!checks_) checks_ = std::make_unique<Checks>(model());
-    marks = checks_->marks(evaluator, table_named(model(), table));
-  });
-  return marks;
+  return tare::failing_rows(*this, table);
+}
+
+Value Evaluation::value_of(const ExprPtr& formula, const std::string& name) {
+  Value value;
+  work([&](Evaluator& evaluator) { value = evaluator.value_of(formula, name); });
+  return value;
 }
 
 std::vector<FitResult> Evaluation::fits() {

@@ -7,22 +7,24 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <typeindex>
 #include <variant>
 #include <vector>
 
-#include "runtime/tables/result_table.h"
-#include "runtime/tables/row_mark.h"
+#include "runtime/engine/schedule/options.h"
 #include "runtime/session/check_result.h"
 #include "runtime/session/fit_result.h"
-#include "runtime/engine/schedule/options.h"
+#include "runtime/tables/result_table.h"
+#include "runtime/tables/row_mark.h"
 
 namespace tare {
 
 struct Model;
 struct Formula;
-class Checks;
+struct Expr;
 class Evaluator;
 class HostTable;
+class Inquiry;
 
 // Both throw `Error` with every mistake. Neither opens a data file.
 std::shared_ptr<const Model> load_model(const std::string& path, const FileAccess& files = {});
@@ -36,6 +38,12 @@ struct NamedValue {
   Format format;
 };
 
+// Where a knob's own value is written.
+struct KnobSource {
+  std::string name;   // with a cell's key as its table spells it
+  std::string place;  // "units.csv:14"
+};
+
 // What a `show` prints.
 using Shown = std::variant<NamedValue, ResultTable>;
 
@@ -47,6 +55,7 @@ class Evaluation {
   ~Evaluation();
 
   const Model& model() const;
+  const std::shared_ptr<const Model>& shared_model() const;
   // Another with the same knobs, which shares the data that this one has read.
   std::unique_ptr<Evaluation> copy() const;
   std::unique_ptr<Evaluation> copy(EvaluationOptions options) const;
@@ -54,8 +63,11 @@ class Evaluation {
   // Gives this one the knobs and bound tables of one for another version of the rules, by name.
   void carry_over(const Evaluation& earlier);
 
-  // For the layers above that ask their own questions.
-  void work(const std::function<void(Evaluator&)>& task);
+  // Takes the rows that one with the same tables has read, whose model must outlive this.
+  void borrow_rows(Evaluation& earlier);
+
+  // Makes many calls one piece of work, on a stack that is large enough for any formula.
+  void batch(const std::function<void()>& calls);
 
   // `knob` is a param or `TABLE.KEY.COLUMN`; `value` is in its declared measure, after any
   // `scale:`.
@@ -64,16 +76,21 @@ class Evaluation {
   void unset(std::string_view knob);
   void unset_all();
   NamedValue get(std::string_view knob);
+  KnobSource source_of(std::string_view knob);
 
   // Reads and checks the host's rows at once. Null gives the table its own rows back.
   void bind(std::string_view table, std::shared_ptr<const HostTable> rows);
   // Reads every table now.
   void load();
+  // The same for one of `Model::tables`.
+  void load(int table);
 
   // Compiles a formula once, to be evaluated any number of times.
   std::shared_ptr<const Formula> compile(std::string_view text);
   NamedValue evaluate(const std::shared_ptr<const Formula>& formula);
   NamedValue evaluate(std::string_view text) { return evaluate(compile(text)); }
+  // For a formula that was built rather than typed. `name` is its stage's.
+  Value value_of(const std::shared_ptr<const Expr>& formula, const std::string& name);
 
   // Reads every table, cell and value, so that no fault goes unseen, and runs the checks. Each
   // lists at most `limit` failures.
@@ -100,10 +117,17 @@ class Evaluation {
   std::vector<StageTiming> timings() const;
 
  private:
+  friend void inquire(Evaluation& evaluation, const std::function<void(Inquiry&)>& questions);
+  friend class Inquiry;
+  friend class LongJob;
+  friend class FrozenFormula;
+
+  void work(const std::function<void(Evaluator&)>& task);
   void put(std::string_view knob, std::variant<std::string, double> value);
 
   std::unique_ptr<Evaluator> evaluator_;
-  std::unique_ptr<Checks> checks_;
+  // What analyses keep between inquiries, by its type.
+  std::map<std::type_index, std::shared_ptr<void>> kept_;
   // As they were given, so that they can be read again under other rules.
   std::map<std::string, std::variant<std::string, double>, std::less<>> settings_;
   bool is_working_ = false;

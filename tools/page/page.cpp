@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "runtime/analysis/explain/explain.h"
-#include "runtime/tables/write_table.h"
 #include "runtime/session/live/live_evaluation.h"
+#include "runtime/tables/write_table.h"
 #include "tools/page/drawings.h"
 #include "tools/page/html.h"
 #include "tools/page/request.h"
@@ -19,7 +19,7 @@ namespace tare::page {
 namespace {
 
 // As an object, leaving out the pieces that the browser holds.
-std::string changes_json(const State& state, const State& held) {
+std::string changes_json(const overview::State& state, const overview::State& held) {
   std::string json = "{";
   for (const auto& [name, piece] : state) {
     if (const auto known = held.find(name); known != held.end() && known->second == piece) continue;
@@ -38,7 +38,7 @@ std::string problem_field(const std::string& problem) {
 std::string report_html(Evaluation& evaluation, const WhatIfs& what_ifs) {
   WhatIfs applied;
   apply_what_ifs(evaluation, what_ifs, applied);
-  Results results(evaluation, kReportSizes);
+  Results results(evaluation, overview::kReportSizes);
   return html_around(fmt::format(R"({{"layout": {}, "state": {}}})", results.layout(),
                                  changes_json(results.state({}), {})),
                      what_ifs, false);
@@ -52,7 +52,7 @@ struct LivePage::Parts {
   int64_t version = 1;
   std::string file_problem;
   // The latest state that was sent, and its number.
-  State sent;
+  overview::State sent;
   int64_t serial = 0;
 
   std::string failure(const Error& problem, std::string_view more_fields = "") const {
@@ -67,7 +67,7 @@ struct LivePage::Parts {
 
   std::string answer(const Request& request) {
     apply_what_ifs(live.current(), request.what_ifs, applied);
-    State state = results->state(request.views);
+    overview::State state = results->state(request.views);
     const bool has_layout = request.version == version;
     if (!has_layout || request.since != serial) sent.clear();
     const std::string changes = changes_json(state, sent);
@@ -82,7 +82,7 @@ LivePage::LivePage(LiveEvaluation& live, WhatIfs what_ifs, int64_t first_version
     : parts_(std::make_unique<Parts>(live, std::move(what_ifs))) {
   parts_->version = first_version;
   apply_what_ifs(live.current(), parts_->first_what_ifs, parts_->applied);
-  parts_->results.emplace(live.current(), kLiveSizes);
+  parts_->results.emplace(live.current(), overview::kLiveSizes);
 }
 
 LivePage::~LivePage() = default;
@@ -99,7 +99,7 @@ bool LivePage::reload() {
   } catch (const Error& problem) {
     parts.file_problem = problem.what();
   }
-  parts.results.emplace(parts.live.current(), kLiveSizes);
+  parts.results.emplace(parts.live.current(), overview::kLiveSizes);
   ++parts.version;
   return true;
 }

@@ -5,14 +5,14 @@
 #include <string>
 #include <string_view>
 
+#include "runtime/analysis/overview/state.h"
 #include "tools/page/page.h"
-#include "tools/page/state.h"
 
 namespace tare::page {
 
 struct Request {
   WhatIfs what_ifs;
-  Views views;
+  overview::Views views;
   std::string name;
   int64_t version = -1;
   int64_t since = -1;

@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
-#include "runtime/tables/write_table.h"
 #include "runtime/analysis/records/fields.h"
+#include "runtime/tables/write_table.h"
 #include "tools/page/drawings.h"
 #include "tools/page/layout.h"
 
@@ -20,7 +20,7 @@ Record data_note_entry(const Diagnostic& note) {
 
 }  // namespace
 
-Results::Results(Evaluation& evaluation, const Sizes& sizes)
+Results::Results(Evaluation& evaluation, const overview::Sizes& sizes)
     : evaluation_(evaluation),
       sizes_(sizes),
       layout_(to_json(layout_record(evaluation.model(), evaluation.options()))),
@@ -31,21 +31,21 @@ Results::Results(Evaluation& evaluation, const Sizes& sizes)
     tables_.emplace_back(model, model.table_named(name), sizes);
 }
 
-State Results::state(const Views& views) {
-  State state;
-  evaluation_.work([&](Evaluator& evaluator) {
-    RowsByTable failing = checks_.write(evaluation_, evaluator, state);
-    values_.write(evaluator, state);
-    state["fits"] = to_json(records::list_of(evaluator.run_fits(), fit_drawing));
+overview::State Results::state(const overview::Views& views) {
+  overview::State state;
+  evaluation_.batch([&] {
+    overview::RowsByTable failing = checks_.write(evaluation_, state);
+    values_.write(evaluation_, state);
+    state["fits"] = to_json(records::list_of(evaluation_.fits(), fit_drawing));
     const plot::Limits limits{.points = static_cast<size_t>(sizes_.points)};
     size_t drawn = 0;
     for (const plot::Chart& chart : plot::charts(evaluation_, limits))
       state[fmt::format("plot/{}", drawn++)] = to_json(chart_drawing(chart));
-    for (TableRows& rows : tables_) {
-      const std::string& name = evaluator.model().tables[rows.table()].name;
+    for (overview::TableRows& rows : tables_) {
+      const std::string& name = evaluation_.model().tables[rows.table()].name;
       const auto found = views.find(name);
-      const View view = found == views.end() ? View() : found->second;
-      rows.write(evaluator, view, std::move(failing[rows.table()]), state);
+      const overview::View view = found == views.end() ? overview::View() : found->second;
+      rows.write(evaluation_, view, failing[rows.table()], state);
       write_heatmaps(name, view, state);
     }
   });
@@ -54,7 +54,8 @@ State Results::state(const Views& views) {
 }
 
 // A table's last column tends to be its verdict, so that is the one to start with.
-void Results::write_heatmaps(const std::string& table, const View& view, State& state) {
+void Results::write_heatmaps(const std::string& table, const overview::View& view,
+                             overview::State& state) {
   const std::vector<std::string> columns = plot::heatmap_columns(evaluation_.model(), table);
   const bool has_chosen = std::ranges::count(columns, view.heatmap) > 0;
   for (const std::string& column : columns) {

@@ -5,32 +5,32 @@
 #include <string>
 #include <vector>
 
-#include "runtime/session/evaluation.h"
+#include "runtime/analysis/overview/check_list.h"
+#include "runtime/analysis/overview/state.h"
+#include "runtime/analysis/overview/table_rows.h"
+#include "runtime/analysis/overview/value_list.h"
 #include "runtime/analysis/plot/plot.h"
-#include "tools/page/check_list.h"
-#include "tools/page/state.h"
-#include "tools/page/table_rows.h"
-#include "tools/page/value_list.h"
+#include "runtime/session/evaluation.h"
 
 namespace tare::page {
 
 class Results {
  public:
-  Results(Evaluation& evaluation, const Sizes& sizes);
+  Results(Evaluation& evaluation, const overview::Sizes& sizes);
 
   const std::string& layout() const { return layout_; }
   // For the knobs as they are now. Throws `Error`.
-  State state(const Views& views);
+  overview::State state(const overview::Views& views);
 
  private:
-  void write_heatmaps(const std::string& table, const View& view, State& state);
+  void write_heatmaps(const std::string& table, const overview::View& view, overview::State& state);
 
   Evaluation& evaluation_;
-  Sizes sizes_;
+  overview::Sizes sizes_;
   std::string layout_;
-  CheckList checks_;
-  ValueList values_;
-  std::vector<TableRows> tables_;
+  overview::CheckList checks_;
+  overview::ValueList values_;
+  std::vector<overview::TableRows> tables_;
   std::map<std::string, plot::Heatmap> heatmaps_;  // by the name of its piece
 };
 

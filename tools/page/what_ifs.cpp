@@ -1,15 +1,11 @@
 // Changes only the knobs that differ, so that the evaluation keeps the rest of its work.
 #include "tools/page/what_ifs.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <map>
 
 #include "runtime/session/evaluation.h"
-#include "runtime/session/evaluator.h"
 #include "runtime/session/knobs.h"
-#include "runtime/session/row_names.h"
 
 namespace tare::page {
 namespace {
@@ -48,20 +44,11 @@ struct KnobInTree {
 KnobInTree knob_in_tree(Evaluation& evaluation, const std::string& name) {
   const Model& model = evaluation.model();
   const Knob knob = parse_knob(model, name);
-  KnobInTree found{.name = name, .short_name = name, .value = evaluation.get(name).value};
-  if (knob.param >= 0) {
-    found.place = model.params[knob.param].span.place();
-    return found;
-  }
-  evaluation.work([&](Evaluator& evaluator) {
-    const int table = knob.cell.column.table;
-    const Word row = evaluator.row_with_key(table, knob.cell.key);
-    found.short_name = model[knob.cell.column].name;
-    found.name = fmt::format("{}.{}.{}", model.tables[table].name,
-                             key_of_row(evaluator, table, row), found.short_name);
-    found.place = place_of_row(evaluator, table, row);
-  });
-  return found;
+  KnobSource source = evaluation.source_of(name);
+  return {.name = std::move(source.name),
+          .short_name = knob.param >= 0 ? name : model[knob.cell.column].name,
+          .place = std::move(source.place),
+          .value = evaluation.get(name).value};
 }
 
 void credit_knob(const KnobInTree& knob, ExplainedPart& part) {

@@ -7,8 +7,8 @@
 #include "compiler/model/build.h"
 #include "compiler/terms/layout.h"
 #include "runtime/engine/storage/words.h"
-#include "runtime/session/faults.h"
-#include "runtime/session/share.h"
+#include "runtime/session/inquiry/inquiry.h"
+#include "runtime/session/inquiry/share.h"
 #include "runtime/session/tables.h"
 
 namespace tare::columnar {
@@ -17,7 +17,7 @@ namespace {
 constexpr size_t kRowsInOneAsking = 65536;
 
 // `arrays` holds `count` of each of the type's words.
-void copy_cells(std::span<const Word* const> arrays, size_t count, const Interner& texts,
+void copy_cells(std::span<const Word* const> arrays, size_t count, const Inquiry& inquiry,
                 Cells& cells, size_t place) {
   const Type& type = cells.type;
   if (type.is(TypeKind::Number)) {
@@ -39,7 +39,7 @@ void copy_cells(std::span<const Word* const> arrays, size_t count, const Interne
   std::vector<Word> words(arrays.size());
   for (size_t row = 0; row < count; ++row) {
     std::ranges::transform(arrays, words.begin(), [&](const Word* array) { return array[row]; });
-    cells.put(place + row, decode(words.data(), type, texts));
+    cells.put(place + row, inquiry.decoded(words.data(), type));
   }
 }
 
@@ -63,8 +63,8 @@ TableReader::TableReader(const Model& model, std::string_view table,
 
 Columns TableReader::read(Evaluation& evaluation, Share share) const {
   Columns columns{.headings = headings_};
-  evaluation.work([&](Evaluator& evaluator) {
-    const double total = number_in(evaluator.words_of(row_count_, cells_.name).front());
+  inquire(evaluation, [&](Inquiry& inquiry) {
+    const double total = number_in(inquiry.words_of(row_count_, cells_.name).front());
     const RowRange range = rows_in(share, static_cast<size_t>(total));
     columns.rows = range.size;
     for (const ExprPtr& formula : cells_.formulas)
@@ -73,20 +73,20 @@ Columns TableReader::read(Evaluation& evaluation, Share share) const {
     for (size_t done = 0; done < range.size && !headings_.empty(); done += kRowsInOneAsking) {
       const double fraction = static_cast<double>(done) / static_cast<double>(range.size);
       if (done > 0 && progress && !progress(cells_.name, fraction)) throw Cancelled();
-      read_some(evaluator, range.first + done, std::min(kRowsInOneAsking, range.size - done),
-                columns, done);
+      read_some(inquiry, range.first + done, std::min(kRowsInOneAsking, range.size - done), columns,
+                done);
     }
   });
   return columns;
 }
 
-void TableReader::read_some(Evaluator& evaluator, size_t first_row, size_t count, Columns& columns,
+void TableReader::read_some(Inquiry& inquiry, size_t first_row, size_t count, Columns& columns,
                             size_t place) const {
   std::vector<Word> rows(count);
   auto position = static_cast<int64_t>(first_row);
   for (Word& word : rows) word = word_of(static_cast<double>(++position));
-  std::copy_n(evaluator.ask_arrays(row_at_position_, rows, count).front(), count, rows.begin());
-  const std::vector<const Word*> arrays = evaluator.ask_arrays(cells_, rows, count);
+  std::copy_n(inquiry.ask_arrays(row_at_position_, rows, count).front(), count, rows.begin());
+  const std::vector<const Word*> arrays = inquiry.ask_arrays(cells_, rows, count);
 
   // The first fault in reading order, as an export would report.
   size_t faulty_row = count;
@@ -101,13 +101,13 @@ void TableReader::read_some(Evaluator& evaluator, size_t first_row, size_t count
   }
   if (faulty_cell) {
     throw Error(
-        explain_fault(evaluator, faulty_cell, {{cells_.variables.front(), {rows[faulty_row]}}}));
+        inquiry.explain_fault(faulty_cell, {{cells_.variables.front(), {rows[faulty_row]}}}));
   }
 
   size_t first = 0;
   for (size_t column = 0; column < fault_arrays_.size(); ++column) {
-    copy_cells(std::span(arrays).subspan(first, fault_arrays_[column] - first), count,
-               evaluator.machinery().texts, columns.cells[column], place);
+    copy_cells(std::span(arrays).subspan(first, fault_arrays_[column] - first), count, inquiry,
+               columns.cells[column], place);
     first = fault_arrays_[column] + 1;
   }
 }

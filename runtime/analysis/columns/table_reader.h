@@ -22,7 +22,7 @@ class TableReader {
   Columns read(Evaluation& evaluation, Share share = {}) const;
 
  private:
-  void read_some(Evaluator& evaluator, size_t first_row, size_t count, Columns& columns,
+  void read_some(Inquiry& inquiry, size_t first_row, size_t count, Columns& columns,
                  size_t place) const;
 
   std::vector<ResultColumn> headings_;

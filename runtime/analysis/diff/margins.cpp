@@ -7,8 +7,8 @@
 
 #include "compiler/model/build.h"
 #include "compiler/model/presentation.h"
+#include "runtime/session/inquiry/inquiry.h"
 #include "support/values/tolerance.h"
-#include "runtime/session/evaluator.h"
 
 namespace tare::diff {
 namespace {
@@ -46,7 +46,7 @@ void find_bounds(const ExprPtr& condition, std::vector<Bound>& bounds) {
   }
 }
 
-std::optional<Margin> margin_at(Evaluator& evaluator, const Check& check, const Bound& bound) {
+std::optional<Margin> margin_at(Inquiry& inquiry, const Check& check, const Bound& bound) {
   const ExprPtr size = build::arithmetic(Op::Max, {build::arithmetic(Op::Abs, {bound.value}),
                                                    build::arithmetic(Op::Abs, {bound.limit})});
   const ExprPtr gap =
@@ -65,8 +65,8 @@ std::optional<Margin> margin_at(Evaluator& evaluator, const Check& check, const 
                               .type = Type::number().or_missing(),
                               .operands = {build::each(rows, room)},
                               .lenient = true});
-  const Answer answer = evaluator.ask(least, "margins");
-  const Value found = answer.fault ? Value() : evaluator.decoded(answer, least->type);
+  const Answer answer = inquiry.ask(least, "margins");
+  const Value found = answer.fault ? Value() : inquiry.decoded(answer, least->type);
   if (!found.is<double>()) return {};
 
   const ExprPtr is_least = build::test(Op::LessEqual, {room, build::number(found.as<double>())});
@@ -74,9 +74,9 @@ std::optional<Margin> margin_at(Evaluator& evaluator, const Check& check, const 
     return build::arithmetic(Op::Add, {number, build::number(0)});
   };
   const ExprPtr details =
-      build::record({"key", "value", "limit"}, {build::joined_key(evaluator.model(), check.clauses),
+      build::record({"key", "value", "limit"}, {build::joined_key(inquiry.model(), check.clauses),
                                                 in_base(bound.value), in_base(bound.limit)});
-  const Value list = evaluator.value_of(
+  const Value list = inquiry.value_of(
       build::first(build::each(build::narrowed(rows, is_least), details), 1), "margins");
   if (list.as<List>().empty()) return {};
   const auto& fields = list.as<List>().front().as<Record>();
@@ -97,13 +97,13 @@ std::optional<Margin> margin_at(Evaluator& evaluator, const Check& check, const 
 
 std::vector<Margin> margins_of(Evaluation& evaluation) {
   std::vector<Margin> margins;
-  evaluation.work([&](Evaluator& evaluator) {
-    for (const Check& check : evaluator.model().checks) {
+  inquire(evaluation, [&](Inquiry& inquiry) {
+    for (const Check& check : inquiry.model().checks) {
       std::vector<Bound> bounds;
       find_bounds(check.condition, bounds);
       std::optional<Margin> least;
       for (const Bound& bound : bounds) {
-        std::optional<Margin> margin = margin_at(evaluator, check, bound);
+        std::optional<Margin> margin = margin_at(inquiry, check, bound);
         if (margin && (!least || margin->room < least->room)) least = std::move(margin);
       }
       if (least) margins.push_back(std::move(*least));

@@ -3,9 +3,9 @@
 
 #include "compiler/model/build.h"
 #include "compiler/model/presentation.h"
-#include "support/diagnostics/limits.h"
 #include "runtime/analysis/columns/table_reader.h"
-#include "runtime/session/evaluator.h"
+#include "runtime/session/inquiry/inquiry.h"
+#include "support/diagnostics/limits.h"
 
 namespace tare::diff {
 namespace {
@@ -27,8 +27,8 @@ std::vector<CheckResult> checks_to_compare(Evaluation& evaluation) {
 }
 
 // In one pass, since a file may have thousands. The checks have ruled out faults.
-void read_values(Evaluator& evaluator, Snapshot& snapshot) {
-  const Model& model = evaluator.model();
+void read_values(Inquiry& inquiry, Snapshot& snapshot) {
+  const Model& model = inquiry.model();
   plan::Query query{"values"};
   for (int index = 0; index < std::ssize(model.params); ++index)
     query.formulas.push_back(build::without_rows(model, build::param(model, index)));
@@ -38,18 +38,18 @@ void read_values(Evaluator& evaluator, Snapshot& snapshot) {
                                  : build::none(Type::number().or_missing()));
   }
   if (query.formulas.empty()) return;
-  const std::vector<Answer> answers = evaluator.ask(query);
+  const std::vector<Answer> answers = inquiry.ask(query);
   for (size_t at = 0; at < answers.size(); ++at) {
     (at < model.params.size() ? snapshot.params : snapshot.lets)
-        .push_back(evaluator.decoded(answers[at], query.formulas[at]->type));
+        .push_back(inquiry.decoded(answers[at], query.formulas[at]->type));
   }
 }
 
-bool is_held(Evaluator& evaluator, int index) {
-  const Model& model = evaluator.model();
+bool is_held(Inquiry& inquiry, int index) {
+  const Model& model = inquiry.model();
   const Table& table = model.tables[index];
   if (table.origin != Origin::Generated) return table.origin != Origin::Unfiltered;
-  const Value rows = evaluator.value_of(build::count(build::rows(model, index)), table.name);
+  const Value rows = inquiry.value_of(build::count(build::rows(model, index)), table.name);
   return rows.as<double>() * static_cast<double>(table.columns.size()) <= limits::kComparedCells;
 }
 
@@ -58,11 +58,11 @@ bool is_held(Evaluator& evaluator, int index) {
 Snapshot take_snapshot(Evaluation& evaluation) {
   Snapshot snapshot{.checks = checks_to_compare(evaluation)};
   std::vector<bool> held;
-  evaluation.work([&](Evaluator& evaluator) {
-    snapshot.model = evaluator.shared_model();
-    read_values(evaluator, snapshot);
+  inquire(evaluation, [&](Inquiry& inquiry) {
+    snapshot.model = evaluation.shared_model();
+    read_values(inquiry, snapshot);
     for (int index = 0; index < std::ssize(snapshot.model->tables); ++index)
-      held.push_back(is_held(evaluator, index));
+      held.push_back(is_held(inquiry, index));
   });
   for (const FitResult& fit : evaluation.fits()) {
     for (const FittedParam& param : fit.params) {

@@ -9,12 +9,13 @@
 #include <set>
 
 #include "compiler/model/build.h"
+#include "runtime/analysis/explain/tree.h"
+#include "runtime/session/evaluation.h"
+#include "runtime/session/inquiry/inquiry.h"
+#include "runtime/session/knobs.h"
+#include "support/text/wording.h"
 #include "support/values/tolerance.h"
 #include "support/values/value_text.h"
-#include "support/text/wording.h"
-#include "runtime/session/evaluation.h"
-#include "runtime/session/knobs.h"
-#include "runtime/analysis/explain/tree.h"
 
 namespace tare {
 namespace {
@@ -26,8 +27,8 @@ constexpr double kPercentagePoint = 0.01;
 // What is explained. A cell's row is found anew each time, since a knob can load its table again.
 class Subject {
  public:
-  Subject(Evaluator& evaluator, std::string_view name) : evaluator_(evaluator) {
-    const Model& model = evaluator.model();
+  Subject(Inquiry& inquiry, std::string_view name) : inquiry_(inquiry) {
+    const Model& model = inquiry.model();
     const auto let = std::ranges::find(model.lets, name, &Definition::name);
     if (name.find('.') != std::string_view::npos) {
       cell_ = parse_cell(model, name);
@@ -48,10 +49,10 @@ class Subject {
   Part part() const {
     if (!cell_) return {formula_};
     return {formula_,
-            {{formula_->operands[0], {evaluator_.row_with_key(cell_->column.table, cell_->key)}}}};
+            {{formula_->operands[0], {inquiry_.row_with_key(cell_->column.table, cell_->key)}}}};
   }
 
-  Value value() const { return evaluator_.value_of(formula_, kExplainStage, part().bindings); }
+  Value value() const { return inquiry_.value_of(formula_, kExplainStage, part().bindings); }
 
  private:
   static Error unknown_name(const Model& model, std::string_view name) {
@@ -65,7 +66,7 @@ class Subject {
                                "`units.footman.hp`"));
   }
 
-  Evaluator& evaluator_;
+  Inquiry& inquiry_;
   std::optional<CellName> cell_;
   ExprPtr formula_;
 };
@@ -92,8 +93,8 @@ std::string knob_name(const Model& model, FormulaWalk& walk, const Part& part) {
 }
 
 // The nearest come first, so that they are the ones tried when there are too many.
-FoundInputs inputs_of(Evaluator& evaluator, const Part& root) {
-  FormulaWalk walk(evaluator, kMostInputs);
+FoundInputs inputs_of(Inquiry& inquiry, const Part& root) {
+  FormulaWalk walk(inquiry, kMostInputs);
   FoundInputs inputs;
   std::set<FormulaWalk::Identity> seen;
   std::deque<Part> waiting{root};
@@ -102,7 +103,7 @@ FoundInputs inputs_of(Evaluator& evaluator, const Part& root) {
     for (; !waiting.empty(); waiting.pop_front()) {
       const Part& part = waiting.front();
       if (!seen.insert(walk.identity_of(part)).second) continue;
-      std::string name = knob_name(evaluator.model(), walk, part);
+      std::string name = knob_name(inquiry.model(), walk, part);
       if (!name.empty() && std::ranges::count(inputs.found, name, &FoundInput::name) == 0) {
         if (inputs.found.size() == kMostInputs) return {std::move(inputs.found), true};
         inputs.found.push_back({std::move(name), is_read});
@@ -128,43 +129,21 @@ Value stepped(const Value& value, double step) {
   return dice;
 }
 
-// Missing if the subject cannot be worked out with that value. The knob is put back either way.
-Value value_with(Evaluator& evaluator, const Subject& subject, const Knob& knob, const Value& today,
-                 const Value& tried) {
-  const bool was_set = knob.param >= 0 || evaluator.is_set(knob.cell);
-  Value result;
-  try {
-    evaluator.set(knob, tried);
-    result = subject.value();
-  } catch (const Cancelled&) {
-    throw;
-  } catch (const Error&) {
-    result = Missing{};
-  }
-  // A `unit`'s cell must follow its formula again, unless it was set before.
-  if (was_set) {
-    evaluator.set(knob, today);
-  } else {
-    evaluator.unset_cell(knob.cell.column, knob.cell.key);
-  }
-  return result;
-}
-
 // None for a blank cell.
-std::optional<Marginal> marginal_of(Evaluator& evaluator, const Subject& subject, double before,
+std::optional<Marginal> marginal_of(Inquiry& inquiry, const Subject& subject, double before,
                                     const std::string& name) {
-  const Model& model = evaluator.model();
+  const Model& model = inquiry.model();
   const Knob knob = parse_knob(model, name);
   const bool is_param = knob.param >= 0;
   const Type& type = is_param ? model.params[knob.param].type : model[knob.cell.column].type;
   const KnobOptions& options =
       is_param ? model.params[knob.param].knob : model[knob.cell.column].knob;
-  Marginal marginal{name, evaluator.knob_value(knob),
+  Marginal marginal{name, inquiry.knob_value(knob),
                     options.step.value_or(type.flavor == Flavor::Percent ? kPercentagePoint : 1),
                     type.format()};
   if (marginal.today.is<Missing>()) return {};
-  const Value after =
-      value_with(evaluator, subject, knob, marginal.today, stepped(marginal.today, marginal.step));
+  const Value after = inquiry.what_if(knob, stepped(marginal.today, marginal.step),
+                                      [&] { return subject.value(); });
   if (after.is<double>())
     marginal.change = nearly_equal(after.as<double>(), before) ? 0 : after.as<double>() - before;
   return marginal;
@@ -184,15 +163,15 @@ List marginal_texts(const Marginal& marginal, const Format& explained) {
 
 Explanation explain(Evaluation& evaluation, std::string_view name) {
   Explanation result;
-  evaluation.work([&](Evaluator& evaluator) {
-    evaluator.hold_fits();
-    const Subject subject(evaluator, name);
-    result.tree = tree_of(evaluator, subject.part(), std::string(name));
+  inquire(evaluation, [&](Inquiry& inquiry) {
+    inquiry.hold_fits();
+    const Subject subject(inquiry, name);
+    result.tree = tree_of(inquiry, subject.part(), std::string(name));
     if (!result.tree.value.is<double>()) return;
-    const FoundInputs inputs = inputs_of(evaluator, subject.part());
+    const FoundInputs inputs = inputs_of(inquiry, subject.part());
     result.has_untried_inputs = inputs.cut_short;
     for (const FoundInput& input : inputs.found) {
-      auto marginal = marginal_of(evaluator, subject, result.tree.value.as<double>(), input.name);
+      auto marginal = marginal_of(inquiry, subject, result.tree.value.as<double>(), input.name);
       if (marginal && (input.is_read || marginal->change != 0))
         result.marginals.push_back(std::move(*marginal));
     }

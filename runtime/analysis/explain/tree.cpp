@@ -7,8 +7,7 @@
 
 #include "compiler/model/build.h"
 #include "compiler/model/presentation.h"
-#include "runtime/session/fault_wording.h"
-#include "runtime/session/row_names.h"
+#include "runtime/session/inquiry/inquiry.h"
 
 namespace tare {
 namespace {
@@ -39,12 +38,12 @@ bool has_own_line(const Part& part, Span parent) {
 
 class TreeBuilder {
  public:
-  explicit TreeBuilder(Evaluator& evaluator)
-      : evaluator_(evaluator), model_(evaluator.model()), walk_(evaluator, kItemsOpened) {}
+  explicit TreeBuilder(Inquiry& inquiry)
+      : inquiry_(inquiry), model_(inquiry.model()), walk_(inquiry, kItemsOpened) {}
 
   ExplainedPart build(const Part& root, std::string name) {
     ExplainedPart tree{std::move(name),
-                       evaluator_.value_of(root.formula, kExplainStage, root.bindings),
+                       inquiry_.value_of(root.formula, kExplainStage, root.bindings),
                        build::without_rows(model_, root.formula)->type.format()};
     describe(root, tree);
     open(root, {}, tree, 0);
@@ -82,12 +81,12 @@ class TreeBuilder {
       return;
     }
     const ExprPtr& shown = shown_form(part.formula);
-    const Answer answer = evaluator_.ask(shown, kExplainStage, part.bindings);
+    const Answer answer = inquiry_.ask(shown, kExplainStage, part.bindings);
     // Nothing used it, as after an `and` that was already false.
     if (answer.fault) return;
     const Span span = part.formula->span;
     ExplainedPart line{span && span != written ? span.one_line() : "",
-                       evaluator_.decoded(answer, shown->type), shown->type.format()};
+                       inquiry_.decoded(answer, shown->type), shown->type.format()};
     describe(part, line);
     ++lines_;
     open(part, span, line, depth + 1);
@@ -112,7 +111,7 @@ class TreeBuilder {
       if (line.formula.find(model_[cell->column].name) == std::string::npos) line.formula = name;
       if (formula.operands[0] != model_.tables[formula.table].self) line.about = name;
       if (model_[cell->column].is_input())
-        line.place = place_of_row(evaluator_, formula.table, cell->row);
+        line.place = inquiry_.place_of_row(formula.table, cell->row);
     } else if (formula.op == Op::Param) {
       name = model_.params[formula.index].name;
       line.place = model_.params[formula.index].span.place();
@@ -120,13 +119,13 @@ class TreeBuilder {
       name = model_.lets[formula.index].name;
     } else if (part.item_of && part.item_of->span && formula.op != Op::Variable) {
       line.about = fmt::format("{} is {}", part.item_of->name,
-                               shown_value(evaluator_, part.item_of, part.bindings));
+                               inquiry_.shown_value(part.item_of, part.bindings));
     }
     if (line.formula.empty()) line.formula = name;
     if (line.about == line.formula) line.about.clear();
   }
 
-  Evaluator& evaluator_;
+  Inquiry& inquiry_;
   const Model& model_;
   FormulaWalk walk_;
   std::set<FormulaWalk::Identity> opened_;
@@ -137,8 +136,8 @@ class TreeBuilder {
 
 }  // namespace
 
-ExplainedPart tree_of(Evaluator& evaluator, const Part& root, std::string name) {
-  return TreeBuilder(evaluator).build(root, std::move(name));
+ExplainedPart tree_of(Inquiry& inquiry, const Part& root, std::string name) {
+  return TreeBuilder(inquiry).build(root, std::move(name));
 }
 
 }  // namespace tare

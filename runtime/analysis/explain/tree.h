@@ -3,10 +3,11 @@
 
 #include "runtime/analysis/explain/explain.h"
 #include "runtime/analysis/explain/walk.h"
+#include "runtime/session/inquiry/inquiry.h"
 
 namespace tare {
 
 // Throws `Error` if `root` is a fault.
-ExplainedPart tree_of(Evaluator& evaluator, const Part& root, std::string name);
+ExplainedPart tree_of(Inquiry& inquiry, const Part& root, std::string name);
 
 }  // namespace tare

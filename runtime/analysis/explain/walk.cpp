@@ -7,7 +7,7 @@
 
 #include "compiler/model/build.h"
 #include "compiler/terms/layout.h"
-#include "runtime/session/row_names.h"
+#include "runtime/session/inquiry/inquiry.h"
 
 namespace tare {
 namespace {
@@ -31,7 +31,7 @@ std::optional<std::vector<Word>> FormulaWalk::words_of(const ExprPtr& formula,
                                                        const Bindings& bindings) {
   if (!Part{formula, bindings}.has_value()) return {};
   Answer answer = formula->op == Op::Variable ? Answer{binding_of(bindings, formula.get())->words}
-                                              : evaluator_.ask(formula, kExplainStage, bindings);
+                                              : inquiry_.ask(formula, kExplainStage, bindings);
   if (answer.fault || (formula->type.optional && answer.words.back() != 0)) return {};
   return std::move(answer.words);
 }
@@ -59,7 +59,7 @@ FormulaWalk::Identity FormulaWalk::identity_of(const Part& part) {
 
 std::string FormulaWalk::name_of(const RowCell& cell) {
   return fmt::format("{}.{}.{}", model_.tables[cell.column.table].name,
-                     key_of_row(evaluator_, cell.column.table, cell.row), model_[cell.column].name);
+                     inquiry_.key_of_row(cell.column.table, cell.row), model_[cell.column].name);
 }
 
 ExprPtr FormulaWalk::as_read(const ExprPtr& formula) {
@@ -126,7 +126,7 @@ void FormulaWalk::add_cell(const Part& part, Parts& parts) {
   } else if (column.clause >= 0) {
     parts.found.push_back({.formula = table.clauses[column.clause].source, .filter = true});
   } else if (!column.unit_cells.empty()) {
-    const size_t source_rows = evaluator_.inputs().table(cell->column.table).source_rows();
+    const size_t source_rows = inquiry_.source_rows(cell->column.table);
     if (static_cast<size_t>(cell->row) < source_rows) return;
     // The formula does not explain a cell that was set to something else.
     const ExprPtr& written = column.unit_cells[cell->row - source_rows];

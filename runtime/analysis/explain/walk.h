@@ -7,7 +7,7 @@
 #include <tuple>
 #include <vector>
 
-#include "runtime/session/evaluator.h"
+#include "runtime/session/inquiry/inquiry.h"
 
 namespace tare {
 
@@ -40,8 +40,8 @@ class FormulaWalk {
   // Two parts with the same identity have the same parts.
   using Identity = std::tuple<const void*, std::vector<Word>>;
 
-  FormulaWalk(Evaluator& evaluator, int64_t most_items)
-      : evaluator_(evaluator), model_(evaluator.model()), most_items_(most_items) {}
+  FormulaWalk(Inquiry& inquiry, int64_t most_items)
+      : inquiry_(inquiry), model_(inquiry.model()), most_items_(most_items) {}
 
   // Only the branch that is taken, and the first items that pass a `where`.
   Parts parts_of(const Part& part);
@@ -60,7 +60,7 @@ class FormulaWalk {
   void add_cell(const Part& part, Parts& parts);
   std::optional<Parts> items_of(const Part& each);
 
-  Evaluator& evaluator_;
+  Inquiry& inquiry_;
   const Model& model_;
   int64_t most_items_;
   std::map<ExprPtr, ExprPtr> searches_;

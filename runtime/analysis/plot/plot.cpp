@@ -10,11 +10,12 @@
 #include <set>
 
 #include "compiler/model/build.h"
-#include "support/values/value_text.h"
-#include "support/text/wording.h"
-#include "runtime/session/tables.h"
 #include "runtime/analysis/plot/plotted_rows.h"
 #include "runtime/analysis/plot/scale.h"
+#include "runtime/session/inquiry/inquiry.h"
+#include "runtime/session/tables.h"
+#include "support/text/wording.h"
+#include "support/values/value_text.h"
 
 namespace tare::plot {
 namespace {
@@ -28,11 +29,11 @@ Axis axis_of(const Plot::Quantity& quantity) {
 
 class Charter {
  public:
-  Charter(Evaluator& evaluator, const Plot& plot, const Limits& limits)
-      : plot_(plot), limits_(limits), rows_(evaluator, plot) {
+  Charter(Inquiry& inquiry, const Plot& plot, const Limits& limits)
+      : plot_(plot), limits_(limits), rows_(inquiry, plot) {
     chart_.kind = plot.kind;
     chart_.title = plot.rows.title;
-    chart_.table = evaluator.model().tables[plot.rows.table].name;
+    chart_.table = inquiry.model().tables[plot.rows.table].name;
     chart_.shows_before = plot.shows_before;
     chart_.rows = std::ssize(rows_.entries);
     chart_.x = axis_of(plot.x);
@@ -320,9 +321,9 @@ Clause corner_of(const Model& model, int index, size_t side) {
 
 std::vector<Chart> charts(Evaluation& evaluation, const Limits& limits) {
   std::vector<Chart> drawn;
-  evaluation.work([&](Evaluator& evaluator) {
-    for (const auto& plot : evaluator.model().plots)
-      drawn.push_back(Charter(evaluator, *plot, limits).draw());
+  inquire(evaluation, [&](Inquiry& inquiry) {
+    for (const auto& plot : inquiry.model().plots)
+      drawn.push_back(Charter(inquiry, *plot, limits).draw());
   });
   return drawn;
 }
@@ -370,14 +371,13 @@ Heatmap::Heatmap(const Model& model, std::string_view table, std::string_view co
 
 Chart Heatmap::draw(Evaluation& evaluation) const {
   Chart chart;
-  evaluation.work([&](Evaluator& evaluator) {
+  inquire(evaluation, [&](Inquiry& inquiry) {
     const auto size = [&](const ExprPtr& count) {
-      return number_in(evaluator.words_of(count, whole_.rows.title).front());
+      return number_in(inquiry.words_of(count, whole_.rows.title).front());
     };
     const bool is_cut = grid_size_ && size(grid_size_) > kPairsReadWhole;
     const double unread = is_cut ? size(grid_size_) - size(corner_size_) : 0;
-    chart =
-        Charter(evaluator, is_cut ? corner_ : whole_, limits_).draw(static_cast<int64_t>(unread));
+    chart = Charter(inquiry, is_cut ? corner_ : whole_, limits_).draw(static_cast<int64_t>(unread));
   });
   return chart;
 }

@@ -5,15 +5,14 @@
 #include <numeric>
 #include <unordered_map>
 
-#include "support/values/value_text.h"
 #include "compiler/terms/layout.h"
-#include "runtime/session/faults.h"
+#include "runtime/session/inquiry/inquiry.h"
 #include "runtime/session/tables.h"
+#include "support/values/value_text.h"
 
 namespace tare::plot {
 
-PlottedRows::PlottedRows(Evaluator& evaluator, const Plot& plot)
-    : evaluator_(evaluator), plot_(plot) {
+PlottedRows::PlottedRows(Inquiry& inquiry, const Plot& plot) : inquiry_(inquiry), plot_(plot) {
   size_t stride = 1;
   for (const Show::Order& order : plot.rows.order)
     stride += plan::word_kinds(order.value->type).size();
@@ -30,10 +29,10 @@ PlottedRows::PlottedRows(Evaluator& evaluator, const Plot& plot)
   }
   if (plot.color) color = next_slot(*plot.color);
 
-  const std::vector<Word> list = evaluator.words_of(plot.records, plot.rows.title);
+  const std::vector<Word> list = inquiry.words_of(plot.records, plot.rows.title);
   entries.resize(list[1]);
   for (size_t at = 0; at < entries.size(); ++at) entries[at] = address_in(list[0]) + (at * stride);
-  keep_first_in_order(evaluator, plot.rows, plot.rows.top.value_or(list[1]), entries);
+  inquiry.keep_first_in_order(plot.rows, plot.rows.top.value_or(list[1]), entries);
 }
 
 Groups PlottedRows::groups(const Slot& slot, size_t most, bool in_row_order) const {
@@ -79,16 +78,15 @@ Groups PlottedRows::groups(const Slot& slot, size_t most, bool in_row_order) con
 std::vector<std::string> PlottedRows::texts(const ExprPtr& formula, std::span<const Entry> of,
                                             bool with_measure) const {
   if (!formula || of.empty()) return std::vector<std::string>(of.size());
-  const ExprPtr& self = evaluator_.model().tables[plot_.rows.table].self;
+  const ExprPtr& self = inquiry_.model().tables[plot_.rows.table].self;
   std::vector<Word> rows(of.size());
   std::ranges::transform(of, rows.begin(), [](Entry entry) { return *entry; });
   const Format format = formula->type.format();
   std::vector<std::string> found;
   for (const Answer& answer :
-       evaluator_.ask_each({plot_.rows.title, {formula}, {self}}, rows, rows.size())) {
-    if (answer.fault)
-      throw Error(explain_fault(evaluator_, formula, {{self, {rows[found.size()]}}}));
-    const Value value = evaluator_.decoded(answer, formula->type);
+       inquiry_.ask_each({plot_.rows.title, {formula}, {self}}, rows, rows.size())) {
+    if (answer.fault) throw Error(inquiry_.explain_fault(formula, {{self, {rows[found.size()]}}}));
+    const Value value = inquiry_.decoded(answer, formula->type);
     found.push_back(value.is<Missing>() && formula == plot_.name
                         ? ""
                         : show_value(value, format, with_measure));

@@ -7,7 +7,7 @@
 
 #include "compiler/model/plot.h"
 #include "runtime/engine/storage/words.h"
-#include "runtime/session/evaluator.h"
+#include "runtime/session/inquiry/inquiry.h"
 
 namespace tare::plot {
 
@@ -41,7 +41,7 @@ struct Groups {
 class PlottedRows {
  public:
   // Applies `where`, `sort` and `top`. Throws `Error` for a fault.
-  PlottedRows(Evaluator& evaluator, const Plot& plot);
+  PlottedRows(Inquiry& inquiry, const Plot& plot);
 
   // At most `most` get a label. With `in_row_order` they come as the rows do; otherwise only text
   // does, and the rest go by value.
@@ -56,7 +56,7 @@ class PlottedRows {
   Slot color;  // with no quantity if there is none
 
  private:
-  Evaluator& evaluator_;
+  Inquiry& inquiry_;
   const Plot& plot_;
 };
 

@@ -10,6 +10,7 @@
 #include "compiler/model/build.h"
 #include "compiler/model/presentation.h"
 #include "runtime/analysis/search/reads.h"
+#include "runtime/session/inquiry/inquiry.h"
 #include "support/values/tolerance.h"
 
 namespace tare::search {
@@ -81,26 +82,26 @@ double Dial::allowed(double value) const {
   return value >= range.low && value <= range.high ? value : today;
 }
 
-Dial dial_named(Evaluator& evaluator, std::string_view name) {
-  Dial dial = as_declared(evaluator.model(), parse_knob(evaluator.model(), name));
-  const Value today = evaluator.knob_value(dial.knob);
+Dial dial_named(Inquiry& inquiry, std::string_view name) {
+  Dial dial = as_declared(inquiry.model(), parse_knob(inquiry.model(), name));
+  const Value today = inquiry.knob_value(dial.knob);
   if (!is_finite(today)) {
     throw Error(error(fmt::format("`{}` has no number to start from", name))
                     .offer(Hint::Kind::SetStart, std::string(name)));
   }
-  start_at(dial, today.as<double>(), reads_of_ranges(evaluator.model()));
+  start_at(dial, today.as<double>(), reads_of_ranges(inquiry.model()));
   return dial;
 }
 
-std::vector<Dial> dials_named(Evaluator& evaluator, std::string_view name) {
-  const Model& model = evaluator.model();
+std::vector<Dial> dials_named(Inquiry& inquiry, std::string_view name) {
+  const Model& model = inquiry.model();
   Knob knob = parse_knob(model, name);
-  if (knob.cell.key != "*") return {dial_named(evaluator, name)};
+  if (knob.cell.key != "*") return {dial_named(inquiry, name)};
   const Clause rows = build::over_rows(model, knob.cell.column.table);
   const ExprPtr cell = build::record(
       {"key", "value"}, {build::key_text(model, rows.variable),
                          build::column(model, rows.variable, knob.cell.column.column)});
-  const Value cells = evaluator.value_of(build::each({&rows, 1}, cell), std::string(name));
+  const Value cells = inquiry.value_of(build::each({&rows, 1}, cell), std::string(name));
   const Reads sizes = reads_of_ranges(model);
   std::vector<Dial> dials;
   for (const Value& one : cells.as<List>()) {
@@ -114,8 +115,8 @@ std::vector<Dial> dials_named(Evaluator& evaluator, std::string_view name) {
   return dials;
 }
 
-void turn(Evaluator& evaluator, const Dial& dial, double value) {
-  evaluator.set(dial.knob, value, dial.name);
+void turn(Inquiry& inquiry, const Dial& dial, double value) {
+  inquiry.set(dial.knob, value, dial.name);
 }
 
 }  // namespace tare::search

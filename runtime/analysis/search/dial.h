@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/session/evaluator.h"
+#include "runtime/session/evaluation.h"
 #include "runtime/session/knobs.h"
 
 namespace tare::search {
@@ -36,9 +36,9 @@ double tidy(double value);
 
 // Both throw `Error` for a knob that is not a number. The second takes `*` for every key, and
 // passes over blank cells.
-Dial dial_named(Evaluator& evaluator, std::string_view name);
-std::vector<Dial> dials_named(Evaluator& evaluator, std::string_view name);
+Dial dial_named(Inquiry& inquiry, std::string_view name);
+std::vector<Dial> dials_named(Inquiry& inquiry, std::string_view name);
 
-void turn(Evaluator& evaluator, const Dial& dial, double value);
+void turn(Inquiry& inquiry, const Dial& dial, double value);
 
 }  // namespace tare::search

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "compiler/model/build.h"
+#include "runtime/session/inquiry/inquiry.h"
 
 namespace tare::search {
 namespace {
@@ -127,8 +128,8 @@ ExprPtr penalties(const Model& model, const Check& check) {
   return penalties(model, std::move(clauses), check.condition, fails);
 }
 
-std::vector<Reading> read_penalties(Evaluator& evaluator, const ExprPtr& penalty) {
-  const std::vector<Word> list = evaluator.words_of(penalty, "distance from holding");
+std::vector<Reading> read_penalties(Inquiry& inquiry, const ExprPtr& penalty) {
+  const std::vector<Word> list = inquiry.words_of(penalty, "distance from holding");
   std::vector<Reading> readings(list[1]);
   const Word* words = address_in(list[0]);
   for (Reading& reading : readings) {

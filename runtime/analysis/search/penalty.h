@@ -4,7 +4,7 @@
 #include <limits>
 #include <vector>
 
-#include "runtime/session/evaluator.h"
+#include "runtime/session/inquiry/inquiry.h"
 
 namespace tare::search {
 
@@ -29,11 +29,11 @@ const Expr& unnamed(const Model& model, const ExprPtr& condition);
 // A list with a reading for each item of `clauses`, or with just one if there are none. `fails` is
 // never missing, and a fault in it counts as failing.
 ExprPtr penalties(const Model& model, std::vector<Clause> clauses, const ExprPtr& condition,
-              const ExprPtr& fails);
+                  const ExprPtr& fails);
 
 // A reading for each of its rows, whatever its `where` says.
 ExprPtr penalties(const Model& model, const Check& check);
 // Throws `Error` if the list itself cannot be worked out.
-std::vector<Reading> read_penalties(Evaluator& evaluator, const ExprPtr& penalty);
+std::vector<Reading> read_penalties(Inquiry& inquiry, const ExprPtr& penalty);
 
 }  // namespace tare::search

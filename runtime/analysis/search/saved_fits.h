@@ -3,17 +3,17 @@
 
 #include <vector>
 
-#include "runtime/session/fits.h"
 #include "runtime/analysis/search/dial.h"
 #include "runtime/analysis/search/reads.h"
+#include "runtime/session/inquiry/inquiry.h"
 
 namespace tare::search {
 
 class SavedFits {
  public:
-  // From now on the evaluator's fitted params move only through this. Throws `Error` if a fit
+  // From now on the evaluation's fitted params move only through this. Throws `Error` if a fit
   // fails.
-  explicit SavedFits(Evaluator& evaluator);
+  explicit SavedFits(Inquiry& inquiry);
 
   // No fit moves it any more.
   void pin(const Knob& knob);
@@ -32,8 +32,8 @@ class SavedFits {
   const std::vector<Setting>& at_start() const { return at_start_; }
 
  private:
-  Evaluator& evaluator_;
-  Fits fits_;
+  Inquiry& inquiry_;
+  Refitter fits_;
   Reads reads_;
   std::vector<Setting> at_start_;
   int64_t rows_ = 0;

@@ -14,6 +14,7 @@
 #include "runtime/analysis/search/kept_rows.h"
 #include "runtime/analysis/search/line_search.h"
 #include "runtime/analysis/search/saved_fits.h"
+#include "runtime/session/inquiry/inquiry.h"
 #include "support/values/value_text.h"
 
 namespace tare::search {
@@ -33,12 +34,12 @@ constexpr double kLargestLastStep = 1e-9;
 // One condition along one knob, in one evaluation.
 class Seeker {
  public:
-  Seeker(Evaluator& evaluator, ExprPtr goal, std::string_view knob)
-      : evaluator_(evaluator),
+  Seeker(Inquiry& inquiry, ExprPtr goal, std::string_view knob)
+      : inquiry_(inquiry),
         goal_(std::move(goal)),
-        fits_(evaluator),
-        dial_(dial_named(evaluator, knob)) {
-    const Model& model = evaluator.model();
+        fits_(inquiry),
+        dial_(dial_named(inquiry, knob)) {
+    const Model& model = inquiry.model();
     const Reads reads = reads_of(model, goal_);
     fits_.pin(dial_.knob);
     refits_ = fits_.feed(reads) && fits_.depend_on(dial_.knob);
@@ -53,13 +54,13 @@ class Seeker {
       row_penalties_.push_back(penalties(model, stays));
     }
     // Bad data is an error, not a value that fails.
-    read_penalties(evaluator, penalty_);
+    read_penalties(inquiry, penalty_);
   }
 
   const Dial& dial() const { return dial_; }
   bool samples() const { return samples_; }
   bool is_equation() const {
-    const Expr& test = unnamed(evaluator_.model(), goal_);
+    const Expr& test = unnamed(inquiry_.model(), goal_);
     return test.op == Op::Equal && test[0].type.is(TypeKind::Number);
   }
   bool accepts(double value) {
@@ -97,7 +98,7 @@ class Seeker {
 
   // Leaves the evaluation at the solution.
   void settle(Solution& solution) {
-    turn(evaluator_, dial_, solution.setting.value);
+    turn(inquiry_, dial_, solution.setting.value);
     if (solution.needs_fits_held) {
       solution.pinned = fits_.at_start();
       return;
@@ -109,13 +110,13 @@ class Seeker {
  private:
   Reading try_value(double value) {
     try {
-      turn(evaluator_, dial_, value);
+      turn(inquiry_, dial_, value);
       if (refits_) fits_.refit();
       for (const ExprPtr& stays : row_penalties_) {
         const auto fails = [](const Reading& row) { return row.failing > 0; };
-        if (std::ranges::any_of(read_penalties(evaluator_, stays), fails)) return kUnreadable;
+        if (std::ranges::any_of(read_penalties(inquiry_, stays), fails)) return kUnreadable;
       }
-      return read_penalties(evaluator_, penalty_).front();
+      return read_penalties(inquiry_, penalty_).front();
     } catch (const Cancelled&) {
       throw;
     } catch (const Error&) {
@@ -128,10 +129,10 @@ class Seeker {
   bool is_as_near_as_can_be(double value) {
     if (!is_equation()) return false;
     if (try_value(value).failing != 1) return false;
-    const Expr& test = unnamed(evaluator_.model(), goal_);
+    const Expr& test = unnamed(inquiry_.model(), goal_);
     if (samples_) {
       const Answer close =
-          evaluator_.ask(make(Op::TooClose, Type::boolean(), {}, {goal_}), "the condition");
+          inquiry_.ask(make(Op::TooClose, Type::boolean(), {}, {goal_}), "the condition");
       return !close.fault && close.words.front() != 0;
     }
     const std::optional<double> miss = share_missed(test);
@@ -146,12 +147,12 @@ class Seeker {
   std::optional<double> share_missed(const Expr& equation) {
     const ExprPtr share = build::arithmetic(
         Op::Divide, {build::arithmetic(Op::Subtract, equation.operands), equation.operands.back()});
-    const Answer answer = evaluator_.ask(share, "the condition");
-    const Value value = answer.fault ? Value() : evaluator_.decoded(answer, share->type);
+    const Answer answer = inquiry_.ask(share, "the condition");
+    const Value value = answer.fault ? Value() : inquiry_.decoded(answer, share->type);
     return value.is<double>() ? std::optional(value.as<double>()) : std::nullopt;
   }
 
-  Evaluator& evaluator_;
+  Inquiry& inquiry_;
   ExprPtr goal_;
   SavedFits fits_;
   Dial dial_;
@@ -168,9 +169,9 @@ Spread spread_of(const Evaluation& untouched, const ExprPtr& goal, const Solutio
   options.dump = Dump::None;
   for (int seed = 1; seed < kSeeds; ++seed) {
     ++options.seed;
-    untouched.copy(options)->work([&](Evaluator& evaluator) {
-      const Solution other = Seeker(evaluator, goal, solution.setting.dial.name)
-                                 .seek(kRough, solution.needs_fits_held);
+    inquire(*untouched.copy(options), [&](Inquiry& inquiry) {
+      const Solution other =
+          Seeker(inquiry, goal, solution.setting.dial.name).seek(kRough, solution.needs_fits_held);
       if (other.found) answers.push_back(other.setting.value);
     });
   }
@@ -209,13 +210,13 @@ void round_to_spread(Seeker& seeker, Solution& solution) {
   }
 }
 
-void describe_miss(Evaluator& evaluator, const ExprPtr& condition, Solution& solution) {
+void describe_miss(Inquiry& inquiry, const ExprPtr& condition, Solution& solution) {
   // A fault at even the best value is the real trouble, so it is reported.
-  evaluator.words_of(condition, "the condition");
-  const Expr& test = unnamed(evaluator.model(), condition);
+  inquiry.words_of(condition, "the condition");
+  const Expr& test = unnamed(inquiry.model(), condition);
   if (family_of(test.op) != Family::Comparison) return;
   const auto shown = [&](const ExprPtr& side) {
-    return show_value(evaluator.value_of(side, "the condition"), side->type.format());
+    return show_value(inquiry.value_of(side, "the condition"), side->type.format());
   };
   solution.left = shown(test.operands.front());
   solution.right = shown(test.operands.back());
@@ -234,17 +235,17 @@ Solution solve(Evaluation& evaluation, std::string_view condition, std::string_v
                     .suggest(fmt::format("say what it should be, as in `{} == ...`", condition)));
   }
   Solution solution;
-  evaluation.work([&](Evaluator& evaluator) {
-    evaluator.run_fits();
+  inquire(evaluation, [&](Inquiry& inquiry) {
+    inquiry.run_fits();
     const std::unique_ptr<Evaluation> untouched = evaluation.copy();
-    Seeker seeker(evaluator, goal, knob);
+    Seeker seeker(inquiry, goal, knob);
     solution = seeker.seek_either_way();
     if (solution.found && seeker.samples()) {
       solution.spread = spread_of(*untouched, goal, solution);
       round_to_spread(seeker, solution);
     }
     seeker.settle(solution);
-    if (!solution.found) describe_miss(evaluator, goal, solution);
+    if (!solution.found) describe_miss(inquiry, goal, solution);
   });
   return solution;
 }

@@ -9,12 +9,13 @@
 #include <set>
 
 #include "compiler/model/build.h"
-#include "support/values/value_text.h"
-#include "support/text/wording.h"
 #include "runtime/analysis/search/group_search.h"
 #include "runtime/analysis/search/kept_rows.h"
 #include "runtime/analysis/search/reads.h"
 #include "runtime/analysis/search/saved_fits.h"
+#include "runtime/session/inquiry/inquiry.h"
+#include "support/text/wording.h"
+#include "support/values/value_text.h"
 
 namespace tare::search {
 namespace {
@@ -37,27 +38,27 @@ struct Goal {
 };
 
 // The formula that a dial takes the place of, if it has one: a `unit`'s cell.
-ExprPtr formula_behind(Evaluator& evaluator, const Knob& knob) {
+ExprPtr formula_behind(Inquiry& inquiry, const Knob& knob) {
   if (knob.param >= 0) return nullptr;
   const ColumnId column = knob.cell.column;
-  const size_t row = evaluator.row_with_key(column.table, knob.cell.key);
-  const size_t first_unit = evaluator.inputs().table(column.table).source_rows();
-  return row < first_unit ? nullptr : evaluator.model()[column].unit_cells[row - first_unit];
+  const size_t row = inquiry.row_with_key(column.table, knob.cell.key);
+  const size_t first_unit = inquiry.source_rows(column.table);
+  return row < first_unit ? nullptr : inquiry.model()[column].unit_cells[row - first_unit];
 }
 
 class Tuner {
  public:
-  Tuner(Evaluator& evaluator, SavedFits& fits, std::vector<Setting>& settings)
-      : evaluator_(evaluator),
+  Tuner(Inquiry& inquiry, SavedFits& fits, std::vector<Setting>& settings)
+      : inquiry_(inquiry),
         fits_(fits),
         settings_(settings),
-        row_checks_(checks_that_rows_stay(evaluator.model(), settings)) {
+        row_checks_(checks_that_rows_stay(inquiry.model(), settings)) {
     for (const Setting& setting : settings) {
-      replaced_.insert(formula_behind(evaluator, setting.dial.knob).get());
+      replaced_.insert(formula_behind(inquiry, setting.dial.knob).get());
       unset_.push_back(without_knob(setting));
     }
     for (const Setting& setting : settings) {
-      turn(evaluator, setting.dial, setting.value);
+      turn(inquiry, setting.dial, setting.value);
       turned_.push_back(setting.value);
     }
   }
@@ -66,10 +67,10 @@ class Tuner {
     const std::vector<Goal> goals = all_goals();
     const auto moves_fit = [&](const Setting& one) { return fits_.depend_on(one.dial.knob); };
     const auto reads_fit = [&](const Check& check) {
-      return !check.warn && fits_.feed(reads_of(evaluator_.model(), check, replaced_));
+      return !check.warn && fits_.feed(reads_of(inquiry_.model(), check, replaced_));
     };
     if (std::ranges::any_of(settings_, moves_fit) &&
-        std::ranges::any_of(evaluator_.model().checks, reads_fit)) {
+        std::ranges::any_of(inquiry_.model().checks, reads_fit)) {
       search_with_fits(goals);
     } else {
       search_in_stages(goals);
@@ -84,7 +85,7 @@ class Tuner {
       const Setting& setting = settings_[at];
       const int param = setting.dial.knob.param;
       if (setting.value != setting.dial.today || without_knob(setting) != unset_[at] ||
-          (param >= 0 && evaluator_.model().params[param].fit >= 0))
+          (param >= 0 && inquiry_.model().params[param].fit >= 0))
         changes.push_back(setting);
     }
     return changes;
@@ -92,13 +93,13 @@ class Tuner {
 
  private:
   std::vector<Word> without_knob(const Setting& setting) {
-    const ExprPtr formula = formula_behind(evaluator_, setting.dial.knob);
-    return formula ? evaluator_.ask(formula, setting.dial.name).words : std::vector<Word>{};
+    const ExprPtr formula = formula_behind(inquiry_, setting.dial.knob);
+    return formula ? inquiry_.ask(formula, setting.dial.name).words : std::vector<Word>{};
   }
 
   std::vector<Goal> all_goals() {
     std::vector<Goal> goals;
-    for (const Check& check : evaluator_.model().checks) {
+    for (const Check& check : inquiry_.model().checks) {
       if (!check.warn) goals.push_back(goal_of(check));
     }
     for (const Check& check : row_checks_)
@@ -143,9 +144,9 @@ class Tuner {
   }
 
   Goal goal_of(const Check& check) {
-    const Reads reads = reads_of(evaluator_.model(), check, replaced_);
+    const Reads reads = reads_of(inquiry_.model(), check, replaced_);
     const bool follows_fits = refits_ && fits_.feed(reads);
-    Goal goal{penalties(evaluator_.model(), check)};
+    Goal goal{penalties(inquiry_.model(), check)};
     for (size_t at = 0; at < settings_.size(); ++at) {
       const Knob& knob = settings_[at].dial.knob;
       const ColumnId column = knob.cell.column;
@@ -153,11 +154,11 @@ class Tuner {
           (follows_fits && fits_.depend_on(knob))) {
         goal.shared.push_back(at);
       } else if (reads.own_row.contains(column)) {
-        goal.by_row.emplace_back(evaluator_.row_with_key(column.table, knob.cell.key), at);
+        goal.by_row.emplace_back(inquiry_.row_with_key(column.table, knob.cell.key), at);
       }
     }
     std::ranges::sort(goal.by_row);
-    goal.had_rows = !goal.shared.empty() && !read_penalties(evaluator_, goal.penalty).empty();
+    goal.had_rows = !goal.shared.empty() && !read_penalties(inquiry_, goal.penalty).empty();
     return goal;
   }
 
@@ -219,7 +220,7 @@ class Tuner {
   }
 
   void read(const Goal& goal, const std::vector<Reading*>& readings) {
-    std::vector<Reading> rows = read_penalties(evaluator_, goal.penalty);
+    std::vector<Reading> rows = read_penalties(inquiry_, goal.penalty);
     for (Reading& row : rows) row.failing *= goal.weight;
     if (!goal.shared.empty()) {
       // Taking away all the rows is no way to pass.
@@ -236,25 +237,25 @@ class Tuner {
   void apply() {
     for (size_t at = 0; at < settings_.size(); ++at) {
       const double value = settings_[at].value;
-      if (std::exchange(turned_[at], value) != value) turn(evaluator_, settings_[at].dial, value);
+      if (std::exchange(turned_[at], value) != value) turn(inquiry_, settings_[at].dial, value);
     }
   }
 
-  Evaluator& evaluator_;
+  Inquiry& inquiry_;
   SavedFits& fits_;
   std::vector<Setting>& settings_;
   std::vector<Check> row_checks_;
   bool refits_ = false;                   // each trial runs the fits again
-  std::vector<double> turned_;            // what the evaluator has for each
+  std::vector<double> turned_;            // what the inquiry has for each
   std::vector<std::vector<Word>> unset_;  // what each one's own formula gave at the start
   std::set<const Expr*> replaced_;
 };
 
-std::vector<Setting> settings_named(Evaluator& evaluator, std::span<const std::string> knobs) {
+std::vector<Setting> settings_named(Inquiry& inquiry, std::span<const std::string> knobs) {
   std::vector<Setting> settings;
   std::set<std::string> seen;
   for (const std::string& knob : knobs) {
-    for (const Dial& dial : dials_named(evaluator, knob)) {
+    for (const Dial& dial : dials_named(inquiry, knob)) {
       if (seen.insert(dial.name).second) settings.push_back({dial, dial.today});
     }
   }
@@ -283,13 +284,13 @@ Error with_answer_noted(const Error& failure, std::span<const Setting> changes) 
 
 Tuning tune(Evaluation& evaluation, std::span<const std::string> knobs) {
   Tuning tuning;
-  evaluation.work([&](Evaluator& evaluator) {
-    SavedFits fits(evaluator);
-    std::vector<Setting> settings = settings_named(evaluator, knobs);
+  inquire(evaluation, [&](Inquiry& inquiry) {
+    SavedFits fits(inquiry);
+    std::vector<Setting> settings = settings_named(inquiry, knobs);
     if (failed_checks(evaluation).empty()) return;
     for (const Setting& setting : settings) fits.pin(setting.dial.knob);
     fits.refit();
-    Tuner tuner(evaluator, fits, settings);
+    Tuner tuner(inquiry, fits, settings);
     tuner.run();
     tuning = {tuner.changes(), fits.moved()};
   });

@@ -10,7 +10,7 @@
 #include "compiler/model/build.h"
 #include "compiler/model/presentation.h"
 #include "runtime/engine/storage/specs.h"
-#include "runtime/session/evaluator.h"
+#include "runtime/session/inquiry/inquiry.h"
 #include "runtime/tables/read_table.h"
 #include "support/diagnostics/limits.h"
 #include "support/text/wording.h"
@@ -154,7 +154,7 @@ std::vector<Value> usual_values(Evaluation& evaluation, const Axis& axis, const 
   if (!spec.list && spec.kind == CellKind::Choice)
     return {spec.choices.begin(), spec.choices.end()};
   Value today;
-  evaluation.work([&](Evaluator& evaluator) { today = evaluator.knob_value(axis.knob); });
+  inquire(evaluation, [&](Inquiry& inquiry) { today = inquiry.knob_value(axis.knob); });
   if (holds_a_number(spec) && today.is<double>()) {
     std::vector<Value> values = half_same_double(today.as<double>(), spec);
     if (values.size() > 1) return values;

@@ -9,8 +9,8 @@
 #include <filesystem>
 
 #include "runtime/analysis/sweep/axis.h"
-#include "runtime/session/evaluator.h"
-#include "runtime/session/share.h"
+#include "runtime/session/inquiry/inquiry.h"
+#include "runtime/session/inquiry/share.h"
 #include "support/diagnostics/limits.h"
 #include "support/text/wording.h"
 #include "support/values/value_text.h"
@@ -106,8 +106,8 @@ class Walker {
     for (const Axis& axis : grid_.axes) row.push_back(axis.values[positions[row.size()]]);
     try {
       // Entering the large stack once is cheaper than doing so for each question.
-      evaluation_.work([&](Evaluator& evaluator) {
-        move_to(positions, evaluator);
+      evaluation_.batch([&] {
+        move_to(positions);
         for (const auto& formula : grid_.formulas)
           row.push_back(evaluation_.evaluate(formula).value);
         row.emplace_back(failed_checks());
@@ -123,15 +123,15 @@ class Walker {
   }
 
  private:
-  void move_to(const std::vector<size_t>& positions, Evaluator& evaluator) {
+  void move_to(const std::vector<size_t>& positions) {
     const std::vector<size_t> before = std::exchange(positions_, {});
     for (size_t index = 0; index < positions.size(); ++index) {
       if (!before.empty() && before[index] == positions[index]) continue;
       const Axis& axis = grid_.axes[index];
       const Value& value = axis.values[positions[index]];
       const std::string place = vary_argument(evaluation_.options().controls, axis.column.name);
-      evaluator.refresh();
-      evaluator.set(axis.knob, value, place);
+      // One inquiry for each, since a knob may change which rows there are.
+      inquire(evaluation_, [&](Inquiry& inquiry) { inquiry.set(axis.knob, value, place); });
     }
     positions_ = positions;
   }
@@ -189,15 +189,8 @@ class Sweeper {
   Sweeper(Evaluation& evaluation, const SweepRequest& request)
       : evaluation_(evaluation),
         grid_(make_grid(evaluation, request)),
-        range_(rows_in(request.share, grid_.size)) {
-    evaluation.work([&](Evaluator& evaluator) { machinery_ = &evaluator.machinery(); });
-    // One bar for the whole sweep, which the stages within a combination keep alive.
-    progress_ = std::exchange(machinery_->options.progress,
-                              [this](std::string_view, double) { return report_progress(); });
-  }
-  ~Sweeper() { machinery_->options.progress = std::move(progress_); }
-  Sweeper(const Sweeper&) = delete;
-  Sweeper& operator=(const Sweeper&) = delete;
+        range_(rows_in(request.share, grid_.size)),
+        job_(evaluation, [this](std::string_view, double) { return report_progress(); }) {}
 
   Swept run() && {
     rows_.resize(range_.size);
@@ -214,7 +207,7 @@ class Sweeper {
     // The first combination also plans, as each copy would have to.
     const Clock::duration start_up = timed_row(walker, 0);
     bool may_split =
-        machinery_->workers.size() > 1 && machinery_->options.dump == Dump::None &&
+        job_.workers().size() > 1 && evaluation_.options().dump == Dump::None &&
         (!varies_rows(grid_, evaluation_.model()) || data_can_be_read_again(evaluation_));
     Clock::duration spent{};
     for (size_t next = 1; next < rows_.size(); ++next) {
@@ -222,7 +215,7 @@ class Sweeper {
       if (may_split && next > 1) {
         const Clock::duration each = spent / static_cast<int64_t>(next - 1);
         may_split = each < kLightCombination;
-        if (may_split && each * left > 2 * start_up && left >= machinery_->workers.size()) {
+        if (may_split && each * left > 2 * start_up && left >= job_.workers().size()) {
           split_from(next);
           may_split = false;
         }
@@ -232,8 +225,7 @@ class Sweeper {
   }
 
   bool report_progress() const {
-    return !progress_ ||
-           progress_("sweep", static_cast<double>(done_) / static_cast<double>(rows_.size()));
+    return job_.report("sweep", static_cast<double>(done_) / static_cast<double>(rows_.size()));
   }
 
   void fill_row(Walker& walker, size_t row, bool on_callers_thread) {
@@ -249,7 +241,7 @@ class Sweeper {
   }
 
   std::unique_ptr<Evaluation> single_threaded_copy() const {
-    EvaluationOptions options = machinery_->options;
+    EvaluationOptions options = evaluation_.options();
     options.threads = 1;
     options.progress = nullptr;
     // The host is asked about files on its own thread only.
@@ -259,7 +251,7 @@ class Sweeper {
 
   // Stops at an error, leaving rows empty. Filling those in order then finds the first one.
   void split_from(size_t first) {
-    const auto threads = static_cast<size_t>(machinery_->workers.size());
+    const auto threads = static_cast<size_t>(job_.workers().size());
     const size_t left = rows_.size() - first;
     const size_t length = std::clamp<size_t>(left / (threads * kTasksPerThread), 1, kLongestTask);
     std::vector<std::unique_ptr<Evaluation>> copies(threads);
@@ -274,7 +266,7 @@ class Sweeper {
       }
     };
     try {
-      machinery_->workers.run((left + length - 1) / length, run_task);
+      job_.workers().run((left + length - 1) / length, run_task);
     } catch (const Cancelled&) {
       throw;
     } catch (const Error&) {
@@ -285,10 +277,10 @@ class Sweeper {
   Evaluation& evaluation_;
   Grid grid_;
   RowRange range_;
-  Machinery* machinery_ = nullptr;
-  decltype(EvaluationOptions::progress) progress_;
   std::vector<ResultRow> rows_;
   std::atomic<size_t> done_ = 0;
+  // One bar for the whole sweep, which the stages within a combination keep alive.
+  LongJob job_;
 };
 
 }  // namespace

@@ -7,9 +7,9 @@
 #include <iterator>
 #include <set>
 
-#include "support/text/wording.h"
-#include "runtime/session/evaluator.h"
+#include "compiler/model/model.h"
 #include "runtime/analysis/explain/explain.h"
+#include "support/text/wording.h"
 #include "tools/command/commands/evaluating.h"
 #include "tools/command/output/chart_text.h"
 #include "tools/command/output/explain_text.h"
@@ -47,8 +47,7 @@ void load_entered_tables(Evaluation& evaluation, const std::string& entry_name) 
   for (int index = 0; index < std::ssize(tables); ++index) {
     const Table& table = tables[index];
     if (table.origin == Origin::Generated || table.origin == Origin::Unfiltered) continue;
-    if (is_entered(table) || std::ranges::any_of(table.units, is_entered))
-      evaluation.work([&](Evaluator& evaluator) { evaluator.inputs().table(index); });
+    if (is_entered(table) || std::ranges::any_of(table.units, is_entered)) evaluation.load(index);
   }
 }
 
@@ -80,12 +79,10 @@ void Session::start_evaluation(State& state, bool keeps_rows) {
   state.evaluation = std::make_unique<Evaluation>(state.rules.compile(), options_);
   if (keeps_rows && state.evaluation->model().tables.size() == model().tables.size()) {
     state.lenders = now_.lenders;
-    now_.evaluation->work([&](Evaluator& earlier) {
-      state.lenders.push_back(earlier.shared_model());
-      state.evaluation->work(
-          [&](Evaluator& evaluator) { evaluator.inputs().share_rows(earlier.inputs(), false); });
-    });
+    state.lenders.push_back(now_.evaluation->shared_model());
+    state.evaluation->borrow_rows(*now_.evaluation);
   }
+
   // Params first, since they may decide which rows there are.
   std::ranges::stable_partition(state.settings, [](const Assignment& setting) {
     return setting.name.find('.') == std::string::npos;

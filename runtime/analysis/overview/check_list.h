@@ -4,11 +4,13 @@
 #include <map>
 #include <vector>
 
+#include "compiler/plan/planner.h"
+#include "runtime/analysis/overview/state.h"
+#include "runtime/engine/storage/words.h"
+#include "runtime/session/check_result.h"
 #include "runtime/session/evaluation.h"
-#include "runtime/session/evaluator.h"
-#include "tools/page/state.h"
 
-namespace tare::page {
+namespace tare::overview {
 
 using RowsByTable = std::map<int, std::vector<Word>>;
 
@@ -17,9 +19,10 @@ class CheckList {
   CheckList(const Model& model, int64_t most_failures);
 
   // Gives the rows that it links to, which the tables must show.
-  RowsByTable write(Evaluation& evaluation, Evaluator& evaluator, State& state) const;
+  RowsByTable write(Evaluation& evaluation, State& state) const;
 
  private:
+  RowsByTable write(Inquiry& inquiry, const std::vector<CheckResult>& results, State& state) const;
   int64_t most_failures_;
   // For each check, a list with a row for each failure; null if it goes over no table.
   std::vector<ExprPtr> failing_rows_;
@@ -30,4 +33,4 @@ inline bool goes_over_rows(const Clause& clause) {
   return clause.variable->type.is(TypeKind::Row) && !clause.variable->type.optional;
 }
 
-}  // namespace tare::page
+}  // namespace tare::overview

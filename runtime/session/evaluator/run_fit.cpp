@@ -5,14 +5,14 @@
 #include <cmath>
 #include <numeric>
 
-#include "support/values/tolerance.h"
 #include "compiler/terms/layout.h"
-#include "support/text/wording.h"
-#include "runtime/engine/storage/column_bounds.h"
-#include "runtime/session/evaluator.h"
-#include "runtime/session/faults.h"
-#include "runtime/session/row_names.h"
 #include "runtime/engine/least_squares/fit.h"
+#include "runtime/engine/storage/column_bounds.h"
+#include "runtime/session/evaluator/evaluator.h"
+#include "runtime/session/evaluator/faults.h"
+#include "runtime/session/evaluator/row_names.h"
+#include "support/text/wording.h"
+#include "support/values/tolerance.h"
 
 namespace tare {
 namespace {

@@ -8,8 +8,8 @@
 #include <set>
 #include <vector>
 
-#include "runtime/engine/storage/loaded_table.h"
 #include "runtime/engine/schedule/scheduler.h"
+#include "runtime/engine/storage/loaded_table.h"
 #include "runtime/tables/shared_files.h"
 
 namespace tare {

@@ -5,7 +5,7 @@
 #include <map>
 #include <string>
 
-namespace tare::page {
+namespace tare::overview {
 
 // Pieces of JSON by name, such as "checks" or "cells/units/price". Each is sent only if it changed.
 using State = std::map<std::string, std::string>;
@@ -31,4 +31,4 @@ inline constexpr Sizes kReportSizes = {2000, 1000, 200, 2000, true};
 // All of it is worked out again for each move of a slider.
 inline constexpr Sizes kLiveSizes = {500, 40, 10, 500, false};
 
-}  // namespace tare::page
+}  // namespace tare::overview

@@ -4,16 +4,18 @@
 #include <string>
 #include <vector>
 
-#include "runtime/session/evaluator.h"
-#include "tools/page/state.h"
+#include "compiler/plan/planner.h"
+#include "runtime/analysis/overview/state.h"
+#include "runtime/engine/storage/words.h"
+#include "runtime/session/evaluation.h"
 
-namespace tare::page {
+namespace tare::overview {
 
 class ValueList {
  public:
   explicit ValueList(const Model& model);
 
-  void write(Evaluator& evaluator, State& state) const;
+  void write(Evaluation& evaluation, State& state) const;
 
  private:
   struct Heading {
@@ -22,8 +24,10 @@ class ValueList {
     bool is_let = false;
   };
 
+  void write(Inquiry& inquiry, State& state) const;
+
   plan::Query query_{"values"};  // the params, then one formula for each heading
   std::vector<Heading> headings_;
 };
 
-}  // namespace tare::page
+}  // namespace tare::overview

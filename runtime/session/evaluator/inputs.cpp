@@ -1,5 +1,5 @@
 // Loads tables and params on first use, and notes when each was last changed.
-#include "runtime/session/inputs.h"
+#include "runtime/session/evaluator/inputs.h"
 
 #include <fmt/format.h>
 
@@ -11,7 +11,7 @@
 #include "compiler/terms/layout.h"
 #include "runtime/engine/storage/column_bounds.h"
 #include "runtime/engine/storage/specs.h"
-#include "runtime/session/evaluator.h"
+#include "runtime/session/evaluator/evaluator.h"
 #include "support/platform/stopwatch.h"
 
 namespace tare {

@@ -9,26 +9,12 @@
 #include <vector>
 
 #include "compiler/plan/planner.h"
-#include "runtime/session/fits.h"
-#include "runtime/session/inputs.h"
+#include "runtime/session/evaluator/fits.h"
+#include "runtime/session/evaluator/inputs.h"
+#include "runtime/session/inquiry/answer.h"
 #include "runtime/session/knobs.h"
 
 namespace tare {
-
-struct Binding {
-  ExprPtr variable;
-  std::vector<Word> words;
-};
-using Bindings = std::vector<Binding>;
-
-// `words` are those of each variable in turn.
-Bindings bindings_of(const std::vector<ExprPtr>& variables, const Word* words);
-
-// The lists that it points to last until the same question is asked again, or a knob is set.
-struct Answer {
-  std::vector<Word> words;
-  bool fault = false;
-};
 
 class Evaluator {
  public:

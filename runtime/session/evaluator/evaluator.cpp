@@ -1,13 +1,13 @@
 // Plans each question once, and keeps plans and tables in step with the knobs.
-#include "runtime/session/evaluator.h"
+#include "runtime/session/evaluator/evaluator.h"
 
 #include <algorithm>
 
 #include "compiler/model/build.h"
 #include "compiler/model/presentation.h"
 #include "compiler/terms/layout.h"
-#include "runtime/session/faults.h"
-#include "runtime/session/row_names.h"
+#include "runtime/session/evaluator/faults.h"
+#include "runtime/session/evaluator/row_names.h"
 
 namespace tare {
 

@@ -1,5 +1,5 @@
 // Asks for a row's key, name and place.
-#include "runtime/session/row_names.h"
+#include "runtime/session/evaluator/row_names.h"
 
 #include <fmt/format.h>
 

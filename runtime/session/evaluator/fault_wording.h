@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "runtime/session/evaluator.h"
 #include "runtime/engine/routines/outcomes.h"
+#include "runtime/session/evaluator/evaluator.h"
 
 namespace tare {
 

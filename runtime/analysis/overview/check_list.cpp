@@ -1,15 +1,16 @@
 // Runs the checks, and asks which row each listed failure is about.
-#include "tools/page/check_list.h"
+#include "runtime/analysis/overview/check_list.h"
 
 #include <algorithm>
 
 #include "compiler/model/build.h"
-#include "runtime/session/checks.h"
-#include "runtime/tables/write_table.h"
 #include "runtime/analysis/records/fields.h"
 #include "runtime/analysis/records/reports.h"
+#include "runtime/session/checks.h"
+#include "runtime/session/inquiry/inquiry.h"
+#include "runtime/tables/write_table.h"
 
-namespace tare::page {
+namespace tare::overview {
 namespace {
 
 // A list, since there are many: key, name, place, message, nearest passing value, row.
@@ -33,18 +34,27 @@ CheckList::CheckList(const Model& model, int64_t most_failures) : most_failures_
   }
 }
 
-RowsByTable CheckList::write(Evaluation& evaluation, Evaluator& evaluator, State& state) const {
+RowsByTable CheckList::write(Evaluation& evaluation, State& state) const {
+  RowsByTable linked;
+  inquire(evaluation, [&](Inquiry& inquiry) {
+    linked = write(inquiry, evaluation.check(most_failures_), state);
+  });
+  return linked;
+}
+
+RowsByTable CheckList::write(Inquiry& inquiry, const std::vector<CheckResult>& results,
+                             State& state) const {
   RowsByTable linked;
   List checks;
-  for (const CheckResult& check : evaluation.check(most_failures_)) {
+  for (const CheckResult& check : results) {
     std::span<const Word> rows;
     Value table;
     if (const ExprPtr& list = failing_rows_[checks.size()]; list && check.failed > 0) {
-      const std::vector<Word> words = evaluator.words_of(list, "rows that fail");
+      const std::vector<Word> words = inquiry.words_of(list, "rows that fail");
       rows = {address_in(words[0]), static_cast<size_t>(words[1])};
       const int index = list->type.item().table;
       linked[index].insert(linked[index].end(), rows.begin(), rows.end());
-      table = evaluator.model().tables[index].name;
+      table = inquiry.model().tables[index].name;
     }
     List failures;
     for (const CheckFailure& failure : check.failures) {
@@ -72,4 +82,4 @@ RowsByTable CheckList::write(Evaluation& evaluation, Evaluator& evaluator, State
   return linked;
 }
 
-}  // namespace tare::page
+}  // namespace tare::overview

@@ -1,5 +1,5 @@
 // Follows a fault down through formulas, cells and comprehensions.
-#include "runtime/session/faults.h"
+#include "runtime/session/evaluator/faults.h"
 
 #include <fmt/format.h>
 
@@ -9,8 +9,8 @@
 #include "compiler/model/presentation.h"
 #include "compiler/terms/layout.h"
 #include "runtime/engine/routines/outcomes.h"
-#include "runtime/session/fault_wording.h"
-#include "runtime/session/row_names.h"
+#include "runtime/session/evaluator/fault_wording.h"
+#include "runtime/session/evaluator/row_names.h"
 #include "support/text/wording.h"
 
 namespace tare {

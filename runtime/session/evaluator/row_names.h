@@ -4,7 +4,7 @@
 #include <string>
 
 #include "compiler/model/presentation.h"
-#include "runtime/session/evaluator.h"
+#include "runtime/session/evaluator/evaluator.h"
 
 namespace tare {
 

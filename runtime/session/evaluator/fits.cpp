@@ -1,5 +1,5 @@
 // Builds each fit's formulas, and knows which fits a change makes stale.
-#include "runtime/session/fits.h"
+#include "runtime/session/evaluator/fits.h"
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // Picks the rows, and works out cells for those alone, with questions that are planned once.
-#include "tools/page/table_rows.h"
+#include "runtime/analysis/overview/table_rows.h"
 
 #include <fmt/format.h>
 
@@ -9,16 +9,16 @@
 
 #include "compiler/model/build.h"
 #include "compiler/model/presentation.h"
-#include "support/values/value_text.h"
 #include "compiler/terms/layout.h"
+#include "runtime/analysis/overview/check_list.h"
+#include "runtime/analysis/records/fields.h"
 #include "runtime/session/checks.h"
-#include "runtime/session/faults.h"
+#include "runtime/session/inquiry/inquiry.h"
 #include "runtime/session/tables.h"
 #include "runtime/tables/write_table.h"
-#include "runtime/analysis/records/fields.h"
-#include "tools/page/check_list.h"
+#include "support/values/value_text.h"
 
-namespace tare::page {
+namespace tare::overview {
 namespace {
 
 // Sorting holds a word or two for each row.
@@ -65,9 +65,9 @@ std::vector<size_t> earlier_places(const std::vector<Word>& rows, const std::vec
   return places;
 }
 
-std::string cell_json(const Evaluator& evaluator, const Answer& answer, const Type& type,
+std::string cell_json(const Inquiry& inquiry, const Answer& answer, const Type& type,
                       const Format& format) {
-  const Value value = evaluator.decoded(answer, type);
+  const Value value = inquiry.decoded(answer, type);
   if (value.is<Missing>() || value.is<bool>()) return to_json(value);
   return to_json(show_value(value, format, false));
 }
@@ -101,16 +101,16 @@ TableRows::TableRows(const Model& model, int table, const Sizes& sizes)
   }
 }
 
-std::vector<Word> TableRows::rows_at(Evaluator& evaluator, std::vector<Word> positions) const {
+std::vector<Word> TableRows::rows_at(Inquiry& inquiry, std::vector<Word> positions) const {
   const size_t count = positions.size();
   if (count == 0) return {};
-  const Word* const rows = evaluator.ask_arrays(row_at_position_, std::move(positions), count)[0];
+  const Word* const rows = inquiry.ask_arrays(row_at_position_, std::move(positions), count)[0];
   return {rows, rows + count};
 }
 
 // Its one column holds the rows' positions.
-ResultTable TableRows::arranged(Evaluator& evaluator, const View& view) const {
-  const Model& model = evaluator.model();
+ResultTable TableRows::arranged(Inquiry& inquiry, const View& view) const {
+  const Model& model = inquiry.model();
   const ExprPtr& self = model.tables[table()].self;
   Show show{.title = whole_.title,
             .table = table(),
@@ -127,21 +127,25 @@ ResultTable TableRows::arranged(Evaluator& evaluator, const View& view) const {
                             view.descending});
     }
   }
-  return shown_table(evaluator, show, sizes_.sample);
+  return inquiry.shown_table(show, sizes_.sample);
 }
 
-void TableRows::write(Evaluator& evaluator, const View& view, std::vector<Word> failing,
+void TableRows::write(Evaluation& evaluation, const View& view, const std::vector<Word>& failing,
                       State& state) {
-  const auto total =
-      static_cast<int64_t>(number_in(evaluator.words_of(row_count_, whole_.title)[0]));
+  inquire(evaluation, [&](Inquiry& inquiry) { write(inquiry, view, failing, state); });
+}
+
+void TableRows::write(Inquiry& inquiry, const View& view, const std::vector<Word>& failing,
+                      State& state) {
+  const auto total = static_cast<int64_t>(number_in(inquiry.words_of(row_count_, whole_.title)[0]));
   const bool is_large = total > sizes_.whole_table;
   std::vector<Word> positions;
   std::vector<Word> rows;
   Record record{{"total", records::count(total)}};
   if (is_large && total <= kMostRowsToArrange && !(view.sort.empty() && view.filter.empty())) {
-    const ResultTable found = arranged(evaluator, view);
+    const ResultTable found = arranged(inquiry, view);
     for (const ResultRow& row : found.rows) positions.push_back(word_of(row[0].as<double>()));
-    rows = rows_at(evaluator, std::move(positions));
+    rows = rows_at(inquiry, std::move(positions));
     record.push_back({"matching", records::count(found.total_rows)});
   } else {
     const int64_t count = is_large ? sizes_.sample : total;
@@ -149,11 +153,11 @@ void TableRows::write(Evaluator& evaluator, const View& view, std::vector<Word> 
       const int64_t stride = total / count;
       // An even stride through pairs could meet the same second key every time.
       const int64_t shift =
-          evaluator.model().tables[table()].keys.size() > 1 ? at * kSampleShift % stride : 0;
+          inquiry.model().tables[table()].keys.size() > 1 ? at * kSampleShift % stride : 0;
       const int64_t before = (stride * at) + (total % count * at / count) + shift;
       positions.push_back(word_of(static_cast<double>(before + 1)));
     }
-    rows = rows_at(evaluator, std::move(positions));
+    rows = rows_at(inquiry, std::move(positions));
     if (is_large) {
       rows.insert(rows.end(), failing.begin(), failing.end());
       std::ranges::sort(rows);
@@ -165,10 +169,10 @@ void TableRows::write(Evaluator& evaluator, const View& view, std::vector<Word> 
   }
   state["table/" + whole_.title] = to_json(std::move(record));
   state["rows/" + whole_.title] = fmt::format("[{}]", fmt::join(rows, ","));
-  write_strips(evaluator, rows, state);
+  write_strips(inquiry, rows, state);
 }
 
-void TableRows::write_strips(Evaluator& evaluator, const std::vector<Word>& rows, State& state) {
+void TableRows::write_strips(Inquiry& inquiry, const std::vector<Word>& rows, State& state) {
   if (rows.empty()) {
     for (const Strip& strip : strips_) state[strip.name] = "[]";
     return;
@@ -177,7 +181,7 @@ void TableRows::write_strips(Evaluator& evaluator, const std::vector<Word>& rows
   const size_t variables = cells_.variables.size();
   std::vector<Word> values;
   for (const Word row : rows) values.insert(values.end(), variables, row);
-  const std::vector<const Word*> arrays = evaluator.ask_arrays(cells_, values, rows.size());
+  const std::vector<const Word*> arrays = inquiry.ask_arrays(cells_, values, rows.size());
   const std::vector<size_t> places = earlier_places(rows, std::exchange(shown_rows_, rows));
   auto array = arrays.begin();
   std::vector<Word> words;
@@ -191,16 +195,16 @@ void TableRows::write_strips(Evaluator& evaluator, const std::vector<Word>& rows
     const Word* const faults = *array++;
     for (size_t row = 0; row < rows.size(); ++row) {
       if (faults[row] != 0)
-        throw Error(explain_fault(evaluator, formula,
-                                  bindings_of(cells_.variables, &values[row * variables])));
+        throw Error(inquiry.explain_fault(formula,
+                                          bindings_of(cells_.variables, &values[row * variables])));
     }
     Strip& strip = strips_[at];
-    strip.update(evaluator, formula->type, words, places);
+    strip.update(inquiry, formula->type, words, places);
     state[strip.name] = strip.json;
   }
 }
 
-void TableRows::Strip::update(const Evaluator& evaluator, const Type& type,
+void TableRows::Strip::update(const Inquiry& inquiry, const Type& type,
                               const std::vector<Word>& latest, const std::vector<size_t>& places) {
   // A list's words are an address, which says nothing of its items.
   if (type.parts) words.clear();
@@ -221,7 +225,7 @@ void TableRows::Strip::update(const Evaluator& evaluator, const Type& type,
       spelled.append(json, cells[place].start, cells[place].size);
     } else {
       answer.words.assign(own.begin(), own.end());
-      spelled += cell_json(evaluator, answer, type, format);
+      spelled += cell_json(inquiry, answer, type, format);
     }
     placed.push_back({start, spelled.size() - start});
   }
@@ -230,4 +234,4 @@ void TableRows::Strip::update(const Evaluator& evaluator, const Type& type,
   words = latest;
 }
 
-}  // namespace tare::page
+}  // namespace tare::overview

@@ -4,11 +4,13 @@
 #include <string>
 #include <vector>
 
+#include "compiler/plan/planner.h"
+#include "runtime/analysis/overview/state.h"
+#include "runtime/engine/storage/words.h"
+#include "runtime/session/evaluation.h"
 #include "runtime/tables/result_table.h"
-#include "runtime/session/evaluator.h"
-#include "tools/page/state.h"
 
-namespace tare::page {
+namespace tare::overview {
 
 class TableRows {
  public:
@@ -16,7 +18,8 @@ class TableRows {
 
   int table() const { return whole_.table; }
   // `failing` are shown whatever the sample, unless the view sorts or filters a large table.
-  void write(Evaluator& evaluator, const View& view, std::vector<Word> failing, State& state);
+  void write(Evaluation& evaluation, const View& view, const std::vector<Word>& failing,
+             State& state);
 
  private:
   // One formula's answers for the rows on show. They are spelled again only if they change.
@@ -27,7 +30,7 @@ class TableRows {
     };
 
     // `latest` has each row's words in turn, and `places` where each row may have been before.
-    void update(const Evaluator& evaluator, const Type& type, const std::vector<Word>& latest,
+    void update(const Inquiry& inquiry, const Type& type, const std::vector<Word>& latest,
                 const std::vector<size_t>& places);
 
     std::string name;
@@ -36,9 +39,10 @@ class TableRows {
     std::vector<Extent> cells;  // in `json`
   };
 
-  std::vector<Word> rows_at(Evaluator& evaluator, std::vector<Word> positions) const;
-  ResultTable arranged(Evaluator& evaluator, const View& view) const;
-  void write_strips(Evaluator& evaluator, const std::vector<Word>& rows, State& state);
+  void write(Inquiry& inquiry, const View& view, const std::vector<Word>& failing, State& state);
+  std::vector<Word> rows_at(Inquiry& inquiry, std::vector<Word> positions) const;
+  ResultTable arranged(Inquiry& inquiry, const View& view) const;
+  void write_strips(Inquiry& inquiry, const std::vector<Word>& rows, State& state);
 
   Sizes sizes_;
   Show whole_;
@@ -50,4 +54,4 @@ class TableRows {
   std::vector<Word> shown_rows_;
 };
 
-}  // namespace tare::page
+}  // namespace tare::overview

@@ -1,5 +1,5 @@
 // The message, labels and help for each way that an operation can fail.
-#include "runtime/session/fault_wording.h"
+#include "runtime/session/evaluator/fault_wording.h"
 
 #include <fmt/format.h>
 
@@ -8,7 +8,7 @@
 
 #include "compiler/model/build.h"
 #include "compiler/model/presentation.h"
-#include "runtime/session/row_names.h"
+#include "runtime/session/evaluator/row_names.h"
 #include "support/diagnostics/limits.h"
 #include "support/text/wording.h"
 #include "support/values/tolerance.h"

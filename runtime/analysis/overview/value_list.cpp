@@ -1,5 +1,5 @@
 // Asks for every value in one pass.
-#include "tools/page/value_list.h"
+#include "runtime/analysis/overview/value_list.h"
 
 #include <fmt/format.h>
 
@@ -7,11 +7,11 @@
 
 #include "compiler/model/build.h"
 #include "compiler/model/presentation.h"
-#include "support/values/value_text.h"
-#include "runtime/session/faults.h"
+#include "runtime/session/inquiry/inquiry.h"
 #include "runtime/tables/write_table.h"
+#include "support/values/value_text.h"
 
-namespace tare::page {
+namespace tare::overview {
 namespace {
 
 constexpr int64_t kItemsOfList = 20;
@@ -36,16 +36,20 @@ ValueList::ValueList(const Model& model) {
   }
 }
 
-void ValueList::write(Evaluator& evaluator, State& state) const {
-  const std::vector<Answer> answers = evaluator.ask(query_);
+void ValueList::write(Evaluation& evaluation, State& state) const {
+  inquire(evaluation, [&](Inquiry& inquiry) { write(inquiry, state); });
+}
+
+void ValueList::write(Inquiry& inquiry, State& state) const {
+  const std::vector<Answer> answers = inquiry.ask(query_);
   List params;
   List lets;
   for (size_t at = 0; at < answers.size(); ++at) {
     const ExprPtr& formula = query_.formulas[at];
-    if (answers[at].fault) throw Error(explain_fault(evaluator, formula, {}));
-    Value value = evaluator.decoded(answers[at], formula->type);
+    if (answers[at].fault) throw Error(inquiry.explain_fault(formula, {}));
+    Value value = inquiry.decoded(answers[at], formula->type);
     const Format format = formula->type.format();
-    if (at < evaluator.model().params.size()) {
+    if (at < inquiry.model().params.size()) {
       params.emplace_back(Record{{"text", show_value(value, format, false)}, {"value", value}});
       continue;
     }
@@ -65,4 +69,4 @@ void ValueList::write(Evaluator& evaluator, State& state) const {
   state["lets"] = to_json(std::move(lets));
 }
 
-}  // namespace tare::page
+}  // namespace tare::overview
