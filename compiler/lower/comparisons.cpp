@@ -7,6 +7,7 @@
 #include "compiler/lower/margins/margins.h"
 #include "compiler/lower/numbers.h"
 #include "compiler/lower/overflow.h"
+#include "compiler/model/conditions.h"
 
 namespace tare::plan {
 namespace {
@@ -15,8 +16,7 @@ using KernelOp = kernel::Op;
 using kernel::Routine;
 
 Term allowance(Lowering& context, const Expr& within, const std::vector<Scalars>& operands) {
-  const bool is_relative = within[1].type.flavor == Flavor::Percent;
-  return is_relative
+  return is_relative(within)
              ? context.math.multiply(operands[1].only(), context.math.abs(operands[2].only()))
              : operands[1].only();
 }

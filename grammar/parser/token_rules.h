@@ -148,9 +148,9 @@ struct ForeignComment
                 seq<string<'/', '*'>, until<sor<string<'*', '/'>, eof>, any>>>> {};
 
 // Where no member can start, a bar starts a row only if another closes a cell after it.
-struct Cell : seq<one<'|'>, plus<not_one<'|', '\n'>>, one<'|'>, not_at<one<'|'>>> {};
+struct BarredText : seq<one<'|'>, plus<not_one<'|', '\n'>>, one<'|'>, not_at<one<'|'>>> {};
 struct LoneOr : seq<two<'|'>, star<not_one<'|', '\n'>>, LineEnd> {};
-struct Row : seq<at<one<'|'>>, sor<seq<When<&W::member_may_start>, not_at<LoneOr>>, at<Cell>>,
+struct Row : seq<at<one<'|'>>, sor<seq<When<&W::member_may_start>, not_at<LoneOr>>, at<BarredText>>,
                  Write<&W::row, seq<one<'|'>, RestOfLine>>> {};
 
 struct Tokens : until<eof, sor<Write<&W::line_end, one<'\n'>>, Comment, ForeignComment, Row,

@@ -140,7 +140,7 @@ void TokenWriter::foreign_sign(Span span) {
 
 void TokenWriter::foreign_text(Span span) {
   std::string_view inner = span.text().substr(utf8::first(span.text()).bytes);
-  while ((inner.back() & 0xC0) == 0x80) inner.remove_suffix(1);
+  while (utf8::is_continuation(inner.back())) inner.remove_suffix(1);
   inner.remove_suffix(1);
   const std::string quoted = brief(span_of(inner));
   const bool is_exact = quoted == inner && quoted.find('"') == std::string::npos;

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "compiler/model/conditions.h"
 #include "support/values/tolerance.h"
 #include "support/values/value_text.h"
 
@@ -17,15 +18,9 @@ constexpr int kDigitsShown = 6;
 constexpr int kMostDigits = 12;
 constexpr double kPercent = 100;
 
-const Expr& unconverted(const Expr& value) {
-  return value.op == Op::Convert ? unconverted(value[0]) : value;
-}
-
 Interval passing(const Expr& test, double second, double third) {
-  if (test.op == Op::Between) return {second, third};
-  const double allowance =
-      test[1].type.flavor == Flavor::Percent ? second * std::fabs(third) : second;
-  return {third - allowance, third + allowance};
+  return test.op == Op::Between ? Interval{second, third}
+                                : Interval{third - second, third + second};
 }
 
 // What the value is a multiple of: its `step:`, and 1 for a whole number.
@@ -63,18 +58,24 @@ double rounded_inwards(const Model& model, const Expr& left, Interval range, boo
 
 }  // namespace
 
-ExprPtr range_test_of(ExprPtr condition) {
-  while (condition->op == Op::Convert) condition = condition->operands[0];
-  const bool is_range = condition->op == Op::Within || condition->op == Op::Between;
-  return is_range && (*condition)[0].span && unconverted((*condition)[0]).op != Op::Constant
-             ? condition
+ExprPtr range_test_of(const Model& model, const ExprPtr& condition) {
+  const ExprPtr& test = unwrapped(model, condition);
+  const bool is_range = test->op == Op::Within || test->op == Op::Between;
+  return is_range && (*test)[0].span && unconverted(test->operands[0])->op != Op::Constant
+             ? test
              : nullptr;
+}
+
+std::vector<ExprPtr> range_formulas(const Expr& test) {
+  std::vector<ExprPtr> formulas = test.operands;
+  if (test.op == Op::Within) formulas[1] = allowance_of(test);
+  return formulas;
 }
 
 std::optional<Nearest> nearest_passing(const Model& model, const Expr& test,
                                        std::span<const Answer> operands) {
   const auto number = [&](size_t at) { return number_in(operands[at].words[0]); };
-  const Expr& left = unconverted(test[0]);
+  const Expr& left = *unconverted(test.operands[0]);
   if (!left.type.is(TypeKind::Number)) return {};
   const Interval base = passing(test, number(1), number(2));
   if (!(base.low <= base.high)) return {};

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "compiler/model/build.h"
+#include "compiler/model/conditions.h"
 #include "compiler/model/plot.h"
 #include "compiler/model/presentation.h"
 #include "compiler/terms/layout.h"
@@ -59,23 +60,14 @@ bool simulates(const Model& model) {
 }
 
 // Whether the condition holds only because its `all` had nothing to test. Null if it never can.
-ExprPtr vacancy_of(const Model& model, const Expr& condition) {
-  switch (condition.op) {
-    case Op::Named:
-    case Op::Convert:
-      return vacancy_of(model, condition[0]);
-    case Op::Let:
-      return vacancy_of(model, *model.lets[condition.index].formula);
-    case Op::And: {
-      const ExprPtr left = vacancy_of(model, condition[0]);
-      const ExprPtr right = vacancy_of(model, condition[1]);
-      return left && right ? build::both(left, right) : nullptr;
-    }
-    case Op::All:
-      return build::test(Op::Equal, {build::count(condition.operands[0]), build::number(0)});
-    default:
-      return nullptr;
-  }
+ExprPtr vacancy_of(const Model& model, const ExprPtr& condition) {
+  const Expr& test = *unwrapped(model, condition);
+  if (test.op == Op::All)
+    return build::test(Op::Equal, {build::count(test.operands[0]), build::number(0)});
+  if (test.op != Op::And) return nullptr;
+  const ExprPtr left = vacancy_of(model, test.operands[0]);
+  const ExprPtr right = vacancy_of(model, test.operands[1]);
+  return left && right ? build::both(left, right) : nullptr;
 }
 
 ExprPtr too_close(ExprPtr condition) {
@@ -148,7 +140,7 @@ class Checks {
     size_t first_count = 0;
     plan::Query details;
     std::vector<std::string> operand_names;
-    // If there is one, its three operands follow the other operands.
+    // If there is one, its three formulas follow the other operands.
     ExprPtr range_test;
     // The parts of the key are the last details.
     size_t first_key_part = 0;
@@ -215,7 +207,7 @@ void Checks::add_check(const Check& check, bool samples) {
                             : build::number(0));
   counts.push_back(count_where(clauses, broken));
   counts.push_back(check.waivers.empty() ? counts.back() : count_where(clauses, failed));
-  const ExprPtr vacant = vacancy_of(model_, *check.condition);
+  const ExprPtr vacant = vacancy_of(model_, check.condition);
   counts.push_back(vacant ? count_where(clauses, build::both(known, vacant)) : build::number(0));
   for (const Waiver& waiver : check.waivers)
     counts.push_back(count_where(clauses, build::both(broken, waiver.applies)));
@@ -238,9 +230,9 @@ void Checks::add_check(const Check& check, bool samples) {
     details.formulas.push_back(build::without_rows(model_, operand.value));
     questions.operand_names.push_back(operand.name);
   }
-  questions.range_test = range_test_of(check.condition);
+  questions.range_test = range_test_of(model_, check.condition);
   if (questions.range_test)
-    std::ranges::copy(questions.range_test->operands, std::back_inserter(details.formulas));
+    std::ranges::copy(range_formulas(*questions.range_test), std::back_inserter(details.formulas));
   questions.first_key_part = details.formulas.size();
   for (const Clause& clause : check.clauses) {
     for (const ExprPtr& part : build::key_parts(model_, clause.variable))

@@ -3,8 +3,8 @@
 
 #include <array>
 
-#include "support/text/strings.h"
 #include "runtime/tables/write/writers.h"
+#include "support/text/strings.h"
 
 namespace tare {
 namespace {
@@ -44,12 +44,6 @@ std::unique_ptr<TableWriter> make_table_writer(const WriteOptions& options,
     return io::make_markdown_writer(std::move(columns), file);
   return io::make_delimited_writer(options.format == TableFormat::Tsv ? '\t' : ',', options.raw,
                                    std::move(columns), file);
-}
-
-std::string to_json(const Value& value) {
-  std::string json;
-  io::append_json(json, value);
-  return json;
 }
 
 }  // namespace tare

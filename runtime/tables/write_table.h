@@ -10,6 +10,7 @@
 
 #include "runtime/tables/result_table.h"
 #include "runtime/tables/row_mark.h"
+#include "support/json/json.h"
 #include "support/platform/output_file.h"
 
 namespace tare {
@@ -38,8 +39,5 @@ class TableWriter {
 
 std::unique_ptr<TableWriter> make_table_writer(const WriteOptions& options,
                                                std::vector<ResultColumn> columns, OutputFile& file);
-
-// On one line. Infinity is "inf" or "-inf", missing is null, and dice are text.
-std::string to_json(const Value& value);
 
 }  // namespace tare

@@ -1,4 +1,4 @@
-// Trims, folds and checks text, leaving Unicode's tables to utf8proc.
+// Trims and folds text, leaving Unicode's tables to utf8proc.
 #include "support/text/strings.h"
 
 #include <utf8proc.h>
@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <memory>
 
+#include "support/text/utf8.h"
 #include "support/text/wording.h"
 
 namespace tare::io {
@@ -63,27 +64,6 @@ std::string fold_case(std::string_view text) {
   return folded;
 }
 
-size_t character_size(std::string_view text) {
-  if (is_ascii(text.front())) return text.front() == '\0' ? 0 : 1;
-  utf8proc_int32_t character = 0;
-  return std::max<utf8proc_ssize_t>(utf8proc_iterate(bytes_of(text), std::ssize(text), &character),
-                                    0);
-}
-
-bool is_utf8(std::string_view text) {
-  while (!text.empty()) {
-    const size_t size = character_size(text);
-    if (size == 0) return false;
-    text.remove_prefix(size);
-  }
-  return true;
-}
-
-std::string utf8_of(int character) {
-  std::array<utf8proc_uint8_t, 4> bytes{};
-  return {bytes.begin(), bytes.begin() + utf8proc_encode_char(character, bytes.data())};
-}
-
 std::optional<size_t> parse_count(std::string_view text) {
   size_t count = 0;
   const auto parsed = std::from_chars(text.begin(), text.end(), count);
@@ -94,9 +74,9 @@ std::optional<size_t> parse_count(std::string_view text) {
 std::string excerpt(std::string_view text) {
   std::string shown;
   for (size_t count = 0; count < kExcerptCharacters && !text.empty(); ++count) {
-    const size_t size = character_size(text);
-    shown += size == 0 ? "\ufffd" : text.substr(0, size);
-    text.remove_prefix(std::max<size_t>(size, 1));
+    const utf8::Character character = utf8::first(text);
+    shown += character.is_text() ? text.substr(0, character.bytes) : "\ufffd";
+    text.remove_prefix(character.bytes);
   }
   return printable(shown) + (text.empty() ? "" : "...");
 }

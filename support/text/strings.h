@@ -1,4 +1,4 @@
-// What all readers do to a cell's text: trimming, letter case and checking that it is UTF-8.
+// What all readers do to a cell's text: trimming, letter case and quoting it in a message.
 #pragma once
 
 #include <optional>
@@ -13,11 +13,6 @@ std::string_view trim(std::string_view text);
 
 // The same for texts that differ only in letter case, or in how their accents are stored.
 std::string fold_case(std::string_view text);
-
-// The bytes in the first character of non-empty `text`; 0 if that is not UTF-8, or is a zero byte.
-size_t character_size(std::string_view text);
-bool is_utf8(std::string_view text);
-std::string utf8_of(int character);
 
 // Nothing unless the text is all digits.
 std::optional<size_t> parse_count(std::string_view text);

@@ -13,9 +13,6 @@ constexpr int32_t kFinalSigma = 0x3c2;
 constexpr int32_t kCapitalDottedI = 0x130;
 constexpr int32_t kDotAbove = 0x307;
 constexpr int32_t kNextLine = 0x85;
-constexpr size_t kLongestCharacter = 4;
-
-bool is_ascii(char byte) { return static_cast<unsigned char>(byte) < 0x80; }
 
 bool in_categories(Character character, utf8proc_category_t first, utf8proc_category_t last) {
   const utf8proc_category_t category = utf8proc_category(character.code);
@@ -36,15 +33,15 @@ bool is_space(Character character) {
 }
 
 std::string_view skip_leading(std::string_view text, bool (*skipped)(Character)) {
-  while (!text.empty() && skipped(first_character(text))) {
-    text.remove_prefix(first_character(text).bytes);
+  while (!text.empty() && skipped(utf8::first(text))) {
+    text.remove_prefix(utf8::first(text).bytes);
   }
   return text;
 }
 
 std::string_view skip_trailing(std::string_view text, bool (*skipped)(Character)) {
-  while (!text.empty() && skipped(last_character(text))) {
-    text.remove_suffix(last_character(text).bytes);
+  while (!text.empty() && skipped(utf8::last(text))) {
+    text.remove_suffix(utf8::last(text).bytes);
   }
   return text;
 }
@@ -52,14 +49,11 @@ std::string_view skip_trailing(std::string_view text, bool (*skipped)(Character)
 bool ends_word(std::string_view before, std::string_view after) {
   before = skip_trailing(before, is_mark);
   after = skip_leading(after, is_mark);
-  return !before.empty() && is_cased(last_character(before)) &&
-         (after.empty() || !is_cased(first_character(after)));
+  return !before.empty() && is_cased(utf8::last(before)) &&
+         (after.empty() || !is_cased(utf8::first(after)));
 }
 
-void append_code(std::string& text, int32_t code) {
-  std::array<utf8proc_uint8_t, kLongestCharacter> bytes{};
-  text.append(bytes.begin(), bytes.begin() + utf8proc_encode_char(code, bytes.data()));
-}
+void append_code(std::string& text, int32_t code) { text += utf8::encode(code); }
 
 // The letters whose capital is several letters, as "SS" is for "ß", also fold to several.
 void append_capital(std::string& text, int32_t code) {
@@ -79,7 +73,7 @@ std::string change_case(std::string_view text, char from, char to, AppendOther a
   std::string changed;
   changed.reserve(text.size());
   for (size_t at = 0; at < text.size();) {
-    const Character character = first_character(text.substr(at));
+    const Character character = utf8::first(text.substr(at));
     const char byte = text[at];
     if (character.bytes > 1) {
       append_other(changed, character, at);
@@ -94,22 +88,6 @@ std::string change_case(std::string_view text, char from, char to, AppendOther a
 
 }  // namespace
 
-Character first_character(std::string_view text) {
-  if (is_ascii(text.front())) return {text.front(), 1};
-  int32_t code = 0;
-  const utf8proc_ssize_t bytes = utf8proc_iterate(
-      reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &code);
-  return bytes > 0 ? Character{code, static_cast<size_t>(bytes)} : Character{};
-}
-
-Character last_character(std::string_view text) {
-  for (size_t bytes = 1; bytes <= std::min(text.size(), kLongestCharacter); ++bytes) {
-    const Character character = first_character(text.substr(text.size() - bytes));
-    if (character.code >= 0 && character.bytes == bytes) return character;
-  }
-  return {};
-}
-
 // The categories from `LU` to `ND` are the letters, the marks on them, and the digits.
 bool is_letter_or_digit(Character character) {
   return in_categories(character, UTF8PROC_CATEGORY_LU, UTF8PROC_CATEGORY_ND);
@@ -117,7 +95,7 @@ bool is_letter_or_digit(Character character) {
 
 size_t count_characters(std::string_view text) {
   size_t count = 0;
-  for (; !text.empty(); ++count) text.remove_prefix(first_character(text).bytes);
+  for (; !text.empty(); ++count) text.remove_prefix(utf8::first(text).bytes);
   return count;
 }
 

@@ -240,6 +240,12 @@ std::string show_value(const Value& value, const Format& format, bool with_measu
 
 // Small whole numbers stand for themselves, so that ids fill a direct table. That frees their own
 // bits, and takes those of the very smallest floats, which move to where NaNs would be.
+std::string exact_dice(const Dice& dice) {
+  if (dice.count == 0 || dice.sides == 0) return exact_number(dice.bonus);
+  const std::string roll = show_dice({dice.count, dice.sides});
+  return dice.bonus == 0 ? roll : roll + (dice.bonus < 0 ? "" : "+") + exact_number(dice.bonus);
+}
+
 int64_t key_bits(double number) {
   if (std::isnan(number)) return std::bit_cast<int64_t>(1.0);
   const double key = is_whole(number) || std::isinf(number) ? number : round_as_key(number);

@@ -18,6 +18,8 @@ std::string exact_number(double number);
 
 // "2d6+3", "1d4", "1d6-1", or "7" where there is nothing to roll.
 std::string show_dice(const Dice& dice);
+// The same for a file, with every digit of the bonus.
+std::string exact_dice(const Dice& dice);
 
 // As `run` shows it: "135 gold", "15%", "none", "[1, 2] gold", "{hp: 3 hp, won: true}". Text is
 // bare on its own and quoted inside a list or record. A table's cell leaves the measure to its

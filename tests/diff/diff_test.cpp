@@ -139,6 +139,17 @@ TEST_CASE("a patch has verdicts, creep, checks and margins") {
              Contains("and 3 more in units (cost 1, hp 1, removed 1)"));
 }
 
+TEST_CASE("a condition has the same margin behind a `let`") {
+  const ScratchFolder folder;
+  const auto margins = [](const std::string& rules) {
+    return compared("let cost = 100\n" + rules, "let cost = 108\n" + rules, "--format json");
+  };
+  const std::string margin = R"("formula": "cost", "value": 108, "limit": 110)";
+  CHECK_THAT(margins("check \"fair\": cost within 10% of 100\n"), Contains(margin));
+  CHECK_THAT(margins("let fair = cost within 10% of 100\ncheck \"fair\": fair\n"),
+             Contains(margin));
+}
+
 TEST_CASE("order, layout and float noise are no change") {
   const ScratchFolder folder;
   write_units("peon,250,75\ngrunt,700.0000000000001,200\nfootman,400,100\n");

@@ -57,7 +57,7 @@ table duels for a in units for b in units {
   CHECK(chart.unshown == 160000 - 9);
   REQUIRE(chart.cells.size() == 9);
   CHECK(chart.cells[1].key == "1,2");
-  for (const Cell& cell : chart.cells) CHECK(cell.value == 10 * (cell.y - cell.x));
+  for (const Tile& cell : chart.cells) CHECK(cell.value == 10 * (cell.y - cell.x));
 }
 
 }  // namespace

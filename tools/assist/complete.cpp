@@ -11,6 +11,7 @@
 #include "runtime/analysis/init/cell_types.h"
 #include "runtime/analysis/init/names.h"
 #include "runtime/tables/layout/header.h"
+#include "support/text/utf8.h"
 #include "tools/assist/glossary.h"
 #include "tools/assist/headers.h"
 #include "tools/assist/queries.h"

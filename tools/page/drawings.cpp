@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "support/values/value_text.h"
 #include "runtime/analysis/records/fields.h"
+#include "support/values/value_text.h"
 
 namespace tare::page {
 namespace {
@@ -75,7 +75,7 @@ Record part_drawing(const ExplainedPart& part) {
 }  // namespace
 
 Record chart_drawing(const plot::Chart& chart) {
-  const auto cell_entry = [&](const plot::Cell& cell) {
+  const auto cell_entry = [&](const plot::Tile& cell) {
     const Value value = chart.cells_are_bool ? Value(cell.value != 0) : Value(cell.value);
     return List{records::count(cell.x), records::count(cell.y), cell.value,
                 show_value(value, chart.color.format, false), cell.key};

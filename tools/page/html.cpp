@@ -3,7 +3,7 @@
 
 #include <fmt/format.h>
 
-#include "runtime/tables/write_table.h"
+#include "support/json/json.h"
 
 namespace tare::page {
 namespace {
@@ -35,15 +35,16 @@ std::string without_markup(std::string_view json) {
 
 }  // namespace
 
-std::string html_around(std::string_view answer, const WhatIfs& what_ifs, bool live) {
+std::string html_around(const JsonText& answer, const WhatIfs& what_ifs, bool live) {
   Record set;
   for (const auto& [knob, value] : what_ifs) set.push_back({knob, value});
-  const std::string start =
-      fmt::format(R"({{"live": {}, "set": {}, "answer": {}}})", live, to_json(set), answer);
+  const JsonText start =
+      JsonObject().add("live", live).add("set", set).add("answer", answer).written();
+
   return fmt::format(
       fmt::runtime(assets_ending(".html")),
       fmt::arg("policy", fmt::format("{}{}", kPolicy, live ? "; connect-src 'self'" : "")),
-      fmt::arg("styles", assets_ending(".css")), fmt::arg("start", without_markup(start)),
+      fmt::arg("styles", assets_ending(".css")), fmt::arg("start", without_markup(start.text())),
       fmt::arg("library", chart_library().front().text), fmt::arg("scripts", assets_ending(".js")));
 }
 

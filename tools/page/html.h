@@ -3,8 +3,8 @@
 
 #include <span>
 #include <string>
-#include <string_view>
 
+#include "support/json/json.h"
 #include "support/platform/embedded_file.h"
 #include "tools/page/page.h"
 
@@ -16,8 +16,8 @@ std::span<const EmbeddedFile> chart_library();
 
 namespace page {
 
-// `answer` is JSON, as `LivePage::state` gives it.
-std::string html_around(std::string_view answer, const WhatIfs& what_ifs, bool live);
+// `answer` is as `LivePage::state` gives it.
+std::string html_around(const JsonText& answer, const WhatIfs& what_ifs, bool live);
 
 }  // namespace page
 }  // namespace tare

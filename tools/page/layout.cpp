@@ -6,9 +6,10 @@
 #include <algorithm>
 #include <map>
 
-#include "runtime/session/tables.h"
+#include "compiler/model/conditions.h"
 #include "runtime/analysis/plot/plot.h"
 #include "runtime/analysis/records/fields.h"
+#include "runtime/session/tables.h"
 
 namespace tare::page {
 namespace {
@@ -58,8 +59,7 @@ std::vector<ResultColumn> page_columns(const Model& model, int table, const Show
 // The page sorts by one column, of numbers or text.
 Value first_sort(const Table& table, const Show& show) {
   if (show.order.empty()) return {};
-  const Expr* by = show.order.front().value.get();
-  while (by->op == Op::Convert) by = by->operands.front().get();
+  const ExprPtr& by = unconverted(show.order.front().value);
   if (by->op != Op::Column || by->operands.front() != table.self || by->type.is(TypeKind::Choice))
     return {};
   return Record{{"sort", table.columns[by->index].name},

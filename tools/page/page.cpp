@@ -1,14 +1,13 @@
 // Keeps an evaluation's knobs in step with each request, and answers with what has changed.
 #include "tools/page/page.h"
 
-#include <fmt/format.h>
-
 #include <optional>
 #include <utility>
 
 #include "runtime/analysis/explain/explain.h"
+#include "runtime/analysis/records/fields.h"
 #include "runtime/session/live/live_evaluation.h"
-#include "runtime/tables/write_table.h"
+#include "support/json/json.h"
 #include "tools/page/drawings.h"
 #include "tools/page/html.h"
 #include "tools/page/request.h"
@@ -19,18 +18,13 @@ namespace tare::page {
 namespace {
 
 // As an object, leaving out the pieces that the browser holds.
-std::string changes_json(const overview::State& state, const overview::State& held) {
-  std::string json = "{";
+JsonText changes_of(const overview::State& state, const overview::State& held) {
+  JsonObject changes;
   for (const auto& [name, piece] : state) {
-    if (const auto known = held.find(name); known != held.end() && known->second == piece) continue;
-    if (json.size() > 1) json += ", ";
-    json.append(to_json(name)).append(": ").append(piece);
+    if (const auto known = held.find(name); known == held.end() || known->second != piece)
+      changes.add(name, piece);
   }
-  return json += '}';
-}
-
-std::string problem_field(const std::string& problem) {
-  return problem.empty() ? "" : R"(, "problem": )" + to_json(problem);
+  return changes.written();
 }
 
 }  // namespace
@@ -39,9 +33,9 @@ std::string report_html(Evaluation& evaluation, const WhatIfs& what_ifs) {
   WhatIfs applied;
   apply_what_ifs(evaluation, what_ifs, applied);
   Results results(evaluation, overview::kReportSizes);
-  return html_around(fmt::format(R"({{"layout": {}, "state": {}}})", results.layout(),
-                                 changes_json(results.state({}), {})),
-                     what_ifs, false);
+  JsonObject answer;
+  answer.add("layout", results.layout()).add("state", changes_of(results.state({}), {}));
+  return html_around(answer.written(), what_ifs, false);
 }
 
 struct LivePage::Parts {
@@ -55,26 +49,35 @@ struct LivePage::Parts {
   overview::State sent;
   int64_t serial = 0;
 
-  std::string failure(const Error& problem, std::string_view more_fields = "") const {
-    return fmt::format(R"({{"version": {}{}{}}})", version, more_fields,
-                       problem_field(file_problem.empty() ? problem.what() : file_problem));
+  JsonObject new_answer() const {
+    JsonObject answer;
+    answer.add("version", records::count(version));
+    return answer;
   }
 
-  std::string refusal(const RefusedWhatIf& refused) const {
+  JsonText failure(const Error& problem) const { return with_problem(new_answer(), problem); }
+
+  JsonText refusal(const RefusedWhatIf& refused) const {
     const Record about{{"knob", refused.knob()}, {"problem", std::string(refused.what())}};
-    return failure(refused, R"(, "refused": )" + to_json(about));
+    return with_problem(new_answer().add("refused", about), refused);
   }
 
-  std::string answer(const Request& request) {
+  JsonText with_problem(JsonObject answer, const Error& problem) const {
+    return answer.add("problem", file_problem.empty() ? problem.what() : file_problem).written();
+  }
+
+  JsonText answer(const Request& request) {
     apply_what_ifs(live.current(), request.what_ifs, applied);
     overview::State state = results->state(request.views);
     const bool has_layout = request.version == version;
     if (!has_layout || request.since != serial) sent.clear();
-    const std::string changes = changes_json(state, sent);
+    JsonObject answer = new_answer();
+    answer.add("serial", records::count(++serial));
+    if (!file_problem.empty()) answer.add("problem", file_problem);
+    if (!has_layout) answer.add("layout", results->layout());
+    answer.add("state", changes_of(state, sent));
     sent = std::move(state);
-    return fmt::format(R"({{"version": {}, "serial": {}{}{}, "state": {}}})", version, ++serial,
-                       problem_field(file_problem),
-                       has_layout ? "" : R"(, "layout": )" + results->layout(), changes);
+    return answer.written();
   }
 };
 
@@ -107,7 +110,7 @@ bool LivePage::reload() {
 int64_t LivePage::version() const { return parts_->version; }
 
 std::string LivePage::html() {
-  std::string answer;
+  JsonText answer;
   try {
     answer = parts_->answer({.what_ifs = parts_->first_what_ifs});
   } catch (const Error& problem) {
@@ -118,11 +121,11 @@ std::string LivePage::html() {
 
 std::string LivePage::state(std::string_view request) {
   try {
-    return parts_->answer(read_request(request));
+    return parts_->answer(read_request(request)).text();
   } catch (const RefusedWhatIf& refused) {
-    return parts_->refusal(refused);
+    return parts_->refusal(refused).text();
   } catch (const Error& problem) {
-    return parts_->failure(problem);
+    return parts_->failure(problem).text();
   }
 }
 
@@ -135,7 +138,7 @@ std::string LivePage::explain(std::string_view request) {
     credit_what_ifs(parts_->live.current(), asked.what_ifs, explanation.tree);
     return to_json(explanation_drawing(explanation));
   } catch (const Error& problem) {
-    return parts_->failure(problem);
+    return parts_->failure(problem).text();
   }
 }
 

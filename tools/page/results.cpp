@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "runtime/analysis/records/fields.h"
-#include "runtime/tables/write_table.h"
+#include "support/json/json.h"
 #include "tools/page/drawings.h"
 #include "tools/page/layout.h"
 
@@ -23,7 +23,7 @@ Record data_note_entry(const Diagnostic& note) {
 Results::Results(Evaluation& evaluation, const overview::Sizes& sizes)
     : evaluation_(evaluation),
       sizes_(sizes),
-      layout_(to_json(layout_record(evaluation.model(), evaluation.options()))),
+      layout_(JsonText(layout_record(evaluation.model(), evaluation.options()))),
       checks_(evaluation.model(), sizes.failures),
       values_(evaluation.model()) {
   const Model& model = evaluation.model();
@@ -36,11 +36,11 @@ overview::State Results::state(const overview::Views& views) {
   evaluation_.batch([&] {
     overview::RowsByTable failing = checks_.write(evaluation_, state);
     values_.write(evaluation_, state);
-    state["fits"] = to_json(records::list_of(evaluation_.fits(), fit_drawing));
+    state["fits"] = JsonText(records::list_of(evaluation_.fits(), fit_drawing));
     const plot::Limits limits{.points = static_cast<size_t>(sizes_.points)};
     size_t drawn = 0;
     for (const plot::Chart& chart : plot::charts(evaluation_, limits))
-      state[fmt::format("plot/{}", drawn++)] = to_json(chart_drawing(chart));
+      state[fmt::format("plot/{}", drawn++)] = JsonText(chart_drawing(chart));
     for (overview::TableRows& rows : tables_) {
       const std::string& name = evaluation_.model().tables[rows.table()].name;
       const auto found = views.find(name);
@@ -49,7 +49,7 @@ overview::State Results::state(const overview::Views& views) {
       write_heatmaps(name, view, state);
     }
   });
-  state["notes"] = to_json(records::list_of(evaluation_.data_notes(), data_note_entry));
+  state["notes"] = JsonText(records::list_of(evaluation_.data_notes(), data_note_entry));
   return state;
 }
 
@@ -62,7 +62,7 @@ void Results::write_heatmaps(const std::string& table, const overview::View& vie
     if (!sizes_.every_heatmap && column != (has_chosen ? view.heatmap : columns.back())) continue;
     const std::string name = fmt::format("heatmap/{}/{}", table, column);
     const auto heatmap = heatmaps_.try_emplace(name, evaluation_.model(), table, column).first;
-    state[name] = to_json(chart_drawing(heatmap->second.draw(evaluation_)));
+    state[name] = JsonText(chart_drawing(heatmap->second.draw(evaluation_)));
   }
 }
 

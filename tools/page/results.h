@@ -18,7 +18,7 @@ class Results {
  public:
   Results(Evaluation& evaluation, const overview::Sizes& sizes);
 
-  const std::string& layout() const { return layout_; }
+  const JsonText& layout() const { return layout_; }
   // For the knobs as they are now. Throws `Error`.
   overview::State state(const overview::Views& views);
 
@@ -27,7 +27,7 @@ class Results {
 
   Evaluation& evaluation_;
   overview::Sizes sizes_;
-  std::string layout_;
+  JsonText layout_;
   overview::CheckList checks_;
   overview::ValueList values_;
   std::vector<overview::TableRows> tables_;

@@ -7,6 +7,7 @@
 
 #include "compiler/lower/lowering.h"
 #include "compiler/lower/numbers.h"
+#include "compiler/model/conditions.h"
 #include "compiler/terms/layout.h"
 
 namespace tare::plan {
@@ -106,7 +107,7 @@ Margin closeness(Lowering& context, const Expr& comparison, const std::vector<Sc
       return order(y, x);
     case ComparisonOp::Within: {
       Ends allowed = y;
-      if (comparison[1].type.flavor == Flavor::Percent) {
+      if (is_relative(comparison)) {
         Scalars size = scalars.of(Type::number(), {math.abs(operands[2].only())});
         size.margin = margin_of_operation(context, Op::Abs, {operands[2]}, size.only());
         const Ends sizes = scalars.ends(size);

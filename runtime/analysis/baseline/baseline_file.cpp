@@ -11,11 +11,12 @@
 #include <memory>
 #include <string_view>
 
-#include "support/text/strings.h"
-#include "support/platform/file_bytes.h"
 #include "runtime/tables/json/document.h"
+#include "support/json/json.h"
+#include "support/platform/file_bytes.h"
 #include "support/platform/output_file.h"
-#include "runtime/tables/write_table.h"
+#include "support/text/strings.h"
+#include "support/text/utf8.h"
 
 namespace tare::baseline {
 namespace {
@@ -80,7 +81,7 @@ void refuse_newer(const std::string& path, const Node& version) {
 
 KnownFailure failure_in(const std::string& path, const Node& entry) {
   const auto is_text = [](const Node& node) {
-    return node.kind == Node::Text && io::is_utf8(node.text);
+    return node.kind == Node::Text && utf8::is_text(node.text);
   };
   const Node* check = member(entry, "check");
   const Node* key = member(entry, "key");
@@ -142,12 +143,12 @@ void write_baseline(const std::string& path, const Baseline& baseline,
                     std::span<const std::string> inputs) {
   OutputFile file(path, inputs);
   refuse_to_replace_other_file(path);
-  file.write(fmt::format("{{\n  \"{}\": {},\n  \"failures\": [\n", kVersionField, kVersion));
-  for (const KnownFailure& failure : baseline) {
-    file.write(fmt::format("    {}{}\n", to_json(record_of(failure)),
-                           &failure == &baseline.back() ? "" : ","));
-  }
-  file.write("  ]\n}\n");
+  Record record{{std::string(kVersionField), double{kVersion}}};
+  List failures;
+  for (const KnownFailure& failure : baseline) failures.emplace_back(record_of(failure));
+  record.push_back({"failures", std::move(failures)});
+  file.write(to_json_lines(record));
+
   file.commit();
 }
 

@@ -3,9 +3,11 @@
 
 #include <algorithm>
 #include <optional>
+#include <set>
 #include <utility>
 
 #include "compiler/model/build.h"
+#include "compiler/model/conditions.h"
 #include "compiler/model/presentation.h"
 #include "runtime/session/inquiry/inquiry.h"
 #include "support/values/tolerance.h"
@@ -18,29 +20,27 @@ struct Bound {
   ExprPtr limit;
 };
 
-const ExprPtr& as_written(const ExprPtr& formula) {
-  return formula->op == Op::Convert ? as_written(formula->operands[0]) : formula;
-}
-
-void find_bounds(const ExprPtr& condition, std::vector<Bound>& bounds) {
-  const std::vector<ExprPtr>& parts = condition->operands;
-  const Op op = condition->op;
-  if (op == Op::And || op == Op::Convert || op == Op::Named) {
-    for (const ExprPtr& part : parts) find_bounds(part, bounds);
+void find_bounds(const Model& model, const ExprPtr& condition, std::set<const Expr*>& seen,
+                 std::vector<Bound>& bounds) {
+  const Expr& test = *unwrapped(model, condition);
+  if (!seen.insert(&test).second) return;
+  const std::vector<ExprPtr>& parts = test.operands;
+  const Op op = test.op;
+  if (op == Op::And) {
+    for (const ExprPtr& part : parts) find_bounds(model, part, seen, bounds);
     return;
   }
+
   if (parts.empty() || !parts[0]->type.is(TypeKind::Number)) return;
   if (op == Op::Less || op == Op::LessEqual || op == Op::Greater || op == Op::GreaterEqual) {
-    const bool limit_is_first = as_written(parts[0])->op == Op::Constant ||
+    const bool limit_is_first = unconverted(parts[0])->op == Op::Constant ||
                                 (parts[0]->is_closed() && !parts[1]->is_closed());
     bounds.push_back(limit_is_first ? Bound{parts[1], parts[0]} : Bound{parts[0], parts[1]});
   } else if (op == Op::Between) {
     bounds.insert(bounds.end(), {{parts[0], parts[1]}, {parts[0], parts[2]}});
   } else if (op == Op::Within) {
-    const ExprPtr allowance =
-        parts[1]->type.flavor == Flavor::Percent
-            ? build::arithmetic(Op::Multiply, {parts[1], build::arithmetic(Op::Abs, {parts[2]})})
-            : parts[1];
+    const ExprPtr allowance = allowance_of(test);
+
     for (const Op side : {Op::Subtract, Op::Add})
       bounds.push_back({parts[0], build::arithmetic(side, {parts[2], allowance})});
   }
@@ -81,7 +81,7 @@ std::optional<Margin> margin_at(Inquiry& inquiry, const Check& check, const Boun
   if (list.as<List>().empty()) return {};
   const auto& fields = list.as<List>().front().as<Record>();
   if (!fields[1].value.is<double>() || !fields[2].value.is<double>()) return {};
-  const Type& type = as_written(bound.value)->type;
+  const Type& type = unconverted(bound.value)->type;
   return Margin{check.name,
                 fields[0].value.as<std::string>(),
                 bound.value->span.one_line(),
@@ -100,7 +100,8 @@ std::vector<Margin> margins_of(Evaluation& evaluation) {
   inquire(evaluation, [&](Inquiry& inquiry) {
     for (const Check& check : inquiry.model().checks) {
       std::vector<Bound> bounds;
-      find_bounds(check.condition, bounds);
+      std::set<const Expr*> seen;
+      find_bounds(inquiry.model(), check.condition, seen, bounds);
       std::optional<Margin> least;
       for (const Bound& bound : bounds) {
         std::optional<Margin> margin = margin_at(inquiry, check, bound);

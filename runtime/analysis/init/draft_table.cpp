@@ -5,13 +5,14 @@
 
 #include <algorithm>
 
-#include "support/diagnostics/diagnostic.h"
-#include "support/text/wording.h"
 #include "runtime/analysis/init/cell_types.h"
 #include "runtime/analysis/init/names.h"
 #include "runtime/analysis/init/roles.h"
-#include "support/text/strings.h"
 #include "runtime/tables/layout/header.h"
+#include "support/diagnostics/diagnostic.h"
+#include "support/text/strings.h"
+#include "support/text/utf8.h"
+#include "support/text/wording.h"
 
 namespace tare::init {
 namespace {
@@ -65,7 +66,7 @@ class Drafter {
     if (!outline_.headerless && !header.empty()) {
       if (is_found()) return;
       spec.header = header;
-      const bool can_be_typed = header.find('\r') == std::string::npos && io::is_utf8(header);
+      const bool can_be_typed = header.find('\r') == std::string::npos && utf8::is_text(header);
       if (found_.has_fields || (can_be_typed && is_found())) return;
     }
     spec.header.reset();

@@ -9,6 +9,7 @@
 #include "grammar/parse.h"
 #include "grammar/parser/characters.h"
 #include "support/text/unicode.h"
+#include "support/text/utf8.h"
 
 namespace tare::init {
 namespace {

@@ -7,15 +7,16 @@
 #include <filesystem>
 #include <tuple>
 
-#include "support/diagnostics/diagnostic.h"
-#include "support/text/wording.h"
 #include "runtime/analysis/init/cell_types.h"
 #include "runtime/analysis/init/draft_table.h"
 #include "runtime/analysis/init/names.h"
 #include "runtime/analysis/init/rule_text.h"
 #include "runtime/analysis/init/verify.h"
 #include "runtime/tables/cells/flaw.h"
+#include "support/diagnostics/diagnostic.h"
 #include "support/text/strings.h"
+#include "support/text/utf8.h"
+#include "support/text/wording.h"
 
 namespace tare::init {
 namespace {
@@ -95,7 +96,7 @@ std::string path_from_rules(const Request& request) {
 void require_utf8(const io::Sheet& sheet) {
   for (size_t row = 0; row < sheet.rows.size(); ++row) {
     for (size_t column = 0; const io::Cell& cell : sheet.rows[row]) {
-      if (!io::is_utf8(cell.text)) {
+      if (!utf8::is_text(cell.text)) {
         throw Error(io::located(
             error(fmt::format("`{}` is not UTF-8 text", io::excerpt(cell.text)))
                 .suggest(

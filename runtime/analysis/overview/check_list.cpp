@@ -8,7 +8,7 @@
 #include "runtime/analysis/records/reports.h"
 #include "runtime/session/checks.h"
 #include "runtime/session/inquiry/inquiry.h"
-#include "runtime/tables/write_table.h"
+#include "support/json/json.h"
 
 namespace tare::overview {
 namespace {
@@ -78,7 +78,7 @@ RowsByTable CheckList::write(Inquiry& inquiry, const std::vector<CheckResult>& r
     record.push_back({"failures", std::move(failures)});
     checks.emplace_back(std::move(record));
   }
-  state["checks"] = to_json(std::move(checks));
+  state["checks"] = JsonText(std::move(checks));
   return linked;
 }
 

@@ -5,10 +5,12 @@
 #include <map>
 #include <string>
 
+#include "support/json/json.h"
+
 namespace tare::overview {
 
 // Pieces of JSON by name, such as "checks" or "cells/units/price". Each is sent only if it changed.
-using State = std::map<std::string, std::string>;
+using State = std::map<std::string, JsonText>;
 
 // How a reader has arranged one table.
 struct View {

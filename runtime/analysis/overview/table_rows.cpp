@@ -15,7 +15,7 @@
 #include "runtime/session/checks.h"
 #include "runtime/session/inquiry/inquiry.h"
 #include "runtime/session/tables.h"
-#include "runtime/tables/write_table.h"
+#include "support/json/json.h"
 #include "support/values/value_text.h"
 
 namespace tare::overview {
@@ -65,11 +65,9 @@ std::vector<size_t> earlier_places(const std::vector<Word>& rows, const std::vec
   return places;
 }
 
-std::string cell_json(const Inquiry& inquiry, const Answer& answer, const Type& type,
-                      const Format& format) {
-  const Value value = inquiry.decoded(answer, type);
-  if (value.is<Missing>() || value.is<bool>()) return to_json(value);
-  return to_json(show_value(value, format, false));
+Value cell_on_show(Value value, const Format& format) {
+  if (value.is<Missing>() || value.is<bool>()) return value;
+  return show_value(value, format, false);
 }
 
 }  // namespace
@@ -167,14 +165,15 @@ void TableRows::write(Inquiry& inquiry, const View& view, const std::vector<Word
       record.push_back({"arrangeable", total <= kMostRowsToArrange});
     }
   }
-  state["table/" + whole_.title] = to_json(std::move(record));
-  state["rows/" + whole_.title] = fmt::format("[{}]", fmt::join(rows, ","));
+  state["table/" + whole_.title] = JsonText(std::move(record));
+  state["rows/" + whole_.title] =
+      JsonText(records::list_of(rows, [](Word row) { return records::count(row); }));
   write_strips(inquiry, rows, state);
 }
 
 void TableRows::write_strips(Inquiry& inquiry, const std::vector<Word>& rows, State& state) {
   if (rows.empty()) {
-    for (const Strip& strip : strips_) state[strip.name] = "[]";
+    for (const Strip& strip : strips_) state[strip.name] = JsonText(List());
     return;
   }
   // Every variable stands for the row.
@@ -200,7 +199,7 @@ void TableRows::write_strips(Inquiry& inquiry, const std::vector<Word>& rows, St
     }
     Strip& strip = strips_[at];
     strip.update(inquiry, formula->type, words, places);
-    state[strip.name] = strip.json;
+    state[strip.name] = strip.cells.written();
   }
 }
 
@@ -211,26 +210,19 @@ void TableRows::Strip::update(const Inquiry& inquiry, const Type& type,
   if (latest == words) return;
   const size_t width = latest.size() / places.size();
   const Format format = type.format();
-  std::string spelled = "[";
-  spelled.reserve(json.size());
-  std::vector<Extent> placed;
-  placed.reserve(places.size());
-  Answer answer;
+  JsonArray spelled;
+  spelled.reserve(places.size(), cells);
   for (const size_t place : places) {
-    const auto own = std::span(latest).subspan(placed.size() * width, width);
-    if (!placed.empty()) spelled += ", ";
-    const size_t start = spelled.size();
+    const auto own = std::span(latest).subspan(spelled.size() * width, width);
     if (place * width < words.size() &&
         std::ranges::equal(own, std::span(words).subspan(place * width, width))) {
-      spelled.append(json, cells[place].start, cells[place].size);
+      spelled.add_from(cells, place);
     } else {
-      answer.words.assign(own.begin(), own.end());
-      spelled += cell_json(inquiry, answer, type, format);
+      spelled.add(cell_on_show(inquiry.decoded(own.data(), type), format));
     }
-    placed.push_back({start, spelled.size() - start});
   }
-  json = std::move(spelled += ']');
-  cells = std::move(placed);
+  cells = std::move(spelled);
+
   words = latest;
 }
 

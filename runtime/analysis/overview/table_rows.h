@@ -24,19 +24,13 @@ class TableRows {
  private:
   // One formula's answers for the rows on show. They are spelled again only if they change.
   struct Strip {
-    struct Extent {
-      size_t start = 0;
-      size_t size = 0;
-    };
-
     // `latest` has each row's words in turn, and `places` where each row may have been before.
     void update(const Inquiry& inquiry, const Type& type, const std::vector<Word>& latest,
                 const std::vector<size_t>& places);
 
     std::string name;
     std::vector<Word> words;
-    std::string json;
-    std::vector<Extent> cells;  // in `json`
+    JsonArray cells;
   };
 
   void write(Inquiry& inquiry, const View& view, const std::vector<Word>& failing, State& state);

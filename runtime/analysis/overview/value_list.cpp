@@ -8,7 +8,7 @@
 #include "compiler/model/build.h"
 #include "compiler/model/presentation.h"
 #include "runtime/session/inquiry/inquiry.h"
-#include "runtime/tables/write_table.h"
+#include "support/json/json.h"
 #include "support/values/value_text.h"
 
 namespace tare::overview {
@@ -65,8 +65,8 @@ void ValueList::write(Inquiry& inquiry, State& state) const {
                              {"isLet", heading.is_let},
                              {"text", show_value(value, format) + cut}});
   }
-  state["params"] = to_json(std::move(params));
-  state["lets"] = to_json(std::move(lets));
+  state["params"] = JsonText(std::move(params));
+  state["lets"] = JsonText(std::move(lets));
 }
 
 }  // namespace tare::overview

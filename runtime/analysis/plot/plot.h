@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "compiler/model/plot.h"
-#include "support/values/value.h"
 #include "runtime/session/evaluation.h"
+#include "support/values/value.h"
 
 namespace tare::plot {
 
@@ -35,7 +35,7 @@ struct Series {
   std::vector<int64_t> counts;  // of a histogram: one for each bin
 };
 
-struct Cell {
+struct Tile {
   int x = 0;
   int y = 0;
   double value = 0;
@@ -55,7 +55,7 @@ struct Chart {
   std::vector<Series> series;
   // A histogram's bin `i` is from edge `i` up to, but not including, edge `i + 1`.
   std::vector<double> edges;
-  std::vector<Cell> cells;      // a heatmap's; a pair may have none
+  std::vector<Tile> cells;      // a heatmap's; a pair may have none
   bool cells_are_bool = false;  // their values are then 0 and 1
 
   int64_t rows = 0;      // after `where` and `top`

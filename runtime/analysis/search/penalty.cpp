@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "compiler/model/build.h"
+#include "compiler/model/conditions.h"
 #include "runtime/session/inquiry/inquiry.h"
 
 namespace tare::search {
@@ -50,21 +51,17 @@ Distance of_comparison(const Expr& test, bool wanted) {
     case Op::Between:
       return from_excess(build::arithmetic(Op::Max, {minus(parts[1], parts[0]), difference}),
                          difference, wanted);
-    case Op::Within: {
-      const ExprPtr leeway =
-          parts[1]->type.flavor == Flavor::Percent
-              ? build::arithmetic(Op::Multiply, {parts[1], build::arithmetic(Op::Abs, {parts[2]})})
-              : parts[1];
-      return from_excess(minus(build::arithmetic(Op::Abs, {difference}), leeway), difference,
-                         wanted);
-    }
+    case Op::Within:
+      return from_excess(minus(build::arithmetic(Op::Abs, {difference}), allowance_of(test)),
+                         difference, wanted);
+
     default:
       return from_excess(difference, difference, !wanted);
   }
 }
 
 Distance distance(const Model& model, const ExprPtr& condition, bool wanted, int depth) {
-  const Expr& test = unnamed(model, condition);
+  const Expr& test = *unwrapped(model, condition);
   if (family_of(test.op) == Family::Comparison && test[0].type.is(TypeKind::Number))
     return of_comparison(test, wanted);
   if (test.op == Op::Not) return distance(model, test.operands[0], !wanted, depth);
@@ -93,13 +90,6 @@ void Reading::add(const Reading& other) {
   gap += other.gap;
   // Scrambled, so that the order of the sides counts.
   side = std::fmod((side * std::numbers::sqrt2) + other.side, 1024.0);
-}
-
-const Expr& unnamed(const Model& model, const ExprPtr& condition) {
-  if (condition->op == Op::Let) return unnamed(model, model.lets[condition->index].formula);
-  if (condition->op == Op::Named || condition->op == Op::Convert)
-    return unnamed(model, condition->operands[0]);
-  return *condition;
 }
 
 ExprPtr penalties(const Model& model, std::vector<Clause> clauses, const ExprPtr& condition,

@@ -23,9 +23,6 @@ struct Reading {
 inline constexpr Reading kUnreadable{std::numeric_limits<double>::infinity(),
                                      std::numeric_limits<double>::infinity(), 0.5};
 
-// The condition behind any names that it was given.
-const Expr& unnamed(const Model& model, const ExprPtr& condition);
-
 // A list with a reading for each item of `clauses`, or with just one if there are none. `fails` is
 // never missing, and a fault in it counts as failing.
 ExprPtr penalties(const Model& model, std::vector<Clause> clauses, const ExprPtr& condition,

@@ -10,6 +10,7 @@
 #include <numeric>
 
 #include "compiler/model/build.h"
+#include "compiler/model/conditions.h"
 #include "compiler/model/presentation.h"
 #include "runtime/analysis/search/kept_rows.h"
 #include "runtime/analysis/search/line_search.h"
@@ -60,7 +61,7 @@ class Seeker {
   const Dial& dial() const { return dial_; }
   bool samples() const { return samples_; }
   bool is_equation() const {
-    const Expr& test = unnamed(inquiry_.model(), goal_);
+    const Expr& test = *unwrapped(inquiry_.model(), goal_);
     return test.op == Op::Equal && test[0].type.is(TypeKind::Number);
   }
   bool accepts(double value) {
@@ -129,7 +130,7 @@ class Seeker {
   bool is_as_near_as_can_be(double value) {
     if (!is_equation()) return false;
     if (try_value(value).failing != 1) return false;
-    const Expr& test = unnamed(inquiry_.model(), goal_);
+    const Expr& test = *unwrapped(inquiry_.model(), goal_);
     if (samples_) {
       const Answer close =
           inquiry_.ask(make(Op::TooClose, Type::boolean(), {}, {goal_}), "the condition");
@@ -213,7 +214,7 @@ void round_to_spread(Seeker& seeker, Solution& solution) {
 void describe_miss(Inquiry& inquiry, const ExprPtr& condition, Solution& solution) {
   // A fault at even the best value is the real trouble, so it is reported.
   inquiry.words_of(condition, "the condition");
-  const Expr& test = unnamed(inquiry.model(), condition);
+  const Expr& test = *unwrapped(inquiry.model(), condition);
   if (family_of(test.op) != Family::Comparison) return;
   const auto shown = [&](const ExprPtr& side) {
     return show_value(inquiry.value_of(side, "the condition"), side->type.format());

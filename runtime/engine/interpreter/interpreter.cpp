@@ -163,7 +163,7 @@ class Machine {
   }
 
   // These all point at the first active lane.
-  Word* lanes(Cell cell) const { return pointer<Word>(cells_[cell]) + first_; }
+  Word* lanes(CellIndex cell) const { return pointer<Word>(cells_[cell]) + first_; }
 
   Word* new_lanes(const Step& step) {
     cells_[step.out] = std::bit_cast<Word>(slots_ + step.slot * width_);
@@ -171,7 +171,7 @@ class Machine {
   }
 
   const Word* operand(const Step& step, unsigned index) const {
-    const Cell operands[] = {step.a, step.b, step.c};
+    const CellIndex operands[] = {step.a, step.b, step.c};
     return is_uniform(step, index) ? cells_ + operands[index] : lanes(operands[index]);
   }
 

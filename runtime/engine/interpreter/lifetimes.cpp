@@ -5,7 +5,7 @@
 
 namespace tare::interp {
 
-void Lifetimes::note_write(Cell cell, size_t step) {
+void Lifetimes::note_write(CellIndex cell, size_t step) {
   if (cell >= lives_.size()) lives_.resize(2 * size_t{cell} + 1);
   if (lives_[cell].first == kNever) {
     lives_[cell].first = step;
@@ -14,7 +14,7 @@ void Lifetimes::note_write(Cell cell, size_t step) {
   note_read(cell, step);
 }
 
-void Lifetimes::note_read(Cell cell, size_t step) {
+void Lifetimes::note_read(CellIndex cell, size_t step) {
   if (cell >= lives_.size() || lives_[cell].first == kNever) return;
   lives_[cell].last = step;
   const auto loop =
@@ -25,19 +25,19 @@ void Lifetimes::note_read(Cell cell, size_t step) {
 void Lifetimes::open_loop(size_t first_step) { open_loops_.push_back({first_step, {}}); }
 
 void Lifetimes::close_loop(size_t last_step) {
-  for (const Cell cell : open_loops_.back().read_from_outside) lives_[cell].last = last_step;
+  for (const CellIndex cell : open_loops_.back().read_from_outside) lives_[cell].last = last_step;
   open_loops_.pop_back();
 }
 
 size_t Lifetimes::assign_slots(std::vector<Step>& steps) const {
-  std::vector<Cell> deaths = births_;
-  std::ranges::sort(deaths, [&](Cell a, Cell b) {
+  std::vector<CellIndex> deaths = births_;
+  std::ranges::sort(deaths, [&](CellIndex a, CellIndex b) {
     return std::pair(lives_[a].last, lives_[a].first) < std::pair(lives_[b].last, lives_[b].first);
   });
   auto death = deaths.begin();
   std::vector<uint32_t> free;
   uint32_t slots = 0;
-  for (const Cell cell : births_) {
+  for (const CellIndex cell : births_) {
     // Steps work lane by lane, so a result may take the slot of an operand that dies with it.
     const size_t now = lives_[cell].first;
     for (; lives_[*death].last <= now && lives_[*death].first < now; ++death) {

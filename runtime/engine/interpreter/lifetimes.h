@@ -10,8 +10,8 @@ namespace tare::interp {
 // Is told of steps in their order. It ignores cells that were never said to need a slot.
 class Lifetimes {
  public:
-  void note_write(Cell cell, size_t step);
-  void note_read(Cell cell, size_t step);
+  void note_write(CellIndex cell, size_t step);
+  void note_read(CellIndex cell, size_t step);
   void open_loop(size_t first_step);
   void close_loop(size_t last_step);
 
@@ -27,11 +27,11 @@ class Lifetimes {
   };
   struct Loop {
     size_t first_step;
-    std::vector<Cell> read_from_outside;
+    std::vector<CellIndex> read_from_outside;
   };
 
   std::vector<Life> lives_;
-  std::vector<Cell> births_;
+  std::vector<CellIndex> births_;
   std::vector<Loop> open_loops_;
 };
 

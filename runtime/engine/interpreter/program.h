@@ -10,7 +10,7 @@ namespace tare::interp {
 
 // The index of one word of a call's memory. A uniform value is in its cell. A varying value's cell
 // has the address of its lanes, which are in a slot or, for `LoadRow`, in the column itself.
-using Cell = uint32_t;
+using CellIndex = uint32_t;
 
 // clang-format off
 enum class Code : uint8_t {
@@ -51,15 +51,15 @@ enum class Code : uint8_t {
 };
 // clang-format on
 
-inline constexpr Cell kSavedCells = 3;
+inline constexpr CellIndex kSavedCells = 3;
 
 struct Step {
   Code code = Code::Return;
   uint8_t varying = 0;  // a bit for each of `a`, `b` and `c`
-  Cell out = 0;
-  Cell a = 0;
-  Cell b = 0;
-  Cell c = 0;
+  CellIndex out = 0;
+  CellIndex a = 0;
+  CellIndex b = 0;
+  CellIndex c = 0;
   uint32_t slot = 0;  // for the lanes of `out`, in the step that first writes them
   union {
     Word immediate = 0;
@@ -68,7 +68,7 @@ struct Step {
 };
 
 struct Input {
-  Cell cell;
+  CellIndex cell;
   Word word;
 };
 

@@ -17,13 +17,13 @@ using kernel::Register;
 static_assert(static_cast<int>(Code::Select) == static_cast<int>(Op::Select));
 
 struct Value {
-  Cell cell = 0;
+  CellIndex cell = 0;
   bool uniform = true;
 };
 
 // Where the outer mask is kept while a region runs under a narrower one.
 struct Region {
-  Cell saved = 0;
+  CellIndex saved = 0;
   Value mask;
 };
 
@@ -54,14 +54,14 @@ class Translator {
   size_t here() const { return program_.steps.size(); }
   void land(size_t jump) { program_.steps[jump].immediate = static_cast<Word>(here()); }
 
-  Cell new_cells(size_t count) {
+  CellIndex new_cells(size_t count) {
     program_.cells += count;
     return program_.cells - count;
   }
 
   Step& emit(Code code, Value out = {}, std::initializer_list<Value> operands = {}) {
     Step step{.code = code, .out = out.cell};
-    Cell* const fields[] = {&step.a, &step.b, &step.c};
+    CellIndex* const fields[] = {&step.a, &step.b, &step.c};
     for (int index = 0; const Value operand : operands) {
       *fields[index] = operand.cell;
       if (!operand.uniform) step.varying |= 1U << index;
@@ -164,15 +164,15 @@ class Translator {
     const Code store = is_bool(source) ? Code::StoreBytes : Code::StoreWords;
     Step& step =
         emit(instruction.op == Op::Store ? store : Code::Accumulate, {}, {varying(source)});
-    step.b = static_cast<Cell>(instruction.fold);
+    step.b = static_cast<CellIndex>(instruction.fold);
     step.immediate = instruction.immediate;
   }
 
   void add_call(const Instruction& call) {
     const size_t words = call.operands.size() + call.results.size();
     if (std::ranges::all_of(call.operands, [&](Register id) { return value(id).uniform; })) {
-      const Cell first = new_cells(words);
-      Cell next = first;
+      const CellIndex first = new_cells(words);
+      CellIndex next = first;
       for (const Register id : call.operands) copy({.cell = next++}, value(id));
       for (const Register id : call.results) cells_[id] = next++;
       emit_call(Code::CallOnce, call).a = first;
@@ -259,7 +259,7 @@ class Translator {
 
   const kernel::Kernel& kernel_;
   const LaneLoops& loops_;
-  std::vector<Cell> cells_;  // by register
+  std::vector<CellIndex> cells_;  // by register
   Value zero_;
   Lifetimes lifetimes_;
   Program program_;

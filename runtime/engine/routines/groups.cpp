@@ -16,8 +16,8 @@ struct Grouping {
       : groups(lane.address(1), lane.word(0)), group_count(lane.word(2)) {}
 
   // Calls `visit(item, cell)`, in order, for each item that has a group, with that group's cell.
-  template <class Cell, class Visit>
-  void for_each_member(Cell* cells, Visit visit) const {
+  template <class Item, class Visit>
+  void for_each_member(Item* cells, Visit visit) const {
     for (size_t item = 0; item < groups.size(); ++item) {
       __builtin_prefetch(cells + group_ahead(item, kPrefetchDistance));
       if (groups[item] >= 0) visit(item, cells[groups[item]]);

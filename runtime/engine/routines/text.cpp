@@ -6,6 +6,7 @@
 #include <string>
 
 #include "support/text/unicode.h"
+#include "support/text/utf8.h"
 
 namespace tare::routines {
 namespace {
@@ -33,7 +34,7 @@ template <class Emit>
 void scan_pieces(std::string_view text, std::string_view separator, Emit emit) {
   if (text.empty()) return;
   while (true) {
-    const size_t end = separator.empty() ? first_character(text).bytes : text.find(separator);
+    const size_t end = separator.empty() ? utf8::first(text).bytes : text.find(separator);
     emit(text.substr(0, end));
     if (end >= text.size()) return;
     text.remove_prefix(end + separator.size());
@@ -45,12 +46,12 @@ bool digit_at(std::string_view text, size_t at) {
 }
 
 bool ends_in_word(std::string_view text) {
-  return !text.empty() && is_letter_or_digit(last_character(text));
+  return !text.empty() && is_letter_or_digit(utf8::last(text));
 }
 
 bool ends_in_sign(std::string_view text) {
   if (text.empty()) return false;
-  const Character last = last_character(text);
+  const Character last = utf8::last(text);
   const std::string_view before = text.substr(0, text.size() - last.bytes);
   return (last.code == '-' || last.code == kMinusSign) && !ends_in_word(before) &&
          !before.ends_with('%');
@@ -71,7 +72,7 @@ double read_number(std::string_view text, size_t& at) {
   double number = 0;
   const char* after = fast_float::from_chars(begin, end, number).ptr;
   if (ends_in_word(text.substr(0, at)) ||
-      (after != end && is_letter_or_digit(first_character({after, end})))) {
+      (after != end && is_letter_or_digit(utf8::first({after, end})))) {
     after = fast_float::from_chars(begin, end, number, fast_float::chars_format::fixed).ptr;
   }
   at = after - text.data();

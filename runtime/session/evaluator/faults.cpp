@@ -20,11 +20,11 @@ constexpr size_t kCellsListed = 12;
 constexpr double kTrialsSearched = 200'000;
 const char* const kTracingStage = "tracing a fault";
 
-struct Cell {
+struct CellAddress {
   ColumnId column;
   Word row = 0;
 
-  auto operator<=>(const Cell&) const = default;
+  auto operator<=>(const CellAddress&) const = default;
 };
 
 class FaultTracer {
@@ -126,7 +126,7 @@ class FaultTracer {
     return rows;
   }
 
-  ExprPtr enter_cell(Cell cell) {
+  ExprPtr enter_cell(CellAddress cell) {
     const Table& table = model_.tables[cell.column.table];
     const Column& column = model_[cell.column];
     if (column.clause >= 0) return enter_rows(cell.column.table);
@@ -254,20 +254,20 @@ class FaultTracer {
     return outer.source == inner.source && outer.begin <= inner.begin && inner.end <= outer.end;
   }
 
-  std::string name_of(const Cell& cell) {
+  std::string name_of(const CellAddress& cell) {
     return fmt::format("{}.{}.{}", model_.tables[cell.column.table].name,
                        key_of_row(evaluator_, cell.column.table, cell.row),
                        model_[cell.column].name);
   }
 
   Diagnostic cycle_error() {
-    const std::span<const Cell> cells = std::span(path_).subspan(*cycle_start_);
+    const std::span<const CellAddress> cells = std::span(path_).subspan(*cycle_start_);
     std::string chain;
-    for (const Cell& cell : cells.first(std::min(cells.size(), kCellsListed)))
+    for (const CellAddress& cell : cells.first(std::min(cells.size(), kCellsListed)))
       chain += fmt::format("`{}` reads ", name_of(cell));
     if (cells.size() > kCellsListed)
       chain += fmt::format("{} more cells, and the last reads ", cells.size() - kCellsListed);
-    const Cell& first = cells.front();
+    const CellAddress& first = cells.front();
     return error(fmt::format("the cell `{}` depends on itself", name_of(first)))
         .in_data(place_of_row(evaluator_, first.column.table, first.row))
         .at(model_[first.column].span)
@@ -282,7 +282,7 @@ class FaultTracer {
   std::map<ExprPtr, ExprPtr> searches_;
 
   // Where the trace has got to: a cell, or else what `subject_` names.
-  std::optional<Cell> cell_;
+  std::optional<CellAddress> cell_;
   std::string subject_;
   ExprPtr call_;
   Span last_span_;
@@ -291,8 +291,8 @@ class FaultTracer {
   std::vector<ExprPtr> hidden_;
   OutcomesStatus status_ = OutcomesStatus::Fault;
 
-  std::vector<Cell> path_;
-  std::map<Cell, size_t> visited_;
+  std::vector<CellAddress> path_;
+  std::map<CellAddress, size_t> visited_;
   std::optional<size_t> cycle_start_;
 };
 

@@ -3,9 +3,10 @@
 
 #include <algorithm>
 
-#include "support/diagnostics/limits.h"
 #include "runtime/tables/cells/list_text.h"
+#include "support/diagnostics/limits.h"
 #include "support/text/strings.h"
+#include "support/text/utf8.h"
 
 namespace tare::io {
 namespace {
@@ -88,7 +89,7 @@ Flaw ColumnReader::read_cells(std::span<const Cell> cells) {
   Flaw flaw = Flaw::None;
   for (const Cell& cell : cells) {
     culprit_ = cell.text;
-    flaw = is_utf8(cell.text) ? read_item(cell) : Flaw::NotUtf8;
+    flaw = utf8::is_text(cell.text) ? read_item(cell) : Flaw::NotUtf8;
     if (flaw != Flaw::None) break;
   }
   items.list_ends.push(items.item_count());
@@ -118,7 +119,7 @@ Flaw ColumnReader::read_filled(const Cell& cell) {
       spec_.list && cell.type == CellType::Text ? read_list(cell.text) : read_item(cell);
   // Any other kind that was read has proved itself to be text.
   const bool unproven = flaw != Flaw::None || spec_.kind == CellKind::Text;
-  return unproven && !is_utf8(cell.text) ? Flaw::NotUtf8 : flaw;
+  return unproven && !utf8::is_text(cell.text) ? Flaw::NotUtf8 : flaw;
 }
 
 Flaw ColumnReader::read_list(std::string_view text) {

@@ -6,11 +6,12 @@
 #include <algorithm>
 #include <array>
 
-#include "support/values/value_text.h"
-#include "support/diagnostics/limits.h"
-#include "support/text/wording.h"
 #include "runtime/tables/cells/number_text.h"
+#include "support/diagnostics/limits.h"
 #include "support/text/strings.h"
+#include "support/text/utf8.h"
+#include "support/text/wording.h"
+#include "support/values/value_text.h"
 
 namespace tare::io {
 namespace {
@@ -48,7 +49,7 @@ std::string wanted(const ColumnSpec& column) {
 // The help for a number that is spelled in a way that is known but not read.
 std::optional<std::string> help_for_spelling(std::string_view text) {
   for (char32_t digit = U'\uff10'; digit <= U'\uff19'; ++digit) {
-    if (text.find(utf8_of(static_cast<int>(digit))) != std::string_view::npos) {
+    if (text.find(utf8::encode(static_cast<int>(digit))) != std::string_view::npos) {
       return "type it again with narrow digits, as in `12`";
     }
   }

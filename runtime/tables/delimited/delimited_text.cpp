@@ -6,9 +6,10 @@
 #include <algorithm>
 #include <map>
 
-#include "support/text/strings.h"
 #include "runtime/tables/delimited/records.h"
 #include "runtime/tables/layout/header.h"
+#include "support/text/strings.h"
+#include "support/text/utf8.h"
 
 namespace tare::io {
 namespace {
@@ -58,7 +59,7 @@ DelimitedText::DelimitedText(const FileBytes& file, const TableSpec& spec, char 
     separator_ = stated ? *stated : find_separator(usual_separator);
   }
   if (separator_ == '"' || separator_ == '\n' || separator_ == '\r' ||
-      character_size({&separator_, 1}) == 0) {
+      !utf8::is_text({&separator_, 1})) {
     throw Error(error(fmt::format("`{}` cannot separate cells", excerpt({&separator_, 1})))
                     .at(spec.declared)
                     .suggest("the usual separators are `,`, `;`, `|` and the tab"));

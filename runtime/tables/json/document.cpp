@@ -10,13 +10,14 @@
 #include <utility>
 #include <vector>
 
-#include "support/diagnostics/diagnostic.h"
-#include "support/diagnostics/limits.h"
 #include "runtime/tables/cells/flaw.h"
-#include "support/text/strings.h"
 #include "runtime/tables/encoding.h"
 #include "runtime/tables/json/grammar.h"
 #include "runtime/tables/layout/spelling.h"
+#include "support/diagnostics/diagnostic.h"
+#include "support/diagnostics/limits.h"
+#include "support/text/strings.h"
+#include "support/text/utf8.h"
 
 namespace tare::io::json {
 namespace {
@@ -71,9 +72,9 @@ std::string take_escaped_character(std::string_view& text) {
   const int unit = code_unit(text);
   text.remove_prefix(4);
   const int next = text.starts_with("\\u") ? code_unit(text.substr(2)) : 0;
-  if ((unit & 0xfc00) != 0xd800 || (next & 0xfc00) != 0xdc00) return utf8_of(unit);
+  if ((unit & 0xfc00) != 0xd800 || (next & 0xfc00) != 0xdc00) return utf8::encode(unit);
   text.remove_prefix(6);
-  return utf8_of(0x10000 + ((unit & 0x3ff) << 10) + (next & 0x3ff));
+  return utf8::encode(0x10000 + ((unit & 0x3ff) << 10) + (next & 0x3ff));
 }
 
 std::string unescaped(std::string_view text) {
@@ -140,7 +141,8 @@ class Builder {
     // In Shift JIS and GBK, the second byte of a letter may be that of `\`.
     const std::string_view line = line_before(position);
     if (line.find('\\') != std::string_view::npos || rest.starts_with('\\')) {
-      if (!is_utf8(line)) fail(error("this text is not UTF-8").suggest(kEncodingHelp), position);
+      if (!utf8::is_text(line))
+        fail(error("this text is not UTF-8").suggest(kEncodingHelp), position);
     }
     if (rest.empty()) position = part_.data() + before.find_last_not_of(kSpaces);
     fail(explain(lack, rest, dialect_), position);

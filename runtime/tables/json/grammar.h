@@ -52,6 +52,6 @@ struct Value : Need<sor<Text, Number, Items<'{', Member, '}'>, Items<'[', Value,
                     Lack::Value> {};
 
 // Files that were joined into JSON Lines may each have brought a byte-order mark.
-struct Whole : seq<opt<utf8::bom>, Gap, Value, Gap, Need<eof, Lack::End>> {};
+struct Whole : seq<opt<tao::pegtl::utf8::bom>, Gap, Value, Gap, Need<eof, Lack::End>> {};
 
 }  // namespace tare::io::json::rules

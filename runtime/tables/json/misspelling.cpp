@@ -4,8 +4,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "support/text/strings.h"
 #include "runtime/tables/layout/spelling.h"
+#include "support/text/strings.h"
+#include "support/text/utf8.h"
 
 namespace tare::io::json {
 namespace {
@@ -22,7 +23,7 @@ void add_neighbors(const Node& node, const std::string& loose,
 }
 
 bool could_mean(const std::string& name, std::string_view wanted) {
-  if (is_utf8(name)) return misspelling_of(wanted, {&name, 1}).has_value();
+  if (utf8::is_text(name)) return misspelling_of(wanted, {&name, 1}).has_value();
   return std::ranges::any_of(wanted, [](char byte) { return static_cast<uint8_t>(byte) > 0x7f; });
 }
 

@@ -6,9 +6,10 @@
 #include <algorithm>
 
 #include "runtime/tables/cells/number_text.h"
-#include "support/text/strings.h"
 #include "runtime/tables/json/outline.h"
 #include "runtime/tables/layout/header.h"
+#include "support/text/strings.h"
+#include "support/text/utf8.h"
 
 namespace tare::io::json {
 namespace {
@@ -44,7 +45,7 @@ std::string Spot::path(const Spot* from) const {
     return step_into(above->path(from), std::to_string(node - above->node->items.data() + 1));
   }
   const std::string& name = node->name->first;
-  return step_into(above->path(from), is_utf8(name) ? name : excerpt(name));
+  return step_into(above->path(from), utf8::is_text(name) ? name : excerpt(name));
 }
 
 Reached PathFinder::follow(const Spot& from, std::string_view path) {

@@ -6,13 +6,14 @@
 
 #include <algorithm>
 
-#include "support/text/wording.h"
-#include "support/text/strings.h"
-#include "support/platform/glob.h"
 #include "runtime/tables/json/misspelling.h"
 #include "runtime/tables/json/outline.h"
 #include "runtime/tables/json/records.h"
 #include "runtime/tables/layout/header.h"
+#include "support/platform/glob.h"
+#include "support/text/strings.h"
+#include "support/text/utf8.h"
+#include "support/text/wording.h"
 
 namespace tare::io {
 namespace {
@@ -177,7 +178,7 @@ class JsonReading {
         const std::string_view step = miss.rest.substr(0, miss.rest.find('.'));
         const Node* field = parse_count(step) ? nullptr : search.in_place_of(step, *miss.record);
         // Any other column fails by itself, though not for a cause that points to the encoding.
-        if (field != nullptr && (takes_blank || !is_utf8(field->name->first))) {
+        if (field != nullptr && (takes_blank || !utf8::is_text(field->name->first))) {
           return misspelt(column, step, *field)
               .in_data(line_place(document_.name, field->line))
               .at(declared.declared, "declared here");
@@ -195,7 +196,7 @@ class JsonReading {
         set_.records(), [&](const Spot* record) { return !find(*record, source).spots.empty(); });
     const std::string lack = fmt::format("`{}` is not in {}{}", excerpt(source),
                                          in_others ? "this record of " : "", document_.title);
-    if (!is_utf8(name)) {
+    if (!utf8::is_text(name)) {
       return error(fmt::format("{}, and the name `{}` is not UTF-8 text", lack, excerpt(name)))
           .suggest(kEncodingHelp);
     }
@@ -216,7 +217,7 @@ class JsonReading {
       if (start == nullptr) continue;
       const std::string prefix(source.substr(0, source.size() - rest.size()));
       for_each_field(*start->node, [&](const std::string& name, const Node& value) {
-        if (!value.is_object() && is_utf8(name)) names.insert(prefix + name);
+        if (!value.is_object() && utf8::is_text(name)) names.insert(prefix + name);
       });
     }
     for (const std::string& taken : sources_) names.erase(taken);

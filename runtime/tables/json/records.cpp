@@ -5,10 +5,11 @@
 
 #include <algorithm>
 
-#include "support/text/wording.h"
 #include "runtime/tables/cells/flaw.h"
-#include "support/text/strings.h"
 #include "runtime/tables/json/outline.h"
+#include "support/text/strings.h"
+#include "support/text/utf8.h"
+#include "support/text/wording.h"
 
 namespace tare::io::json {
 namespace {
@@ -64,7 +65,7 @@ std::optional<Diagnostic> RecordSet::other_shape() const {
 }
 
 std::string RecordSet::help_with_path() const {
-  const auto is_readable = [](const Name& name) { return is_utf8(name.first); };
+  const auto is_readable = [](const Name& name) { return utf8::is_text(name.first); };
   if (!std::ranges::all_of(document_.names, is_readable)) return kEncodingHelp;
   const std::vector<std::string> paths = other_paths(true);
   return paths.empty() ? "take `path:` out" : name_help(path_, paths, "its tables");
@@ -79,7 +80,7 @@ std::optional<Diagnostic> RecordSet::dead_end() const {
 std::vector<std::string> RecordSet::other_paths(bool with_minor) const {
   std::vector<std::string> paths;
   for (const TablePath& table : tables_in(document_.root)) {
-    if (!table.path.empty() && is_utf8(table.path) && table.path != path_ &&
+    if (!table.path.empty() && utf8::is_text(table.path) && table.path != path_ &&
         (with_minor || !table.minor)) {
       paths.push_back(table.path);
     }

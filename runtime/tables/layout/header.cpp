@@ -5,12 +5,13 @@
 
 #include <algorithm>
 
-#include "support/text/wording.h"
 #include "runtime/tables/cells/flaw.h"
 #include "runtime/tables/cells/number_text.h"
-#include "support/text/strings.h"
-#include "support/platform/glob.h"
 #include "runtime/tables/layout/sheet_rows.h"
+#include "support/platform/glob.h"
+#include "support/text/strings.h"
+#include "support/text/utf8.h"
+#include "support/text/wording.h"
 
 namespace tare::io {
 namespace {
@@ -221,7 +222,7 @@ class Matcher {
   // A `default:` stands in for a column that is absent, not for one that is spelt another way.
   void add_misspelt(std::span<const ColumnSpec* const> defaulted,
                     const std::vector<std::string>& spare) {
-    const auto garbled = std::ranges::find_if_not(header_.names, is_utf8);
+    const auto garbled = std::ranges::find_if_not(header_.names, utf8::is_text);
     for (const ColumnSpec* column : defaulted) {
       const std::string& name = wanted_name(*column);
       if (column->position || name.starts_with('$') || problems_.size() >= kListedMistakes)
@@ -256,7 +257,7 @@ class Matcher {
 
   // The help for one mistake that would explain every absent column.
   std::optional<std::string> shared_cause() const {
-    if (!std::ranges::all_of(header_.names, is_utf8)) return kEncodingHelp;
+    if (!std::ranges::all_of(header_.names, utf8::is_text)) return kEncodingHelp;
     if (!spec_.options.header || spec_.options.grid || is_headerless(spec_.options)) return {};
     const Header better = search_by_names(view_, loose_wanted_names(spec_), 0);
     if (better.matches <= header_.matches) return {};

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "support/text/strings.h"
+#include "support/text/utf8.h"
 
 namespace tare::io {
 namespace {
@@ -18,7 +19,7 @@ constexpr size_t kLettersForChange = 5;
 Letters characters_of(std::string_view text) {
   Letters letters;
   while (!text.empty()) {
-    letters.push_back(text.substr(0, std::max<size_t>(character_size(text), 1)));
+    letters.push_back(text.substr(0, utf8::first(text).bytes));
     text.remove_prefix(letters.back().size());
   }
   return letters;
@@ -58,7 +59,7 @@ std::string loose_name(std::string_view name) {
   const std::string folded = fold_case(name);
   std::string loose;
   for (std::string_view rest = folded; !rest.empty();) {
-    const std::string_view letter = rest.substr(0, std::max<size_t>(character_size(rest), 1));
+    const std::string_view letter = rest.substr(0, utf8::first(rest).bytes);
     if (letter != "_" && letter != "-" && !trim(letter).empty()) loose += letter;
     rest.remove_prefix(letter.size());
   }

@@ -5,8 +5,9 @@
 
 #include <array>
 
-#include "support/text/strings.h"
 #include "runtime/tables/encoding.h"
+#include "support/text/strings.h"
+#include "support/text/utf8.h"
 
 namespace tare::io {
 namespace {
@@ -22,7 +23,7 @@ std::string with_accent(char letter, char32_t accent) {
   std::array<utf8proc_int32_t, 2> pair = {static_cast<unsigned char>(letter),
                                           static_cast<utf8proc_int32_t>(accent)};
   const bool composed = utf8proc_normalize_utf32(pair.data(), 2, UTF8PROC_COMPOSE) == 1;
-  return utf8_of(pair[0]) + (composed ? "" : utf8_of(pair[1]));
+  return utf8::encode(pair[0]) + (composed ? "" : utf8::encode(pair[1]));
 }
 
 // `text` is what follows the escape character. One that is not known gives a byte that is no UTF-8,
@@ -43,7 +44,7 @@ std::string take_escape(std::string_view& text) {
     return with_accent(letter, kAccents[at]);
   }
   const size_t at = kLetterCodes.find(second);
-  return at == std::string_view::npos ? "\xff" : utf8_of(static_cast<int>(kLetters[at]));
+  return at == std::string_view::npos ? "\xff" : utf8::encode(static_cast<int>(kLetters[at]));
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "support/text/strings.h"
+#include "support/text/utf8.h"
 
 namespace tare::io {
 namespace {
@@ -46,7 +47,7 @@ std::string without_escapes(std::string_view text) {
       character = 0x10000 + (character - kHighSurrogates) * kSurrogateSpan + next - kLowSurrogates;
       text.remove_prefix(kEscapeSize);
     }
-    plain += utf8_of(character);
+    plain += utf8::encode(character);
   }
   return plain;
 }

@@ -15,6 +15,7 @@
 #include "support/platform/streams.h"
 #include "support/platform/temporary_folder.h"
 #include "support/text/strings.h"
+#include "support/text/utf8.h"
 #include "support/text/wording.h"
 #include "support/values/tolerance.h"
 #include "support/values/value_text.h"
@@ -44,7 +45,8 @@ constexpr std::string_view kMarksHeader = "failed checks";
 // Excel counts a character of four bytes as two.
 int64_t excel_length(std::string_view text) {
   int64_t length = 0;
-  for (const uint8_t byte : text) length += byte >= 0xF0 ? 2 : int{(byte & 0xC0) != 0x80};
+  for (const char byte : text)
+    length += static_cast<uint8_t>(byte) >= 0xF0 ? 2 : int{!utf8::is_continuation(byte)};
   return length;
 }
 
@@ -55,7 +57,7 @@ std::string sheet_name(std::string_view table) {
   if (fold_case(table) == "history") return std::string(table) + '_';
   std::string name;
   while (!table.empty()) {
-    const std::string_view letter = table.substr(0, std::max<size_t>(character_size(table), 1));
+    const std::string_view letter = table.substr(0, utf8::first(table).bytes);
     if (excel_length(name) + excel_length(letter) > kLongestSheetName) break;
     name += letter;
     table.remove_prefix(letter.size());
@@ -68,15 +70,16 @@ std::string stored_text(std::string_view text) {
   constexpr size_t kEscapeEnd = 6;
   std::string stored;
   while (!text.empty()) {
-    const size_t size = character_size(text);
-    const std::string_view letter = text.substr(0, size);
+    const utf8::Character character = utf8::first(text);
+    const std::string_view letter = text.substr(0, character.bytes);
     if (text.starts_with("_x") &&
         text.find_first_not_of("0123456789abcdefABCDEF", 2) == kEscapeEnd) {
       stored += "_x005F_";
     } else {
-      stored += size == 0 || letter == "\ufffe" || letter == "\uffff" ? "\ufffd" : letter;
+      stored +=
+          !character.is_text() || letter == "\ufffe" || letter == "\uffff" ? "\ufffd" : letter;
     }
-    text.remove_prefix(std::max<size_t>(size, 1));
+    text.remove_prefix(character.bytes);
   }
   return stored;
 }

@@ -4,11 +4,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "support/values/value_text.h"
 #include "runtime/tables/cells/list_text.h"
 #include "runtime/tables/cells/number_text.h"
-#include "support/text/strings.h"
 #include "runtime/tables/write_table.h"
+#include "support/text/strings.h"
+#include "support/values/value_text.h"
 
 namespace tare::io {
 namespace {
@@ -41,12 +41,6 @@ std::string exact_percentage(double number) {
 }
 
 }  // namespace
-
-std::string exact_dice(const Dice& dice) {
-  if (dice.count == 0 || dice.sides == 0) return exact_number(dice.bonus);
-  const std::string roll = show_dice({dice.count, dice.sides});
-  return dice.bonus == 0 ? roll : roll + (dice.bonus < 0 ? "" : "+") + exact_number(dice.bonus);
-}
 
 std::string spell(const Value& value, const NumberSpelling& spell_number) {
   if (value.is<double>()) return spell_number(value.as<double>());

@@ -8,8 +8,6 @@
 
 namespace tare::io {
 
-// With every digit of the bonus.
-std::string exact_dice(const Dice& dice);
 // With every digit, and as a percentage if that is its format.
 std::string readable_number(double number, const Format& format);
 // "1.1250" for "1.125", which could be taken for a thousand and more.

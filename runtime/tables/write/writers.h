@@ -15,6 +15,4 @@ std::unique_ptr<TableWriter> make_markdown_writer(std::vector<ResultColumn> colu
 std::unique_ptr<TableWriter> make_xlsx_writer(const WriteOptions& options,
                                               std::vector<ResultColumn> columns, OutputFile& file);
 
-void append_json(std::string& out, const Value& value);
-
 }  // namespace tare::io

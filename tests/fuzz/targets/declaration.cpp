@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "support/text/strings.h"
+#include "support/text/utf8.h"
 #include "tests/fuzz/targets/targets.h"
 
 namespace tare::fuzz {
@@ -21,7 +22,7 @@ std::vector<Word> words_with(char mark, std::string_view line) {
   while (!line.empty()) {
     const std::string_view word = take_until(' ', line);
     const size_t at = word.find_first_of("=:");
-    if (at == std::string_view::npos || word[at] != mark || !io::is_utf8(word)) continue;
+    if (at == std::string_view::npos || word[at] != mark || !utf8::is_text(word)) continue;
     words.emplace_back(word.substr(0, at), word.substr(at + 1));
   }
   return words;
@@ -77,7 +78,7 @@ ColumnSpec column_of(std::string_view letters) {
 std::string name_in_file(const io::FoundTable* found, size_t column) {
   if (found == nullptr || found->cells.rows.empty()) return {};
   const std::vector<io::Cell>& top = found->cells.rows.front();
-  if (column >= top.size() || !io::is_utf8(top[column].text)) return {};
+  if (column >= top.size() || !utf8::is_text(top[column].text)) return {};
   return std::string(top[column].text);
 }
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "support/text/strings.h"
+#include "support/text/utf8.h"
 #include "tests/fuzz/targets/targets.h"
 
 namespace tare::fuzz {
@@ -24,7 +25,7 @@ std::string checked_messages(const Diagnostics& diagnostics) {
     for (const Label& label : diagnostic.labels) require_inside_source(label.span);
     if (diagnostic.fix) require_inside_source(diagnostic.fix->span);
     const std::string text = render(diagnostic);
-    require(io::is_utf8(text) && std::ranges::none_of(text, moves_cursor),
+    require(utf8::is_text(text) && std::ranges::none_of(text, moves_cursor),
             "a message is printable UTF-8, unlike\n" + text);
     const std::string place =
         diagnostic.labels.empty() ? diagnostic.data_place : diagnostic.labels.front().span.place();

@@ -6,11 +6,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "support/text/strings.h"
 #include "runtime/tables/delimited/read_delimited.h"
 #include "runtime/tables/read_table.h"
 #include "runtime/tables/table/value_at.h"
 #include "runtime/tables/write_table.h"
+#include "support/text/strings.h"
+#include "support/text/utf8.h"
 #include "tests/fuzz/targets/declaration.h"
 #include "tests/fuzz/targets/messages.h"
 #include "tests/fuzz/targets/targets.h"
@@ -42,7 +43,7 @@ std::vector<io::FoundTable> sampled(const std::string& path, const FileOptions& 
 
 void require_sound(const Value& value) {
   if (value.is<double>()) require(!std::isnan(value.as<double>()), "no cell is NaN");
-  if (value.is<std::string>()) require(io::is_utf8(value.as<std::string>()), "text is UTF-8");
+  if (value.is<std::string>()) require(utf8::is_text(value.as<std::string>()), "text is UTF-8");
   if (value.is<List>()) std::ranges::for_each(value.as<List>(), require_sound);
 }
 

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <array>
 
-#include "support/values/value_text.h"
 #include "support/text/wording.h"
+#include "support/values/value_text.h"
 #include "tools/command/output/chart_parts.h"
 
 namespace tare::cli {
@@ -17,7 +17,7 @@ constexpr auto kShades = std::to_array<std::string_view>({"·", "░", "▒", "�
 class Shading {
  public:
   explicit Shading(const plot::Chart& chart) : chart_(chart) {
-    const auto [least, greatest] = std::ranges::minmax(chart.cells, {}, &plot::Cell::value);
+    const auto [least, greatest] = std::ranges::minmax(chart.cells, {}, &plot::Tile::value);
     range_ = {least.value, greatest.value};
   }
 
@@ -60,7 +60,7 @@ std::string heatmap_text(const plot::Chart& chart, size_t width) {
   const size_t room = std::max<size_t>((width - side - 1) / across.size(), 1);
 
   size_t number_width = 0;
-  for (const plot::Cell& cell : chart.cells)
+  for (const plot::Tile& cell : chart.cells)
     number_width = std::max(number_width, shading.number(cell.value).size());
   const bool has_numbers = number_width + 4 <= room;
   const bool has_names = widest(across) + 2 <= room;
@@ -69,7 +69,7 @@ std::string heatmap_text(const plot::Chart& chart, size_t width) {
 
   std::vector<std::vector<std::string>> grid(chart.y.categories.size(),
                                              std::vector<std::string>(across.size()));
-  for (const plot::Cell& cell : chart.cells) {
+  for (const plot::Tile& cell : chart.cells) {
     const std::string_view shade = shading.shade(cell.value);
     grid[cell.y][cell.x] = has_numbers ? fmt::format("{} {}", shading.number(cell.value), shade)
                                        : times(shade, column);

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "support/text/utf8.h"
 #include "support/text/wording.h"
 #include "tools/command/output/chart_parts.h"
 
@@ -45,8 +46,7 @@ std::string clipped(std::string_view text, size_t width) {
   if (display_width(shown) <= width) return shown;
   size_t kept = 0;
   for (size_t end = 1; end < shown.size(); ++end) {
-    const bool is_within_character = (static_cast<unsigned char>(shown[end]) & 0xC0U) == 0x80U;
-    if (is_within_character) continue;
+    if (utf8::is_continuation(shown[end])) continue;
     if (display_width(std::string_view(shown).substr(0, end)) >= width) break;
     kept = end;
   }

@@ -9,10 +9,11 @@
 #include <map>
 #include <utility>
 
+#include "support/diagnostics/limits.h"
+#include "support/text/utf8.h"
+#include "support/text/wording.h"
 #include "support/values/tolerance.h"
 #include "support/values/value_text.h"
-#include "support/diagnostics/limits.h"
-#include "support/text/wording.h"
 #include "tools/command/output/check_report.h"
 
 namespace tare::cli {
@@ -58,7 +59,7 @@ class LimitedLines {
 };
 
 size_t letter_start(std::string_view text, size_t at) {
-  while (at > 0 && at < text.size() && (static_cast<unsigned char>(text[at]) & 0xC0U) == 0x80) --at;
+  while (at > 0 && at < text.size() && utf8::is_continuation(text[at])) --at;
   return at;
 }
 

@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "runtime/tables/write_table.h"
 #include "runtime/analysis/records/reports.h"
+#include "support/json/json.h"
 
 namespace tare::cli {
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "support/text/utf8.h"
 #include "support/text/wording.h"
 #include "tools/assist/assist.h"
 #include "tools/command/repl/entry.h"
@@ -94,7 +95,7 @@ edit::Offer complete_at_prompt(Session& session, std::string_view entry, size_t 
   const std::string& first = *fitting.begin();
   auto shared =
       static_cast<size_t>(std::ranges::mismatch(first, *fitting.rbegin()).in1 - first.begin());
-  while (shared > typed.size() && (first[shared] & 0xC0) == 0x80) --shared;
+  while (shared > typed.size() && utf8::is_continuation(first[shared])) --shared;
   if (shared > typed.size() || fitting.size() == 1)
     return {.inserted = first.substr(typed.size(), shared - typed.size())};
   return {.listing = wrapped_names(fitting, width)};
