@@ -8,7 +8,6 @@
 #include "compiler/check/check.h"
 #include "compiler/model/build.h"
 #include "compiler/model/presentation.h"
-#include "runtime/session/checks.h"
 #include "runtime/session/evaluator/faults.h"
 #include "runtime/session/evaluator/row_names.h"
 #include "runtime/session/evaluator/rows.h"
@@ -243,12 +242,6 @@ NamedValue Evaluation::evaluate(const std::shared_ptr<const Formula>& formula) {
   work(
       [&](Evaluator& evaluator) { result.value = evaluator.value_of(formula->expr, result.name); });
   return result;
-}
-
-std::vector<CheckResult> Evaluation::check(size_t limit) { return run_checks(*this, limit); }
-
-std::vector<RowMark> Evaluation::failing_rows(std::string_view table) {
-  return tare::failing_rows(*this, table);
 }
 
 Value Evaluation::value_of(const ExprPtr& formula, const std::string& name) {

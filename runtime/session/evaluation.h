@@ -12,13 +12,12 @@
 #include <vector>
 
 #include "runtime/engine/schedule/options.h"
-#include "runtime/session/check_result.h"
 #include "runtime/session/fit_result.h"
 #include "runtime/tables/result_table.h"
-#include "runtime/tables/row_mark.h"
 
 namespace tare {
 
+struct CheckResult;
 struct Model;
 struct Formula;
 struct Expr;
@@ -92,11 +91,7 @@ class Evaluation {
   // For a formula that was built rather than typed. `name` is its stage's.
   Value value_of(const std::shared_ptr<const Expr>& formula, const std::string& name);
 
-  // Reads every table, cell and value, so that no fault goes unseen, and runs the checks. Each
-  // lists at most `limit` failures.
   std::vector<CheckResult> check(size_t limit = 20);
-  // Every row of the table that fails, and is not excused, for each check that goes over its rows.
-  std::vector<RowMark> failing_rows(std::string_view table);
 
   std::vector<FitResult> fits();
 

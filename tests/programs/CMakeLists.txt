@@ -1,1 +1,1 @@
-tare_tests(programs tare_session)
+tare_tests(programs tare_checks)

@@ -12,6 +12,7 @@
 #include "exact_text.h"
 #include "program_options.h"
 #include "random_program.h"
+#include "runtime/analysis/check/checks.h"
 
 namespace tare::test {
 namespace {
@@ -101,7 +102,7 @@ std::optional<Value> reply_to(Evaluation& evaluation, const std::string& formula
   try {
     if (compiled) return evaluation.evaluate(compiled).value;
     List results;
-    for (const CheckResult& result : evaluation.check(1)) {
+    for (const CheckResult& result : run_checks(evaluation, 1)) {
       List counts;
       for (const int64_t count : {result.rows, result.failed, result.waived, result.skipped})
         counts.emplace_back(static_cast<double>(count));

@@ -7,6 +7,7 @@
 #include "exact_text.h"
 #include "program_options.h"
 #include "random_program.h"
+#include "runtime/analysis/check/checks.h"
 #include "runtime/session/evaluation.h"
 
 namespace tare::test {
@@ -14,7 +15,7 @@ namespace {
 
 std::string checks_text(Evaluation& evaluation) {
   std::string text;
-  for (const CheckResult& result : evaluation.check(3)) {
+  for (const CheckResult& result : run_checks(evaluation, 3)) {
     text +=
         fmt::format("{} rows, {} failed, {} skipped\n", result.rows, result.failed, result.skipped);
     for (const CheckFailure& failure : result.failures)

@@ -6,6 +6,7 @@
 #include <array>
 #include <catch2/catch.hpp>
 
+#include "runtime/analysis/check/checks.h"
 #include "runtime/session/evaluation.h"
 
 namespace tare::test {
@@ -59,7 +60,7 @@ bool is_too_close(const std::string& check) {
   Evaluation evaluation(
       compile_model("close.tare", fmt::format("{}check \"it\"{}\n", kSampled, check)),
       {.engine = EngineChoice::Interpreter, .threads = 1});
-  const std::vector<CheckResult> results = evaluation.check(1);
+  const std::vector<CheckResult> results = run_checks(evaluation, 1);
   return std::ranges::any_of(results.front().warnings, [](const Diagnostic& warning) {
     return warning.message.find("too close") != std::string::npos;
   });

@@ -9,6 +9,7 @@
 #include <thread>
 #include <utility>
 
+#include "runtime/analysis/check/checks.h"
 #include "runtime/engine/schedule/interrupt.h"
 #include "runtime/session/evaluation.h"
 #include "runtime/session/live/file_stamps.h"
@@ -55,7 +56,7 @@ struct BackgroundRun::Shared {
     describe_given_params(evaluation, keeper);
     evaluation.load();
     try {
-      Findings found = findings_of(evaluation.check(kFailuresListed));
+      Findings found = findings_of(run_checks(evaluation, kFailuresListed));
       std::ranges::move(findings_of(evaluation.data_notes()), std::back_inserter(found));
       report(std::move(found));
     } catch (const Error& fault) {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "runtime/analysis/check/check_result.h"
 #include "support/diagnostics/diagnostic.h"
-#include "runtime/session/check_result.h"
 
 namespace tare::lsp {
 

@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "compiler/model/model.h"
+#include "runtime/analysis/check/checks.h"
 
 namespace tare::baseline {
 namespace {
@@ -46,7 +47,7 @@ const Table* keyless_table(const Model& model, const Type& type) {
 }  // namespace
 
 std::vector<CheckResult> check_in_full(Evaluation& evaluation) {
-  return evaluation.check(std::numeric_limits<size_t>::max());
+  return run_checks(evaluation, std::numeric_limits<size_t>::max());
 }
 
 Baseline baseline_of(std::span<const CheckResult> checks) {

@@ -8,8 +8,9 @@
 #include <string>
 #include <vector>
 
-#include "support/values/value.h"
+#include "runtime/analysis/check/check_result.h"
 #include "runtime/session/evaluation.h"
+#include "support/values/value.h"
 
 namespace tare::baseline {
 

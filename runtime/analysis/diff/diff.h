@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/analysis/check/check_result.h"
 #include "runtime/analysis/diff/snapshot.h"
 
 namespace tare::diff {

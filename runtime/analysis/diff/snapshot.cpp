@@ -3,6 +3,7 @@
 
 #include "compiler/model/build.h"
 #include "compiler/model/presentation.h"
+#include "runtime/analysis/check/checks.h"
 #include "runtime/analysis/columns/table_reader.h"
 #include "runtime/session/inquiry/inquiry.h"
 #include "support/diagnostics/limits.h"
@@ -15,7 +16,7 @@ constexpr int64_t kMostFailuresCompared = 100'000;
 
 // With every failure where that is affordable, so that a new one shows among many old ones.
 std::vector<CheckResult> checks_to_compare(Evaluation& evaluation) {
-  std::vector<CheckResult> checks = evaluation.check();
+  std::vector<CheckResult> checks = run_checks(evaluation);
   int64_t failed = 0;
   int64_t listed = 0;
   for (const CheckResult& check : checks) {
@@ -23,7 +24,7 @@ std::vector<CheckResult> checks_to_compare(Evaluation& evaluation) {
     listed += std::ssize(check.failures);
   }
   if (listed == failed || failed > kMostFailuresCompared) return checks;
-  return evaluation.check(kMostFailuresCompared);
+  return run_checks(evaluation, kMostFailuresCompared);
 }
 
 // In one pass, since a file may have thousands. The checks have ruled out faults.

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/analysis/check/check_result.h"
 #include "runtime/analysis/columns/cells.h"
 #include "runtime/session/evaluation.h"
 

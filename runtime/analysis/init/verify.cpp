@@ -6,9 +6,10 @@
 #include <algorithm>
 #include <span>
 
-#include "support/text/wording.h"
-#include "runtime/session/evaluation.h"
+#include "runtime/analysis/check/checks.h"
 #include "runtime/analysis/init/rule_text.h"
+#include "runtime/session/evaluation.h"
+#include "support/text/wording.h"
 
 namespace tare::init {
 namespace {
@@ -32,7 +33,7 @@ class Verifier {
   std::optional<Error> failure(const std::string& text) const {
     try {
       Evaluation evaluation(compile_model(rule_path_, text), {.engine = EngineChoice::Interpreter});
-      evaluation.check(0);
+      run_checks(evaluation, 0);
       evaluation.show();
     } catch (const Error& problem) {
       return problem;

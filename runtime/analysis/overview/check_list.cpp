@@ -4,9 +4,9 @@
 #include <algorithm>
 
 #include "compiler/model/build.h"
+#include "runtime/analysis/check/checks.h"
 #include "runtime/analysis/records/fields.h"
 #include "runtime/analysis/records/reports.h"
-#include "runtime/session/checks.h"
 #include "runtime/session/inquiry/inquiry.h"
 #include "support/json/json.h"
 
@@ -37,7 +37,7 @@ CheckList::CheckList(const Model& model, int64_t most_failures) : most_failures_
 RowsByTable CheckList::write(Evaluation& evaluation, State& state) const {
   RowsByTable linked;
   inquire(evaluation, [&](Inquiry& inquiry) {
-    linked = write(inquiry, evaluation.check(most_failures_), state);
+    linked = write(inquiry, run_checks(evaluation, most_failures_), state);
   });
   return linked;
 }

@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "compiler/plan/planner.h"
+#include "runtime/analysis/check/check_result.h"
 #include "runtime/analysis/overview/state.h"
 #include "runtime/engine/storage/words.h"
-#include "runtime/session/check_result.h"
 #include "runtime/session/evaluation.h"
 
 namespace tare::overview {

@@ -3,9 +3,9 @@
 
 #include <span>
 
-#include "support/values/value.h"
-#include "runtime/session/check_result.h"
+#include "runtime/analysis/check/check_result.h"
 #include "runtime/session/fit_result.h"
+#include "support/values/value.h"
 
 namespace tare {
 struct Explanation;

@@ -9,6 +9,7 @@
 #include <set>
 
 #include "compiler/model/build.h"
+#include "runtime/analysis/check/checks.h"
 #include "runtime/analysis/search/group_search.h"
 #include "runtime/analysis/search/kept_rows.h"
 #include "runtime/analysis/search/reads.h"
@@ -263,7 +264,7 @@ std::vector<Setting> settings_named(Inquiry& inquiry, std::span<const std::strin
 }
 
 std::vector<CheckResult> failed_checks(Evaluation& evaluation) {
-  std::vector<CheckResult> checks = evaluation.check(kFailuresListed);
+  std::vector<CheckResult> checks = run_checks(evaluation, kFailuresListed);
   std::erase_if(checks, [](const CheckResult& check) { return check.warn || check.failed == 0; });
   return checks;
 }

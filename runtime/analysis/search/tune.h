@@ -5,8 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "runtime/session/evaluation.h"
+#include "runtime/analysis/check/check_result.h"
 #include "runtime/analysis/search/dial.h"
+#include "runtime/session/evaluation.h"
 
 namespace tare::search {
 

@@ -8,6 +8,7 @@
 #include <chrono>
 #include <filesystem>
 
+#include "runtime/analysis/check/checks.h"
 #include "runtime/analysis/sweep/axis.h"
 #include "runtime/session/inquiry/inquiry.h"
 #include "runtime/session/inquiry/share.h"
@@ -138,7 +139,7 @@ class Walker {
 
   double failed_checks() {
     if (std::ranges::all_of(evaluation_.model().checks, &Check::warn)) return 0;
-    return static_cast<double>(std::ranges::count_if(evaluation_.check(0), fails_the_run));
+    return static_cast<double>(std::ranges::count_if(run_checks(evaluation_, 0), fails_the_run));
   }
 
   std::string settings(const ResultRow& row) const {

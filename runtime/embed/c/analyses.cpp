@@ -6,19 +6,21 @@
 #include <string_view>
 #include <vector>
 
-#include "support/diagnostics/limits.h"
-#include "runtime/embed/c/guard.h"
+#include "runtime/analysis/check/checks.h"
 #include "runtime/analysis/explain/explain.h"
 #include "runtime/analysis/records/reports.h"
 #include "runtime/analysis/search/solve.h"
 #include "runtime/analysis/search/tune.h"
+#include "runtime/embed/c/guard.h"
+#include "support/diagnostics/limits.h"
 
 using namespace tare;
 using namespace tare::capi;
 
 tare_error* tare_check(tare_evaluation* evaluation, size_t limit, tare_value** out) {
   return guard(evaluation, out, [&](Evaluation& current) {
-    const std::vector<CheckResult> checks = current.check(std::min<size_t>(limit, limits::kRows));
+    const std::vector<CheckResult> checks =
+        run_checks(current, std::min<size_t>(limit, limits::kRows));
     return new_value(records::checks_verdict(checks, current.data_notes()));
   });
 }

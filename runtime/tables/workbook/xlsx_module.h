@@ -11,7 +11,7 @@
 namespace tare::xlsx {
 
 // Numbers are finite, and text is as the workbook stores it.
-using Cell = std::variant<std::monostate, double, bool, std::string>;
+using CellValue = std::variant<std::monostate, double, bool, std::string>;
 
 struct Column {
   std::string name;
@@ -21,7 +21,7 @@ struct Column {
 };
 
 struct Row {
-  std::vector<Cell> cells;
+  std::vector<CellValue> cells;
   uint32_t fill = 0;  // 0xRRGGBB, or 0 for none
 };
 

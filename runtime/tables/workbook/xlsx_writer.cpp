@@ -217,7 +217,7 @@ class XlsxWriter : public TableWriter {
 
   // The next cell of the last row.
   void add(const Value& value) {
-    std::vector<xlsx::Cell>& cells = rows_.back().cells;
+    std::vector<xlsx::CellValue>& cells = rows_.back().cells;
     const size_t column = cells.size();
     const Format& format = columns_[column].format;
     if (value.is<double>() && std::isfinite(value.as<double>())) {
@@ -242,7 +242,7 @@ class XlsxWriter : public TableWriter {
     return with_clear_point(readable_number(number, format));
   }
 
-  xlsx::Cell text_cell(const std::string& text, size_t column) {
+  xlsx::CellValue text_cell(const std::string& text, size_t column) {
     if (text.empty()) return {};
     std::string stored = stored_text(text);
     if (excel_length(stored) > kLongestText) {

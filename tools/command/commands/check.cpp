@@ -7,10 +7,11 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/analysis/baseline/baseline_file.h"
+#include "runtime/analysis/check/checks.h"
+#include "runtime/analysis/records/fields.h"
 #include "support/diagnostics/limits.h"
 #include "support/text/wording.h"
-#include "runtime/analysis/baseline/baseline_file.h"
-#include "runtime/analysis/records/fields.h"
 #include "tools/command/commands/evaluating.h"
 #include "tools/command/output/baseline_text.h"
 #include "tools/command/output/json_line.h"
@@ -86,7 +87,7 @@ ExitStatus run_checks(const Arguments& arguments, Console& console) {
   return with_evaluation(arguments.words[0], arguments, console, [&](Evaluation& evaluation) {
     CheckFindings found;
     if (!path) {
-      found.checks = evaluation.check(limit);
+      found.checks = tare::run_checks(evaluation, limit);
     } else if (arguments.has("--save-baseline")) {
       found = save_baseline(evaluation, *path, console);
     } else {

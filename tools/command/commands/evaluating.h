@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/analysis/check/check_result.h"
 #include "runtime/session/evaluation.h"
 #include "tools/command/options/command.h"
 #include "tools/command/output/check_report.h"

@@ -1,4 +1,5 @@
 // `tare export`: writes a table, computed columns included, for other programs.
+#include "runtime/analysis/check/checks.h"
 #include "tools/command/commands/evaluating.h"
 #include "tools/command/commands/table_output.h"
 
@@ -14,7 +15,7 @@ ExitStatus export_table(const Arguments& arguments, Console& console) {
   return with_evaluation(arguments.words[0], arguments, console, [&](Evaluation& evaluation) {
     std::vector<ResultColumn> columns = evaluation.columns(table, names);
     OutputFile file(output.path, evaluation.input_files());
-    if (options.format == TableFormat::Xlsx) options.marks = evaluation.failing_rows(table);
+    if (options.format == TableFormat::Xlsx) options.marks = failing_rows(evaluation, table);
     const auto writer = make_table_writer(options, std::move(columns), file);
     int64_t written = 0;
     evaluation.read_rows(table, names, [&](std::span<const ResultRow> rows) {

@@ -1,4 +1,5 @@
 // `tare run`: prints what a rule file shows, then its fits and checks.
+#include "runtime/analysis/check/checks.h"
 #include "tools/command/commands/evaluating.h"
 #include "tools/command/output/chart_text.h"
 #include "tools/command/output/fit_report.h"
@@ -10,7 +11,7 @@ namespace {
 ExitStatus run(const Arguments& arguments, Console& console) {
   return with_evaluation(arguments.words[0], arguments, console, [&](Evaluation& evaluation) {
     // This reads every cell, so a fault is found before any result is printed.
-    const std::vector<CheckResult> checks = evaluation.check();
+    const std::vector<CheckResult> checks = run_checks(evaluation);
     const std::vector<Shown> shown = evaluation.show();
     const std::vector<FitResult> fits = evaluation.fits();
     const std::vector<plot::Chart> charts = plot::charts(evaluation, kTerminalCharts);

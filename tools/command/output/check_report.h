@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "runtime/session/check_result.h"
+#include "runtime/analysis/check/check_result.h"
 #include "tools/command/output/style.h"
 
 namespace tare::cli {

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "compiler/model/model.h"
+#include "runtime/analysis/check/checks.h"
 #include "runtime/analysis/explain/explain.h"
 #include "support/text/wording.h"
 #include "tools/command/commands/evaluating.h"
@@ -118,7 +119,7 @@ ExitStatus Session::declare(std::string_view text) {
   std::vector<FitResult> fits;
   if (declares<syntax::Fit>(*entry)) fits = evaluation.fits();
   std::vector<CheckResult> checks;
-  if (declares<syntax::Check>(*entry)) checks = evaluation.check();
+  if (declares<syntax::Check>(*entry)) checks = run_checks(evaluation);
   std::erase_if(checks, [&](const CheckResult& one) { return one.span.source->name() != name; });
 
   print_shown(shown, charts, false, console_);
@@ -157,7 +158,7 @@ void Session::explain(std::string_view cell) {
 }
 
 ExitStatus Session::check() {
-  const std::vector<CheckResult> checks = now_.evaluation->check();
+  const std::vector<CheckResult> checks = run_checks(*now_.evaluation);
   console_.print(checks_text(checks, console_.style()));
   return conclude_checks(checks, console_);
 }

@@ -39,7 +39,7 @@ bool loses_a_digit(double number) {
 std::vector<Repair> repairs_for(const Sheet& sheet) {
   std::vector<Repair> repairs;
   for (lxw_row_t row = 0; row < sheet.rows.size(); ++row) {
-    const std::vector<Cell>& cells = sheet.rows[row].cells;
+    const std::vector<CellValue>& cells = sheet.rows[row].cells;
     for (size_t column = 0; column < cells.size(); ++column) {
       const auto* number = std::get_if<double>(&cells[column]);
       if (number != nullptr && loses_a_digit(*number))

@@ -87,7 +87,7 @@ class Packer {
 
   void write_row(lxw_row_t at, const Row& row) {
     lxw_col_t column = 0;
-    for (const Cell& cell : row.cells) {
+    for (const CellValue& cell : row.cells) {
       const auto own = sheet_.own_formats.find({at - 1, column});
       const std::string& pattern =
           own != sheet_.own_formats.end() ? own->second : sheet_.columns[column].number_format;

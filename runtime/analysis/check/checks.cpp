@@ -1,5 +1,5 @@
 // Counts each check's rows without storing any, and looks closer only at the first failures.
-#include "runtime/session/checks.h"
+#include "runtime/analysis/check/checks.h"
 
 #include <fmt/format.h>
 
@@ -10,8 +10,8 @@
 #include "compiler/model/plot.h"
 #include "compiler/model/presentation.h"
 #include "compiler/terms/layout.h"
-#include "runtime/session/check_nearest.h"
-#include "runtime/session/check_operands.h"
+#include "runtime/analysis/check/check_nearest.h"
+#include "runtime/analysis/check/check_operands.h"
 #include "runtime/session/inquiry/inquiry.h"
 #include "runtime/session/tables.h"
 #include "support/text/wording.h"
@@ -404,6 +404,8 @@ std::vector<CheckResult> run_checks(Evaluation& evaluation, size_t limit) {
           [&](Inquiry& inquiry) { results = inquiry.kept<Checks>().run(inquiry, limit); });
   return results;
 }
+
+std::vector<CheckResult> Evaluation::check(size_t limit) { return run_checks(*this, limit); }
 
 std::vector<RowMark> failing_rows(Evaluation& evaluation, std::string_view table) {
   std::vector<RowMark> marks;

@@ -1,5 +1,5 @@
 // Goes down through a condition's logic to the values that it compares.
-#include "runtime/session/check_operands.h"
+#include "runtime/analysis/check/check_operands.h"
 
 #include <algorithm>
 #include <unordered_set>

@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "runtime/session/check_result.h"
+#include "runtime/analysis/check/check_result.h"
 #include "runtime/session/inquiry/inquiry.h"
 
 namespace tare {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "compiler/model/model.h"
-#include "runtime/session/check_result.h"
+#include "runtime/analysis/check/check_result.h"
 #include "runtime/session/evaluation.h"
 #include "runtime/tables/row_mark.h"
 

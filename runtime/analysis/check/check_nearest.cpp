@@ -1,5 +1,5 @@
 // Rounds the nearer end of what passes inwards, so that the value as shown passes too.
-#include "runtime/session/check_nearest.h"
+#include "runtime/analysis/check/check_nearest.h"
 
 #include <algorithm>
 #include <cmath>
