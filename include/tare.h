@@ -262,6 +262,15 @@ TARE_API tare_error* tare_table_to_arrow(const tare_table* table, struct ArrowSc
  * them changes a knob. A failed check, or a search that finds nothing, is a result, not an error.
  */
 
+/* A list with a record for each analysis: `name`, `summary` and `options`. An option has `name`,
+ * `kind` ("text", "texts", "count" or "share"), `required`, `help`, `example` and `reads_files`. */
+TARE_API tare_error* tare_analyses(tare_value** out);
+/* Runs any of them. `request` is a JSON object of its options, or NULL for none. "sweep" gives
+ * its table as `rows`. "diff" compares the evaluation with the rule file `old`, with the commit
+ * `against`, or else with itself with no knob set, and also has `warnings`. */
+TARE_API tare_error* tare_analyze(tare_evaluation* evaluation, const char* name,
+                                  const char* request, tare_value** out);
+
 /* Each check lists at most `limit` failures. Also has `ok`, which is false if a `check` failed,
  * and `warnings`, a list of diagnostics. */
 TARE_API tare_error* tare_check(tare_evaluation* evaluation, size_t limit, tare_value** out);

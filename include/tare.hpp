@@ -428,6 +428,13 @@ class Evaluation {
     return Table(made);
   }
 
+  // Any analysis that `analyses` lists. `request` is a JSON object of its options.
+  Value analyze(const std::string& name, const std::string& request = "{}") {
+    return ask(tare_analyze, detail::c_text(name), detail::c_text(request));
+  }
+  Value analyses() {
+    return ask([](tare_evaluation* /*unused*/, tare_value** out) { return tare_analyses(out); });
+  }
   Value check(std::size_t limit = 20) { return ask(tare_check, limit); }
   Value fit() { return ask(tare_fit); }
   Value explain(const std::string& cell) { return ask(tare_explain, detail::c_text(cell)); }

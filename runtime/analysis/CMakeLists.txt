@@ -12,3 +12,7 @@ tare_layer(tare_overview runtime/analysis/overview LINKS tare_records)
 foreach(question checks columns diff explain overview plot search sweep)
   target_link_libraries(tare_${question} PRIVATE tare_inquiry)
 endforeach()
+
+find_package(nlohmann_json 3 REQUIRED)
+tare_layer(tare_registry runtime/analysis/registry LINKS tare_diff tare_records tare_sweep)
+target_link_libraries(tare_registry PRIVATE nlohmann_json::nlohmann_json)

@@ -13,4 +13,4 @@ set_source_files_properties(version.cpp PROPERTIES
   COMPILE_DEFINITIONS TARE_VERSION="${PROJECT_VERSION}")
 
 tare_expose_folder(libtare runtime/embed/c PRIVATE)
-target_link_libraries(libtare PRIVATE tare_arrow tare_function tare_session tare_records tare_sweep)
+target_link_libraries(libtare PRIVATE tare_arrow tare_function tare_session tare_registry)

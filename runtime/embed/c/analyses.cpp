@@ -1,48 +1,57 @@
-// Checks and analyses. Those that turn knobs do so on a copy.
-#include <tare.h>
-
-#include <algorithm>
-#include <string>
-#include <string_view>
-#include <vector>
-
-#include "runtime/analysis/check/checks.h"
-#include "runtime/analysis/explain/explain.h"
-#include "runtime/analysis/records/reports.h"
-#include "runtime/analysis/search/solve.h"
-#include "runtime/analysis/search/tune.h"
+// Checks and analyses, all through the registry.
+#include "runtime/analysis/registry/registry.h"
 #include "runtime/embed/c/guard.h"
-#include "support/diagnostics/limits.h"
 
 using namespace tare;
 using namespace tare::capi;
 
+namespace {
+
+tare_value* analyzed(Evaluation& evaluation, std::string_view name, const Record& options) {
+  const registry::Analysis& analysis = registry::analysis_named(name);
+  return new_value(registry::analyze(analysis, evaluation, registry::Request(analysis, options)));
+}
+
+}  // namespace
+
+tare_error* tare_analyses(tare_value** out) {
+  return guard([&] {
+    require_out(out);
+    *out = new_value(registry::descriptions());
+  });
+}
+
+tare_error* tare_analyze(tare_evaluation* evaluation, const char* name, const char* request,
+                         tare_value** out) {
+  return guard(evaluation, out, [&](Evaluation& current) {
+    const std::string_view analysis = require_text(name, "name");
+    const std::string_view json = request != nullptr ? require_text(request, "request") : "{}";
+    return analyzed(current, analysis, registry::request_from_json(json));
+  });
+}
+
 tare_error* tare_check(tare_evaluation* evaluation, size_t limit, tare_value** out) {
   return guard(evaluation, out, [&](Evaluation& current) {
-    const std::vector<CheckResult> checks =
-        run_checks(current, std::min<size_t>(limit, limits::kRows));
-    return new_value(records::checks_verdict(checks, current.data_notes()));
+    return analyzed(current, "check", {Field{"limit", static_cast<double>(limit)}});
   });
 }
 
 tare_error* tare_fit(tare_evaluation* evaluation, tare_value** out) {
-  return guard(evaluation, out,
-               [](Evaluation& current) { return new_value(records::fits_record(current.fits())); });
+  return guard(evaluation, out, [](Evaluation& current) { return analyzed(current, "fit", {}); });
 }
 
 tare_error* tare_explain(tare_evaluation* evaluation, const char* cell, tare_value** out) {
   return guard(evaluation, out, [&](Evaluation& current) {
-    const std::string_view name = require_text(cell, "cell");
-    return new_value(records::explanation_record(explain(*current.copy(), name)));
+    return analyzed(current, "explain", {Field{"cell", std::string(require_text(cell, "cell"))}});
   });
 }
 
 tare_error* tare_solve(tare_evaluation* evaluation, const char* equation, const char* knob,
                        tare_value** out) {
   return guard(evaluation, out, [&](Evaluation& current) {
-    const std::string_view condition = require_text(equation, "equation");
-    const std::string_view name = require_text(knob, "knob");
-    return new_value(records::solution_verdict(search::solve(*current.copy(), condition, name)));
+    const std::string condition(require_text(equation, "equation"));
+    const std::string name(require_text(knob, "knob"));
+    return analyzed(current, "solve", {{"equation", condition}, {"vary", name}});
   });
 }
 
@@ -54,6 +63,6 @@ tare_error* tare_tune(tare_evaluation* evaluation, const char* const* knobs, siz
       throw Error(error("tuning needs a knob to vary")
                       .suggest("name a param, or cells as in `units.*.cost`"));
     }
-    return new_value(records::tuning_verdict(search::tune(*current.copy(), names)));
+    return analyzed(current, "tune", {Field{"vary", List(names.begin(), names.end())}});
   });
 }

@@ -3,7 +3,7 @@
 from ._errors import Cancelled, Error
 from ._function import Function
 from ._library import version
-from ._rules import Rules, compile, load
+from ._rules import Rules, analyses, compile, load
 from ._table import Table
 from ._values import Record, Report
 
@@ -15,6 +15,7 @@ __all__ = [
     "Report",
     "Rules",
     "Table",
+    "analyses",
     "compile",
     "load",
     "version",

@@ -1,5 +1,6 @@
 """A rule file with its data and its knobs: the object that the package is about."""
 
+import json
 import os
 from collections.abc import Iterable, Mapping
 from ctypes import byref, c_int, c_void_p
@@ -26,6 +27,7 @@ from ._values import Record, Report, take, to_python
 
 Names = str | Iterable[str]
 Setting = float | bool | str
+OptionValue = float | os.PathLike[str] | Names | None
 Vary = Names | Mapping[str, Setting | Iterable[Setting] | None]
 
 _ENGINES = ("auto", "interp", "jit")
@@ -57,6 +59,11 @@ def compile(
     if not isinstance(source, str):
         raise TypeError(f"`compile` takes the text of the rules, but this is {source!r:.60}")
     return Rules(os.fspath(name), source, options)
+
+
+def analyses() -> list[Record]:
+    """What `Rules.analyze` can run: each one's name, summary and options."""
+    return list(take(made_by(lib.analyses)))
 
 
 class Rules:
@@ -141,13 +148,18 @@ class Rules:
         """The named columns, or all. Parts count from 0, and end to end they are the whole."""
         return self._table(lib.read_part, c_text(name), *c_texts(columns), part=part, parts=parts)
 
+    def analyze(self, name: str, /, **options: OptionValue) -> Report:
+        """Runs any analysis that `analyses` lists. No knob is changed."""
+        request = json.dumps(options, default=_as_json, allow_nan=False)
+        return self._report(lib.analyze, c_text(name), c_text(request))
+
     def check(self, limit: int = 20) -> Report:
         """Runs the checks, and lists at most `limit` failures of each."""
         return self._report(lib.check, in_range("limit", limit, 64))
 
     def fit(self) -> Report:
         """The params that each `fit` found, and how far to trust them."""
-        return self._report(lib.fit)
+        return self.analyze("fit")
 
     def explain(self, cell: str) -> Report:
         """How a value is made up, and how much each knob moves it."""
@@ -168,6 +180,16 @@ class Rules:
         """
         lists = *c_texts(vary_arguments(vary)), *c_texts(show)
         return self._table(lib.sweep_part, *lists, part=part, parts=parts)
+
+    def diff(
+        self,
+        old: str | os.PathLike[str] | None = None,
+        *,
+        against: str | None = None,
+        large: float | str | None = None,
+    ) -> Report:
+        """What differs from the rule file `old`, the commit `against`, or else with no knob set."""
+        return self.analyze("diff", old=old, against=against, large=large)
 
     def function(self, name: str) -> Function:
         """Compiles a `fn` of numbers and bools. Fetch it again after a change."""
@@ -223,6 +245,16 @@ class Rules:
         share = in_range("part", part, 64), in_range("parts", parts, 64)
         with self._turn:
             return table_of(self._ask(function, *arguments, *share))
+
+
+def _as_json(value: object) -> object:
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    if isinstance(value, Iterable):
+        return list(value)
+    if (plain := _binding.plain(value)) is not value:
+        return plain
+    raise TypeError(f"an option is a number, text or a list of texts, but this is {value!r:.60}")
 
 
 def _native_options(options: Options) -> Handle:

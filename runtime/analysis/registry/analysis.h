@@ -1,0 +1,48 @@
+// An analysis described as plain data, from which every front end offers it.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "support/values/value.h"
+
+namespace tare {
+class Evaluation;
+}
+
+namespace tare::registry {
+
+class Request;
+
+enum class OptionKind : uint8_t {
+  Text,
+  Texts,  // one text alone is a list of one
+  Count,  // a whole number from 0
+  Share,  // a number, or text such as "25%"
+};
+
+struct Option {
+  std::string_view name;  // "vary", which the command spells `--vary`
+  OptionKind kind = OptionKind::Text;
+  bool required = false;
+  std::string_view value;  // what stands for it in the help: "KNOB"
+  std::string_view help;
+  std::string_view example;
+  double usual = 0;  // for a count or a share that is left out
+  // The command takes it as a bare word, and calls it this when it is left out: "a cell".
+  std::string_view as_word;
+  // It chooses what is read, so the live page does not offer it.
+  bool reads_files = false;
+};
+
+struct Analysis {
+  std::string_view name;
+  std::string_view summary;
+  std::span<const Option> options;
+  bool turns_knobs = false;  // `run` does not leave them as they were
+  // Throws `Error`. A field `ok` or `found` that is false says that the answer is no.
+  Record (*run)(Evaluation& evaluation, const Request& request) = nullptr;
+};
+
+}  // namespace tare::registry

@@ -1,0 +1,79 @@
+// Declares `diff`: what changed since an old version, and what followed from it.
+#include <array>
+
+#include "compiler/model/model.h"
+#include "runtime/analysis/diff/diff_record.h"
+#include "runtime/analysis/diff/old_version.h"
+#include "runtime/analysis/records/diagnostics.h"
+#include "runtime/analysis/records/fields.h"
+#include "runtime/analysis/registry/request.h"
+
+namespace tare::registry {
+namespace {
+
+// With no other version named, it is the same rules and data with no knob set.
+diff::Snapshot old_version(Evaluation& evaluation, const Request& request, Diagnostics& warnings) {
+  const EvaluationOptions options = evaluation.options();
+  if (request.has("against")) {
+    const std::string file =
+        request.has("old") ? request.text("old") : evaluation.model().files.front()->source->name();
+    return diff::snapshot_of_commit(file, request.text("against"), options.files, options,
+                                    warnings);
+  }
+  if (request.has("old")) return diff::snapshot_of_file(request.text("old"), options);
+  const std::unique_ptr<Evaluation> plain = evaluation.copy();
+  plain->unset_all();
+  return diff::take_snapshot(*plain);
+}
+
+Record run_diff(Evaluation& evaluation, const Request& request) {
+  const diff::Snapshot after = diff::take_snapshot(evaluation);
+  Diagnostics warnings;
+  const diff::Diff changes =
+      diff::compare(old_version(evaluation, request, warnings), after, request.number("large"));
+  List changed;
+  size_t not_listed = 0;
+  diff::each_change_record(changes, [&](Record change) {
+    if (changed.size() < request.most_listed) {
+      changed.emplace_back(std::move(change));
+    } else {
+      ++not_listed;
+    }
+  });
+  Record result = diff::summary_record(changes, diff::margins_of(evaluation));
+  result.insert(result.begin(), Field{"changed", std::move(changed)});
+  if (not_listed > 0) result.push_back({"not_listed", records::count(not_listed)});
+  result.push_back({"warnings", records::diagnostics_list(warnings)});
+  return result;
+}
+
+constexpr auto kDiffOptions = std::to_array<Option>({
+    {.name = "old",
+     .value = "FILE",
+     .help = "Compare with this rule file and its data",
+     .example = "old/balance.tare",
+     .as_word = "a rule file",
+     .reads_files = true},
+    {.name = "against",
+     .value = "GIT_REF",
+     .help = "Compare with the rules and data of a commit, branch or tag",
+     .example = "HEAD",
+     .reads_files = true},
+    {.name = "large",
+     .kind = OptionKind::Share,
+     .value = "PERCENT",
+     .help = "Mark any change of more than this (default: 10%)",
+     .example = "25%",
+     .usual = diff::kUsualLarge},
+});
+
+}  // namespace
+
+extern constexpr Analysis kDiff = {
+    .name = "diff",
+    .summary = "Show what changed between two versions, and what followed",
+    .options = kDiffOptions,
+    .run = run_diff,
+};
+
+}  // namespace tare::registry

@@ -1,0 +1,80 @@
+"""Every analysis of the registry, through Python, the C interface under it, and the command."""
+
+import json
+import subprocess
+from pathlib import Path
+
+import pytest
+import tare
+from conftest import BUILD, SHOP
+
+# For the shop. An analysis that needs an option has a request here.
+REQUESTS = {
+    "explain": {"cell": "items.ring.price"},
+    "solve": {"equation": 'items["ring"].price == 100 gold', "vary": "markup"},
+    "tune": {"vary": "items.*.worth"},
+    "sweep": {"vary": "open=true,false", "show": "max(items.price)"},
+}
+WORDS = {"cell", "equation"}
+
+
+def command(*words):
+    return subprocess.run([BUILD / "bin/tare", *words], capture_output=True, text=True, timeout=120)
+
+
+@pytest.mark.parametrize("name", [analysis.name for analysis in tare.analyses()])
+def test_python_and_the_command_give_the_same_record(shop, name):
+    request = REQUESTS.get(name, {})
+    words = []
+    for option, value in request.items():
+        words += [value] if option in WORDS else [f"--{option}", value]
+    done = command(name, "shop.tare", *words, "--set", "markup=100%", "--format", "json")
+    printed = json.loads(done.stdout)
+    shop.set("markup", "100%")
+    report = shop.analyze(name, **request)
+    expected = {"rows": printed} if isinstance(printed, list) else printed
+    assert expected and {field: report[field] for field in expected} == expected
+    assert done.returncode == (0 if report else 1)
+    assert (shop.get("markup"), shop.get("items.ring.worth"), shop.get("open")) == (1, 80, True)
+
+
+def test_the_help_of_each_command_has_its_declaration():
+    for analysis in tare.analyses():
+        text = command(analysis.name, "--help").stdout
+        assert text.startswith(analysis.summary)
+        for option in analysis.options:
+            assert option.name in WORDS | {"old"} or option.help in text
+
+
+def test_diff_with_another_file(shop):
+    Path("old.tare").write_text(SHOP.replace("= 50%", "= 25%"))
+    ring = shop.diff(Path("old.tare")).changed[1]
+    assert (ring.key, ring.old, ring.new, ring.large) == ("ring", 100, 120, True)
+    assert not shop.diff("old.tare", large="25%").changed[1].large
+    assert shop.diff().changed == []
+
+
+def test_diff_with_a_commit(shop, folder):
+    for words in ("init -q", "add .", "-c user.name=a -c user.email=a@example.com commit -qm a"):
+        subprocess.run(["git", *words.split()], check=True)
+    (folder / "items.csv").write_text("id,worth\ndagger,10\n")
+    assert shop.diff(against="HEAD").removed == ["items.ring"]
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "problem", "hint"),
+    [
+        ("slove", {}, "there is no analysis called `slove`", "did you mean `solve`?"),
+        ("tune", {"varry": "markup"}, "`tune` has no option `varry`", "did you mean `vary`?"),
+        ("fit", {"limit": 1}, "`fit` has no option `limit`", "it takes no options"),
+        ("tune", {"vary": []}, "`tune` needs `vary`", "as in `units.*.cost`"),
+        ("tune", {"vary": ["markup", 2]}, "`vary` cannot be", "one or more pieces of text"),
+        ("explain", {"cell": 3}, "`cell` cannot be `3`", "give one piece of text"),
+        ("check", {"limit": 1.5}, "`limit` cannot be `1.5`", "give a whole number"),
+        ("diff", {"large": 25}, "`large` cannot be `25`", "give a percentage, as in `25%`"),
+    ],
+)
+def test_a_wrong_request_is_explained(shop, name, options, problem, hint):
+    with pytest.raises(tare.Error) as caught:
+        shop.analyze(name, **options)
+    assert problem in str(caught.value) and hint in str(caught.value)
