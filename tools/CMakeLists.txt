@@ -5,7 +5,7 @@ tare_layer(tare_assist tools/assist LINKS tare_init)
 tare_layer(tare_format tools/format LINKS tare_grammar)
 add_subdirectory(lsp)
 tare_layer(tare_serve tools/serve LINKS tare_page)
-tare_layer(tare_command tools/command LINKS tare_lsp tare_assist tare_format tare_serve tare_page tare_session tare_baseline tare_diff tare_records tare_init tare_sweep)
+tare_layer(tare_command tools/command LINKS tare_lsp tare_assist tare_format tare_serve tare_page tare_session tare_baseline tare_registry tare_init tare_sweep)
 tare_embed(tare_command example_files tools/command/commands/example_files.h examples *.* embed)
 target_link_libraries(tare_command PRIVATE CLI11::CLI11)
 set_source_files_properties(command/cli.cpp PROPERTIES

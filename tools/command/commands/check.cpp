@@ -12,6 +12,7 @@
 #include "runtime/analysis/records/fields.h"
 #include "support/diagnostics/limits.h"
 #include "support/text/wording.h"
+#include "tools/command/commands/analysis_command.h"
 #include "tools/command/commands/evaluating.h"
 #include "tools/command/output/baseline_text.h"
 #include "tools/command/output/json_line.h"
@@ -19,8 +20,6 @@
 
 namespace tare::cli {
 namespace {
-
-constexpr uint64_t kUsualLimit = 20;
 
 struct CheckFindings {
   std::vector<CheckResult> checks;
@@ -82,7 +81,7 @@ std::string findings_report(const CheckFindings& found, std::string_view remark,
 }
 
 ExitStatus run_checks(const Arguments& arguments, Console& console) {
-  const uint64_t limit = arguments.number("--limit", 0, limits::kRows).value_or(kUsualLimit);
+  const auto limit = static_cast<size_t>(request_of("check", arguments).number("limit"));
   const std::optional<std::string> path = baseline_path(arguments);
   return with_evaluation(arguments.words[0], arguments, console, [&](Evaluation& evaluation) {
     CheckFindings found;
@@ -126,7 +125,7 @@ constexpr auto kCheckOptions = std::to_array<Option>({
      .value = "FORMAT",
      .help = "For a person, a script or a build server (default: text)",
      .choices = check_formats},
-    {.name = "--limit", .value = "N", .help = "How many failures to list per check (default: 20)"},
+    {.name = "--limit"},
     {.name = "--save-baseline",
      .value = "PATH",
      .help = "Record today's failures as known, and exit with 0"},
@@ -146,14 +145,10 @@ constexpr auto kCheckExamples = std::to_array<Example>({
 
 extern constexpr Command kCheckCommand = {
     .name = "check",
-    .summary = "Run a rule file's checks, and print only those",
-    .usage = "FILE",
-    .needs = kNeedsRuleFile,
     .details =
         "Works out every cell and value, so a mistake anywhere is found.\n"
         "Exits with 0 if all is well, 1 if a check failed, and 2 for an error.",
     .options = kCheckOptions,
-    .common_options = kEvaluationOptions,
     .examples = kCheckExamples,
     .run = check,
 };

@@ -1,7 +1,10 @@
 // Names every command.
 #include "tools/command/commands/commands.h"
 
+#include <algorithm>
 #include <array>
+
+#include "tools/command/commands/analysis_command.h"
 
 namespace tare::cli {
 
@@ -22,14 +25,38 @@ extern const Command kReplCommand;
 extern const Command kFmtCommand;
 extern const Command kLspCommand;
 
+namespace {
+
+constexpr std::array kWrittenCommands = {
+    &kRunCommand,    &kCheckCommand,  &kEvalCommand,  &kExplainCommand,
+    &kExportCommand, &kReportCommand, &kServeCommand, &kInitCommand,
+    &kFitCommand,    &kSolveCommand,  &kTuneCommand,  &kSweepCommand,
+    &kDiffCommand,   &kReplCommand,   &kFmtCommand,   &kLspCommand,
+};
+
+// Those, and one for each analysis that has none.
+struct CommandList {
+  CommandList() {
+    for (const registry::Analysis* analysis : registry::analyses()) {
+      const auto own = std::ranges::find(all, analysis->name, &Command::name);
+      if (own != all.end()) {
+        *own = &declared.emplace_back(*analysis, *own).command();
+      } else {
+        all.insert(std::ranges::find(all, &kReplCommand),
+                   &declared.emplace_back(*analysis).command());
+      }
+    }
+  }
+
+  std::deque<AnalysisCommand> declared;
+  std::vector<const Command*> all{kWrittenCommands.begin(), kWrittenCommands.end()};
+};
+
+}  // namespace
+
 std::span<const Command* const> commands() {
-  static constexpr std::array kCommands = {
-      &kRunCommand,    &kCheckCommand,  &kEvalCommand,  &kExplainCommand,
-      &kExportCommand, &kReportCommand, &kServeCommand, &kInitCommand,
-      &kFitCommand,    &kSolveCommand,  &kTuneCommand,  &kSweepCommand,
-      &kDiffCommand,   &kReplCommand,   &kFmtCommand,   &kLspCommand,
-  };
-  return kCommands;
+  static const CommandList kCommands;
+  return kCommands.all;
 }
 
 const Command* find_command(std::string_view name) {

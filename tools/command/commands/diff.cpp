@@ -3,15 +3,14 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
-#include <cmath>
 #include <optional>
 #include <utility>
 
+#include "runtime/analysis/diff/diff_record.h"
+#include "runtime/analysis/diff/old_version.h"
 #include "support/diagnostics/limits.h"
 #include "support/text/wording.h"
-#include "runtime/analysis/diff/commit_files.h"
-#include "runtime/analysis/diff/diff_record.h"
+#include "tools/command/commands/analysis_command.h"
 #include "tools/command/commands/evaluating.h"
 #include "tools/command/output/diff_text.h"
 #include "tools/command/output/json_line.h"
@@ -44,55 +43,15 @@ void require_two_versions(const Arguments& arguments) {
   }
 }
 
-double large_share(const Arguments& arguments) {
-  const std::optional<std::string> text = arguments.value("--large");
-  if (!text) return diff::kUsualLarge;
-  const bool is_percent = text->ends_with('%');
-  const char* const end = text->data() + text->size() - (is_percent ? 1 : 0);
-  double number = 0;
-  const auto [stop, problem] = std::from_chars(text->data(), end, number);
-  // A bare `25` is far likelier to mean 25% than 2,500%.
-  if (problem != std::errc() || stop != end || !std::isfinite(number) || number < 0 ||
-      (!is_percent && number >= 1)) {
-    throw Error(error(fmt::format("`--large` cannot be `{}`", printable(*text)))
-                    .suggest("give a percentage, as in `--large 25%`"));
-  }
-  return is_percent ? number / 100 : number;
-}
-
-diff::Snapshot snapshot_of_file(const std::string& file, EvaluationOptions options) {
-  options.data.clear();
-  const std::shared_ptr<const Model> model = load_model(file, options.files);
-  Evaluation evaluation(model, std::move(options));
-  return diff::take_snapshot(evaluation);
-}
-
-diff::Snapshot snapshot_of_commit(const std::string& file, const std::string& reference,
-                                  FileAccess allowed, EvaluationOptions options, Console& console) {
-  diff::CommitFiles commit(file, reference, std::move(allowed));
-  options.files = commit.access();
-  try {
-    diff::Snapshot snapshot = snapshot_of_file(file, std::move(options));
-    for (const std::string& path : commit.outside()) {
-      console.report({warning(
-          fmt::format("`{}` is outside the git repository, so both versions read it as it is today",
-                      printable(path)))});
-    }
-    return snapshot;
-  } catch (const Cancelled&) {
-    throw;
-  } catch (const Error& failure) {
-    throw commit.in_commit(failure.diagnostics());
-  }
-}
-
-diff::Snapshot old_snapshot(const Arguments& arguments, const EvaluationOptions& options,
-                            Console& console) {
-  const std::string& file = arguments.words.front();
-  const std::optional<std::string> reference = arguments.value("--against");
-  return reference ? snapshot_of_commit(file, *reference, allowed_files(arguments, {file}), options,
-                                        console)
-                   : snapshot_of_file(file, options);
+diff::Snapshot old_snapshot(const registry::Request& request, const Arguments& arguments,
+                            const EvaluationOptions& options, Console& console) {
+  const std::string file = request.text("old");
+  if (!request.has("against")) return diff::snapshot_of_file(file, options);
+  Diagnostics warnings;
+  diff::Snapshot snapshot = diff::snapshot_of_commit(
+      file, request.text("against"), allowed_files(arguments, {file}), options, warnings);
+  for (const Diagnostic& each : warnings) console.report({each});
+  return snapshot;
 }
 
 void print_diff_json(const diff::Diff& changes, std::span<const diff::Margin> margins,
@@ -108,12 +67,14 @@ void print_diff_json(const diff::Diff& changes, std::span<const diff::Margin> ma
 ExitStatus run_diff(const Arguments& arguments, Console& console) {
   require_two_versions(arguments);
   refuse_data_file(arguments.words.front());
-  const double large = large_share(arguments);
+  const registry::Request request =
+      request_of(registry::analysis_named("diff"), arguments, arguments.words);
   const uint64_t limit = arguments.number("--limit", 0, limits::kRows).value_or(kUsualDiffLimit);
   const auto compare = [&](Evaluation& evaluation) {
     const diff::Snapshot after = diff::take_snapshot(evaluation);
     const diff::Diff changes =
-        diff::compare(old_snapshot(arguments, evaluation.options(), console), after, large);
+        diff::compare(old_snapshot(request, arguments, evaluation.options(), console), after,
+                      request.number("large"));
     const std::optional<std::string> format = arguments.value("--format");
     if (format == "json") {
       print_diff_json(changes, diff::margins_of(evaluation), console);
@@ -132,17 +93,12 @@ ExitStatus run_diff(const Arguments& arguments, Console& console) {
 Choices diff_formats() { return {"text", "json", "markdown"}; }
 
 constexpr auto kDiffOptions = std::to_array<Option>({
-    {.name = "--against",
-     .value = "GIT_REF",
-     .help = "Compare with the rules and data of a commit, branch or tag"},
     {.name = "--format",
      .value = "FORMAT",
      .help = "For a person, a script, or as a patch note (default: text)",
      .choices = diff_formats},
     {.name = "--why", .value = "TEXT", .help = "The reason to give in the patch note"},
-    {.name = "--large",
-     .value = "PERCENT",
-     .help = "Mark any change of more than this (default: 10%)"},
+    {.name = "--large"},
     {.name = "--limit", .value = "N", .help = "How many changes to list per table (default: 40)"},
 });
 
@@ -155,16 +111,13 @@ constexpr auto kDiffExamples = std::to_array<Example>({
 
 extern constexpr Command kDiffCommand = {
     .name = "diff",
-    .summary = "Show what changed between two versions, and what followed",
     .usage = "FILE [NEW_FILE]",
-    .needs = kNeedsRuleFile,
     .takes_more = true,
     .details =
         "Compares FILE with a newer rule file, with its last commit (`--against HEAD`),\n"
         "or with itself after `--set` and `--data`, which apply to the new version only.\n"
         "Exits with 0 whatever changed.",
     .options = kDiffOptions,
-    .common_options = kEvaluationOptions,
     .examples = kDiffExamples,
     .run = run_diff,
 };

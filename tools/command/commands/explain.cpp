@@ -1,6 +1,7 @@
 // `tare explain`: how one value is worked out, and what each input is worth to it.
 #include "runtime/analysis/explain/explain.h"
 
+#include "tools/command/commands/analysis_command.h"
 #include "tools/command/commands/evaluating.h"
 #include "tools/command/output/explain_text.h"
 #include "tools/command/output/json_line.h"
@@ -12,8 +13,9 @@ extern const Command kExplainCommand;
 namespace {
 
 ExitStatus run_explain(const Arguments& arguments, Console& console) {
+  const registry::Request request = request_of("explain", arguments);
   const auto work = [&](Evaluation& evaluation) {
-    const Explanation explanation = explain(evaluation, arguments.words[1]);
+    const Explanation explanation = explain(evaluation, request.text("cell"));
     console.print(arguments.value("--format") == "json"
                       ? json_line(records::explanation_record(explanation))
                       : explanation_text(explanation, console.style()));
@@ -21,8 +23,6 @@ ExitStatus run_explain(const Arguments& arguments, Console& console) {
   };
   return with_evaluation(arguments.words[0], arguments, console, work, {.turns_knobs = true});
 }
-
-constexpr auto kExplainNeeds = std::to_array<std::string_view>({"a rule file", "a cell"});
 
 constexpr auto kExplainOptions = std::to_array<Option>({
     {.name = "--format",
@@ -39,14 +39,10 @@ constexpr auto kExplainExamples = std::to_array<Example>({
 
 constexpr Command kExplainCommand = {
     .name = "explain",
-    .summary = "Show how a value is worked out, and what each input is worth",
-    .usage = "FILE CELL",
-    .needs = kExplainNeeds,
     .details =
         "CELL is TABLE.KEY.COLUMN, or the name of a `let`. Each input and param is moved by its\n"
         "`step:`, or else by 1, while fitted params are held still. No file is changed.",
     .options = kExplainOptions,
-    .common_options = kEvaluationOptions,
     .examples = kExplainExamples,
     .run = run_explain,
 };

@@ -31,14 +31,10 @@ constexpr auto kFitExamples = std::to_array<Example>({
 
 extern constexpr Command kFitCommand = {
     .name = "fit",
-    .summary = "Print the params that each `fit` finds, and how well they fit",
-    .usage = "FILE",
-    .needs = kNeedsRuleFile,
     .details =
         "Gives each param with its standard error, the typical error of a row, the error to\n"
         "expect on a new row, and the rows that are furthest off. Runs no checks.",
     .options = kFitOptions,
-    .common_options = kEvaluationOptions,
     .examples = kFitExamples,
     .run = print_fits,
 };

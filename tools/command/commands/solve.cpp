@@ -3,8 +3,9 @@
 
 #include <fmt/format.h>
 
-#include "support/text/wording.h"
 #include "runtime/analysis/records/reports.h"
+#include "support/text/wording.h"
+#include "tools/command/commands/analysis_command.h"
 #include "tools/command/commands/evaluating.h"
 #include "tools/command/output/json_line.h"
 #include "tools/command/output/settings_text.h"
@@ -55,14 +56,15 @@ std::string fits_note(const search::Solution& solution) {
 }
 
 ExitStatus solve(const Arguments& arguments, Console& console) {
-  const auto knobs = arguments.all("--vary");
-  if (knobs.size() != 1) {
+  if (arguments.all("--vary").size() != 1) {
     throw Error(error("`tare solve` needs exactly one knob to vary")
                     .suggest("name it with `--vary KNOB`; to move several, use `tare tune`"));
   }
+  const registry::Request request = request_of("solve", arguments);
   const bool json = arguments.value("--format") == "json";
   const auto work = [&](Evaluation& evaluation) {
-    const search::Solution solution = search::solve(evaluation, arguments.words[1], knobs[0]);
+    const search::Solution solution =
+        search::solve(evaluation, request.text("equation"), request.text("vary"));
     const auto changes = records::changes_of(solution);
     console.print(json ? json_line(records::answer_record(solution))
                        : set_arguments(changes) + set_arguments(solution.pinned));
@@ -79,10 +81,7 @@ ExitStatus solve(const Arguments& arguments, Console& console) {
   return with_evaluation(arguments.words[0], arguments, console, work, {.turns_knobs = true});
 }
 
-constexpr auto kSolveNeeds = std::to_array<std::string_view>({"a rule file", "an equation"});
-
 constexpr auto kSolveOptions = std::to_array<Option>({
-    {.name = "--vary", .value = "KNOB", .help = "The param, or the cell TABLE.KEY.COLUMN, to move"},
     {.name = "--format",
      .value = "FORMAT",
      .help = "As a `--set` argument, or for a script (default: text)",
@@ -98,15 +97,11 @@ constexpr auto kSolveExamples = std::to_array<Example>({
 
 extern constexpr Command kSolveCommand = {
     .name = "solve",
-    .summary = "Find the value of one knob that makes an equation hold",
-    .usage = "FILE EQUATION --vary KNOB",
-    .needs = kSolveNeeds,
     .takes_formulas = true,
     .details =
         "Gives the value nearest to today's, within the knob's `range:` and on its `step:`.\n"
         "Changes no file. If it finds none, it says how near it came and exits with 1.",
     .options = kSolveOptions,
-    .common_options = kEvaluationOptions,
     .examples = kSolveExamples,
     .run = solve,
 };

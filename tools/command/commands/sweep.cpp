@@ -1,6 +1,7 @@
 // `tare sweep`: a table of results over every combination of some knobs' values.
 #include "runtime/analysis/sweep/sweep.h"
 
+#include "tools/command/commands/analysis_command.h"
 #include "tools/command/commands/evaluating.h"
 #include "tools/command/commands/table_output.h"
 #include "tools/command/output/table_text.h"
@@ -38,9 +39,11 @@ ExitStatus run_sweep(const Arguments& arguments, Console& console) {
     throw Error(error("`tare sweep` needs a knob to vary")
                     .suggest("name a param or a cell, as in `--vary growth=1,2,4`"));
   }
-  const SweepRequest request{.vary = arguments.all("--vary"), .show = arguments.all("--show")};
+  const registry::Request request = request_of("sweep", arguments);
+  const std::vector<std::string> vary = request.texts("vary");
+  const std::vector<std::string> show = request.texts("show");
   const auto work = [&](Evaluation& evaluation) {
-    write_sweep(evaluation, request, arguments, console);
+    write_sweep(evaluation, {.vary = vary, .show = show}, arguments, console);
     return ExitStatus::Fine;
   };
   return with_evaluation(arguments.words[0], arguments, console, work, {.turns_knobs = true});
@@ -53,10 +56,6 @@ Choices sweep_formats() {
 }
 
 constexpr auto kSweepOptions = std::to_array<Option>({
-    {.name = "--vary",
-     .value = "KNOB=VALUES",
-     .help = "A param or cell, and `1,2,4`, `1..10` or `0.5..2:0.25`"},
-    {.name = "--show", .value = "FORMULA", .help = "A formula to work out for each combination"},
     kOutputOption,
     {.name = "--format",
      .value = "FORMAT",
@@ -78,15 +77,11 @@ constexpr auto kSweepExamples = std::to_array<Example>({
 
 extern constexpr Command kSweepCommand = {
     .name = "sweep",
-    .summary = "Try every combination of some knobs' values",
-    .usage = "FILE --vary KNOB=VALUES",
-    .needs = kNeedsRuleFile,
     .details =
         "Give `--vary` and `--show` once for each knob and formula. The last knob changes\n"
         "fastest, and one without values takes half, today's and double. Each row ends with\n"
         "the number of checks that fail, which does not change the exit status.",
     .options = kSweepOptions,
-    .common_options = kEvaluationOptions,
     .examples = kSweepExamples,
     .run = run_sweep,
 };

@@ -2,6 +2,7 @@
 #include "runtime/analysis/search/tune.h"
 
 #include "runtime/analysis/records/reports.h"
+#include "tools/command/commands/analysis_command.h"
 #include "tools/command/commands/evaluating.h"
 #include "tools/command/output/json_line.h"
 #include "tools/command/output/settings_text.h"
@@ -15,7 +16,7 @@ ExitStatus tune(const Arguments& arguments, Console& console) {
                     .suggest("name each with `--vary`, as in `--vary 'units.*.cost'`"));
   }
   // `--vary a b` names two.
-  std::vector<std::string> knobs(arguments.all("--vary").begin(), arguments.all("--vary").end());
+  std::vector<std::string> knobs = request_of("tune", arguments).texts("vary");
   knobs.insert(knobs.end(), arguments.words.begin() + 1, arguments.words.end());
   const bool json = arguments.value("--format") == "json";
   const auto work = [&](Evaluation& evaluation) {
@@ -36,9 +37,6 @@ ExitStatus tune(const Arguments& arguments, Console& console) {
 }
 
 constexpr auto kTuneOptions = std::to_array<Option>({
-    {.name = "--vary",
-     .value = "KNOB",
-     .help = "A param or a cell TABLE.KEY.COLUMN that may move; `*` is every key"},
     {.name = "--format",
      .value = "FORMAT",
      .help = "As `--set` arguments, or for a script (default: text)",
@@ -53,15 +51,12 @@ constexpr auto kTuneExamples = std::to_array<Example>({
 
 extern constexpr Command kTuneCommand = {
     .name = "tune",
-    .summary = "Find the smallest change to some knobs that passes every check",
     .usage = "FILE --vary KNOB...",
-    .needs = kNeedsRuleFile,
     .takes_more = true,
     .details =
         "Keeps each knob within its `range:` and on its `step:`, and changes no file.\n"
         "If some checks still fail, it names them and exits with 1.",
     .options = kTuneOptions,
-    .common_options = kEvaluationOptions,
     .examples = kTuneExamples,
     .run = tune,
 };

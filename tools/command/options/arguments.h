@@ -14,6 +14,7 @@ namespace tare::cli {
 
 // Options are asked for by their long name: "--output".
 struct Arguments {
+  std::string_view command;
   std::vector<std::string> words;
   std::map<std::string, std::vector<std::string>, std::less<>> options;
 

@@ -50,7 +50,7 @@ Arguments split_options(const Command& command, Words words) {
     if (const Option* last = find_option(command, words.back())) throw missing_value(*last);
     throw Error(error(fmt::format("cannot read the options: {}", failure.what())));
   }
-  Arguments arguments{.words = app.remaining()};
+  Arguments arguments{.command = command.name, .words = app.remaining()};
   for (const auto& [option, parsed] : declared) {
     if (parsed->count() == 0) continue;
     for (const std::string& value : parsed->results()) check_value(command, *option, value);
