@@ -5,6 +5,9 @@
 //   GET  ./              `LivePage::html`
 //   POST state           `LivePage::state`    {"set": {"KNOB": "VALUE", ...}}
 //   POST explain         `LivePage::explain`  {"set": {...}, "name": "TABLE.KEY.COLUMN"}
+//   GET  analyses        `analyses_json`
+//   POST analyze         `analysis_json`      {"set": {...}, "name": "solve", "options": {...}}
+//   POST stop            ends the analysis that is running
 //   GET  wait?version=N  {"version": M}, once `LivePage::version` is not N, or after a while
 //
 // Each request carries every what-if, so tabs do not disturb each other. A state request may add
@@ -19,6 +22,7 @@
 //   [data-cell="TABLE.KEY.COLUMN"], [data-let=NAME]  its text is the value
 //   [data-check=NAME][data-status=passed|failed|empty]
 //   [data-problem], [data-arguments], [data-explain]  the banner, the `--set`s, the explanation
+//   [data-analysis=NAME], [data-option=NAME], [data-analysis-result]  a tab, a box, the result
 //   body[data-busy=true|false]  whether an answer is awaited
 //   body[data-results=current|working|stale]  whether the results on show can be trusted
 #pragma once

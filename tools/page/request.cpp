@@ -28,6 +28,7 @@ Request read_request(std::string_view body) {
     const json sent = json::parse(body, refuse_deep_json);
     Request request{.what_ifs = sent.value("set", WhatIfs()),
                     .name = sent.value("name", ""),
+                    .options = sent.value("options", json::object()).dump(),
                     .version = sent.value("version", int64_t{-1}),
                     .since = sent.value("since", int64_t{-1})};
     for (const auto& [table, view] : sent.value("views", json::object_t())) {

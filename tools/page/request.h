@@ -14,6 +14,7 @@ struct Request {
   WhatIfs what_ifs;
   overview::Views views;
   std::string name;
+  std::string options;  // of an analysis, as JSON
   int64_t version = -1;
   int64_t since = -1;
 };

@@ -13,6 +13,8 @@
 #include "runtime/session/live/live_evaluation.h"
 #include "support/diagnostics/diagnostic.h"
 #include "support/platform/module.h"
+#include "tools/page/analyses.h"
+#include "tools/serve/analysis_runner.h"
 #include "tools/serve/guards.h"
 
 namespace tare::serve {
@@ -59,6 +61,12 @@ class Routes {
       const auto lock = up_to_date();
       return json_response(page_.explain(request.body));
     }
+    if (is("GET", "/analyses")) return json_response(page::analyses_json());
+    if (is("POST", "/analyze")) return analyze(request.body);
+    if (is("POST", "/stop")) {
+      analyses_.stop();
+      return json_response("{}");
+    }
     return {.status = 404};
   }
 
@@ -71,6 +79,16 @@ class Routes {
       page_.reload();
     }
     return lock;
+  }
+
+  http::Response analyze(std::string_view request) {
+    auto lock = up_to_date();
+    const std::shared_ptr<const Model> model = live_.rules().model;
+    EvaluationOptions options = live_.current().options();
+    // The page's own notes which files were read, and is for one thread at a time.
+    options.files = live_.rules().source.files;
+    lock.unlock();
+    return json_response(analyses_.run(model, std::move(options), request));
   }
 
   std::string latest_version() {
@@ -88,9 +106,10 @@ class Routes {
     return json_response(fmt::format("{{\"version\": {}}}", version));
   }
 
-  const LiveEvaluation& live_;
+  LiveEvaluation& live_;
   page::LivePage page_;
   std::mutex mutex_;
+  AnalysisRunner analyses_;
 };
 
 Error cannot_listen(std::optional<int> port, int cause) {

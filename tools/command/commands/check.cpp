@@ -10,7 +10,6 @@
 #include "runtime/analysis/baseline/baseline_file.h"
 #include "runtime/analysis/check/checks.h"
 #include "runtime/analysis/records/fields.h"
-#include "support/diagnostics/limits.h"
 #include "support/text/wording.h"
 #include "tools/command/commands/analysis_command.h"
 #include "tools/command/commands/evaluating.h"

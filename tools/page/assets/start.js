@@ -11,7 +11,8 @@ function layOut() {
   const { scrollX, scrollY } = window;
   for (const widget of page.widgets) widget.destroy?.();
   page.tables = new Map(page.layout.tables.map((table) => [table.name, tableWidget(table)]));
-  const results = [notesWidget(), checksWidget(), letsWidget(), plotsWidget(), ...page.tables.values(), fitsWidget()];
+  const results = [notesWidget(), checksWidget(), letsWidget(), plotsWidget(), ...page.tables.values(), fitsWidget(),
+    analysesWidget()];
   const params = paramsWidget();
   page.widgets = [...results, params];
   fill(byId("results"), results.map((widget) => widget.node));

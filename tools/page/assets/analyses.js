@@ -1,0 +1,100 @@
+// The panel that runs any analysis, with a form made from the options that it declares.
+
+const analysisTabs = el("div", { class: "tools analysis-tabs", role: "group", "aria-label": "Analysis" });
+const analysisForm = el("form", { class: "analysis-form" });
+const analysisResult = el("div", { class: "analysis-result", "data-analysis-result": true, "aria-live": "polite" });
+// Made once, so that what was typed outlasts a save.
+const analysesPanel = section("analyses", "Analyses",
+  el("div", { class: "card padded" }, analysisTabs, analysisForm, analysisResult));
+
+let analysesAsked = 0;
+let isAnalyzing = false;
+// The what-ifs and the version of the files that the result on show is for.
+let analyzedUnder = null;
+
+const presentFooting = () => JSON.stringify([page.version, [...page.whatIfs]]);
+const spaced = (name) => name.replaceAll("_", " ");
+
+function markStaleAnalysis() {
+  analysisResult.classList.toggle("stale", analyzedUnder !== null && analyzedUnder !== presentFooting());
+}
+
+function resultTable({ title, headings, rows, more }) {
+  return [
+    title && el("h3", {}, spaced(title)),
+    el("div", { class: "scroller" }, plainTable(headings, rows)),
+    more > 0 && el("p", { class: "faint" }, `and ${counted(more, "more row")}`),
+  ];
+}
+
+function drawAnalysis(answer) {
+  if (answer.problem) return el("pre", {}, answer.problem);
+  return [
+    el("p", { class: "badge unsure stale-note" }, "Out of date; run it again"),
+    answer.sections.length === 0 && el("p", { class: "faint" }, "There is nothing to report."),
+    answer.sections.map(resultTable),
+    answer.more > 0 && el("p", { class: "faint" }, `and ${counted(answer.more, "more table")}`),
+  ];
+}
+
+const stopAnalysis = () => post("stop", {}).catch(() => {});
+
+async function runAnalysis(name, options) {
+  const turn = ++analysesAsked;
+  const footing = presentFooting();
+  isAnalyzing = true;
+  analyzedUnder = null;
+  markStaleAnalysis();
+  fill(analysisResult, el("div", { class: "tools" }, el("span", { class: "badge unsure" }, "Working…"),
+    el("button", { type: "button", class: "quiet", "data-stop": true, click: stopAnalysis }, "Stop")));
+  const answer = await post("analyze", { name, options }).catch(() => ({ problem: kGone }));
+  if (turn !== analysesAsked) return;
+  isAnalyzing = false;
+  analyzedUnder = answer.problem ? null : footing;
+  fill(analysisResult, drawAnalysis(answer));
+  markStaleAnalysis();
+}
+
+function optionField(option) {
+  const isList = option.kind === "texts";
+  const box = el(isList ? "textarea" : "input", {
+    type: !isList && "text", rows: isList && 2, placeholder: option.example, required: option.required,
+    spellcheck: "false", "data-option": option.name,
+  });
+  const lines = () => box.value.split("\n").map((line) => line.trim()).filter(Boolean);
+  return {
+    node: el("label", {}, el("strong", {}, option.name), box,
+      el("small", { class: "faint" }, withCode(option.help), isList && ". One on each line")),
+    entry: () => [option.name, isList ? lines() : lines()[0] ?? null],
+  };
+}
+
+function analysisTab(analysis) {
+  const fields = analysis.options.filter((option) => !option.reads_files).map(optionField);
+  const tab = el("button", { type: "button", "aria-pressed": "false", "data-analysis": analysis.name }, analysis.name);
+  tab.onclick = () => {
+    if (isAnalyzing) stopAnalysis();
+    isAnalyzing = false;
+    ++analysesAsked; // an answer on its way is about something else
+    for (const other of analysisTabs.children) other.setAttribute("aria-pressed", other === tab);
+    fill(analysisResult);
+    fill(analysisForm, docLine(`${analysis.summary}.`), fields.map((field) => field.node),
+      el("button", { type: "submit" }, "Run"));
+    analysisForm.onsubmit = (event) => {
+      event.preventDefault();
+      runAnalysis(analysis.name, Object.fromEntries(fields.map((field) => field.entry())));
+    };
+  };
+  return tab;
+}
+
+async function listAnalyses() {
+  if (analysisTabs.children.length > 0) return;
+  const analyses = await fetch("analyses").then((response) => response.json()).catch(() => []);
+  fill(analysisTabs, analyses.map(analysisTab));
+}
+
+function analysesWidget() {
+  if (page.live) listAnalyses();
+  return { node: page.live && analysesPanel, update: markStaleAnalysis };
+}

@@ -1,0 +1,71 @@
+// Gives each analysis a thread, so that the one that took the request can keep the time.
+#include "tools/serve/analysis_runner.h"
+
+#include <fmt/format.h>
+
+#include <atomic>
+#include <chrono>
+#include <future>
+#include <utility>
+
+#include "runtime/engine/schedule/interrupt.h"
+#include "support/json/json.h"
+#include "tools/page/analyses.h"
+
+namespace tare::serve {
+namespace {
+
+constexpr auto kLongestAnalysis = std::chrono::minutes(2);
+
+std::string problem_json(const Error& problem) {
+  return to_json(Record{Field{"problem", std::string(problem.what())}});
+}
+
+}  // namespace
+
+struct AnalysisRunner::Job {
+  std::atomic<bool> stopped = false;
+  Interrupt interrupt;
+
+  void stop() {
+    stopped = true;
+    interrupt.raise();
+  }
+};
+
+std::string AnalysisRunner::run(std::shared_ptr<const Model> model, EvaluationOptions options,
+                                std::string_view request) {
+  const auto job = std::make_shared<Job>();
+  replace_job(job);
+  options.controls = Controls::Host;
+  options.progress = [job](std::string_view /*stage*/, double /*fraction*/) {
+    return !job->stopped;
+  };
+  std::future<std::string> answer = std::async(std::launch::async, [&] {
+    const Interrupt::Scope scope(job->interrupt);
+    Evaluation evaluation(std::move(model), std::move(options));
+    return page::analysis_json(evaluation, request);
+  });
+  const bool is_late = answer.wait_for(kLongestAnalysis) == std::future_status::timeout;
+  if (is_late) job->stop();
+  try {
+    return answer.get();
+  } catch (const Error& problem) {
+    if (!job->stopped)
+      return problem_json(Error(worded_for(Controls::Host, problem.diagnostics())));
+    if (!is_late) return problem_json(Cancelled());
+    return problem_json(
+        Error(error(fmt::format("this was stopped after {} minutes", kLongestAnalysis.count()))
+                  .suggest("ask for less, or run it as a command, which has no time limit")));
+  }
+}
+
+void AnalysisRunner::stop() { replace_job(nullptr); }
+
+void AnalysisRunner::replace_job(std::shared_ptr<Job> next) {
+  const std::lock_guard lock(mutex_);
+  if (job_) job_->stop();
+  job_ = std::move(next);
+}
+
+}  // namespace tare::serve
