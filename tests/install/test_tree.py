@@ -103,7 +103,7 @@ def test_the_debian_package(run, pack, prefix, examples, tmp_path):
     package = pack("DEB", ".deb")
     depends = run("dpkg-deb", "--field", package, "Depends")
     # The last two are needed only by modules.
-    for library in ("libc6", "libfmt", "libsleef", "libutf8proc", "libxlsxwriter", "libzip"):
+    for library in ("libc6", "libfmt", "libutf8proc", "libxlsxwriter", "libzip"):
         assert library in depends
     assert "llvm" not in depends
     run("dpkg-deb", "--extract", package, "root")

@@ -4,9 +4,9 @@
 #include <random>
 
 #include "caller.h"
+#include "runtime/engine/routines/trigonometry.h"
 #include "support/values/tolerance.h"
 #include "support/values/value_text.h"
-#include "runtime/engine/routines/maths.h"
 
 namespace tare::testing {
 namespace {
@@ -31,33 +31,47 @@ TEST_CASE("trigonometry gives known values") {
   }
 }
 
-TEST_CASE("trigonometry gives the same bits at every width, whatever the other lanes hold") {
+TEST_CASE(
+    "trigonometry gives the same bits with and without vectors, within 1 ULP, whatever the other "
+    "lanes hold") {
   constexpr int64_t kLanes = 100'003;
   const Floats special = {0, -0.0, 1, -1, 2, -3, 0.5, kInf, -kInf, kNan, 5e-324, 1e308, 15, 1e14};
   std::mt19937_64 random(1);
   Words operands(2 * kLanes);
   for (Word& operand : operands) {
     const double unit = std::ldexp(static_cast<double>(static_cast<Word>(random())), -63);
-    const std::array choices = {static_cast<Word>(random()), bits(unit * 4), bits(unit * 800),
-                                bits(unit * 1e15), bits(special[random() % special.size()])};
+    const std::array choices = {static_cast<Word>(random()),
+                                bits(unit * 4),
+                                bits(unit * 800),
+                                bits(unit * 1e15),
+                                bits(std::round(unit * 1e9) * (M_PI / 2)),
+                                bits(special[random() % special.size()])};
     operand = choices[random() % choices.size()];
   }
   const std::vector<uint8_t> active(kLanes, 1);
   using enum Routine;
   for (const Routine routine : {Sin, Cos, Atan2}) {
-    const auto results_at = [&](int width) {
+    const auto results_with = [&](bool vectors) {
       Words results(kLanes);
-      routines::run_maths(routine,
-                          {kLanes, kLanes, routine == Atan2 ? 2 : 1, 1, active.data(),
-                           operands.data(), results.data()},
-                          width);
+      routines::run_trigonometry(routine,
+                                 {kLanes, kLanes, routine == Atan2 ? 2 : 1, 1, active.data(),
+                                  operands.data(), results.data()},
+                                 vectors);
       return results;
     };
-    const Words scalar = results_at(1);
-    for (int width = 2; width <= routines::widest_maths_lanes(); width *= 2) {
-      const auto alike = std::ranges::mismatch(scalar, results_at(width)).in1 - scalar.begin();
-      CAPTURE(routine, width, std::bit_cast<double>(operands[alike]));
-      CHECK(alike == kLanes);
+    const Words results = results_with(false);
+    CAPTURE(routine);
+    CHECK(std::ranges::mismatch(results, results_with(true)).in1 - results.begin() == kLanes);
+    for (int64_t lane = 0; lane < kLanes; ++lane) {
+      const long double x = std::bit_cast<double>(operands[lane]) + 0.0;
+      const long double y = std::bit_cast<double>(operands[kLanes + lane]) + 0.0;
+      const long double exact = routine == Sin   ? std::sin(x)
+                                : routine == Cos ? std::cos(x)
+                                                 : std::atan2(x, y);
+      const auto result = std::bit_cast<double>(results[lane]);
+      const double ulp = std::nextafter(std::fabs(result), kInf) - std::fabs(result);
+      if (std::isnan(exact) ? std::isnan(result) : std::fabs(result - exact) < ulp) continue;
+      FAIL(exact_number(x) << ", " << exact_number(y) << " gives " << exact_number(result));
     }
   }
 }

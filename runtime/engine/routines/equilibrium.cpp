@@ -5,8 +5,6 @@
 // all of them, or loses to some of them (Tucker's theorem).
 #include "runtime/engine/routines/equilibrium.h"
 
-#include <sleef.h>
-
 #include <Eigen/LU>
 #include <Eigen/QR>
 #include <algorithm>
@@ -15,6 +13,7 @@
 #include <optional>
 #include <random>
 
+#include "compiler/kernel/elementary.h"
 #include "support/diagnostics/limits.h"
 
 namespace tare::routines {
@@ -35,7 +34,7 @@ bool stopped(Stop stop) { return stop != nullptr && *stop; }
 
 // The C library's logarithm differs from one processor to the next.
 Vector logs(const Vector& numbers) {
-  return numbers.unaryExpr([](double number) { return Sleef_cinz_logd1_u10purec(number); });
+  return numbers.unaryExpr([](double number) { return kernel::elementary::log(number); });
 }
 
 // How many `change`s can be added to `values` before one reaches 0, up to `most`.

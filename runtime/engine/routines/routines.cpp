@@ -1,19 +1,19 @@
 // Sends each routine call to its code, and keeps exceptions out of the kernel that made it.
 #include "runtime/engine/routines/routines.h"
 
-#include "support/values/tolerance.h"
-#include "support/values/value_text.h"
 #include "runtime/engine/routines/dictionary.h"
 #include "runtime/engine/routines/equilibrium.h"
 #include "runtime/engine/routines/groups.h"
 #include "runtime/engine/routines/lists.h"
-#include "runtime/engine/routines/maths.h"
 #include "runtime/engine/routines/order.h"
 #include "runtime/engine/routines/outcomes.h"
 #include "runtime/engine/routines/sort.h"
 #include "runtime/engine/routines/text.h"
-#include "support/text/unicode.h"
+#include "runtime/engine/routines/trigonometry.h"
 #include "runtime/engine/routines/weights.h"
+#include "support/text/unicode.h"
+#include "support/values/tolerance.h"
+#include "support/values/value_text.h"
 
 namespace tare {
 namespace routines {
@@ -69,7 +69,7 @@ void run(RoutineContext& context, Routine routine, const RoutineBatch& batch) {
   switch (routine) {
     case Routine::Sin:
     case Routine::Cos:
-    case Routine::Atan2:          return run_maths(routine, batch, widest_maths_lanes());
+    case Routine::Atan2:          return run_trigonometry(routine, batch);
     case Routine::WithoutNoise:   return each(sum_without_noise);
     case Routine::NumberKey:      return each(number_key);
     case Routine::AtLeast:        return each(at_least);
