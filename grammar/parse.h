@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "support/diagnostics/diagnostic.h"
 #include "grammar/syntax.h"
+#include "support/diagnostics/diagnostic.h"
 
 namespace tare {
 

@@ -63,7 +63,8 @@ Place Place::next(const std::string& name) {
   return inner;
 }
 
-WithinPlace::WithinPlace(Context& context, const std::string& name) : draw_sites_(context.draw_sites) {
+WithinPlace::WithinPlace(Context& context, const std::string& name)
+    : draw_sites_(context.draw_sites) {
   if (draw_sites_ == nullptr) return;
   outer_ = draw_sites_->place.next(name);
   std::swap(outer_, draw_sites_->place);

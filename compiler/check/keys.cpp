@@ -12,8 +12,8 @@
 #include "compiler/check/declared.h"
 #include "compiler/check/types.h"
 #include "compiler/model/presentation.h"
-#include "support/values/value_text.h"
 #include "support/text/wording.h"
+#include "support/values/value_text.h"
 
 namespace tare::check {
 namespace {

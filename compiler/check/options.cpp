@@ -9,8 +9,8 @@
 #include "compiler/check/declared.h"
 #include "compiler/check/formula.h"
 #include "compiler/check/types.h"
-#include "support/values/tolerance.h"
 #include "support/text/wording.h"
+#include "support/values/tolerance.h"
 
 namespace tare::check {
 namespace {

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "support/diagnostics/limits.h"
 #include "grammar/parser/vocabulary.h"
+#include "support/diagnostics/limits.h"
 
 namespace tare::check {
 namespace {

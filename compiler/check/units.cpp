@@ -10,8 +10,8 @@
 #include "compiler/check/program.h"
 #include "compiler/check/types.h"
 #include "compiler/model/presentation.h"
-#include "support/values/value_text.h"
 #include "support/text/wording.h"
+#include "support/values/value_text.h"
 
 namespace tare::check {
 namespace {

@@ -4,8 +4,8 @@
 #include <functional>
 #include <optional>
 
-#include "compiler/terms/graph.h"
 #include "compiler/plan/stage.h"
+#include "compiler/terms/graph.h"
 
 namespace tare::plan {
 
@@ -26,6 +26,6 @@ struct KernelRequest {
 
 // `source_of` plans whatever is to be computed outside of this kernel.
 StageKernel emit_kernel(Graph& graph, const KernelRequest& request,
-                  const std::function<Source(Term)>& source_of);
+                        const std::function<Source(Term)>& source_of);
 
 }  // namespace tare::plan

@@ -1,4 +1,5 @@
-// Tolerant comparing, subtracting and rounding, each dropped where bounds show that it does nothing.
+// Tolerant comparing, subtracting and rounding, each dropped where bounds show that it does
+// nothing.
 #include "compiler/terms/arithmetic.h"
 
 #include <algorithm>
@@ -110,8 +111,9 @@ Term Arithmetic::without_noise(Term sum, Term a, Term b) {
 
 Term Arithmetic::sum(Term a, Term b) {
   const Term raw = add(a, b);
-  return cannot_cancel(a->bounds, bounds_after(Op::Negate, b->bounds, {})) ? raw
-                                                                        : without_noise(raw, a, b);
+  return cannot_cancel(a->bounds, bounds_after(Op::Negate, b->bounds, {}))
+             ? raw
+             : without_noise(raw, a, b);
 }
 
 Term Arithmetic::subtract(Term a, Term b) {

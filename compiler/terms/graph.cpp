@@ -36,7 +36,8 @@ Bounds result_bounds(const Node& several, Word index) {
     case Routine::TextLength:
       return {0, kMostTurns, true, false};
     case Routine::FoldGroups:
-      return fold_bounds(static_cast<Fold>(several.operands[5]->value), several.operands[4]->bounds);
+      return fold_bounds(static_cast<Fold>(several.operands[5]->value),
+                         several.operands[4]->bounds);
     case Routine::ReplaceTail: {
       Bounds bounds = several.operands[1]->bounds;
       for (size_t at = 5; at < several.operands.size(); ++at) {
@@ -63,7 +64,7 @@ Bounds bounds_of(const Node& node) {
       }
       if (node.kind != Kind::Float) return {};
       return bounds_after(static_cast<Op>(node.value), operands.front()->bounds,
-                         operands.back()->bounds);
+                          operands.back()->bounds);
     case Form::Known:
       if (static_cast<Known>(node.value) == Known::OneToTwo) return {1, 2, false, false};
       return {.whole = static_cast<Known>(node.value) == Known::Whole, .may_be_nan = false};

@@ -4,10 +4,10 @@
 #include <span>
 #include <utility>
 
-#include "support/diagnostics/limits.h"
 #include "grammar/parser/build.h"
 #include "grammar/parser/literals.h"
 #include "grammar/parser/vocabulary.h"
+#include "support/diagnostics/limits.h"
 #include "support/text/wording.h"
 
 namespace tare::parser {

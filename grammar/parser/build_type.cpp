@@ -1,10 +1,10 @@
 // Builds types and measures from nodes.
 #include <cmath>
 
-#include "support/diagnostics/limits.h"
 #include "grammar/parser/build.h"
 #include "grammar/parser/literals.h"
 #include "grammar/parser/vocabulary.h"
+#include "support/diagnostics/limits.h"
 
 namespace tare::parser {
 namespace {

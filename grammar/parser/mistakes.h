@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "support/diagnostics/diagnostic.h"
 #include "grammar/parser/messages.h"
+#include "support/diagnostics/diagnostic.h"
 
 namespace tare::parser {
 

@@ -4,10 +4,10 @@
 #include <iterator>
 #include <utility>
 
-#include "support/diagnostics/limits.h"
 #include "grammar/parser/brackets.h"
 #include "grammar/parser/diagnose.h"
 #include "grammar/parser/landmarks.h"
+#include "support/diagnostics/limits.h"
 
 namespace tare::parser {
 

@@ -4,9 +4,9 @@
 #include <string_view>
 #include <vector>
 
-#include "support/diagnostics/limits.h"
 #include "grammar/parser/mistakes.h"
 #include "grammar/parser/token.h"
+#include "support/diagnostics/limits.h"
 
 namespace tare::parser {
 

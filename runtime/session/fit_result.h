@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "support/values/value.h"
 #include "support/diagnostics/source.h"
+#include "support/values/value.h"
 
 namespace tare {
 

@@ -6,10 +6,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "support/values/tolerance.h"
-#include "support/text/wording.h"
 #include "runtime/engine/storage/specs.h"
 #include "runtime/session/tables.h"
+#include "support/text/wording.h"
+#include "support/values/tolerance.h"
 
 namespace tare {
 

@@ -6,11 +6,11 @@
 #include <set>
 
 #include "compiler/check/check.h"
-#include "support/platform/large_stack.h"
-#include "support/diagnostics/limits.h"
 #include "runtime/session/check_text.h"
 #include "runtime/session/evaluation.h"
+#include "support/diagnostics/limits.h"
 #include "support/platform/file_bytes.h"
+#include "support/platform/large_stack.h"
 
 namespace tare {
 namespace {

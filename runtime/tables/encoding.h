@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "support/platform/file_bytes.h"
 #include "runtime/tables/table_spec.h"
+#include "support/platform/file_bytes.h"
 
 namespace tare::io {
 

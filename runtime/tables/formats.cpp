@@ -7,12 +7,12 @@
 #include <array>
 #include <filesystem>
 
-#include "support/text/wording.h"
-#include "support/text/strings.h"
 #include "runtime/tables/delimited/read_delimited.h"
 #include "runtime/tables/json/read_json.h"
 #include "runtime/tables/sylk/read_sylk.h"
 #include "runtime/tables/workbook/read_workbook.h"
+#include "support/text/strings.h"
+#include "support/text/wording.h"
 
 namespace tare::io {
 namespace {

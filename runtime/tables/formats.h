@@ -1,10 +1,10 @@
 // The formats that tables are read from, and which one a file is in.
 #pragma once
 
-#include "support/platform/data_file.h"
-#include "runtime/tables/shared_files.h"
 #include "runtime/tables/sample.h"
+#include "runtime/tables/shared_files.h"
 #include "runtime/tables/table/table_builder.h"
+#include "support/platform/data_file.h"
 
 namespace tare::io {
 
@@ -23,7 +23,7 @@ struct FileFormat {
   // The table is left unfinished, so that the rows of other files can join it.
   std::unique_ptr<TableBuilder> (*read)(const FileToRead& from);
   std::vector<FoundTable> (*sample_file)(const std::string& path, const FileOptions& options,
-                                    size_t most_rows);
+                                         size_t most_rows);
 };
 
 // Whether its name ends as that of a table's file does, even one that cannot be read.

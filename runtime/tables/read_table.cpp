@@ -8,11 +8,11 @@
 
 #include "runtime/tables/cells/list_text.h"
 #include "runtime/tables/cells/number_text.h"
-#include "support/text/strings.h"
 #include "runtime/tables/formats.h"
-#include "support/platform/glob.h"
 #include "runtime/tables/layout/sheet_rows.h"
 #include "runtime/tables/table/value_at.h"
+#include "support/platform/glob.h"
+#include "support/text/strings.h"
 
 namespace tare {
 namespace {

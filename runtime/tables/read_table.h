@@ -9,10 +9,10 @@
 #include <string_view>
 
 #include "grammar/syntax.h"
-#include "support/platform/file_access.h"
-#include "support/platform/workers.h"
 #include "runtime/tables/table_data.h"
 #include "runtime/tables/table_spec.h"
+#include "support/platform/file_access.h"
+#include "support/platform/workers.h"
 
 namespace tare {
 

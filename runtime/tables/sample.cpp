@@ -55,7 +55,7 @@ void join_rows(Sheet& all, const Sheet& more, size_t most_rows) {
 }  // namespace
 
 std::vector<FoundTable> sample_file(const std::string& path, const FileOptions& options,
-                               size_t most_rows) {
+                                    size_t most_rows) {
   std::vector<FoundTable> tables;
   for (const std::string& file : require_matching_files(path, {}, path)) {
     for (FoundTable& found : format_of(file, options, {}).sample_file(file, options, most_rows)) {

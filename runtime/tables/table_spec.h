@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "compiler/model/file_options.h"
-#include "support/values/value.h"
 #include "support/diagnostics/source.h"
+#include "support/values/value.h"
 
 namespace tare {
 

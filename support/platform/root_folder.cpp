@@ -12,9 +12,9 @@
 #include <set>
 
 #include "support/diagnostics/diagnostic.h"
-#include "support/text/wording.h"
 #include "support/platform/glob.h"
 #include "support/platform/system_error.h"
+#include "support/text/wording.h"
 
 namespace tare::io {
 namespace {

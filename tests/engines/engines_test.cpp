@@ -5,11 +5,11 @@
 #include <catch2/catch.hpp>
 #include <thread>
 
-#include "support/diagnostics/diagnostic.h"
 #include "kernel_writer.h"
 #include "random_kernel.h"
 #include "reference.h"
 #include "runtime/engine/interpreter/interpreter.h"
+#include "support/diagnostics/diagnostic.h"
 #include "trial.h"
 
 namespace tare {

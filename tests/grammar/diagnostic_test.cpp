@@ -1,8 +1,8 @@
 // Tests how places are found, how diagnostics are drawn, and the shared pieces of wording.
 #include <catch2/catch.hpp>
 
-#include "support/text/wording.h"
 #include "parsing.h"
+#include "support/text/wording.h"
 
 namespace tare::testing {
 namespace {

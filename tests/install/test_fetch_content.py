@@ -13,7 +13,7 @@ from conftest import CHECKOUT, call
 def test_a_fetched_copy_builds_and_has_no_data_race(git_url, tmp_path):
     host = shutil.copytree(CHECKOUT / "tests/install/threaded_host", tmp_path / "host")
     build = tmp_path / "build"
-    options = [f"-DTARE_URL={git_url}", "-DTARE_UNITY_BUILD=ON"]
+    options = [f"-DTARE_URL={git_url}"]
     call("cmake", "-S", host, "-B", build, "-G", "Ninja", *options)
     call("cmake", "--build", build, "--parallel", len(os.sched_getaffinity(0)))
 

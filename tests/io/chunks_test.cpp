@@ -5,8 +5,8 @@
 #include <random>
 
 #include "fixtures.h"
-#include "support/text/strings.h"
 #include "runtime/tables/write_table.h"
+#include "support/text/strings.h"
 
 namespace tare::test {
 namespace {

@@ -7,9 +7,9 @@
 #include <sstream>
 
 #include "runtime/tables/cells/list_text.h"
-#include "support/text/strings.h"
 #include "runtime/tables/table/value_at.h"
 #include "runtime/tables/write_table.h"
+#include "support/text/strings.h"
 
 namespace tare::test {
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "support/diagnostics/diagnostic.h"
 #include "runtime/tables/delimited/read_delimited.h"
+#include "support/diagnostics/diagnostic.h"
 
 namespace tare::test {
 

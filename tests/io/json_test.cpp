@@ -2,9 +2,9 @@
 #include <catch2/catch.hpp>
 
 #include "fixtures.h"
-#include "support/platform/glob.h"
 #include "runtime/tables/json/document.h"
 #include "runtime/tables/sample.h"
+#include "support/platform/glob.h"
 
 namespace tare::test {
 namespace {

@@ -7,9 +7,9 @@
 #include <filesystem>
 #include <mutex>
 
-#include "support/platform/data_file.h"
 #include "runtime/tables/layout/header.h"
 #include "runtime/tables/sample.h"
+#include "support/platform/data_file.h"
 
 namespace tare::assist {
 namespace {

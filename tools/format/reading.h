@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
-#include "support/diagnostics/diagnostic.h"
 #include "grammar/parser/node.h"
 #include "grammar/parser/token_writer.h"
+#include "support/diagnostics/diagnostic.h"
 #include "support/diagnostics/source.h"
 
 namespace tare::format {

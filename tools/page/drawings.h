@@ -1,9 +1,9 @@
 // Charts, fits and explanations as the page's scripts draw them.
 #pragma once
 
-#include "runtime/session/fit_result.h"
 #include "runtime/analysis/explain/explain.h"
 #include "runtime/analysis/plot/plot.h"
+#include "runtime/session/fit_result.h"
 
 namespace tare::page {
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <utility>
 
-#include "support/diagnostics/diagnostic.h"
 #include "runtime/analysis/explain/explain.h"
+#include "support/diagnostics/diagnostic.h"
 #include "tools/page/page.h"
 
 namespace tare::page {

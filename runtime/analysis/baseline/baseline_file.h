@@ -4,8 +4,8 @@
 #include <span>
 #include <string>
 
-#include "support/platform/file_access.h"
 #include "runtime/analysis/baseline/baseline.h"
+#include "support/platform/file_access.h"
 
 namespace tare::baseline {
 

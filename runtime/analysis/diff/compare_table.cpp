@@ -6,8 +6,8 @@
 #include <limits>
 #include <utility>
 
-#include "support/values/tolerance.h"
 #include "runtime/analysis/diff/judge.h"
+#include "support/values/tolerance.h"
 
 namespace tare::diff {
 namespace {

@@ -5,10 +5,10 @@
 
 #include <algorithm>
 
-#include "support/text/wording.h"
 #include "runtime/analysis/init/names.h"
 #include "runtime/analysis/init/roles.h"
 #include "runtime/tables/layout/header.h"
+#include "support/text/wording.h"
 
 namespace tare::init {
 namespace {

@@ -1,8 +1,8 @@
 // Diagnostics as records, for a host that shows them in its own way.
 #pragma once
 
-#include "support/values/value.h"
 #include "support/diagnostics/diagnostic.h"
+#include "support/values/value.h"
 
 namespace tare::records {
 

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/session/evaluation.h"
 #include "runtime/analysis/search/dial.h"
+#include "runtime/session/evaluation.h"
 
 namespace tare::search {
 

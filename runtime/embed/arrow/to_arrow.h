@@ -3,8 +3,8 @@
 
 #include <memory>
 
-#include "runtime/tables/host/arrow_abi.h"
 #include "runtime/analysis/columns/cells.h"
+#include "runtime/tables/host/arrow_abi.h"
 
 namespace tare::columnar {
 

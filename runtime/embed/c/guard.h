@@ -10,8 +10,8 @@
 #include <string_view>
 #include <vector>
 
-#include "support/platform/large_stack.h"
 #include "runtime/embed/c/handles.h"
+#include "support/platform/large_stack.h"
 
 namespace tare::capi {
 

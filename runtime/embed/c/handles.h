@@ -14,10 +14,10 @@
 #include <utility>
 #include <vector>
 
-#include "support/values/value.h"
 #include "runtime/embed/c/lazy.h"
 #include "runtime/engine/schedule/interrupt.h"
 #include "runtime/session/live/live_evaluation.h"
+#include "support/values/value.h"
 
 namespace tare::columnar {
 class TableReader;

@@ -5,8 +5,8 @@
 #include <string>
 #include <utility>
 
-#include "runtime/embed/c/guard.h"
 #include "runtime/analysis/records/outline.h"
+#include "runtime/embed/c/guard.h"
 
 using namespace tare;
 using namespace tare::capi;

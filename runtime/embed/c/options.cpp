@@ -8,10 +8,10 @@
 #include <string>
 #include <utility>
 
-#include "support/diagnostics/limits.h"
-#include "support/text/wording.h"
 #include "runtime/embed/c/guard.h"
+#include "support/diagnostics/limits.h"
 #include "support/platform/data_file.h"
+#include "support/text/wording.h"
 
 struct tare_file_request {
   tare::FileAnswer answer;

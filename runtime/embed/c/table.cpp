@@ -8,11 +8,11 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/embed/c/guard.h"
 #include "runtime/analysis/columns/table_reader.h"
-#include "runtime/embed/arrow/to_arrow.h"
 #include "runtime/analysis/records/fields.h"
 #include "runtime/analysis/sweep/sweep.h"
+#include "runtime/embed/arrow/to_arrow.h"
+#include "runtime/embed/c/guard.h"
 
 using namespace tare;
 using namespace tare::capi;

@@ -6,10 +6,10 @@
 #include <string>
 #include <variant>
 
-#include "support/values/value_text.h"
+#include "runtime/analysis/records/fields.h"
 #include "runtime/embed/c/guard.h"
 #include "runtime/tables/write_table.h"
-#include "runtime/analysis/records/fields.h"
+#include "support/values/value_text.h"
 
 namespace tare::capi {
 namespace {

@@ -1,9 +1,9 @@
 // Runs the search, judges what it found, and tries other starts if that is no answer.
 #include "runtime/engine/least_squares/fit.h"
 
-#include "support/values/tolerance.h"
 #include "runtime/engine/least_squares/search.h"
 #include "runtime/engine/least_squares/statistics.h"
+#include "support/values/tolerance.h"
 
 namespace tare::fit {
 namespace {

@@ -7,8 +7,8 @@
 #include <span>
 #include <vector>
 
-#include "support/values/value.h"
 #include "support/platform/workers.h"
+#include "support/values/value.h"
 
 namespace tare::fit {
 

@@ -1,8 +1,8 @@
 // The residuals near one point, taken as linear in the params: its best steps and its blind spots.
 #pragma once
 
-#include "support/values/value.h"
 #include "runtime/engine/least_squares/blocks.h"
+#include "support/values/value.h"
 
 namespace tare::fit {
 

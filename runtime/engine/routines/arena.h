@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "support/platform/buffer.h"
 #include "runtime/engine/core/engine.h"
+#include "support/platform/buffer.h"
 
 namespace tare {
 

@@ -7,10 +7,10 @@
 #include <cmath>
 #include <limits>
 
-#include "support/values/tolerance.h"
 #include "support/diagnostics/diagnostic.h"
 #include "support/diagnostics/limits.h"
 #include "support/text/wording.h"
+#include "support/values/tolerance.h"
 
 namespace tare {
 namespace {

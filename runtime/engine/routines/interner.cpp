@@ -12,8 +12,8 @@
 
 #include "support/diagnostics/diagnostic.h"
 #include "support/diagnostics/limits.h"
-#include "support/text/wording.h"
 #include "support/platform/buffer.h"
+#include "support/text/wording.h"
 
 namespace tare {
 namespace {

@@ -6,11 +6,11 @@
 #include <vector>
 
 #include "runtime/engine/core/engine.h"
-#include "support/platform/workers.h"
 #include "runtime/engine/routines/arena.h"
 #include "runtime/engine/routines/curve.h"
 #include "runtime/engine/routines/dice_odds.h"
 #include "runtime/engine/routines/interner.h"
+#include "support/platform/workers.h"
 
 namespace tare {
 

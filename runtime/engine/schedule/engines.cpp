@@ -1,8 +1,8 @@
 // Loads the JIT only once interpreting would cost more than compiling does.
 #include "runtime/engine/schedule/engines.h"
 
-#include "support/diagnostics/diagnostic.h"
 #include "runtime/engine/interpreter/interpreter.h"
+#include "support/diagnostics/diagnostic.h"
 
 namespace tare {
 namespace {

@@ -5,12 +5,12 @@
 #include <chrono>
 
 #include "compiler/plan/planner.h"
-#include "support/diagnostics/diagnostic.h"
+#include "runtime/engine/routines/outcomes.h"
 #include "runtime/engine/schedule/collect_pass.h"
 #include "runtime/engine/schedule/cycle_pass.h"
 #include "runtime/engine/schedule/interrupt.h"
+#include "support/diagnostics/diagnostic.h"
 #include "support/platform/stopwatch.h"
-#include "runtime/engine/routines/outcomes.h"
 
 namespace tare {
 namespace {

@@ -53,13 +53,13 @@ plan::Bounds exact_bounds(std::span<const double> numbers, const uint8_t* missin
 }  // namespace
 
 plan::Bounds bounds_of_cells(std::span<const double> numbers, const uint8_t* missing,
-                           Workers& workers) {
+                             Workers& workers) {
   std::vector<plan::Bounds> parts((numbers.size() + kNumbersPerTask - 1) / kNumbersPerTask);
   workers.run(parts.size(), [&](size_t task, int /*worker*/) {
     const size_t begin = task * kNumbersPerTask;
     parts[task] =
         exact_bounds(numbers.subspan(begin, std::min(kNumbersPerTask, numbers.size() - begin)),
-                    missing == nullptr ? nullptr : missing + begin);
+                     missing == nullptr ? nullptr : missing + begin);
   });
   plan::Bounds exact{1, 1, true, false};
   for (const plan::Bounds& part : parts) exact = either_of(exact, part);

@@ -10,7 +10,7 @@ namespace tare {
 
 // The bounds are loose, so that a what-if seldom breaks them. `missing` may be null.
 plan::Bounds bounds_of_cells(std::span<const double> numbers, const uint8_t* missing,
-                           Workers& workers);
+                             Workers& workers);
 
 // All that is assumed of a knob that is on the move: that it is far from infinite and not
 // negative, as far as it is so now.

@@ -3,9 +3,9 @@
 
 #include <fmt/format.h>
 
-#include "support/values/value_text.h"
-#include "support/text/wording.h"
 #include "runtime/engine/storage/words.h"
+#include "support/text/wording.h"
+#include "support/values/value_text.h"
 
 namespace tare {
 namespace {

@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "compiler/model/type.h"
-#include "support/diagnostics/diagnostic.h"
 #include "runtime/engine/routines/dictionary.h"
 #include "runtime/engine/routines/interner.h"
+#include "support/diagnostics/diagnostic.h"
 
 namespace tare {
 

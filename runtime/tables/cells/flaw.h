@@ -3,10 +3,10 @@
 
 #include <string>
 
-#include "support/diagnostics/diagnostic.h"
 #include "runtime/tables/cells/cell.h"
 #include "runtime/tables/cells/decimal_mark.h"
 #include "runtime/tables/table_spec.h"
+#include "support/diagnostics/diagnostic.h"
 
 namespace tare::io {
 

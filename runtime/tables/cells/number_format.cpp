@@ -8,8 +8,8 @@
 #include <chrono>
 #include <cmath>
 
-#include "support/values/tolerance.h"
 #include "support/text/strings.h"
+#include "support/values/tolerance.h"
 
 namespace tare::io {
 namespace {

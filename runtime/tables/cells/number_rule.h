@@ -3,9 +3,9 @@
 
 #include <cmath>
 
-#include "support/values/tolerance.h"
 #include "runtime/tables/cells/flaw.h"
 #include "runtime/tables/table_spec.h"
+#include "support/values/tolerance.h"
 
 namespace tare::io {
 

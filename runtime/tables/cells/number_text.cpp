@@ -9,8 +9,8 @@
 #include <limits>
 #include <string>
 
-#include "support/values/tolerance.h"
 #include "support/text/strings.h"
+#include "support/values/tolerance.h"
 
 namespace tare::io {
 namespace {

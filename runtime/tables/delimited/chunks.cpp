@@ -7,10 +7,10 @@
 #include <thread>
 #include <utility>
 
-#include "support/text/strings.h"
 #include "runtime/tables/delimited/quick_cells.h"
 #include "runtime/tables/delimited/records.h"
 #include "runtime/tables/layout/sheet_rows.h"
+#include "support/text/strings.h"
 
 namespace tare::io {
 namespace {

@@ -3,9 +3,9 @@
 
 #include <optional>
 
+#include "runtime/tables/layout/sheet.h"
 #include "support/diagnostics/diagnostic.h"
 #include "support/platform/file_bytes.h"
-#include "runtime/tables/layout/sheet.h"
 
 namespace tare::io {
 

@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "support/values/value_text.h"
-#include "support/text/strings.h"
 #include "runtime/tables/write/spelling.h"
 #include "runtime/tables/write/writers.h"
+#include "support/text/strings.h"
+#include "support/values/value_text.h"
 
 namespace tare::io {
 namespace {

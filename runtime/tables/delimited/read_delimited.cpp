@@ -3,10 +3,10 @@
 
 #include <algorithm>
 
-#include "support/text/strings.h"
 #include "runtime/tables/delimited/closing_rows.h"
 #include "runtime/tables/encoding.h"
 #include "runtime/tables/layout/sheet_rows.h"
+#include "support/text/strings.h"
 
 namespace tare::io {
 namespace {

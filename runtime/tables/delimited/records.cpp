@@ -8,9 +8,9 @@
 #include <algorithm>
 #include <bit>
 
+#include "runtime/tables/delimited/stray_quotes.h"
 #include "support/diagnostics/limits.h"
 #include "support/text/strings.h"
-#include "runtime/tables/delimited/stray_quotes.h"
 
 namespace tare::io {
 namespace {

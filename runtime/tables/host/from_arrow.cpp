@@ -11,11 +11,11 @@
 #include <utility>
 #include <vector>
 
-#include "support/diagnostics/diagnostic.h"
-#include "support/text/wording.h"
 #include "runtime/tables/cells/list_text.h"
-#include "support/text/strings.h"
+#include "support/diagnostics/diagnostic.h"
 #include "support/platform/system_error.h"
+#include "support/text/strings.h"
+#include "support/text/wording.h"
 
 namespace tare::io {
 namespace {

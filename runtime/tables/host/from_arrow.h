@@ -3,9 +3,9 @@
 
 #include <memory>
 
-#include "support/platform/large_stack.h"
 #include "runtime/tables/host/arrow_abi.h"
 #include "runtime/tables/host/host_table.h"
+#include "support/platform/large_stack.h"
 
 namespace tare::io {
 

@@ -7,10 +7,10 @@
 #include <utility>
 #include <vector>
 
-#include "support/text/strings.h"
 #include "runtime/tables/host/host_cells.h"
 #include "runtime/tables/layout/header.h"
 #include "runtime/tables/table/table_builder.h"
+#include "support/text/strings.h"
 
 namespace tare {
 namespace {

@@ -7,8 +7,8 @@
 #include <span>
 #include <string>
 
-#include "support/platform/file_bytes.h"
 #include "runtime/tables/table_spec.h"
+#include "support/platform/file_bytes.h"
 
 namespace tare::io::json {
 

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "support/text/strings.h"
 #include "runtime/tables/write_table.h"
+#include "support/text/strings.h"
 
 namespace tare::io::json {
 namespace {

@@ -1,8 +1,8 @@
 // The records that a `path:` picks out of a JSON file.
 #pragma once
 
-#include "support/diagnostics/diagnostic.h"
 #include "runtime/tables/json/paths.h"
+#include "support/diagnostics/diagnostic.h"
 
 namespace tare::io::json {
 

@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "runtime/tables/cells/number_text.h"
-#include "support/text/strings.h"
 #include "runtime/tables/layout/sheet_rows.h"
+#include "support/text/strings.h"
 
 namespace tare::io {
 namespace {

@@ -9,8 +9,8 @@
 
 #include "support/diagnostics/diagnostic.h"
 #include "support/diagnostics/limits.h"
-#include "support/text/wording.h"
 #include "support/text/strings.h"
+#include "support/text/wording.h"
 
 namespace tare::io {
 namespace {

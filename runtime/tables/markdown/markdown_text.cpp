@@ -1,8 +1,8 @@
 // Puts a backslash before whatever could start markup or a link.
 #include "runtime/tables/markdown/markdown_text.h"
 
-#include "support/text/wording.h"
 #include "support/text/strings.h"
+#include "support/text/wording.h"
 
 namespace tare::io {
 namespace {

@@ -1,10 +1,10 @@
 // Writes a Markdown table whose columns also line up as plain text.
 #include <algorithm>
 
-#include "support/text/wording.h"
 #include "runtime/tables/markdown/markdown_text.h"
 #include "runtime/tables/write/spelling.h"
 #include "runtime/tables/write/writers.h"
+#include "support/text/wording.h"
 
 namespace tare::io {
 namespace {

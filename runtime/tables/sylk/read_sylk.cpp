@@ -6,12 +6,12 @@
 #include <algorithm>
 #include <map>
 
-#include "support/diagnostics/diagnostic.h"
-#include "support/text/strings.h"
 #include "runtime/tables/encoding.h"
 #include "runtime/tables/layout/read_sheet.h"
 #include "runtime/tables/layout/sheet_builder.h"
 #include "runtime/tables/sylk/sylk_text.h"
+#include "support/diagnostics/diagnostic.h"
+#include "support/text/strings.h"
 
 namespace tare::io {
 namespace {

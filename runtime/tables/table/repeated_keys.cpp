@@ -6,8 +6,8 @@
 #include <cstring>
 #include <numeric>
 
-#include "support/values/value_text.h"
 #include "runtime/tables/table/batch.h"
+#include "support/values/value_text.h"
 
 namespace tare::io {
 namespace {

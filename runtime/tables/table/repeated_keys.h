@@ -4,9 +4,9 @@
 #include <span>
 #include <vector>
 
-#include "support/platform/workers.h"
 #include "runtime/tables/table_data.h"
 #include "runtime/tables/table_spec.h"
+#include "support/platform/workers.h"
 
 namespace tare::io {
 

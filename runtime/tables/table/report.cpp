@@ -7,10 +7,10 @@
 #include <map>
 #include <set>
 
-#include "support/values/value_text.h"
-#include "support/text/wording.h"
-#include "support/text/strings.h"
 #include "runtime/tables/table/value_at.h"
+#include "support/text/strings.h"
+#include "support/text/wording.h"
+#include "support/values/value_text.h"
 
 namespace tare::io {
 namespace {

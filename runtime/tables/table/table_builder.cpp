@@ -7,11 +7,11 @@
 #include <mutex>
 #include <type_traits>
 
-#include "support/diagnostics/limits.h"
-#include "support/text/wording.h"
 #include "runtime/tables/table/keep_rows.h"
 #include "runtime/tables/table/repeated_keys.h"
 #include "runtime/tables/table/report.h"
+#include "support/diagnostics/limits.h"
+#include "support/text/wording.h"
 
 namespace tare::io {
 namespace {

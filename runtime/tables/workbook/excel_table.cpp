@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "support/text/strings.h"
 #include "runtime/tables/workbook/rich_text.h"
+#include "support/text/strings.h"
 
 namespace tare::io {
 namespace {

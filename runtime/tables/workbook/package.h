@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "support/platform/file_bytes.h"
 #include "runtime/tables/workbook/xml.h"
 #include "runtime/tables/workbook/zip_module.h"
+#include "support/platform/file_bytes.h"
 
 namespace tare::io {
 

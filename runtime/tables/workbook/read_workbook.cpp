@@ -5,11 +5,11 @@
 
 #include <algorithm>
 
-#include "support/text/wording.h"
-#include "support/text/strings.h"
 #include "runtime/tables/layout/header.h"
 #include "runtime/tables/layout/read_sheet.h"
 #include "runtime/tables/workbook/workbook.h"
+#include "support/text/strings.h"
+#include "support/text/wording.h"
 
 namespace tare::io {
 namespace {

@@ -5,8 +5,8 @@
 
 #include <map>
 
-#include "support/text/strings.h"
 #include "runtime/tables/workbook/rich_text.h"
+#include "support/text/strings.h"
 
 namespace tare::io {
 namespace {

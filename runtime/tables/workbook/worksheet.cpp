@@ -1,15 +1,15 @@
 // Reads the cells of one sheet of a workbook.
 #include <fmt/format.h>
 
-#include "support/diagnostics/diagnostic.h"
-#include "support/diagnostics/limits.h"
-#include "support/text/wording.h"
-#include "support/text/strings.h"
 #include "runtime/tables/layout/sheet_builder.h"
 #include "runtime/tables/workbook/aggregates.h"
 #include "runtime/tables/workbook/formula_results.h"
 #include "runtime/tables/workbook/rich_text.h"
 #include "runtime/tables/workbook/workbook.h"
+#include "support/diagnostics/diagnostic.h"
+#include "support/diagnostics/limits.h"
+#include "support/text/strings.h"
+#include "support/text/wording.h"
 
 namespace tare::io {
 namespace {

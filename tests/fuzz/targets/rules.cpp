@@ -1,7 +1,7 @@
 // Parses, checks and formats a rule file.
 #include "compiler/check/check.h"
-#include "support/platform/large_stack.h"
 #include "grammar/parse.h"
+#include "support/platform/large_stack.h"
 #include "tests/fuzz/targets/messages.h"
 #include "tests/fuzz/targets/targets.h"
 #include "tools/format/format.h"

@@ -12,12 +12,12 @@
 #include <memory>
 #include <utility>
 
-#include "support/diagnostics/limits.h"
 #include "grammar/parse.h"
-#include "support/text/wording.h"
-#include "runtime/tables/formats.h"
-#include "support/platform/root_folder.h"
 #include "runtime/analysis/records/reports.h"
+#include "runtime/tables/formats.h"
+#include "support/diagnostics/limits.h"
+#include "support/platform/root_folder.h"
+#include "support/text/wording.h"
 #include "tools/command/commands/watching.h"
 #include "tools/command/output/table_text.h"
 

@@ -11,9 +11,9 @@
 #include <vector>
 
 #include "support/diagnostics/limits.h"
-#include "support/text/wording.h"
 #include "support/platform/file_bytes.h"
 #include "support/platform/output_file.h"
+#include "support/text/wording.h"
 #include "tools/command/options/command.h"
 #include "tools/format/format.h"
 

@@ -3,9 +3,9 @@
 
 #include <filesystem>
 
-#include "support/text/wording.h"
 #include "runtime/analysis/init/starter.h"
 #include "support/platform/output_file.h"
+#include "support/text/wording.h"
 #include "tools/command/commands/example_files.h"
 #include "tools/command/options/command.h"
 

@@ -11,9 +11,9 @@
 #include <thread>
 #include <utility>
 
-#include "support/text/wording.h"
 #include "runtime/analysis/diff/diff.h"
 #include "runtime/session/live/file_stamps.h"
+#include "support/text/wording.h"
 #include "tools/command/output/diff_text.h"
 
 namespace tare::cli {

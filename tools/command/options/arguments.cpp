@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <charconv>
 
-#include "support/diagnostics/diagnostic.h"
 #include "runtime/session/knobs.h"
+#include "support/diagnostics/diagnostic.h"
 #include "support/text/strings.h"
 
 namespace tare::cli {

@@ -5,9 +5,9 @@
 #include <array>
 #include <cmath>
 
-#include "support/values/value_text.h"
-#include "support/text/wording.h"
 #include "runtime/analysis/plot/scale.h"
+#include "support/text/wording.h"
+#include "support/values/value_text.h"
 #include "tools/command/output/chart_parts.h"
 
 namespace tare::cli {

@@ -6,8 +6,8 @@
 #include <limits>
 #include <map>
 
-#include "support/text/wording.h"
 #include "runtime/analysis/plot/scale.h"
+#include "support/text/wording.h"
 #include "tools/command/output/chart_parts.h"
 
 namespace tare::cli {

@@ -7,8 +7,8 @@
 #include <optional>
 #include <vector>
 
-#include "support/text/wording.h"
 #include "runtime/tables/data_place.h"
+#include "support/text/wording.h"
 #include "tools/command/output/check_report.h"
 
 namespace tare::cli {

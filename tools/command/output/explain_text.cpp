@@ -3,8 +3,8 @@
 
 #include <fmt/format.h>
 
-#include "support/values/value_text.h"
 #include "support/text/wording.h"
+#include "support/values/value_text.h"
 #include "tools/command/output/table_text.h"
 
 namespace tare::cli {

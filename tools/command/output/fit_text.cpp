@@ -5,8 +5,8 @@
 #include <cmath>
 #include <string>
 
-#include "support/values/value_text.h"
 #include "support/text/wording.h"
+#include "support/values/value_text.h"
 #include "tools/command/output/fit_report.h"
 
 namespace tare::cli {

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <optional>
 
-#include "support/values/value_text.h"
 #include "support/text/wording.h"
+#include "support/values/value_text.h"
 #include "tools/command/output/chart_text.h"
 #include "tools/command/output/table_text.h"
 

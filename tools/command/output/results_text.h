@@ -4,8 +4,8 @@
 #include <span>
 #include <string>
 
-#include "runtime/session/evaluation.h"
 #include "runtime/analysis/plot/plot.h"
+#include "runtime/session/evaluation.h"
 #include "tools/command/output/console.h"
 
 namespace tare::cli {

@@ -7,8 +7,8 @@
 #include <cctype>
 #include <vector>
 
-#include "support/values/value_text.h"
 #include "support/text/wording.h"
+#include "support/values/value_text.h"
 
 namespace tare::cli {
 namespace {

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "support/values/value_text.h"
 #include "support/text/wording.h"
+#include "support/values/value_text.h"
 
 namespace tare::cli {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <string_view>
 
-#include "tools/command/repl/session.h"
 #include "tools/command/modules/edit/edit_module.h"
+#include "tools/command/repl/session.h"
 
 namespace tare::cli {
 

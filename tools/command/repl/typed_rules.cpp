@@ -10,9 +10,9 @@
 #include <set>
 #include <span>
 
-#include "support/diagnostics/limits.h"
 #include "grammar/parse.h"
 #include "runtime/session/evaluation.h"
+#include "support/diagnostics/limits.h"
 
 namespace tare::cli {
 namespace {

@@ -62,7 +62,6 @@ def _build(folder: Path) -> Path:
     options = [
         "-DTARE_BUILD_TESTS=OFF",
         "-DTARE_BUILD_BENCH=OFF",
-        "-DTARE_UNITY_BUILD=ON",
         # Libraries outside the system's folders must still be found once it is installed.
         "-DCMAKE_INSTALL_RPATH_USE_LINK_PATH=ON",
         *shlex.split(os.environ.get("CMAKE_ARGS", "")),
