@@ -8,8 +8,9 @@
 #include <filesystem>
 
 #include "runtime/tables/delimited/read_delimited.h"
-#include "runtime/tables/json/read_json.h"
 #include "runtime/tables/sylk/read_sylk.h"
+#include "runtime/tables/tree/read_tree.h"
+#include "runtime/tables/unread_formats.h"
 #include "runtime/tables/workbook/read_workbook.h"
 #include "support/text/strings.h"
 #include "support/text/wording.h"
@@ -17,7 +18,7 @@
 namespace tare::io {
 namespace {
 
-enum Family : uint8_t { kDelimited = 1, kWorkbook = 2, kSylk = 4, kJson = 8 };
+enum Family : uint8_t { kDelimited = 1, kWorkbook = 2, kSylk = 4, kTree = 8, kCastleDb = 16 };
 
 struct KnownFormat {
   FileFormat format;
@@ -32,18 +33,24 @@ constexpr std::array kFormats = {
     KnownFormat{{"xlsx", read_workbook, sample_workbook}, kWorkbook},
     KnownFormat{{"xlsm", read_workbook, sample_workbook}, kWorkbook},
     KnownFormat{{"slk", read_sylk, sample_sylk}, kSylk},
-    KnownFormat{{"json", read_json, sample_json}, kJson},
-    KnownFormat{{"jsonl", read_json_lines, sample_json_lines}, kJson},
-    KnownFormat{{"ndjson", read_json_lines, sample_json_lines}, kJson},
+    KnownFormat{tree_format<tree::Syntax::Json>("json"), kTree},
+    KnownFormat{tree_format<tree::Syntax::JsonLines>("jsonl"), kTree},
+    KnownFormat{tree_format<tree::Syntax::JsonLines>("ndjson"), kTree},
+    KnownFormat{tree_format<tree::Syntax::Yaml>("yaml"), kTree},
+    KnownFormat{tree_format<tree::Syntax::Yaml>("yml"), kTree},
+    KnownFormat{tree_format<tree::Syntax::Yaml>("asset"), kTree},
+    KnownFormat{tree_format<tree::Syntax::Yaml>("prefab"), kTree},
+    KnownFormat{tree_format<tree::Syntax::Toml>("toml"), kTree},
+    KnownFormat{tree_format<tree::Syntax::Xml>("xml"), kTree},
+    KnownFormat{tree_format<tree::Syntax::Godot>("tres"), kTree},
+    KnownFormat{tree_format<tree::Syntax::CastleDb>("cdb"), kCastleDb},
 };
-
-// Reading one of these as text would give puzzling messages, or worse, none.
-constexpr std::array<std::string_view, 4> kUnreadable = {"xls", "xlsb", "ods", "numbers"};
 
 std::string_view family_name(Family family) {
   if (family == kDelimited) return "delimited text";
   if (family == kWorkbook) return "a workbook";
-  return family == kSylk ? "a SYLK file" : "a JSON file";
+  if (family == kCastleDb) return "a CastleDB file";
+  return family == kSylk ? "a SYLK file" : "a file of records";
 }
 
 void check_options(Family family, const std::string& path, const FileOptions& options,
@@ -57,8 +64,9 @@ void check_options(Family family, const std::string& path, const FileOptions& op
   constexpr int kGrids = kDelimited | kWorkbook | kSylk;
   constexpr std::string_view kGridFiles = "files of rows and columns";
   for (const Use& use : {
-           Use{"sheet", options.sheet.has_value(), kWorkbook, "workbooks"},
-           Use{"path", options.path.has_value(), kJson, "JSON files"},
+           Use{"sheet", options.sheet.has_value(), kWorkbook | kCastleDb, "workbooks"},
+           Use{"path", options.path.has_value(), kTree | kCastleDb,
+               "files of records, such as JSON"},
            Use{"separator", options.separator.has_value(), kDelimited, "delimited text"},
            Use{"cells", options.cells.has_value(), kGrids, kGridFiles},
            Use{"header", options.header.has_value(), kGrids, kGridFiles},
@@ -98,20 +106,14 @@ const KnownFormat* format_named(std::string_view name) {
 bool is_named_as_data(const std::string& path) {
   const std::string ending = ending_of(path);
   // An editor may save rules as `.txt`.
-  return (ending != "txt" && format_named(ending) != kFormats.end()) ||
-         std::ranges::count(kUnreadable, ending) > 0;
+  return (ending != "txt" && format_named(ending) != kFormats.end()) || is_unread_table(ending);
 }
 
 const FileFormat& format_of(const std::string& path, const FileOptions& options, Span declared) {
   const std::string name = options.format ? fold_case(*options.format) : ending_of(path);
-  if (std::ranges::count(kUnreadable, name) > 0) {
-    throw Error(
-        error(fmt::format("cannot read `{}`: `{}` files are not supported", printable(path), name))
-            .at(declared)
-            .suggest("save the table as `.xlsx` or as CSV"));
-  }
   const KnownFormat* known = format_named(name);
   if (known == kFormats.end()) {
+    if (auto problem = unread_format(path, name)) throw Error(problem->at(declared));
     if (options.format) throw Error(no_such_format(name).at(declared));
     known = kFormats.begin();
   }

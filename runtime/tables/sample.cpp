@@ -69,6 +69,7 @@ std::vector<FoundTable> sample_file(const std::string& path, const FileOptions& 
       } else {
         (found.has_fields ? join_records : join_rows)(known->cells, found.cells, most_rows);
         known->mixed_fields.merge(found.mixed_fields);
+        known->nested_lists.merge(found.nested_lists);
       }
     }
   }

@@ -21,6 +21,8 @@ struct FoundTable {
   bool has_fields = false;
   // Those left out for being a single value in some records and a list or a record in others.
   std::set<std::string> mixed_fields;
+  // Those left out for being lists of records or of lists.
+  std::set<std::string> nested_lists;
 };
 
 // Every table in the file, or in the files of a glob, with at most `most_rows` rows of each.

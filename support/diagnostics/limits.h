@@ -30,8 +30,10 @@ inline constexpr size_t kTextBytes = size_t{16} << 20;
 // A workbook once it is unpacked, and the cells read for one table with the gaps in their rows.
 inline constexpr size_t kWorkbookBytes = size_t{1} << 30;
 inline constexpr size_t kSheetCells = 30'000'000;
-// Lists and records inside each other in a JSON file.
-inline constexpr int kJsonDepth = 200;
+// Lists and records inside each other in a file of records, such as JSON.
+inline constexpr int kTreeDepth = 200;
+// What a file's YAML aliases or Godot sub-resources stand for, if it were written out at each use.
+inline constexpr size_t kAliasBytes = size_t{32} << 20;
 // Dice in one roll, and sides on one die.
 inline constexpr int64_t kDiceCount = 10'000;
 inline constexpr int64_t kDiceSides = 1'000'000;

@@ -72,7 +72,35 @@ def delimited():
 def json():
     texts = [text for text in literals("tests/io/json_test.cpp") if text[:1] in b"[{"]
     paths = [b"path=*.w.*.h $parent.$key:t d:i", b"$key:k $value:t?", b"ac.*.v:li ac.2.v:i?"]
-    return declared([*COLUMNS, *paths, b"format=jsonl :t? :n?"], texts + files("*.json"))
+    return [
+        *declared([*COLUMNS, *paths, b"format=jsonl :t? :n?"], texts + files("*.json")),
+        *declared([b"format=cdb sheet=mobs :t :t? :lt"], engine_texts(rb'\{"sheets"')),
+    ]
+
+
+def engine_texts(start):
+    return [text for text in literals("tests/io/engine_files_test.cpp") if re.match(start, text)]
+
+
+def engine_files(start):
+    paths = [b"path=u $key:t :n?", b"path=us.u ws.*.hit:li tags:lt", b"path=* $value:t $parent.a:t"]
+    return declared(COLUMNS + paths, engine_texts(start))
+
+
+def yaml():
+    return engine_files(rb"- |--- |\[\{v|\w+:\s")
+
+
+def toml():
+    return engine_files(rb"\[\[?u|\S+ = ")
+
+
+def xml():
+    return engine_files(rb"\s*<[^<]")
+
+
+def godot():
+    return engine_files(rb"\[(gd_|resource)")
 
 
 def sylk():
@@ -86,15 +114,15 @@ def sylk():
 
 
 def workbook():
-    xml = [text for text in literals("tests/io/spreadsheets_test.cpp") if text[:1] == b"<"]
+    texts = [text for text in literals("tests/io/spreadsheets_test.cpp") if text[:1] == b"<"]
     top = b"<row><c t='s'><v>0</v></c><c t='s'><v>1</v></c></row>"
     row = b"<row><c t='inlineStr'><is><t>a_x0041_</t></is></c>%s</row>"
-    cells = [text for text in xml if re.match(b"<c[ >]", text)]
+    cells = [text for text in texts if re.match(b"<c[ >]", text)]
     sheet = top + b"".join(row % b"<c s='%d'><v>1.5</v></c>" % style for style in range(8))
     parts = [
         b"<mergeCell ref='A2:B3'/>",
-        b"\fxl/styles.xml\n" + next(text for text in xml if b"styleSheet" in text),
-        b"\fxl/strings.xml\n" + next(text for text in xml if b"sst" in text),
+        b"\fxl/styles.xml\n" + next(text for text in texts if b"styleSheet" in text),
+        b"\fxl/strings.xml\n" + next(text for text in texts if b"sst" in text),
         b"\f_rels/.rels\n<Relationship Type='officeDocument' Target='xl/workbook.xml'/>",
         b"\fxl/workbook.xml\n<w><workbookPr date1904='1'/><calcPr fullCalcOnLoad='1'/>"
         b"<sheet name='A' id='a'/><sheet name='B' id='b' state='hidden'/></w>"
@@ -124,7 +152,7 @@ def dictionary(target):
 
 
 def main(folder):
-    for make in (rules, delimited, json, sylk, workbook):
+    for make in (rules, delimited, json, yaml, toml, xml, godot, sylk, workbook):
         target = make.__name__
         (folder / target).mkdir(parents=True, exist_ok=True)
         for seed in make():

@@ -2,46 +2,13 @@
 #include <catch2/catch.hpp>
 
 #include "fixtures.h"
-#include "runtime/tables/json/document.h"
+#include "record_cases.h"
 #include "runtime/tables/sample.h"
+#include "runtime/tables/tree/document.h"
 #include "support/platform/glob.h"
 
 namespace tare::test {
 namespace {
-
-// A column's name is its `from:`.
-TableSpec fields(std::string_view columns, const std::string& path = {}) {
-  TableSpec spec = declare(columns);
-  for (ColumnSpec& column : spec.columns) {
-    column.header = column.name;
-    // As in a rule file, the `?` of a list is that of its items.
-    if (column.list) column.optional_items = std::exchange(column.optional, false);
-  }
-  if (!path.empty()) spec.options.path = path;
-  return spec;
-}
-
-std::string read_path(const TableSpec& spec, const std::string& path,
-                      const RowFilter& filter = {}) {
-  Workers workers(1);
-  return outcome(spec, [&] { return read_table_file(spec, path, filter, workers); });
-}
-
-struct Case {
-  std::string text;
-  std::string columns;
-  std::string expected;
-  std::string path = {};
-};
-
-void check_cases(const std::string& file, const std::vector<Case>& cases) {
-  const Scratch scratch;
-  for (const Case& one : cases) {
-    INFO(one.text);
-    put_file(file, one.text);
-    CHECK(read_path(fields(one.columns, one.path), file) == one.expected);
-  }
-}
 
 TEST_CASE("JSON records become rows") {
   check_cases(
@@ -126,8 +93,8 @@ TEST_CASE("each JSON value knows its stretch of the text") {
   const Scratch scratch;
   put_file("t.json", R"( {"a": [1.50, "\n"] } )");
   io::FileBytes file("t.json", {});
-  const io::json::Document document(file, {}, io::json::Dialect::OneValue);
-  const io::json::Node& list = document.root.items[0];
+  const io::tree::Document document(file, {}, io::tree::Syntax::Json);
+  const io::tree::Node& list = document.root.items[0];
   CHECK(list.written == R"([1.50, "\n"])");
   CHECK(list.items[0].written.data() - document.text.data() == 8);
   CHECK(list.items[1].written == R"("\n")");

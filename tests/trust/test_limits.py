@@ -37,7 +37,8 @@ ROWS = {
     "TextBytes": "One text",
     "WorkbookBytes": "A workbook",
     "SheetCells": "Cells in the sheets",
-    "JsonDepth": "Lists and records",
+    "TreeDepth": "Lists and records",
+    "AliasBytes": "What the YAML aliases",
     "DiceCount": "Dice",
     "DiceSides": "Sides",
     "DiceOddsWork": "For `at_least`",
@@ -117,6 +118,14 @@ def text_bytes(size):
     return asking("count(r for r in t where length(twice(r.id)) > 1)", rules)
 
 
+def alias_bytes(size):
+    # Each use counts its text and four bytes more.
+    uses, rest = divmod(size - 4, MB)
+    texts = f"a: &a {'x' * (MB - 4)}\nb: &b '{'x' * rest}'"
+    save("t.yaml", f"id: a\nhp: 1\n{texts}\nmore: [{'*a, ' * uses}*b]\n")
+    return asking("sum(t.hp)", table_from("t.yaml"))
+
+
 def json_depth(depth):
     save("t.json", f'[{{"id": "a", "hp": 1, "more": {"[" * (depth - 2)}{"]" * (depth - 2)}}}]')
     return asking("sum(t.hp)", table_from("t.json"))
@@ -180,7 +189,8 @@ SIZED = [
     ("Rows", generated_rows),
     ("TextBytes", text_bytes),
     ("SheetCells", sheet_cells),
-    ("JsonDepth", json_depth),
+    ("TreeDepth", json_depth),
+    ("AliasBytes", alias_bytes),
     ("DiceCount", lambda n: asking(f"mean({n}d1) / {n}")),
     ("DiceSides", lambda n: asking(f"at_least(1d{n}, 1) + 0 * 1")),
     ("Steps", lambda n: asking("count(trials(s(), 1).at)", counting(f"at >= {n}"))),

@@ -11,7 +11,7 @@
 #include <memory>
 #include <string_view>
 
-#include "runtime/tables/json/document.h"
+#include "runtime/tables/tree/document.h"
 #include "support/json/json.h"
 #include "support/platform/file_bytes.h"
 #include "support/platform/output_file.h"
@@ -22,8 +22,8 @@ namespace tare::baseline {
 namespace {
 
 namespace fs = std::filesystem;
-using io::json::Document;
-using io::json::Node;
+using io::tree::Document;
+using io::tree::Node;
 
 constexpr std::string_view kVersionField = "tare_baseline";
 constexpr int kVersion = 1;
@@ -39,7 +39,7 @@ const Node* member(const Node& object, std::string_view name) {
 std::unique_ptr<Document> parse(const io::DataFile& file, Diagnostic& problem) {
   try {
     io::FileBytes bytes(file, {});
-    return std::make_unique<Document>(bytes, TableSpec{}, io::json::Dialect::OneValue);
+    return std::make_unique<Document>(bytes, TableSpec{}, io::tree::Syntax::Json);
   } catch (const Error& failure) {
     problem = failure.diagnostics().front();
     return nullptr;

@@ -43,6 +43,7 @@ class Drafter {
       describe_footer();
     }
     describe_mixed_fields();
+    describe_nested_lists();
     choose_types(draft_);
     choose_key(draft_);
     return std::move(draft_);
@@ -136,6 +137,16 @@ class Drafter {
         fmt::format("no column reads {}, where some records have a single value and others a list "
                     "or a record",
                     list_names(names, "or")));
+  }
+
+  void describe_nested_lists() {
+    std::vector<std::string> names;
+    for (const std::string& field : found_.nested_lists) names.push_back(io::excerpt(field));
+    if (names.empty()) return;
+    draft_.notes.push_back(fmt::format(
+        "no column reads {}, whose items are records or lists; read a field of each, as in "
+        "`(from: \"{}.*.name\")`, or make a table of them with `path:`",
+        list_names(names, "or"), names.front()));
   }
 
   // A `where` is preferred, since it stays right when rows are added.

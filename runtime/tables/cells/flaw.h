@@ -34,7 +34,7 @@ enum class Flaw : uint8_t {
   Date,
   SpreadsheetError,
   Uncalculated,
-  // Of a JSON field.
+  // Of a record's field.
   Record,
   List,
   NestedItems,

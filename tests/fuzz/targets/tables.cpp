@@ -131,6 +131,26 @@ std::string try_json(std::string_view input) {
   return TableTrial("json", line, input).read();
 }
 
+std::string try_yaml(std::string_view input) {
+  const std::string_view line = take_until('\n', input);
+  return TableTrial("yaml", line, input).read();
+}
+
+std::string try_toml(std::string_view input) {
+  const std::string_view line = take_until('\n', input);
+  return TableTrial("toml", line, input).read();
+}
+
+std::string try_xml(std::string_view input) {
+  const std::string_view line = take_until('\n', input);
+  return TableTrial("xml", line, input).read();
+}
+
+std::string try_godot(std::string_view input) {
+  const std::string_view line = take_until('\n', input);
+  return TableTrial("tres", line, input).read();
+}
+
 std::string try_sylk(std::string_view input) {
   const std::string_view line = take_until('\n', input);
   return TableTrial("slk", line, input).read();

@@ -19,6 +19,10 @@ std::string try_rules(std::string_view input);
 // A line that declares the table, as `declaration.h` describes, and then the file.
 std::string try_delimited(std::string_view input);
 std::string try_json(std::string_view input);
+std::string try_yaml(std::string_view input);
+std::string try_toml(std::string_view input);
+std::string try_xml(std::string_view input);
+std::string try_godot(std::string_view input);
 std::string try_sylk(std::string_view input);
 // The same, with the file as `workbook_parts.h` describes.
 std::string try_workbook(std::string_view input);

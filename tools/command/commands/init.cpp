@@ -102,7 +102,7 @@ constexpr auto kInitOptions = std::to_array<Option>({
      .help = "Copy out a worked example instead, into the folder `-o` or NAME"},
     {.name = "--name", .value = "NAME", .help = "The table's name (default: the file's)"},
     {.name = "--sheet", .value = "SHEET", .help = "The sheet of a workbook to read"},
-    {.name = "--path", .value = "PATH", .help = "Where the records are in a JSON file"},
+    {.name = "--path", .value = "PATH", .help = "Where the records are in JSON, YAML, TOML or XML"},
     {.name = "--encoding",
      .value = "NAME",
      .help = "How the file stores its letters, if not as UTF-8"},

@@ -1,17 +1,17 @@
 // Follows `path:`, and says what else it could be when it leads nowhere.
-#include "runtime/tables/json/records.h"
+#include "runtime/tables/tree/records.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "runtime/tables/cells/flaw.h"
-#include "runtime/tables/json/outline.h"
+#include "runtime/tables/tree/outline.h"
 #include "support/text/strings.h"
 #include "support/text/utf8.h"
 #include "support/text/wording.h"
 
-namespace tare::io::json {
+namespace tare::io::tree {
 namespace {
 
 // Where the others have lists, a record of records could be one row or several.
@@ -21,7 +21,8 @@ const Spot* record_among_lists(const std::vector<const Spot*>& tables) {
   };
   const auto unclear = std::ranges::find_if(tables, [](const Spot* table) {
     const Node& node = *table->node;
-    return node.is_object() && !table->is_item && !node.items.empty() && node.holds_only_objects();
+    return node.is_object() && node.role != Node::Element && !table->is_item &&
+           !node.items.empty() && node.holds_only_objects();
   });
   return unclear != tables.end() && std::ranges::any_of(tables, is_list) ? *unclear : nullptr;
 }
@@ -30,7 +31,7 @@ const Spot* record_among_lists(const std::vector<const Spot*>& tables) {
 
 RecordSet::RecordSet(const Document& document, const std::string& path,
                      std::span<const std::string> blank_texts)
-    : document_(document), path_(path), top_{&document.root}, finder_(blank_texts) {
+    : document_(document), path_(path), top_{&document.root}, finder_(document, blank_texts) {
   // The first walk teaches the finder which spellings are different fields.
   finder_.follow(top_, path);
   const Reached reached = finder_.follow(top_, path);
@@ -46,9 +47,10 @@ RecordSet::RecordSet(const Document& document, const std::string& path,
   leads_somewhere_ = !reached.spots.empty() || (nothing_to_search && path.starts_with('*'));
   // `units.*` in a file whose list of units is empty.
   if (const size_t star = path.find(".*"); !leads_somewhere_ && star != std::string::npos) {
-    leads_somewhere_ = std::ranges::any_of(
-        finder_.follow(top_, path.substr(0, star)).spots,
-        [](const Spot* list) { return list->node->nested() && list->node->items.empty(); });
+    leads_somewhere_ =
+        std::ranges::any_of(finder_.follow(top_, path.substr(0, star)).spots, [](const Spot* list) {
+          return (list->node->nested() || list->node->is_record()) && list->node->items.empty();
+        });
   }
   records_ = finder_.records_in(reached.spots);
   other_shape_ =
@@ -79,7 +81,7 @@ std::optional<Diagnostic> RecordSet::dead_end() const {
 
 std::vector<std::string> RecordSet::other_paths(bool with_minor) const {
   std::vector<std::string> paths;
-  for (const TablePath& table : tables_in(document_.root)) {
+  for (const TablePath& table : tables_in(document_)) {
     if (!table.path.empty() && utf8::is_text(table.path) && table.path != path_ &&
         (with_minor || !table.minor)) {
       paths.push_back(table.path);
@@ -88,4 +90,27 @@ std::vector<std::string> RecordSet::other_paths(bool with_minor) const {
   return paths;
 }
 
-}  // namespace tare::io::json
+std::string path_of_records(const Document& document, const FileOptions& options, Span declared) {
+  if (document.syntax != Syntax::CastleDb || (options.path && !options.sheet))
+    return options.path.value_or("");
+  std::vector<std::string> sheets;
+  for (const Node& sheet : document.root.items) sheets.push_back(sheet.name->first);
+  auto sheet = std::ranges::find(sheets, options.sheet);
+  if (sheet == sheets.end()) {
+    sheet = std::ranges::find_if(sheets, [&](const std::string& name) {
+      return options.sheet ? fold_case(name) == fold_case(trim(*options.sheet))
+                           : sheets.size() == 1;
+    });
+  }
+  if (sheet != sheets.end()) return options.path ? step_into(*sheet, *options.path) : *sheet;
+  for (std::string& name : sheets) name = excerpt(name);
+  Diagnostic problem =
+      options.sheet ? error(fmt::format("{} has no sheet called `{}`", document.title,
+                                        excerpt(*options.sheet)))
+                    : error(fmt::format("`sheet:` is needed to say which sheet of {} to read",
+                                        document.title));
+  if (!sheets.empty()) problem.suggest(name_help(options.sheet.value_or(""), sheets, "its sheets"));
+  throw Error(problem.at(declared));
+}
+
+}  // namespace tare::io::tree

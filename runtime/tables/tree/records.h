@@ -1,10 +1,10 @@
-// The records that a `path:` picks out of a JSON file.
+// The records that a `path:` picks out of a tree.
 #pragma once
 
-#include "runtime/tables/json/paths.h"
+#include "runtime/tables/tree/paths.h"
 #include "support/diagnostics/diagnostic.h"
 
-namespace tare::io::json {
+namespace tare::io::tree {
 
 class RecordSet {
  public:
@@ -35,4 +35,7 @@ class RecordSet {
   std::vector<const Spot*> records_;
 };
 
-}  // namespace tare::io::json
+// The path that `sheet:` and `path:` make together. Throws `Error` if there is no such sheet.
+std::string path_of_records(const Document& document, const FileOptions& options, Span declared);
+
+}  // namespace tare::io::tree

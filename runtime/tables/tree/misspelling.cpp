@@ -1,5 +1,5 @@
 // Judges each name once for each field that is wanted.
-#include "runtime/tables/json/misspelling.h"
+#include "runtime/tables/tree/misspelling.h"
 
 #include <algorithm>
 #include <utility>
@@ -8,7 +8,7 @@
 #include "support/text/strings.h"
 #include "support/text/utf8.h"
 
-namespace tare::io::json {
+namespace tare::io::tree {
 namespace {
 
 // A name that some record has beside the wanted one means something else.
@@ -45,4 +45,4 @@ const Node* MisspellingSearch::in_place_of(std::string_view wanted, const Node& 
   return nullptr;
 }
 
-}  // namespace tare::io::json
+}  // namespace tare::io::tree

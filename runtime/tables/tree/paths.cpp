@@ -1,17 +1,17 @@
 // Matches each step as a header is matched, or as a position in a list.
-#include "runtime/tables/json/paths.h"
+#include "runtime/tables/tree/paths.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "runtime/tables/cells/number_text.h"
-#include "runtime/tables/json/outline.h"
 #include "runtime/tables/layout/header.h"
+#include "runtime/tables/tree/outline.h"
 #include "support/text/strings.h"
 #include "support/text/utf8.h"
 
-namespace tare::io::json {
+namespace tare::io::tree {
 namespace {
 
 // Going through this many fields is quicker than sorting them.
@@ -31,6 +31,8 @@ std::string_view after(std::string_view path, std::string_view step) {
 }  // namespace
 
 const Spot* Spot::parent() const {
+  // Whether there are several of an element must not change what lies around it.
+  if (node->role == Node::Element) return above->node->role == Node::Repeats ? above->above : above;
   for (const Spot* spot = above; spot != nullptr; spot = spot->above) {
     if (spot->is_item) return spot;
   }
@@ -41,7 +43,7 @@ const Spot* Spot::parent() const {
 
 std::string Spot::path(const Spot* from) const {
   if (above == nullptr || this == from) return {};
-  if (node->name == nullptr) {
+  if (above->node->kind == Node::Array) {
     return step_into(above->path(from), std::to_string(node - above->node->items.data() + 1));
   }
   const std::string& name = node->name->first;
@@ -57,27 +59,66 @@ Reached PathFinder::follow(const Spot& from, std::string_view path) {
 void PathFinder::walk(const Spot& from, std::string_view path, const Spot* item, Reached& reached) {
   if (path.empty()) return reached.spots.push_back(&from);
   const Node& node = *from.node;
-  const auto go = [&](const Node& next, std::string_view step, bool is_item) {
+  const auto go = [&](const Node& next, std::string_view rest, bool is_item) {
     const Spot& spot = spots_.emplace_back(Spot{&next, &from, is_item});
-    walk(spot, after(path, step), is_item ? &spot : item, reached);
+    walk(spot, rest, is_item ? &spot : item, reached);
   };
   const std::string_view step = path.substr(0, path.find('.'));
+  if (node.role == Node::Element) {
+    if (step == "*") return walk_items_of_element(from, after(path, step), reached);
+    if (step == "1") return walk(from, after(path, step), item, reached);
+  }
+  if (node.role == Node::Repeats && step != "*" && !parse_count(step)) {
+    reached.gathered = true;
+    for (const Node& next : node.items) go(next, path, true);
+    return;
+  }
   if (step == "*" && node.nested()) {
-    for (const Node& next : node.items) go(next, step, true);
+    for (const Node& next : node.items) go(next, after(path, step), true);
     return;
   }
   if (node.kind == Node::Array) {
-    if (const Node* next = item_at(node, step)) return go(*next, step, false);
+    if (const Node* next = item_at(node, step)) return go(*next, after(path, step), false);
   } else if (node.is_object()) {
     // A field's own name may have dots in it.
     for (std::string_view name = path;; name = name.substr(0, name.rfind('.'))) {
-      if (const Node* field = member(node, name, reached)) return go(*field, name, false);
+      if (const Node* field = member(node, name, reached))
+        return go(*field, after(path, name), false);
       if (name.size() == step.size()) break;
     }
     reached.misses.push_back({&node, path});
   }
   if (reached.other_shape == nullptr && !can_take(node, step)) reached.other_shape = &from;
   if (item != nullptr) reached.empty_items.push_back({item, reached.spots.size()});
+}
+
+void PathFinder::walk_items_of_element(const Spot& from, std::string_view rest, Reached& reached) {
+  const auto go = [&](const Node& next, const Spot* above) {
+    const Spot& spot = spots_.emplace_back(Spot{&next, above, true});
+    walk(spot, rest, &spot, reached);
+  };
+  if (is_only_item(*from.node, rest)) return go(*from.node, from.above);
+  for (const Node& field : from.node->items) {
+    if (field.role == Node::Repeats) {
+      const Spot& list = spots_.emplace_back(Spot{&field, &from});
+      for (const Node& next : field.items) go(next, &list);
+    } else if (field.role != Node::Attribute && field.role != Node::OwnText) {
+      go(field, &from);
+    }
+  }
+}
+
+// `weapon.*.hit` means the one `<weapon>`, but `weapons.*.hit` those inside `<weapons>`.
+bool PathFinder::is_only_item(const Node& element, std::string_view rest) {
+  if (!element.own_value().text.empty()) return true;
+  const std::string next = loose_name(rest.substr(0, rest.find('.')));
+  const auto has_next = [&](const Node& node) { return !fields_like(node, next).empty(); };
+  if (!rest.empty() && has_next(element)) return true;
+  return element.is_object() && document_.repeated.contains(element.name) &&
+         std::ranges::none_of(element.items, [&](const Node& field) {
+           return field.role == Node::Repeats ? std::ranges::any_of(field.items, has_next)
+                                              : field.is_object() && has_next(field);
+         });
 }
 
 bool PathFinder::holds_nothing(const Node& node) const {
@@ -94,6 +135,10 @@ bool PathFinder::holds_nothing(const Node& node) const {
 bool PathFinder::can_take(const Node& node, std::string_view step) const {
   if (holds_nothing(node)) return true;
   const bool is_position = parse_count(step).has_value();
+  // An element may go without an attribute, and there may be fewer of it.
+  if (node.role == Node::Element &&
+      (is_position || document_.attributes.contains(loose_name(step))))
+    return true;
   if (!node.is_object()) return node.kind == Node::Array && is_position;
   // Numbers may also be the names of fields.
   return !is_position || wanted_.find(step)->second.found ||
@@ -143,8 +188,8 @@ std::vector<const Spot*> PathFinder::records_in(const std::vector<const Spot*>& 
   std::vector<const Spot*> records;
   for (const Spot* table : tables) {
     const Node& node = *table->node;
-    if (node.kind == Node::Array ||
-        (node.is_object() && !table->is_item && node.holds_only_objects())) {
+    if (node.kind == Node::Array || (node.is_object() && node.role != Node::Element &&
+                                     !table->is_item && node.holds_only_objects())) {
       for (const Node& item : node.items) {
         if (item.kind != Node::Null)
           records.push_back(&spots_.emplace_back(Spot{&item, table, true}));
@@ -168,7 +213,7 @@ std::string shape_in_words(std::string_view name, const Node& node) {
     case Node::Text:
       return fmt::format("{} is the text `{}`", subject, excerpt(node.text));
     default:
-      return fmt::format("{} is `{}`", subject, node.written);
+      return fmt::format("{} is `{}`", subject, excerpt(node.written));
   }
 }
 
@@ -176,4 +221,4 @@ std::string step_into(const std::string& path, std::string_view name) {
   return path + (path.empty() ? "" : ".") + std::string(name);
 }
 
-}  // namespace tare::io::json
+}  // namespace tare::io::tree

@@ -1,15 +1,15 @@
 // Turns each record into a row, with one cell for each declared column.
-#include "runtime/tables/json/read_json.h"
+#include "runtime/tables/tree/read_tree.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 
-#include "runtime/tables/json/misspelling.h"
-#include "runtime/tables/json/outline.h"
-#include "runtime/tables/json/records.h"
 #include "runtime/tables/layout/header.h"
+#include "runtime/tables/tree/fields.h"
+#include "runtime/tables/tree/misspelling.h"
+#include "runtime/tables/tree/outline.h"
+#include "runtime/tables/tree/records.h"
 #include "support/platform/glob.h"
 #include "support/text/strings.h"
 #include "support/text/utf8.h"
@@ -18,40 +18,15 @@
 namespace tare::io {
 namespace {
 
-using namespace json;
+using namespace tree;
 
 // How many records are searched for a name to suggest.
 constexpr size_t kSampledRecords = 1'000;
-
-std::string source_of(const ColumnSpec& column) {
-  return column.position ? std::to_string(*column.position) : column.header.value_or(column.name);
-}
-
-// Takes each `$parent.` off `path`; null if there are not that many around the record.
-const Spot* climb(const Spot* record, std::string_view& path) {
-  while (record != nullptr && take(path, kParentStep)) record = record->parent();
-  return record;
-}
 
 const Spot& spot_to_show(const Spot& record, const Reached& reached) {
   if (reached.other_shape != nullptr) return *reached.other_shape;
   if (!reached.empty_items.empty()) return *reached.empty_items.front().item;
   return reached.spots.empty() ? record : *reached.spots.front();
-}
-
-// What a `*` gathered, with null for each item that lacks the field.
-std::vector<const Node*> gathered(const Reached& reached) {
-  std::vector<const Node*> items;
-  size_t taken = 0;
-  const auto take_until = [&](size_t end) {
-    for (; taken < end; ++taken) items.push_back(reached.spots[taken]->node);
-  };
-  for (const EmptyItem& empty : reached.empty_items) {
-    take_until(empty.spots_before);
-    items.push_back(nullptr);
-  }
-  take_until(reached.spots.size());
-  return items;
 }
 
 // What outlives the tree, to name rows and cells by.
@@ -69,14 +44,15 @@ struct RecordPlaces {
   }
 };
 
-class JsonReading {
+class TreeReading {
  public:
-  JsonReading(const TableSpec& spec, const Document& document)
+  TreeReading(const TableSpec& spec, const Document& document)
       : spec_(spec),
         document_(document),
-        set_(document_, spec_.options.path.value_or(""), spec_.options.missing),
+        set_(document_, path_of_records(document, spec.options, spec.declared),
+             spec_.options.missing),
         mark_(spec_.options.decimal.value_or('.')),
-        finder_(spec_.options.missing) {
+        finder_(document, spec_.options.missing) {
     for (const ColumnSpec& column : spec_.columns) sources_.push_back(source_of(column));
   }
 
@@ -105,7 +81,7 @@ class JsonReading {
       return source == kValueField ||
              (node.kind == Node::Array && !source.empty() && is_digit(source.front()));
     };
-    if (node.is_object() || std::ranges::any_of(sources_, reads_it)) return;
+    if (node.is_record() || std::ranges::any_of(sources_, reads_it)) return;
     Diagnostic problem =
         node.nested() ? error("this is a list, where a record in `{ }` was expected")
                             .suggest(
@@ -118,18 +94,8 @@ class JsonReading {
     throw Error(problem.in_data(line_place(document_.name, node.line)).at(spec_.declared));
   }
 
-  // For `$key`, the spot is that of the record whose name is meant.
   Reached find(const Spot& record, std::string_view path) {
-    finder_.forget_spots();
-    const Spot* start = climb(&record, path);
-    if (start == nullptr) return {};
-    if (path == kValueField || (path == kKeyField && start->node->name != nullptr)) {
-      return {{start}};
-    }
-    Reached reached = finder_.follow(*start, path);
-    // A record of any shape may go without these.
-    if (reached.spots.empty() && (path == kKeyField || path == kFileColumn)) return {};
-    return reached;
+    return find_field(finder_, record, path);
   }
 
   // This pass also teaches the finder which spellings are different fields.
@@ -227,7 +193,8 @@ class JsonReading {
   Diagnostic not_found(size_t column, bool with_help) {
     const std::string& source = sources_[column];
     const ColumnSpec& declared = spec_.columns[column];
-    if (!spec_.options.path && !likely_paths_) likely_paths_ = set_.other_paths(false);
+    if (!spec_.options.path && !spec_.options.sheet && !likely_paths_)
+      likely_paths_ = set_.other_paths(false);
     if (likely_paths_ && !likely_paths_->empty()) {
       return error(fmt::format("`{}` needs a `path:` to say where in {} its records are",
                                spec_.name, document_.title))
@@ -255,7 +222,7 @@ class JsonReading {
                       printable(fields[near - loose.begin()]), declared.name));
     }
     if (!fields.empty()) problem.note("no declared column reads " + list_names(fields, "or"));
-    if (set_.records().front()->is_item && set_.records().front()->node->name != nullptr) {
+    if (set_.records().front()->has_own_name()) {
       problem.note("the name before each record is read with `(from: \"$key\")`");
     }
     return problem.suggest(fmt::format(
@@ -267,10 +234,10 @@ class JsonReading {
     std::vector<Cell> cells;
     for (const std::string& source : sources_) {
       const Reached reached = find(record, source);
-      const bool is_plain = reached.spots.size() == 1 && !reached.spots[0]->node->nested();
-      cells.push_back({is_plain ? trim(reached.spots[0]->node->text) : ""});
+      cells.push_back(
+          {reached.spots.size() == 1 ? trim(reached.spots[0]->node->own_value().text) : ""});
     }
-    if (record.is_item && record.node->name != nullptr) cells.push_back({record.node->name->first});
+    if (record.has_own_name()) cells.push_back({record.node->name->first});
     for (const Node& field : record.node->items) {
       if (field.kind == Node::Text && !is_numeric({field.text}))
         cells.push_back({trim(field.text)});
@@ -290,75 +257,14 @@ class JsonReading {
       for (size_t column = 0; column < sources_.size(); ++column) {
         const Reached reached = find(*record, sources_[column]);
         places_->lines.push_back(spot_to_show(*record, reached).node->line);
-        if (is_record) read_cell(*record, reached, batch, column, row);
+        if (is_record)
+          read_field({document_, finder_, spec_.columns[column], sources_[column], mark_}, *record,
+                     reached, {batch, column, row});
       }
       ++origin;
     }
 
     table.add_only_batch(batch);
-  }
-
-  std::string cell_text(const Node& value, const ColumnSpec& declared) const {
-    const bool as_written = declared.kind == CellKind::Text || declared.kind == CellKind::Choice;
-    return as_written ? std::string(trim(value.text)) : plain_cell(value, mark_);
-  }
-
-  void read_cell(const Spot& record, const Reached& reached, Batch& batch, size_t column,
-                 size_t row) const {
-    const std::string& source = sources_[column];
-    const ColumnSpec& declared = spec_.columns[column];
-    if (reached.rivals) {
-      return batch.refuse(column, row, Flaw::RepeatedField, reached.rivals->second->name->first);
-    }
-    if (const Spot* spot = reached.other_shape) {
-      return batch.refuse(column, row, Flaw::OtherShape,
-                          shape_in_words(spot->path(&record), *spot->node));
-    }
-    if (reached.spots.empty() && reached.empty_items.empty()) return batch.read(column, row, {});
-    if (reached.spots.size() == 1 && source.ends_with(kKeyField)) {
-      const Name* name = reached.spots.front()->node->name;
-      if (name != nullptr && name->first != kKeyField) {
-        return batch.read(column, row, {trim(name->first)});
-      }
-    }
-    const bool gathers = ('.' + source + '.').find(".*.") != std::string::npos;
-    const Node* value = gathers ? nullptr : reached.spots.front()->node;
-    if (value != nullptr && !value->nested()) {
-      if (finder_.holds_nothing(*value)) return batch.read(column, row, {});
-      return batch.read(column, row, {cell_text(*value, declared)});
-    }
-    if (value != nullptr && value->is_object()) {
-      return batch.refuse(column, row, Flaw::Record, source);
-    }
-    if (!declared.list) return batch.refuse(column, row, Flaw::List, source);
-    if (!reached.empty_items.empty() && !declared.optional_items) {
-      return batch.refuse(column, row, Flaw::ItemWithoutField,
-                          reached.empty_items.front().item->path(&record));
-    }
-    read_list(gathers ? gathered(reached) : items_of(*value), batch, column, row);
-  }
-
-  void read_list(const std::vector<const Node*>& items, Batch& batch, size_t column,
-                 size_t row) const {
-    const ColumnSpec& declared = spec_.columns[column];
-    std::vector<std::string> texts;
-    for (const Node* item : items) {
-      if (item != nullptr && item->nested()) {
-        return batch.refuse(column, row, Flaw::NestedItems, sources_[column]);
-      }
-      const bool missing =
-          item == nullptr || (declared.optional_items && finder_.holds_nothing(*item));
-      texts.push_back(missing ? "" : cell_text(*item, declared));
-    }
-    const bool takes_blanks = declared.optional_items || declared.kind == CellKind::Text;
-    if (!takes_blanks && std::ranges::any_of(texts, &std::string::empty)) {
-      std::ranges::transform(items, texts.begin(), &Node::written);
-      return batch.refuse(column, row, Flaw::BlankItem,
-                          fmt::format("[{}]", fmt::join(texts, ", ")));
-    }
-    std::vector<Cell> cells(texts.size());
-    for (size_t item = 0; item < texts.size(); ++item) cells[item].text = texts[item];
-    batch.read_items(column, row, cells);
   }
 
   const TableSpec& spec_;
@@ -373,23 +279,15 @@ class JsonReading {
   std::shared_ptr<RecordPlaces> places_ = std::make_shared<RecordPlaces>();
 };
 
-std::unique_ptr<TableBuilder> read_records(const FileToRead& from, Dialect dialect) {
+}  // namespace
+
+std::unique_ptr<TableBuilder> read_tree(const FileToRead& from, Syntax syntax) {
   FileBytes file(from.file, from.spec.declared);
   const std::optional<std::string>& encoding = from.spec.options.encoding;
   const auto document = from.open_files.get<Document>(
-      file, fmt::format("{}{}", fmt::underlying(dialect), encoding ? ' ' + *encoding : ""),
-      [&] { return std::make_shared<Document>(file, from.spec, dialect); });
-  return JsonReading(from.spec, *document).run(from.filter);
-}
-
-}  // namespace
-
-std::unique_ptr<TableBuilder> read_json(const FileToRead& from) {
-  return read_records(from, Dialect::OneValue);
-}
-
-std::unique_ptr<TableBuilder> read_json_lines(const FileToRead& from) {
-  return read_records(from, Dialect::Lines);
+      file, fmt::format("{}{}", fmt::underlying(syntax), encoding ? ' ' + *encoding : ""),
+      [&] { return std::make_shared<Document>(file, from.spec, syntax); });
+  return TreeReading(from.spec, *document).run(from.filter);
 }
 
 }  // namespace tare::io

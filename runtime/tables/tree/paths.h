@@ -1,4 +1,4 @@
-// Follows the dotted paths of `path:` and `from:` through a JSON tree.
+// Follows the dotted paths of `path:` and `from:` through a tree.
 #pragma once
 
 #include <deque>
@@ -9,12 +9,11 @@
 #include <unordered_set>
 #include <vector>
 
-#include "runtime/tables/json/document.h"
+#include "runtime/tables/tree/document.h"
 
-namespace tare::io::json {
+namespace tare::io::tree {
 
 inline constexpr std::string_view kKeyField = "$key";
-inline constexpr std::string_view kValueField = "$value";
 inline constexpr std::string_view kParentStep = "$parent.";
 
 // A value, and the way to it from the top of the file.
@@ -24,6 +23,10 @@ struct Spot {
   // It is one of many that a `*` or a table stands for.
   bool is_item = false;
 
+  // Whether it is one of many, each under a name that `$key` gives.
+  bool has_own_name() const {
+    return is_item && node->name != nullptr && above->node->role != Node::Repeats;
+  }
   // What `$parent` means, if there is anything around it.
   const Spot* parent() const;
   // "Unit.3.weapons.1", starting at the top unless it lies inside `from`.
@@ -50,13 +53,16 @@ struct Reached {
   const Spot* other_shape = nullptr;
   std::vector<EmptyItem> empty_items;
   std::vector<Miss> misses;
+  // It went through repeated elements, as if by a `*`.
+  bool gathered = false;
 };
 
 // Spots stay valid until `forget_spots`.
 class PathFinder {
  public:
   // `blank_texts` are the values that mean blank.
-  explicit PathFinder(std::span<const std::string> blank_texts) : blank_texts_(blank_texts) {}
+  PathFinder(const Document& document, std::span<const std::string> blank_texts)
+      : document_(document), blank_texts_(blank_texts) {}
 
   Reached follow(const Spot& from, std::string_view path);
   // The rows that the values at these spots hold.
@@ -77,11 +83,15 @@ class PathFinder {
 
   // `item` is what the last `*` stood for.
   void walk(const Spot& from, std::string_view path, const Spot* item, Reached& reached);
+  // Takes a `*` at an element, which may be the only one of a list.
+  void walk_items_of_element(const Spot& from, std::string_view rest, Reached& reached);
+  bool is_only_item(const Node& element, std::string_view rest);
   bool can_take(const Node& node, std::string_view step) const;
   // Those of its fields whose loose name is this, in their order.
   std::span<const Node* const> fields_like(const Node& object, const std::string& loose);
   const Node* member(const Node& object, std::string_view name, Reached& reached);
 
+  const Document& document_;
   std::span<const std::string> blank_texts_;
   std::unordered_set<const Name*> followed_;
   std::deque<Spot> spots_;
@@ -97,4 +107,4 @@ std::string shape_in_words(std::string_view name, const Node& node);
 // "cost.gold", or just `name` at the top.
 std::string step_into(const std::string& path, std::string_view name);
 
-}  // namespace tare::io::json
+}  // namespace tare::io::tree

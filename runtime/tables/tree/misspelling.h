@@ -3,9 +3,9 @@
 
 #include <functional>
 
-#include "runtime/tables/json/paths.h"
+#include "runtime/tables/tree/paths.h"
 
-namespace tare::io::json {
+namespace tare::io::tree {
 
 class MisspellingSearch {
  public:
@@ -28,4 +28,4 @@ class MisspellingSearch {
   std::map<std::string_view, Progress> progress_;
 };
 
-}  // namespace tare::io::json
+}  // namespace tare::io::tree

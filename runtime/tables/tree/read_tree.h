@@ -1,0 +1,23 @@
+// Reads and samples the tables of the formats that hold records, such as JSON and XML.
+#pragma once
+
+#include "runtime/tables/formats.h"
+#include "runtime/tables/tree/document.h"
+
+namespace tare::io {
+
+std::unique_ptr<TableBuilder> read_tree(const FileToRead& from, tree::Syntax syntax);
+
+// A list of plain values is one cell, written as `["a", "b"]`.
+std::vector<FoundTable> sample_tree(const std::string& path, const FileOptions& options,
+                                    size_t most_rows, tree::Syntax syntax);
+
+template <tree::Syntax kSyntax>
+constexpr FileFormat tree_format(std::string_view name) {
+  return {name, [](const FileToRead& from) { return read_tree(from, kSyntax); },
+          [](const std::string& path, const FileOptions& options, size_t most_rows) {
+            return sample_tree(path, options, most_rows, kSyntax);
+          }};
+}
+
+}  // namespace tare::io
