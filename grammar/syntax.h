@@ -222,10 +222,27 @@ struct Fit {
   Expr equations;
 };
 
-// A line of a sim's `step`.
+enum class StatementKind : uint8_t { Let, Change, If, For };
+
+// A line of a sim's `step`, or of a `scenario`.
 struct Statement {
+  StatementKind kind = StatementKind::Change;
+  Span span;
+  // Of a `let`, and of a change to a bare name, which may wrongly have a type or options.
   Binding binding;
-  bool let = false;
+  // A change is `target = value`, or with `+=` and its kin has the `operation` between the two.
+  Expr target;
+  std::optional<ExprKind> operation;
+  Span sign;
+  Expr value;                   // also the condition of an `if`
+  std::vector<Clause> clauses;  // of a `for`
+  std::vector<Statement> body;
+  std::vector<Statement> otherwise;  // an `else if` is one `if` here
+};
+
+struct Scenario {
+  Name name;
+  std::vector<Statement> body;
 };
 
 struct Sim {
@@ -245,7 +262,9 @@ struct Show {
 };
 
 struct Declaration {
-  std::variant<Import, MeasureDecl, Let, Param, Function, Table, Unit, Check, Fit, Sim, Show> what;
+  std::variant<Import, MeasureDecl, Let, Param, Function, Table, Unit, Check, Fit, Sim, Show,
+               Scenario>
+      what;
   std::string doc;
   Span span;
   // A syntax mistake inside it was reported, so a part may be absent through no other fault.

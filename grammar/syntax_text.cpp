@@ -222,7 +222,32 @@ class Printer {
     after("\n  ", fit.equations);
   }
 
-  void print(const Statement& statement) { after(statement.let ? "let " : "", statement.binding); }
+  void print(const Statement& statement) {
+    switch (statement.kind) {
+      case StatementKind::Let:
+        return after("let ", statement.binding);
+      case StatementKind::Change:
+        print(statement.target);
+        after(": ", statement.binding.type);
+        print(statement.binding.options);
+        return after(
+            fmt::format(" {}= ",
+                        statement.operation ? parser::spelling_of(*statement.operation) : ""),
+            statement.value);
+      case StatementKind::If:
+        after("if ", statement.value);
+        break;
+      case StatementKind::For:
+        enclosed("(", statement.clauses, ')');
+    }
+    enclosed(" {", statement.body, '}');
+    if (!statement.otherwise.empty()) enclosed(" else {", statement.otherwise, '}');
+  }
+
+  void print(const Scenario& scenario) {
+    after("scenario ", scenario.name);
+    each("\n  ", scenario.body);
+  }
 
   void print(const Sim& sim) {
     after("sim ", sim.name);

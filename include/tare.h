@@ -165,6 +165,12 @@ TARE_API tare_error* tare_evaluation_model(const tare_evaluation* evaluation, ta
 /* A knob is a param or an input cell, "TABLE.KEY.COLUMN". `value` is read as for `--set`. */
 TARE_API tare_error* tare_set(tare_evaluation* evaluation, const char* knob, const char* value);
 TARE_API tare_error* tare_set_number(tare_evaluation* evaluation, const char* knob, double value);
+/* These two set ordinary knobs, or none if they fail. `out` may be NULL; it gets a record of those
+   knobs, each with its value as text. A what-if is as for `--set`: "bounty-=2",
+   "units.elf.hp*=1.5". */
+TARE_API tare_error* tare_change(tare_evaluation* evaluation, const char* what_if,
+                                 tare_value** out);
+TARE_API tare_error* tare_scenario(tare_evaluation* evaluation, const char* name, tare_value** out);
 /* Back to what the files say; NULL is every knob. */
 TARE_API tare_error* tare_unset(tare_evaluation* evaluation, const char* knob);
 TARE_API tare_error* tare_get(tare_evaluation* evaluation, const char* knob, tare_value** out);

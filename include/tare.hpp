@@ -373,6 +373,9 @@ class Evaluation {
   void set(const std::string& knob, std::same_as<bool> auto value) {
     set(knob, std::string(value ? "true" : "false"));
   }
+  // Both give the knobs that they set.
+  Value change(const std::string& what_if) { return ask(tare_change, detail::c_text(what_if)); }
+  Value scenario(const std::string& name) { return ask(tare_scenario, detail::c_text(name)); }
   void unset(const std::string& knob) { finish(tare_unset(get(), detail::c_text(knob))); }
   void unset_all() { finish(tare_unset(get(), nullptr)); }
   Value knob(const std::string& name) { return ask(tare_get, detail::c_text(name)); }

@@ -72,6 +72,7 @@ std::shared_ptr<const Model> check_program(std::shared_ptr<const Source> source,
   for (const auto& one : program.shows) {
     (one->plot ? check::check_plot : check::check_show)(program, *one.syntax);
   }
+  for (const auto& one : program.scenarios) check::check_scenario(program, one);
   check::check_dependencies(program);
   put_in_source_order(program.model, std::span(diagnostics).subspan(earlier));
   program.model.names = std::make_shared<const Namespace>(std::move(program.names));

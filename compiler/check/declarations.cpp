@@ -166,9 +166,16 @@ class Declarer {
     add_function({.name = sim.name, .sim = declaration.broken ? nullptr : &sim});
   }
 
+  void add(const syntax::Scenario& scenario, const syntax::Declaration& declaration) {
+    const auto [first, fresh] = scenarios_.emplace(scenario.name.text, scenario.name.span);
+    if (!fresh) return program_.report(repeated(scenario.name, first->second));
+    if (!declaration.broken) program_.scenarios.push_back({&scenario, &declaration});
+  }
+
   Program& program_;
   const RuleFiles& files_;
   std::unordered_set<std::string> read_;
+  ByName<Span> scenarios_;
 };
 
 }  // namespace

@@ -43,6 +43,7 @@ class Program {
   std::vector<Written<syntax::Check>> checks;
   std::vector<Written<syntax::Fit>> fits;
   std::vector<Written<syntax::Show>> shows;
+  std::vector<Written<syntax::Scenario>> scenarios;
 
  private:
   enum class State : uint8_t { Started, Done };
@@ -84,6 +85,7 @@ void check_check(Program& program, const syntax::Check& written, Span span);
 void check_fit(Program& program, const syntax::Fit& written, Span span);
 void check_show(Program& program, const syntax::Show& written);
 void check_plot(Program& program, const syntax::Show& written);
+void check_scenario(Program& program, const Written<syntax::Scenario>& written);
 void check_dependencies(Program& program);
 
 }  // namespace tare::check

@@ -10,6 +10,7 @@
 #include "compiler/check/declared.h"
 #include "compiler/check/formula.h"
 #include "compiler/check/runs.h"
+#include "compiler/check/statements.h"
 
 namespace tare::check {
 namespace {
@@ -127,22 +128,21 @@ class SimChecker {
     return fit_to(context_, value, {held->type, fmt::format("`{}`", name)});
   }
 
-  ExprPtr assign(Scope& scope, const syntax::Binding& written) {
-    const syntax::Name& name = written.name;
+  ExprPtr assign(Scope& scope, const syntax::Statement& change) {
+    if (change.kind != syntax::StatementKind::Change ||
+        change.target.kind != syntax::ExprKind::Name || change.operation) {
+      return context_.fail(error("a `step` holds only `name = value` and `let`").at(change.span));
+    }
+    const syntax::Name name{change.target.text, change.target.span};
     if (std::ranges::find(state_names_, name.text) == state_names_.end()) {
       if (!scope.local(name.text)) {
         return scope.locals[name.text] = context_.fail(not_state(scope, name));
       }
       return context_.fail(not_state(scope, name));
     }
-    if (written.type || !written.options.empty() || !written.value) {
-      return context_.fail(
-          error(fmt::format("`step` can only give `{}` a new value", name.text))
-              .at(written.span)
-              .suggest(fmt::format("write `{} = ...`; its type belongs in `start`", name.text)));
-    }
+    if (!only_changes(context_, change, "`step`", "`start`")) return failure();
     const WithinPlace place(context_, name.text + "=");
-    const ExprPtr value = fit_to_state(check_expr(context_, scope, *written.value), name.text);
+    const ExprPtr value = fit_to_state(check_expr(context_, scope, change.value), name.text);
     return scope.locals[name.text] = named(name.text, value, name.span);
   }
 
@@ -150,19 +150,16 @@ class SimChecker {
     const WithinPlace place(context_, "step");
     Scope scope{.outer = &scope_};
     for (const syntax::Statement& line : sim_.step) {
-      noted(line.let ? check_local(context_, scope, function_, line.binding)
-                     : assign(scope, line.binding));
+      noted(line.kind == syntax::StatementKind::Let
+                ? check_local(context_, scope, function_, line.binding)
+                : assign(scope, line));
     }
     return record_of(state_names_, scope);
   }
 
   ExprPtr check_until() {
     const WithinPlace place(context_, "until");
-    ExprPtr until = noted(check_condition(context_, scope_, sim_.until, "`until`"));
-    if (!until->type.optional) return until;
-    return noted(context_.fail(error("`until` must be true or false, but this may be missing")
-                                   .at(sim_.until.span, "may be missing")
-                                   .suggest("give a fallback with `??`")));
+    return noted(check_decision(context_, scope_, sim_.until, "`until`"));
   }
 
   ExprPtr check_end() {

@@ -72,7 +72,7 @@ std::string ranked_in_its_place(const Column& column) {
 }
 
 void read_options(Session& session, const syntax::Binding& binding, Column& column) {
-  std::vector<std::string> allowed = {"range", "step", "decimals", "better"};
+  std::vector<std::string> allowed = {"range", "step", "decimals", "better", "label"};
   if (!binding.value) allowed.insert(allowed.end(), {"from", "default", "scale"});
   Options options(session, binding.options, binding.value ? "a computed column" : "a column",
                   allowed);
@@ -84,6 +84,7 @@ void read_options(Session& session, const syntax::Binding& binding, Column& colu
   } else if (options.find("better") != nullptr && !column.type.is_error()) {
     options.reject("better", "a column of numbers or a `one of`", ranked_in_its_place(column));
   }
+  column.label = options.text("label").value_or("");
   read_source_options(options, column);
 }
 

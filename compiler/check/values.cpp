@@ -48,7 +48,7 @@ void declare_function(Context& context, Function& function) {
   }
   std::ranges::for_each(function.sim->start, declare);
   for (const syntax::Statement& statement : function.sim->step) {
-    if (statement.let) declare(statement.binding);
+    if (statement.kind == syntax::StatementKind::Let) declare(statement.binding);
   }
   std::ranges::for_each(function.sim->end, declare);
   Options options(context.session, function.sim->until_options, "`until`", {"limit"});
@@ -111,7 +111,9 @@ void check_param(Program& program, int index) {
                                .suggest("let it hold the row's key, and look that up where needed"))
                      ->type;
   }
-  Options options(program.session, binding.options, "a `param`", {"range", "step", "decimals"});
+  Options options(program.session, binding.options, "a `param`",
+                  {"range", "step", "decimals", "label"});
+  param.label = options.text("label").value_or("");
   param.knob = options.knob(param.type);
   param.type = options.shown(param.type);
   if (!binding.value) return;

@@ -35,6 +35,7 @@ struct Definition {
   Type type;
   ExprPtr formula;  // null for a param that has no value yet
   KnobOptions knob;
+  std::string label;
   int fit = -1;  // the one that names this param
 };
 
@@ -48,6 +49,7 @@ struct Column {
   bool key = false;
   KnobOptions knob;
   Better better = Better::Neither;
+  std::string label;  // what players call it
 
   // A computed column's, over the table's `self`.
   ExprPtr formula;
@@ -170,6 +172,30 @@ struct Show {
   std::optional<int64_t> top;
 };
 
+// How a knob's new value follows from the one that it has.
+enum class Adjustment : uint8_t { Set, Add, Subtract, Multiply, Divide };
+
+// One line of a scenario, however often its loops come to it.
+struct ScenarioChange {
+  int param = -1;
+  ColumnId column;  // unless it is a param
+  Adjustment adjustment = Adjustment::Set;
+  Span span;
+};
+
+struct Scenario {
+  std::string name;
+  std::string doc;
+  Span span;
+  std::vector<ScenarioChange> changes;
+  // Records and lists, nested as its blocks and loops are, and missing where an `if` is not taken.
+  // Each change that is made is a record of its number, under `kChangeField`, its row's key and its
+  // amount.
+  ExprPtr effects;
+};
+
+inline constexpr const char* kChangeField = "change";
+
 struct Plot;
 
 // What the checker needs in order to check one more formula against a finished model.
@@ -184,6 +210,7 @@ struct Model {
   std::vector<Check> checks;
   std::vector<Fit> fits;
   std::vector<Show> shows;
+  std::vector<Scenario> scenarios;
   std::vector<std::shared_ptr<const Plot>> plots;
   std::shared_ptr<const Namespace> names;
 

@@ -1,8 +1,10 @@
 // Builds declarations from nodes, keeping as much of a broken one as was read.
 #include <algorithm>
+#include <utility>
 
 #include "grammar/parser/build.h"
 #include "grammar/parser/literals.h"
+#include "grammar/parser/vocabulary.h"
 
 namespace tare::parser {
 namespace {
@@ -64,6 +66,8 @@ class DeclarationBuilder {
       case NodeKind::Fit:
         return syntax::Fit{names_in(node, NodeKind::Name), options(node), clauses(node),
                            formula(node)};
+      case NodeKind::Scenario:
+        return syntax::Scenario{*name_in(node), statements(node.find(NodeKind::Block))};
       default:
         return sim(node);
     }
@@ -206,16 +210,67 @@ class DeclarationBuilder {
     return built;
   }
 
+  std::vector<syntax::Statement> statements(const Node* block) {
+    std::vector<syntax::Statement> built;
+    if (block == nullptr) return built;
+    for (const Node& line : block->children) {
+      if (line.kind == NodeKind::Binding && line.find(NodeKind::Name) != nullptr) {
+        named_line(line, built.emplace_back());
+      } else if (line.kind == NodeKind::Change && line.children.size() > 1) {
+        change(line, built.emplace_back());
+      } else if (line.kind == NodeKind::Branch || line.kind == NodeKind::Loop) {
+        compound(line, built.emplace_back());
+      }
+    }
+    return built;
+  }
+
+  // `let name = value`, or `name = value`.
+  [[gnu::noinline]] void named_line(const Node& line, syntax::Statement& out) {
+    out.binding = binding(line, true);
+    out.span = out.binding.span;
+    if (line.find(NodeKind::Name)->first != line.first) {
+      out.kind = syntax::StatementKind::Let;
+      return;
+    }
+    const syntax::Name& name = out.binding.name;
+    out.target = {
+        .kind = syntax::ExprKind::Name, .span = name.span, .mark = name.span, .text = name.text};
+    out.value = *std::exchange(out.binding.value, std::nullopt);
+  }
+
+  [[gnu::noinline]] void change(const Node& line, syntax::Statement& out) {
+    const Token& sign = *line.children[1].first;
+    out.span = read_part(line);
+    out.target = build_formula(line.children[0], mistakes_);
+    out.sign = sign.span;
+    if (!sign.is("=")) out.operation = kind_spelt(sign.spelling.substr(0, 1));
+    out.value = line.children.size() > 2 ? build_formula(line.children[2], mistakes_)
+                                         : error_formula(out.span);
+  }
+
+  void compound(const Node& line, syntax::Statement& out) {
+    const bool is_loop = line.kind == NodeKind::Loop;
+    out.kind = is_loop ? syntax::StatementKind::For : syntax::StatementKind::If;
+    out.span = line.span();
+    out.clauses = clauses(line);
+    if (!is_loop) out.value = formula(line);
+    const Node* body = line.find(NodeKind::Block);
+    out.body = statements(body);
+    if (body == nullptr || body == &line.children.back()) return;
+    const Node& rest = line.children.back();
+    if (rest.kind == NodeKind::Branch) {
+      compound(rest, out.otherwise.emplace_back());
+    } else {
+      out.otherwise = statements(&rest);
+    }
+  }
+
   syntax::Sim sim(const Node& node) {
     syntax::Sim built{.name = *name_in(node),
                       .parameters = parameters(node),
                       .start = bindings(node.find(NodeKind::Start), true)};
-    if (const Node* step = node.find(NodeKind::Step)) {
-      for (const Node& line : members(*step)) {
-        const bool let = line.find(NodeKind::Name)->first != line.first;
-        built.step.push_back({binding(line, true), let});
-      }
-    }
+    built.step = statements(node.find(NodeKind::Step));
     built.until = formula(node);
     built.until_options = options(node);
     built.end = bindings(node.find(NodeKind::End), true);

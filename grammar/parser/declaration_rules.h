@@ -103,7 +103,20 @@ struct Fit : Make<Kind::Fit, Is<"fit">, SomeName, star<Comma, Make<Kind::Name, I
                   opt<Comma>, opt<Options>, star<Clause>, Expect<Is<":">, kNoFitColon>, Value> {};
 
 struct State : Member<MemberStart, Definition> {};
-struct Statement : sor<LocalLet, State> {};
+
+struct Statement;
+struct Statements : Expect<Make<Kind::Block, Block<Statement, kNoStatement>>, kNoStatements> {};
+struct Change
+    : Make<Kind::Change, When<starts_change>, Make<Kind::Formula, Postfix>,
+           Expect<Operator<Is<"=", "+=", "-=", "*=", "/=">>, kNoEquals>, Value, MemberEnd> {};
+struct Branch : Make<Kind::Branch, Is<"if">, Value, Statements,
+                     opt<Is<"else">, sor<seq<at<Is<"if">>, Nested<Branch>>, Statements>>> {};
+struct Loop : Make<Kind::Loop, Clause, star<Clause>, Statements> {};
+struct Statement
+    : sor<seq<Unless<starts_member>, sor<Branch, Loop>, MemberEnd>, LocalLet, Change, State> {};
+
+struct Scenario : Make<Kind::Scenario, Is<"scenario">, SomeName, Statements> {};
+
 struct NextSection : seq<opt<MemberComma>, ResumeAt<When<starts_sim_section>>> {};
 template <Kind K, Spelling Keyword, typename Entry>
 struct Section : seq<Make<K, Is<Keyword>, Expect<Block<Entry, kNoMember>, kNoBlock>>, NextSection> {
@@ -120,7 +133,7 @@ struct Show : Make<Kind::Show, Is<"show", "plot">, Value, opt<Options>> {};
 struct Declaration : Make<Kind::Declaration, When<&In::begin_declaration>,
                           opt<Unless<starts_bare_function>, When<&In::mend_keyword>>,
                           sor<Let, Import, MeasureDecl, Param, Function, Table, Unit, Check, Fit,
-                              Sim, Show, Reject<kNoDeclaration>>,
+                              Sim, Show, Scenario, Reject<kNoDeclaration>>,
                           DeclarationEnd, ResumeAt<When<&In::at_next_declaration>>> {};
 
 struct RuleFile : star<Declaration> {};

@@ -71,6 +71,7 @@ const Message* message_after_formula(const Failure& failure) {
   }
   if (at->is("of") && is_percentage(at[-1])) return &kPercentOf;
   if (at->is("per")) return &kLoosePer;
+  if (changes_in_place(at)) return &kCompoundEquals;
   if (at->is("?")) return &kQuestionMark;
   if (at->is("not") && at[1].is("between", "within")) return &kNotAfterValue;
   const bool could_end = failure.expected == &kNoEnd || failure.expected == &kNoCloser;
@@ -113,9 +114,9 @@ const Message* likely_message(const Failure& failure) {
   if (failure.expected == &kNoValue || failure.expected == &kNoFormula) {
     return message_in_place_of_value(at);
   }
-  if (failure.expected == &kNoEquals && at->is("+", "-", "*", "/") && at[1].is("=")) {
-    return &kCompoundEquals;
-  }
+  if (failure.expected == &kNoEquals && changes_in_place(at)) return &kCompoundEquals;
+  if (failure.expected == &kNoEquals && at->is("+", "-", "*", "/") && at[1].is("="))
+    return &kSplitSign;
   if (failure.expected == &kNoDeclaration && at->kind == TokenKind::Row) return &kLooseRow;
 
   return nullptr;

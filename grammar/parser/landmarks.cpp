@@ -12,9 +12,9 @@
 namespace tare::parser {
 namespace {
 
-constexpr std::array<std::string_view, 13> kKeywords = {
-    "let",  "param", "fn",  "measure", "table", "unit",  "check",
-    "warn", "fit",   "sim", "show",    "plot",  "import"};
+constexpr std::array<std::string_view, 14> kKeywords = {
+    "let",  "param", "fn",  "measure", "table", "unit",   "check",
+    "warn", "fit",   "sim", "show",    "plot",  "import", "scenario"};
 
 constexpr std::pair<std::string_view, std::string_view> kForeignKeywords[] = {
     {"var", "let"},         {"const", "let"},    {"def", "fn"},     {"func", "fn"},
@@ -43,6 +43,7 @@ bool starts_declaration(const Token* at) {
   if (at->is("show", "plot") && at[1].is("if", "match", "true", "false", "none")) return true;
   if (at->is("show", "plot") && (at[1].is("[") || opens_arguments(at + 1)))
     return !at->touches(at[1]);
+  if (at->is("scenario")) return continues_with_subject(at[1]) && at[2].is("{");
   if (at->is("unit")) return continues_with_subject(at[1]) && at[2].is("in");
   return continues_with_subject(at[1]) || (at->is("let") && at[1].is_word() && at[2].is("=", ":"));
 }
@@ -73,13 +74,24 @@ bool starts_member(const Token* at) {
   return at->is_word() && at[1].is("=", ":");
 }
 
+bool changes_in_place(const Token* at) { return at->is("+=", "-=", "*=", "/="); }
+
+bool starts_change(const Token* at) {
+  if (!is_name(*at)) return false;
+  const Token* after = at + 1;
+  while ((after->is(".") && after[1].is_word()) ||
+         (after->is("[", "(") && after->partner != nullptr))
+    after = after->is(".") ? after + 2 : step_over(after);
+  return changes_in_place(after) || (after->is("=") && after > at + 1 && !after[-1].is(")"));
+}
+
 bool starts_arm(const Token* at) {
   return (at->kind == TokenKind::Text || at->is("else")) && at[1].is("=>", "or");
 }
 
 bool starts_block_entry(const Token* at) {
-  return starts_arm(at) || starts_member(at) || at->kind == TokenKind::Row || at->is("return") ||
-         (at->is("let") && starts_declaration(at));
+  return starts_arm(at) || starts_member(at) || starts_change(at) || at->kind == TokenKind::Row ||
+         at->is("return") || (at->is("let") && starts_declaration(at));
 }
 
 bool starts_sim_section(const Token* at) {

@@ -26,6 +26,10 @@ bool starts_member(const Token* at);
 bool starts_arm(const Token* at);
 // A member, a written row, an arm of a `match` or a line of a function.
 bool starts_block_entry(const Token* at);
+// `+=` and its kin.
+bool changes_in_place(const Token* at);
+// `hp -= `, or `foe.hp = `. A bare `hp = ` is a member.
+bool starts_change(const Token* at);
 // `start {`, `step {`, `until ...` or `end {`.
 bool starts_sim_section(const Token* at);
 bool starts_value(const Token* at);

@@ -199,7 +199,16 @@ inline constexpr Message kTwoWords{"expected `:` or `=` after `$1`",
                                    "write `$1: $2` if `$2` is its type, or `$1_$2` for one name"};
 inline constexpr Message kNoEquals{"expected `=` after `$1`", "write `name = value`"};
 inline constexpr Message kNotEquals{"a value is given with `=`, not `$2`", "write `$1 = ...`", "="};
-inline constexpr Message kCompoundEquals{"Tare has no `$2=`", "write `$1 = $1 $2 ...`"};
+inline constexpr Message kCompoundEquals{
+    "`$2` cannot stand here",
+    "it changes a value, on a line of its own in a sim's `step` or in a `scenario`"};
+inline constexpr Message kSplitSign{"`$2=` has no space in it", "write `$1 $2= ...`"};
+inline constexpr Message kNoStatement{
+    "expected a change, not `$2`",
+    "write `name = value` or `name += value`, or start with `let`, `if` or `for`"};
+inline constexpr Message kNoStatements{
+    "expected `{` after `$1`",
+    "the changes follow in braces, as in `if hp < 5 { hp += 1 } else { hp -= 1 }`"};
 inline constexpr Message kNoOption{"expected the name of an option after `$1`",
                                    "write options as in `(range: 1..10, step: 1)`"};
 inline constexpr Message kNoOptionColon{
@@ -224,7 +233,7 @@ inline constexpr Message kMisplacedDeclaration{"`$2` cannot stand inside `{ }`",
 inline constexpr Message kNoDeclaration{
     "expected a declaration, not `$2`",
     "start with `let`, `param`, `fn`, `measure`, `table`, `unit`, `check`, `warn`, `fit`, `sim`, "
-    "`show`, `plot` or `import`; a comment starts with `#`"};
+    "`scenario`, `show`, `plot` or `import`; a comment starts with `#`"};
 inline constexpr Message kMisspeltKeyword{"`$1` does not start a declaration", "did you mean `$2`?",
                                           "$2"};
 inline constexpr Message kNoLet{"`$2` needs `let` before it", "write `let $2 = ...`", "let $2"};

@@ -61,6 +61,11 @@ enum class NodeKind : uint8_t {
   Start,
   Step,
   End,
+  // Statements.
+  Change,
+  Branch,
+  Loop,
+  Block,
   // Declarations.
   Declaration,
   Import,
@@ -74,6 +79,7 @@ enum class NodeKind : uint8_t {
   Fit,
   Sim,
   Show,
+  Scenario,
 };
 
 struct Node {

@@ -104,9 +104,11 @@ struct Number
 struct ForeignSign
     : Write<&W::foreign_sign, sor<OneOf<"===", "!==", "...", "&&", "||", "<>", "=<", "~=", "**">,
                                   seq<one<'!'>, not_at<one<'='>>>, one<'|', ';'>>> {};
-struct Symbol : Write<&W::symbol, sor<OneOf<"==", "!=", "<=", ">=", "=>", "->", "??", "..">,
-                                      one<'+', '-', '*', '/', '^', '%', '<', '>', '=', '?', '.',
-                                          ',', ':', '(', ')', '[', ']'>>> {};
+struct Symbol
+    : Write<&W::symbol,
+            sor<OneOf<"==", "!=", "<=", ">=", "=>", "->", "??", "..", "+=", "-=", "*=", "/=">,
+                one<'+', '-', '*', '/', '^', '%', '<', '>', '=', '?', '.', ',', ':', '(', ')', '[',
+                    ']'>>> {};
 template <char C>
 struct Brace : Write<&W::symbol, one<C>> {};
 struct Stray

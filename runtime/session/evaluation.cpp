@@ -115,6 +115,7 @@ std::unique_ptr<Evaluation> Evaluation::copy(EvaluationOptions options) const {
   auto made = std::make_unique<Evaluation>(evaluator_->shared_model(), std::move(options));
   made->work([&](Evaluator& evaluator) { evaluator.copy_from(*evaluator_); });
   made->settings_ = settings_;
+  made->relative_ = relative_;
   return made;
 }
 
@@ -173,6 +174,7 @@ void Evaluation::put(std::string_view knob, std::variant<std::string, double> va
     evaluator.set(found, read, place);
   });
   settings_[std::string(knob)] = std::move(value);
+  relative_.erase(std::string(knob));
 }
 
 void Evaluation::unset(std::string_view knob) {
@@ -183,11 +185,13 @@ void Evaluation::unset(std::string_view knob) {
     evaluator.unset_cell(found.cell.column, found.cell.key);
   });
   settings_.erase(std::string(knob));
+  relative_.erase(std::string(knob));
 }
 
 void Evaluation::unset_all() {
   work([&](Evaluator& evaluator) { evaluator.unset_all(); });
   settings_.clear();
+  relative_.clear();
 }
 
 NamedValue Evaluation::get(std::string_view knob) {

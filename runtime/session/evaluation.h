@@ -21,6 +21,8 @@ struct CheckResult;
 struct Model;
 struct Formula;
 struct Expr;
+struct Knob;
+struct KnobEdit;
 class Evaluator;
 class HostTable;
 class Inquiry;
@@ -42,6 +44,13 @@ struct KnobSource {
   std::string name;   // with a cell's key as its table spells it
   std::string place;  // "units.csv:14"
 };
+
+// A knob and its value, both as `Evaluation::set` takes them.
+struct KnobSetting {
+  std::string knob;
+  std::string value;
+};
+using Settings = std::vector<KnobSetting>;
 
 // What a `show` prints.
 using Shown = std::variant<NamedValue, ResultTable>;
@@ -72,6 +81,17 @@ class Evaluation {
   // `scale:`.
   void set(std::string_view knob, std::string_view value);
   void set(std::string_view knob, double value);
+  // These two set ordinary knobs, and return them. If they throw, nothing has changed.
+  // The two sides of a what-if's `=`. `left` may end in `+`, `-`, `*` or `/`, and have the key `*`.
+  Settings change(std::string_view left, std::string_view right);
+  // Its formulas see the stored data, and its `+=` and the like go on from what is set.
+  Settings choose_scenario(std::string_view name);
+  // A copy with nothing set but the params to which the rules give no value.
+  std::unique_ptr<Evaluation> stored() const;
+  // A copy that is as if the scenario had been chosen before any knob was set.
+  std::unique_ptr<Evaluation> over_scenario(std::string_view name);
+  // One knob, or for the key `*` one for each row.
+  std::vector<Knob> knobs_named(std::string_view name);
   void unset(std::string_view knob);
   void unset_all();
   NamedValue get(std::string_view knob);
@@ -120,11 +140,16 @@ class Evaluation {
   void work(const std::function<void(Evaluator&)>& task);
   void put(std::string_view knob, std::variant<std::string, double> value);
 
+  Settings apply_edits(std::span<const KnobEdit> edits);
+  void put_back(const std::string& knob);
+
   std::unique_ptr<Evaluator> evaluator_;
   // What analyses keep between inquiries, by its type.
   std::map<std::type_index, std::shared_ptr<void>> kept_;
   // As they were given, so that they can be read again under other rules.
   std::map<std::string, std::variant<std::string, double>, std::less<>> settings_;
+  // How those of them came about that started from the stored value.
+  std::map<std::string, std::shared_ptr<const std::vector<KnobEdit>>, std::less<>> relative_;
   bool is_working_ = false;
 };
 

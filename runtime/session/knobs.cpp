@@ -87,6 +87,11 @@ Value read_knob_value(const Model& model, const Knob& knob, double number,
       place);
 }
 
+bool must_be_given(const Model& model, std::string_view knob) {
+  const int param = model.param_named(knob);
+  return param >= 0 && !model.params[param].formula && model.params[param].fit < 0;
+}
+
 const Type& type_of(const Model& model, const Knob& knob) {
   return knob.param >= 0 ? model.params[knob.param].type : model[knob.cell.column].type;
 }

@@ -27,6 +27,9 @@ size_t end_of_knob_name(std::string_view text);
 CellName parse_cell(const Model& model, std::string_view text);
 Knob parse_knob(const Model& model, std::string_view text);
 
+// Whether it names a param to which neither the rules nor a fit give a value.
+bool must_be_given(const Model& model, std::string_view knob);
+
 const Type& type_of(const Model& model, const Knob& knob);
 
 // `text` read as a cell of the knob's type would be.

@@ -27,6 +27,7 @@ enum class SymbolKind : uint8_t {
   Unit,
   Check,
   Fit,
+  Scenario,
   Show,
   Module,
   File,

@@ -238,11 +238,15 @@ class Completer {
       }
     } else if (head_->is("fn")) {
       add_words({"let", "return"});
+    } else if (site_.holds_statements(site_.open.size())) {
+      std::ranges::for_each(site_.locals(), [&](const Member& local) { add_member(local); });
+      if (head_->is("scenario")) {
+        add_declared(knowledge_.names().value_names, check::NameKind::Param);
+        add_tables();
+      }
+      add_words({"let", "if", "for"});
     } else if (site_.open.size() == 1) {
       add_words({"start", "step", "until", "end"});
-    } else if (site_.open[1][-1].is("step")) {
-      std::ranges::for_each(site_.locals(), [&](const Member& local) { add_member(local); });
-      add_words({"let"});
     }
   }
 

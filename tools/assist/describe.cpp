@@ -90,6 +90,9 @@ std::optional<OutlineItem> titled_item(const syntax::Declaration& declaration) {
     const Span params = fit->params.front().span.through(fit->params.back().span);
     return OutlineItem{params.one_line(), SymbolKind::Fit, "fit", whole, params};
   }
+  if (const auto* scenario = std::get_if<syntax::Scenario>(&declaration.what))
+    return OutlineItem{scenario->name.text, SymbolKind::Scenario, "scenario", whole,
+                       scenario->name.span};
   const auto* show = std::get_if<syntax::Show>(&declaration.what);
   if (show == nullptr || show->subject.kind == syntax::ExprKind::Error) return std::nullopt;
   return OutlineItem{show->subject.span.one_line(), SymbolKind::Show, show->plot ? "plot" : "show",

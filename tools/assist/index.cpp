@@ -287,21 +287,33 @@ class Indexer {
     walk(function.body);
   }
 
+  void walk(const std::vector<syntax::Statement>& block) {
+    const size_t outer = locals_.size();
+    for (const syntax::Statement& line : block) {
+      if (line.kind == syntax::StatementKind::Let) {
+        walk_locals({&line.binding, 1});
+        continue;
+      }
+      const size_t before_loop = locals_.size();
+      walk(line.binding);
+      walk(line.target);
+      walk(line.value);
+      walk(line.clauses);
+      walk(line.body);
+      walk(line.otherwise);
+      locals_.resize(before_loop);
+    }
+    locals_.resize(outer);
+  }
+
+  void walk(const syntax::Scenario& scenario) { walk(scenario.body); }
+
   void walk(const syntax::Sim& sim) {
     walk_signature(sim.name, SymbolKind::Sim, sim.parameters);
     // Built in, so it hides a value of that name and is declared nowhere.
     locals_.push_back({"steps", {}});
     walk_locals(sim.start);
-    const size_t state = locals_.size();
-    for (const syntax::Statement& line : sim.step) {
-      walk(line.binding);
-      if (line.let) {
-        declare_local(line.binding.name, &line.binding);
-      } else if (const auto* changed = local(line.binding.name.text); changed && changed->span) {
-        mention(line.binding.name.span, {changed->span});
-      }
-    }
-    locals_.resize(state);
+    walk(sim.step);
     walk(sim.until);
     walk(sim.until_options, "until");
     walk_locals(sim.end);

@@ -19,7 +19,7 @@ bool is_edge(const Token* token) { return token->kind == TokenKind::Edge; }
 
 bool looks_like_member(const Token* token) {
   if (token->kind != TokenKind::Name) return false;
-  return token[1].is("=", ":") ||
+  return token[1].is("=", ":") || parser::starts_change(token) ||
          (token->is("key", "let") && token[1].kind == TokenKind::Name && !token[1].starts_line);
 }
 
@@ -109,7 +109,8 @@ Site::Site(const Knowledge& knowledge, const Source& source, std::span<const Tok
     }
     if (!open.empty() && open.back()->is("{")) {
       const bool fresh_line = token->starts_line &&
-                              (token->kind != TokenKind::Reserved || token->is("return")) &&
+                              (token->kind != TokenKind::Reserved || token->is("return") ||
+                               (token->is("if", "for") && holds_statements(open.size()))) &&
                               !(token->kind == TokenKind::Symbol) &&
                               (ends_value(token - 1) || looks_like_member(token));
       const bool next_section = head->is("sim") && open.size() == 1 && token[-1].is("}") &&
@@ -126,8 +127,20 @@ Site::Site(const Knowledge& knowledge, const Source& source, std::span<const Tok
   }
 }
 
+// Whether the first `depth` brackets are a `scenario` or a `step`, and blocks inside it.
+bool Site::holds_statements(size_t depth) const {
+  const size_t outermost = head->is("sim") ? 1 : 0;
+  if (depth <= outermost || !(head->is("scenario") || (outermost == 1 && open[1][-1].is("step"))))
+    return false;
+  return std::all_of(open.begin(), open.begin() + static_cast<ptrdiff_t>(depth),
+                     [](const Token* brace) {
+                       return brace->is("{") && !start_of_chain(brace - 1)[-1].is("match");
+                     });
+}
+
 bool Site::is_in_block() const {
   if (open.empty() || !open.back()->is("{")) return false;
+  if (holds_statements(open.size())) return true;
   if (head->is("sim") && open.size() == 2) return open[1][-1].is("start", "step", "end");
   if (open.size() != 1 || !head->is("table", "unit", "fn", "sim")) return false;
   return find_outside_brackets(head, open[0], "match") == nullptr;
@@ -202,7 +215,7 @@ bool Site::is_in_type() const {
     --colon;
   }
   if (colon->is("->")) return true;
-  return colon->is(":") && head->is("let", "param", "table", "fn", "sim");
+  return colon->is(":") && head->is("let", "param", "table", "fn", "sim", "scenario");
 }
 
 bool Site::is_after_number() const {
@@ -281,15 +294,34 @@ void Site::add_function_locals(std::vector<Member>& locals) const {
   }
   if (head->is("sim")) locals.push_back({"steps", {}, Type::number()});
   for (; token < member; ++token) {
-    // What a finished `step` names is gone.
-    if (token->is("{") && token[-1].is("step") && token->partner != nullptr &&
-        token->partner < at) {
+    // What `step` names is found block by block.
+    if (token->is("{") && token[-1].is("step")) {
+      if (token->partner == nullptr || token->partner > at) return;
       token = token->partner;
     }
     const bool starts = token->starts_line || token[-1].is("let", "{", ",");
     if (!starts || token->kind != TokenKind::Name || !token[1].is("=", ":")) continue;
     if (std::ranges::count(locals, token->spelling, &Member::name) == 0)
       add_local(locals, token, at);
+  }
+}
+
+// The `let`s so far in each block around the word, and the variables of the `for`s that open them.
+void Site::add_statement_locals(std::vector<Member>& locals) const {
+  for (size_t level = 0; level < open.size(); ++level) {
+    if (!holds_statements(level + 1)) continue;
+    const Token* inner = level + 1 < open.size() ? open[level + 1] : at;
+    const Token* heading = open[level] + 1;
+    for (const Token* token = heading; token < inner; token = step_over(token)) {
+      if (token->is("{")) heading = token;
+      if (token->is("let") && token[2].is("=", ":") && (inner != at || token < member))
+        add_local(locals, token + 1, at);
+    }
+    for (const Token* token = heading; token < inner; token = step_over(token)) {
+      if (!token->is("for") || !token[2].is("in")) continue;
+      if (const Token* end = end_of_formula(token + 3); at >= end)
+        add_local(locals, token + 1, end);
+    }
   }
 }
 
@@ -326,6 +358,7 @@ void Site::add_loop_locals(std::vector<Member>& locals) const {
 std::vector<Member> Site::locals() const {
   std::vector<Member> found;
   if (head->is("fn", "sim")) add_function_locals(found);
+  add_statement_locals(found);
   add_loop_locals(found);
   return found;
 }

@@ -32,6 +32,7 @@ class Site {
   bool is_after_number() const;
   // Directly inside the braces of a declaration or of a sim's section.
   bool is_in_block() const;
+  bool holds_statements(size_t depth) const;
   bool starts_member() const { return is_in_block() && member == at; }
   // The table that is being declared, filled by a `unit`, or shown; -1 if there is none.
   int table() const;
@@ -59,6 +60,7 @@ class Site {
   Span original(const Token& token) const;
   void add_local(std::vector<Member>& locals, const Token* name, const Token* limit) const;
   void add_function_locals(std::vector<Member>& locals) const;
+  void add_statement_locals(std::vector<Member>& locals) const;
   void add_loop_locals(std::vector<Member>& locals) const;
 
   const Knowledge& knowledge_;

@@ -18,7 +18,7 @@ using parser::Token;
 bool is_statement(NodeKind kind) {
   using enum NodeKind;
   return kind == Declaration || kind == Binding || kind == Arm || kind == Option ||
-         kind == Exception;
+         kind == Exception || kind == Change;
 }
 
 bool is_conditional(const Node& formula) { return formula.find(NodeKind::If) != nullptr; }
@@ -86,6 +86,9 @@ class Layout {
       if (depths.hangs || is_statement(node.kind)) depths.rest = home + 1;
       if (node.kind == NodeKind::If) {
         conditional(node, starts_line(*node.first) ? home : depths.rest);
+      } else if (node.kind == NodeKind::Branch || node.kind == NodeKind::Loop ||
+                 node.kind == NodeKind::Scenario) {
+        compound(node, home);
       } else {
         parts(node, depths, home);
       }
@@ -115,6 +118,23 @@ class Layout {
         walk(*child, {depth + 1, chained ? depth : depth + 1});
       } else {
         write_token(cursor, depth);
+      }
+    }
+  }
+
+  // Its blocks and any `else` line up with its first word, however many lines its heading takes.
+  void compound(const Node& node, int home) {
+    for (Cursor cursor{node, node.first}; cursor.at < node.end;) {
+      const Node* child = cursor.take_child();
+      if (child == nullptr) {
+        write_token(cursor, home);
+      } else if (child->kind == NodeKind::Block) {
+        Cursor inside{*child, child->first};
+        block(inside, home);
+      } else if (child->kind == NodeKind::Branch) {
+        compound(*child, home);
+      } else {
+        walk(*child, {child->kind == NodeKind::Clause ? home : home + 2, home + 2});
       }
     }
   }

@@ -56,6 +56,7 @@ int outline_kind(SymbolKind kind) {
     case SymbolKind::Table:
       return kStruct;
     case SymbolKind::Fit:
+    case SymbolKind::Scenario:
     case SymbolKind::Show:
       return kEvent;
     case SymbolKind::Measure:

@@ -48,7 +48,7 @@ std::string analysis_json(Evaluation& evaluation, std::string_view request) {
   refuse_file_options(analysis, options);
   options.most_listed = kMostResultRows;
 
-  WhatIfs applied;
+  Applied applied;
   apply_what_ifs(evaluation, asked.what_ifs, applied);
   const std::vector<records::Section> sections =
       records::sections_of(analysis.run(evaluation, options));

@@ -92,6 +92,10 @@ Record layout_record(const Model& model, const EvaluationOptions& options) {
   return {{"file", model.files.front()->source->name()},
           {"options", result_options(options)},
           {"params", records::list_of(model.params, param_layout)},
+          {"scenarios", records::list_of(model.scenarios,
+                                         [](const Scenario& one) {
+                                           return Record{{"name", one.name}, {"doc", one.doc}};
+                                         })},
           {"tables", records::list_of(model.table_names(), table_layout)}};
 }
 

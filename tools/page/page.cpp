@@ -30,7 +30,7 @@ JsonText changes_of(const overview::State& state, const overview::State& held) {
 }  // namespace
 
 std::string report_html(Evaluation& evaluation, const WhatIfs& what_ifs) {
-  WhatIfs applied;
+  Applied applied;
   apply_what_ifs(evaluation, what_ifs, applied);
   Results results(evaluation, overview::kReportSizes);
   JsonObject answer;
@@ -41,7 +41,7 @@ std::string report_html(Evaluation& evaluation, const WhatIfs& what_ifs) {
 struct LivePage::Parts {
   LiveEvaluation& live;
   WhatIfs first_what_ifs;
-  WhatIfs applied;
+  Applied applied;
   std::optional<Results> results;
   int64_t version = 1;
   std::string file_problem;
@@ -97,6 +97,7 @@ bool LivePage::reload() {
   try {
     // The next request sets them again, so a what-if that has lost its knob cannot block a save.
     apply_what_ifs(parts.live.current(), {}, parts.applied);
+    parts.applied.scenario.clear();
     parts.live.reload();
     parts.file_problem.clear();
   } catch (const Error& problem) {
@@ -135,7 +136,7 @@ std::string LivePage::explain(std::string_view request) {
     apply_what_ifs(parts_->live.current(), asked.what_ifs, parts_->applied);
     // On a copy, since explaining holds the fits still for good.
     Explanation explanation = tare::explain(*parts_->live.current().copy(), asked.name);
-    credit_what_ifs(parts_->live.current(), asked.what_ifs, explanation.tree);
+    credit_what_ifs(parts_->live.current(), parts_->applied.knobs, explanation.tree);
     return to_json(explanation_drawing(explanation));
   } catch (const Error& problem) {
     return parts_->failure(problem).text();

@@ -20,6 +20,7 @@
 //
 //   input[data-slider=PARAM], [data-knob=PARAM]  a slider; its box, list or tick box
 //   [data-cell="TABLE.KEY.COLUMN"], [data-let=NAME]  its text is the value
+//   select[data-scenario]  the menu of scenarios
 //   [data-check=NAME][data-status=passed|failed|empty]
 //   [data-problem], [data-arguments], [data-explain]  the banner, the `--set`s, the explanation
 //   [data-analysis=NAME], [data-option=NAME], [data-analysis-result]  a tab, a box, the result
@@ -42,6 +43,8 @@ namespace tare::page {
 
 // Knobs with their values, both as `--set` takes them.
 using WhatIfs = std::map<std::string, std::string>;
+// Among them, in place of a knob, it names the scenario that the others are set over.
+inline constexpr const char* kScenarioKey = "--scenario";
 
 // One file that needs no other. Sets the what-ifs, and names them on the page. Throws `Error`.
 std::string report_html(Evaluation& evaluation, const WhatIfs& what_ifs = {});

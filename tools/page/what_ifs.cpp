@@ -1,6 +1,8 @@
 // Changes only the knobs that differ, so that the evaluation keeps the rest of its work.
 #include "tools/page/what_ifs.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <map>
 
@@ -25,6 +27,34 @@ void drop_what_ifs(Evaluation& evaluation, const WhatIfs& wanted, WhatIfs& appli
       return true;
     });
   }
+}
+
+void expand_scenario(Evaluation& evaluation, WhatIfs& wanted, Applied& applied) {
+  WhatIfs scenario = wanted;
+  std::erase_if(scenario, [&](const auto& one) {
+    return one.first != kScenarioKey && !must_be_given(evaluation.model(), one.first);
+  });
+  if (wanted.erase(kScenarioKey) == 0) return;
+  if (scenario != applied.scenario) {
+    applied.scenario.clear();
+    applied.scenario_knobs.clear();
+    const std::unique_ptr<Evaluation> stored = evaluation.stored();
+    for (const auto& [knob, value] : scenario) {
+      try {
+        if (knob != kScenarioKey) stored->set(knob, value);
+      } catch (const Error& problem) {
+        throw RefusedWhatIf(problem, knob);
+      }
+    }
+    const std::string& name = scenario[kScenarioKey];
+    if (std::ranges::count(evaluation.model().scenarios, name, &Scenario::name) == 0)
+      throw RefusedWhatIf(Error(error(fmt::format("there is no scenario `{}`", name))),
+                          kScenarioKey);
+    for (const auto& [knob, value] : stored->choose_scenario(name))
+      applied.scenario_knobs[knob] = value;
+    applied.scenario = std::move(scenario);
+  }
+  wanted.insert(applied.scenario_knobs.begin(), applied.scenario_knobs.end());
 }
 
 // How a knob appears in an explanation, which names a cell of the row in hand by its column alone.
@@ -58,7 +88,10 @@ void credit_knob(const KnobInTree& knob, ExplainedPart& part) {
 
 }  // namespace
 
-void apply_what_ifs(Evaluation& evaluation, const WhatIfs& wanted, WhatIfs& applied) {
+void apply_what_ifs(Evaluation& evaluation, WhatIfs wanted, Applied& so_far) {
+  const WhatIfs asked = wanted;
+  expand_scenario(evaluation, wanted, so_far);
+  WhatIfs& applied = so_far.knobs;
   // A param may decide which rows there are, so cells go first and come last.
   drop_what_ifs(evaluation, wanted, applied);
   for (const bool cells : {false, true}) {
@@ -68,7 +101,8 @@ void apply_what_ifs(Evaluation& evaluation, const WhatIfs& wanted, WhatIfs& appl
       try {
         evaluation.set(knob, value);
       } catch (const Error& problem) {
-        if (cells) evaluation.load();  // throws if the data is to blame
+        if (!asked.contains(knob)) throw;  // the scenario's
+        if (cells) evaluation.load();      // throws if the data is to blame
         throw RefusedWhatIf(problem, knob);
       }
       applied[knob] = value;

@@ -21,8 +21,16 @@ class RefusedWhatIf : public Error {
   std::string knob_;
 };
 
+// What an evaluation has been given so far.
+struct Applied {
+  WhatIfs knobs;
+  // The scenario that was last worked out, with the params that had to be given, and its knobs.
+  WhatIfs scenario;
+  WhatIfs scenario_knobs;
+};
+
 // Goes from `applied` to `wanted`. `applied` stays true even if one cannot be set.
-void apply_what_ifs(Evaluation& evaluation, const WhatIfs& wanted, WhatIfs& applied);
+void apply_what_ifs(Evaluation& evaluation, WhatIfs wanted, Applied& so_far);
 
 // Gives each part that is one of the what-ifs the place "what-if", since no file has its value.
 void credit_what_ifs(Evaluation& evaluation, const WhatIfs& what_ifs, ExplainedPart& tree);

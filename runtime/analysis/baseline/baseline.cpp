@@ -4,7 +4,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <limits>
 #include <map>
 #include <set>
 #include <string_view>
@@ -45,10 +44,6 @@ const Table* keyless_table(const Model& model, const Type& type) {
 }
 
 }  // namespace
-
-std::vector<CheckResult> check_in_full(Evaluation& evaluation) {
-  return run_checks(evaluation, std::numeric_limits<size_t>::max());
-}
 
 Baseline baseline_of(std::span<const CheckResult> checks) {
   Baseline baseline;

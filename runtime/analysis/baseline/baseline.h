@@ -25,10 +25,7 @@ struct KnownFailure {
 // A failure stands once for each row that it excuses, since a list may repeat an item.
 using Baseline = std::vector<KnownFailure>;
 
-// The checks, each with every one of its failures.
-std::vector<CheckResult> check_in_full(Evaluation& evaluation);
-
-// In sorted order. `checks` come from `check_in_full`.
+// In sorted order. `checks` list every one of their failures.
 Baseline baseline_of(std::span<const CheckResult> checks);
 
 // One for each failing check whose rows can only be told apart by their order.
@@ -40,7 +37,7 @@ struct Excused {
 };
 
 // Counts the known failures as waived, and leaves each check at most `limit` of its new ones.
-// `checks` come from `check_in_full`. Throws `Error` if a name could mean two of them.
+// `checks` list every one of their failures. Throws `Error` if a name could mean two of them.
 Excused excuse(std::span<CheckResult> checks, const Baseline& baseline, size_t limit);
 
 // As it is stored, and as `--format json` prints it.

@@ -53,6 +53,8 @@ struct CheckResult {
   std::vector<CheckFailure> failures;  // the first ones, in table order
   // That it saw no row, or that an `except` excuses nothing.
   Diagnostics warnings;
+
+  std::string scenario;  // where all of them are checked; empty for the stored data
 };
 
 inline bool fails_the_run(const CheckResult& check) {

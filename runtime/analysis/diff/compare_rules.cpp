@@ -146,6 +146,7 @@ class WrittenLister {
   void note(const syntax::MeasureDecl& measure) { add("measure", measure.name); }
   void note(const syntax::Function& function) { add("fn", function.name); }
   void note(const syntax::Sim& sim) { add("sim", sim.name); }
+  void note(const syntax::Scenario& scenario) { add("scenario", scenario.name); }
   void note(const syntax::Check& check) { add(check.warn ? "warn" : "check", check.name); }
   void note(const syntax::Fit& fit) { add("fit", fit.params.front()); }
   void note(const syntax::Let& let) {

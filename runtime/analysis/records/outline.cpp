@@ -110,7 +110,9 @@ Record outline_record(const Model& model) {
           {"lets", list_of(model.lets, let_record)},
           {"measures", std::move(measures)},
           {"functions", std::move(functions)},
-          {"checks", list_of(model.checks, declared_check_record)}};
+          {"checks", list_of(model.checks, declared_check_record)},
+          {"scenarios",
+           list_of(model.scenarios, [](const Scenario& one) { return named(one.name, one.doc); })}};
 }
 
 }  // namespace tare::records

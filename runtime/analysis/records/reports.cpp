@@ -29,6 +29,7 @@ Record check_record(const CheckResult& check) {
                 {"waived", count(check.waived)},
                 {"skipped", count(check.skipped)},
                 {"failures", list_of(check.failures, failure_record)}};
+  if (!check.scenario.empty()) record.push_back({"scenario", check.scenario});
   if (check.known) record.push_back({"known", count(*check.known)});
   return record;
 }

@@ -20,6 +20,7 @@ enum class OptionKind : uint8_t {
   Texts,  // one text alone is a list of one
   Count,  // a whole number from 0
   Share,  // a number, or text such as "25%"
+  Flag,   // true or false; the command spells `all_scenarios` as `--all-scenarios`
 };
 
 struct Option {

@@ -20,7 +20,7 @@ constexpr std::array kAnalyses = {&kCheck, &kExplain, &kFit, &kSolve, &kTune, &k
 
 Record option_description(const Option& option) {
   // In the order of `OptionKind`.
-  constexpr std::array kKinds = {"text", "texts", "count", "share"};
+  constexpr std::array kKinds = {"text", "texts", "count", "share", "flag"};
   return {{"name", std::string(option.name)},
           {"kind", std::string(kKinds.at(static_cast<size_t>(option.kind)))},
           {"required", option.required},

@@ -85,6 +85,8 @@ std::string how_to_give(const Option& option, std::string_view prefix) {
       return hint("a whole number");
     case OptionKind::Share:
       return hint("a percentage");
+    case OptionKind::Flag:
+      return "give true or false";
   }
   return {};
 }
@@ -114,6 +116,9 @@ Request::Request(const Analysis& analysis, const Record& given, std::string_view
         break;
       case OptionKind::Share:
         keep(as_share(value));
+        break;
+      case OptionKind::Flag:
+        if (value != Value(false)) keep(value.is<bool>() ? std::optional(1.0) : std::nullopt);
         break;
     }
   }

@@ -20,6 +20,7 @@ class Request {
   // or an empty list is left out. Messages put `prefix` before the name of an option.
   Request(const Analysis& analysis, const Record& given, std::string_view prefix = "");
 
+  // Of a flag, whether it is true.
   bool has(std::string_view option) const { return values_.contains(option); }
   // These two are empty for an option that was left out.
   std::string text(std::string_view option) const;

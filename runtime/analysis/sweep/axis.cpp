@@ -169,20 +169,31 @@ std::vector<Value> usual_values(Evaluation& evaluation, const Axis& axis, const 
 Axis read_axis(Evaluation& evaluation, std::string_view text) {
   const Model& model = evaluation.model();
   const size_t equals = end_of_knob_name(text);
-  const std::string name(text.substr(0, equals));
-  Axis axis{.knob = parse_knob(model, name)};
-  const auto describe = [&](const auto& declared) {
-    axis.column = {.name = name,
-                   .format = declared.type.format(),
-                   .numeric = declared.type.is(TypeKind::Number),
-                   .key = true,
-                   .input = true,
-                   .doc = declared.doc};
-    axis.type = build::without_rows(model, build::variable(name, declared.type))->type;
-    return spec_of(model, declared);
-  };
-  const ColumnSpec spec = axis.knob.param >= 0 ? describe(model.params[axis.knob.param])
-                                               : describe(model[axis.knob.cell.column]);
+  const auto [knob, adjustment] = parse_adjusted(text.substr(0, equals));
+  const std::string name(adjustment == Adjustment::Set ? knob : text.substr(0, equals + 1));
+  Axis axis{.knob = parse_knob(model, knob),
+            .adjustment = adjustment,
+            .knobs = evaluation.knobs_named(knob)};
+  if (equals == std::string_view::npos && !axis.is_plain()) {
+    throw Error(error(fmt::format("`{}` has no one value to halve and double", text))
+                    .offer(Hint::Kind::ListValues, std::string(text)));
+  }
+  const ColumnSpec spec = amount_spec(model, axis.knob, adjustment, text.substr(equals + 1),
+                                      vary_argument(evaluation.options().controls, name));
+  Type type = type_of(model, axis.knob);
+  if (adjustment == Adjustment::Multiply || adjustment == Adjustment::Divide) {
+    type = Type::number({}, spec.kind == CellKind::Percent ? Flavor::Percent : Flavor::Plain);
+  } else if (adjustment != Adjustment::Set) {
+    type.kind = TypeKind::Number;
+  }
+  axis.column = {.name = name,
+                 .format = type.format(),
+                 .numeric = type.is(TypeKind::Number),
+                 .key = true,
+                 .input = true,
+                 .doc = axis.knob.param >= 0 ? model.params[axis.knob.param].doc
+                                             : model[axis.knob.cell.column].doc};
+  axis.type = build::without_rows(model, build::variable(name, type))->type;
   axis.values =
       equals == std::string_view::npos
           ? usual_values(evaluation, axis, spec)

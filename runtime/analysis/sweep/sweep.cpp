@@ -9,6 +9,8 @@
 #include <filesystem>
 
 #include "runtime/analysis/check/checks.h"
+#include "runtime/analysis/check/scenario_checks.h"
+#include "runtime/analysis/sweep/adjuster.h"
 #include "runtime/analysis/sweep/axis.h"
 #include "runtime/session/inquiry/inquiry.h"
 #include "runtime/session/inquiry/share.h"
@@ -41,21 +43,25 @@ struct Grid {
   std::vector<ResultColumn> columns;
   std::vector<Type> types;
   size_t size = 1;
+  size_t repeats = 1;                // for the scenarios
+  std::optional<Adjuster> adjuster;  // unless every axis is plain
 
   bool has_column(std::string_view name) const {
     return std::ranges::find(columns, name, &ResultColumn::name) != columns.end();
   }
 
   void add_axis(Axis axis, Controls controls) {
-    if (std::ranges::any_of(axes,
-                            [&](const Axis& old) { return same_knob(old.knob, axis.knob); })) {
+    if (std::ranges::any_of(axes, [&](const Axis& old) {
+          return same_knob(old.knob, axis.knob) &&
+                 (axis.adjustment == Adjustment::Set || axis.adjustment == old.adjustment);
+        })) {
       throw Error(error(fmt::format("{} names `{}` twice",
                                     controls == Controls::Host ? "the sweep" : "`--vary`",
                                     axis.column.name))
                       .suggest("give all of its values at once, with commas between them"));
     }
     size *= axis.values.size();
-    if (size > limits::kSweepCombinations) {
+    if (size * repeats > limits::kSweepCombinations) {
       throw Error(error(fmt::format("this sweep has more combinations than the limit of {}",
                                     with_commas(limits::kSweepCombinations)))
                       .suggest("vary fewer knobs, or take larger steps"));
@@ -78,8 +84,11 @@ struct Grid {
 
 Grid make_grid(Evaluation& evaluation, const SweepRequest& request) {
   Grid grid;
+  if (request.all_scenarios) grid.repeats += evaluation.model().scenarios.size();
   for (const std::string& text : request.vary)
     grid.add_axis(read_axis(evaluation, text), evaluation.options().controls);
+  if (!std::ranges::all_of(grid.axes, &Axis::is_plain))
+    grid.adjuster.emplace(evaluation, grid.axes);
   for (const std::string& text : request.show) {
     if (grid.has_column(text)) continue;
     const Type& type = grid.formulas.emplace_back(evaluation.compile(text))->expr->type;
@@ -117,7 +126,8 @@ class Walker {
       throw;
     } catch (const Error& failure) {
       Diagnostics diagnostics = failure.diagnostics();
-      diagnostics.front().note(fmt::format("the sweep had reached `{}`", settings(row)));
+      if (!grid_.axes.empty())
+        diagnostics.front().note(fmt::format("the sweep had reached `{}`", settings(row)));
       throw Error(std::move(diagnostics));
     }
     return row;
@@ -125,6 +135,7 @@ class Walker {
 
  private:
   void move_to(const std::vector<size_t>& positions) {
+    if (grid_.adjuster) return grid_.adjuster->move(evaluation_, grid_.axes, positions);
     const std::vector<size_t> before = std::exchange(positions_, {});
     for (size_t index = 0; index < positions.size(); ++index) {
       if (!before.empty() && before[index] == positions[index]) continue;
@@ -146,10 +157,11 @@ class Walker {
     std::vector<std::string> words;
     for (const Axis& axis : grid_.axes) {
       const Value& value = row[words.size()];
-      const std::string setting = fmt::format("{}={}", axis.column.name,
-                                              value.is<double>() && !axis.column.format.percent
-                                                  ? exact_number(value.as<double>())
-                                                  : show_value(value, axis.column.format, false));
+      const std::string setting =
+          fmt::format("{}{}{}", axis.column.name, axis.adjustment == Adjustment::Set ? "=" : "",
+                      value.is<double>() && !axis.column.format.percent
+                          ? exact_number(value.as<double>())
+                          : show_value(value, axis.column.format, false));
       words.push_back(set_argument(evaluation_.options().controls, setting));
     }
     return fmt::format("{}", fmt::join(words, " "));
@@ -287,7 +299,24 @@ class Sweeper {
 }  // namespace
 
 Swept sweep(Evaluation& evaluation, const SweepRequest& request) {
-  return Sweeper(evaluation, request).run();
+  if (!request.all_scenarios) return Sweeper(evaluation, request).run();
+  evaluation.load();
+  Swept all = Sweeper(*evaluation.copy(), request).run();
+  for (ResultRow& row : all.table.rows) row.emplace(row.begin(), std::string("(stored)"));
+
+  each_scenario(evaluation, [&](const std::string& name, Evaluation& changed) {
+    for (ResultRow& row : Sweeper(changed, request).run().table.rows) {
+      row.emplace(row.begin(), name);
+      all.table.rows.push_back(std::move(row));
+    }
+  });
+  std::vector<ResultColumn>& columns = all.table.columns;
+  const bool is_taken = std::ranges::count(columns, "scenario", &ResultColumn::name) > 0;
+  columns.insert(columns.begin(),
+                 {.name = is_taken ? "(scenario)" : "scenario", .key = true, .input = true});
+  all.types.insert(all.types.begin(), Type::text());
+  all.table.total_rows = std::ssize(all.table.rows);
+  return all;
 }
 
 }  // namespace tare

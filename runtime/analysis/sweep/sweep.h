@@ -13,7 +13,8 @@ namespace tare {
 struct SweepRequest {
   std::span<const std::string> vary;  // as `read_axis` takes them
   std::span<const std::string> show;
-  Share share;  // of the combinations
+  Share share;                 // of the combinations
+  bool all_scenarios = false;  // the whole sweep for each, named in a first column
 };
 
 struct Swept {

@@ -10,6 +10,7 @@
 
 #include "compiler/model/model.h"
 #include "runtime/embed/c/guard.h"
+#include "runtime/session/knobs.h"
 
 using namespace tare;
 using namespace tare::capi;
@@ -50,6 +51,18 @@ const std::shared_ptr<const Formula>& compiled(tare_evaluation& handle, const ch
 
 tare_value* new_named(NamedValue named) {
   return new_value(std::move(named.value), std::move(named.format));
+}
+
+template <class Change>
+tare_error* change_knobs(tare_evaluation* evaluation, tare_value** out, const Change& change) {
+  if (out != nullptr) *out = nullptr;
+  return guard(evaluation, [&](Evaluation& current) {
+    Record knobs;
+    for (KnobSetting& one : change(current))
+      knobs.push_back({std::move(one.knob), std::move(one.value)});
+    evaluation->live.note_host_change();
+    if (out != nullptr) *out = new_value(std::move(knobs), {});
+  });
 }
 
 Error not_a_number(const Formula& formula, const Value& value) {
@@ -107,6 +120,24 @@ tare_error* tare_set_number(tare_evaluation* evaluation, const char* knob, doubl
       throw UsageError(fmt::format("`{}` cannot be set to NaN, which is not a number", name));
     current.set(name, value);
     evaluation->live.note_host_change();
+  });
+}
+
+tare_error* tare_change(tare_evaluation* evaluation, const char* what_if, tare_value** out) {
+  return change_knobs(evaluation, out, [&](Evaluation& current) {
+    const std::string_view text = require_text(what_if, "what_if");
+    const size_t equals = end_of_knob_name(text);
+    if (equals == text.npos) {
+      throw Error(error(fmt::format("a what-if needs a name, `=` and a value, but got `{}`", text))
+                      .suggest("write it as in `units.*.hp*=1.25`"));
+    }
+    return current.change(text.substr(0, equals), text.substr(equals + 1));
+  });
+}
+
+tare_error* tare_scenario(tare_evaluation* evaluation, const char* name, tare_value** out) {
+  return change_knobs(evaluation, out, [&](Evaluation& current) {
+    return current.choose_scenario(require_text(name, "name"));
   });
 }
 

@@ -51,6 +51,7 @@ void Evaluator::trim() {
 void Evaluator::forget_tables() {
   inputs_.forget_tables();
   rows_by_key_.clear();
+  key_searches_.clear();
   replan();
 }
 
@@ -239,7 +240,30 @@ Value Evaluator::value_of(const ExprPtr& formula, const std::string& name,
   return decode(words_of(shown, name, bindings).data(), shown->type, machinery_.texts);
 }
 
+std::vector<std::string> Evaluator::keys_of(int table) {
+  const Clause rows = build::over_rows(*model_, table);
+  const Value texts = value_of(build::each({&rows, 1}, build::key_text(*model_, rows.variable)),
+                               "keys of " + model_->tables[table].name);
+  std::vector<std::string> keys;
+  for (const Value& text : texts.as<List>())
+    keys.push_back(text.is<std::string>() ? text.as<std::string>() : "");
+  return keys;
+}
+
 Word Evaluator::row_with_key(int table, const std::string& key) {
+  // Each search reads the whole table, so after a few it is quicker to note every row.
+  constexpr int kSearchesWorthAnIndex = 64;
+  if (model_->tables[table].origin != Origin::Generated && !rows_by_key_.contains({table, key}) &&
+      ++key_searches_[table] == kSearchesWorthAnIndex) {
+    std::vector<std::string> ambiguous;
+    Word row = 0;
+    for (const std::string& each : keys_of(table)) {
+      if (rows_by_key_.try_emplace({table, each}, row).first->second != row)
+        ambiguous.push_back(each);
+      ++row;
+    }
+    for (const std::string& each : ambiguous) rows_by_key_.erase({table, each});
+  }
   if (const auto known = rows_by_key_.find({table, key}); known != rows_by_key_.end())
     return known->second;
   auto& [wanted, search] = searches_[table];

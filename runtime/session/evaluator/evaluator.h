@@ -54,6 +54,8 @@ class Evaluator {
 
   // The row whose key reads as `key`. Throws `Error` if there is none.
   Word row_with_key(int table, const std::string& key);
+  // Of every row, in order.
+  std::vector<std::string> keys_of(int table);
 
   // Knobs, with values in their declared measure. `place` says where a bad key was typed.
   void set(const Knob& knob, const Value& value, const std::string& place = {});
@@ -124,6 +126,7 @@ class Evaluator {
   // For each table, a variable for a key and the formula that finds its row.
   std::map<int, std::pair<ExprPtr, ExprPtr>> searches_;
   std::map<std::pair<int, std::string>, Word> rows_by_key_;
+  std::map<int, int> key_searches_;  // how many there have been in each table
   std::map<int, Value> set_params_;
   std::map<std::pair<ColumnId, std::string>, SetCell> set_cells_;
   std::map<ColumnId, ExprPtr> knob_formulas_;  // a param is a column of table -1

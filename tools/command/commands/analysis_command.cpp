@@ -35,8 +35,15 @@ std::string sections_text(const Record& result, Style style) {
   return text;
 }
 
+std::string flag_of(const registry::Option& option) {
+  std::string flag = fmt::format("--{}", option.name);
+  std::ranges::replace(flag, '_', '-');
+  return flag;
+}
+
 Value typed_value(const registry::Option& option, const Arguments& arguments) {
-  const std::string flag = fmt::format("--{}", option.name);
+  const std::string flag = flag_of(option);
+  if (option.kind == registry::OptionKind::Flag) return arguments.has(flag);
   const std::span<const std::string> given = arguments.all(flag);
   if (given.empty()) return {};
   if (option.kind == registry::OptionKind::Texts) return List(given.begin(), given.end());
@@ -72,7 +79,7 @@ AnalysisCommand::AnalysisCommand(const registry::Analysis& analysis, const Comma
 void AnalysisCommand::declare(const registry::Option& declared, size_t& next_place) {
   std::string before_value = " ";
   if (declared.as_word.empty()) {
-    const std::string& flag = texts_.emplace_back(fmt::format("--{}", declared.name));
+    const std::string& flag = texts_.emplace_back(flag_of(declared));
     auto place = std::ranges::find(options_, flag, &Option::name);
     if (place == options_.end())
       place = options_.emplace(options_.begin() + static_cast<ptrdiff_t>(next_place++));
@@ -87,6 +94,10 @@ void AnalysisCommand::declare(const registry::Option& declared, size_t& next_pla
 
 registry::Request request_of(const registry::Analysis& analysis, const Arguments& arguments,
                              std::span<const std::string> words) {
+  if (arguments.has("--all-scenarios") && arguments.has("--scenario")) {
+    throw Error(error("`--scenario` cannot be used with `--all-scenarios`")
+                    .suggest("choose one scenario, or all of them"));
+  }
   Record given;
   for (const registry::Option& option : analysis.options) {
     if (option.as_word.empty()) {

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <exception>
+#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -9,6 +10,7 @@
 
 #include "runtime/analysis/baseline/baseline_file.h"
 #include "runtime/analysis/check/checks.h"
+#include "runtime/analysis/check/scenario_checks.h"
 #include "runtime/analysis/records/fields.h"
 #include "support/text/wording.h"
 #include "tools/command/commands/analysis_command.h"
@@ -41,8 +43,8 @@ std::optional<std::string> baseline_path(const Arguments& arguments) {
   return path;
 }
 
-CheckFindings save_baseline(Evaluation& evaluation, const std::string& path, Console& console) {
-  CheckFindings found{baseline::check_in_full(evaluation)};
+CheckFindings save_baseline(CheckFindings found, Evaluation& evaluation, const std::string& path,
+                            Console& console) {
   const baseline::Baseline known = baseline::baseline_of(found.checks);
   const Diagnostics warnings = baseline::keyless_warnings(evaluation.model(), found.checks);
   found.excused = baseline::excuse(found.checks, known, 0);
@@ -50,13 +52,6 @@ CheckFindings save_baseline(Evaluation& evaluation, const std::string& path, Con
   console.report(warnings);
   console.note(
       fmt::format("wrote {} to {}\n", counted(std::ssize(known), "failure"), printable(path)));
-  return found;
-}
-
-CheckFindings check_against(Evaluation& evaluation, const std::string& path, size_t limit) {
-  const baseline::Baseline known = baseline::read_baseline(path, evaluation.options().files);
-  CheckFindings found{baseline::check_in_full(evaluation)};
-  found.excused = baseline::excuse(found.checks, known, limit);
   return found;
 }
 
@@ -80,16 +75,21 @@ std::string findings_report(const CheckFindings& found, std::string_view remark,
 }
 
 ExitStatus run_checks(const Arguments& arguments, Console& console) {
-  const auto limit = static_cast<size_t>(request_of("check", arguments).number("limit"));
+  const registry::Request request = request_of("check", arguments);
+  const auto limit = static_cast<size_t>(request.number("limit"));
   const std::optional<std::string> path = baseline_path(arguments);
   return with_evaluation(arguments.words[0], arguments, console, [&](Evaluation& evaluation) {
-    CheckFindings found;
-    if (!path) {
-      found.checks = tare::run_checks(evaluation, limit);
-    } else if (arguments.has("--save-baseline")) {
-      found = save_baseline(evaluation, *path, console);
-    } else {
-      found = check_against(evaluation, *path, limit);
+    const bool saves = arguments.has("--save-baseline");
+    baseline::Baseline known;
+    if (path && !saves) known = baseline::read_baseline(*path, evaluation.options().files);
+    // A baseline is compared with every failure.
+    const size_t listed = path ? std::numeric_limits<size_t>::max() : limit;
+    CheckFindings found{request.has("all_scenarios") ? run_checks_in_scenarios(evaluation, listed)
+                                                     : tare::run_checks(evaluation, listed)};
+    if (saves) {
+      found = save_baseline(std::move(found), evaluation, *path, console);
+    } else if (path) {
+      found.excused = baseline::excuse(found.checks, known, limit);
     }
     const std::string remark =
         path && found.excused ? baseline_text(*found.excused, *path, limit) : "";

@@ -33,12 +33,21 @@ void require_two_versions(const Arguments& arguments) {
                     .suggest("give one file with `--against`, or two files without it"));
   }
   if (files.size() == 1 && !arguments.has("--against") && !arguments.has("--set") &&
-      !arguments.has("--data")) {
+      !arguments.has("--scenario") && !arguments.has("--data")) {
     throw Error(error(fmt::format("there is nothing to compare `{}` with", printable(files[0])))
                     .suggest("add `--against HEAD` for the last commit, `--set` or `--data` for a "
                              "what-if, or a second rule file"));
   }
-  if (arguments.has("--why") && arguments.value("--format") != "markdown") {
+  const bool for_players = arguments.value("--for") == "players";
+  if (for_players && arguments.value("--format").value_or("markdown") != "markdown") {
+    throw Error(error("`--for players` writes a patch note, which is Markdown")
+                    .suggest("leave out `--format`"));
+  }
+  if (arguments.has("--group-by") && !for_players) {
+    throw Error(error("`--group-by` is a part of the patch note for players")
+                    .suggest("add `--for players`"));
+  }
+  if (arguments.has("--why") && !for_players && arguments.value("--format") != "markdown") {
     throw Error(error("`--why` is a part of the patch note").suggest("add `--format markdown`"));
   }
 }
@@ -72,11 +81,14 @@ ExitStatus run_diff(const Arguments& arguments, Console& console) {
   const uint64_t limit = arguments.number("--limit", 0, limits::kRows).value_or(kUsualDiffLimit);
   const auto compare = [&](Evaluation& evaluation) {
     const diff::Snapshot after = diff::take_snapshot(evaluation);
-    const diff::Diff changes =
-        diff::compare(old_snapshot(request, arguments, evaluation.options(), console), after,
-                      request.number("large"));
+    const diff::Snapshot before = old_snapshot(request, arguments, evaluation.options(), console);
+    const diff::Diff changes = diff::compare(before, after, request.number("large"));
     const std::optional<std::string> format = arguments.value("--format");
-    if (format == "json") {
+    if (arguments.value("--for") == "players") {
+      console.print(players_note(
+          diff::player_changes(changes, before, after, arguments.value("--group-by").value_or("")),
+          arguments.value("--why").value_or("")));
+    } else if (format == "json") {
       print_diff_json(changes, diff::margins_of(evaluation), console);
     } else if (format == "markdown") {
       console.print(patch_note(changes, diff::margins_of(evaluation),
@@ -92,12 +104,21 @@ ExitStatus run_diff(const Arguments& arguments, Console& console) {
 
 Choices diff_formats() { return {"text", "json", "markdown"}; }
 
+Choices diff_readers() { return {"designers", "players"}; }
+
 constexpr auto kDiffOptions = std::to_array<Option>({
     {.name = "--format",
      .value = "FORMAT",
      .help = "For a person, a script, or as a patch note (default: text)",
      .choices = diff_formats},
     {.name = "--why", .value = "TEXT", .help = "The reason to give in the patch note"},
+    {.name = "--for",
+     .value = "READERS",
+     .help = "With `players`, a patch note of the changed inputs alone",
+     .choices = diff_readers},
+    {.name = "--group-by",
+     .value = "COLUMN",
+     .help = "Give players a heading for each value of this column"},
     {.name = "--large"},
     {.name = "--limit", .value = "N", .help = "How many changes to list per table (default: 40)"},
 });

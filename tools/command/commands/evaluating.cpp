@@ -14,6 +14,7 @@
 
 #include "grammar/parse.h"
 #include "runtime/analysis/records/reports.h"
+#include "runtime/session/knobs.h"
 #include "runtime/tables/formats.h"
 #include "support/diagnostics/limits.h"
 #include "support/platform/root_folder.h"
@@ -143,8 +144,19 @@ EvaluationOptions evaluation_options(const Arguments& arguments, Console& consol
   };
 }
 
-std::vector<Assignment> settings_given(const Arguments& arguments) {
-  return assignments(arguments, "--set", "units.footman.armor=3");
+WhatIfsGiven::WhatIfsGiven(const Arguments& arguments)
+    : scenarios(arguments.all("--scenario").begin(), arguments.all("--scenario").end()),
+      settings(assignments(arguments, "--set", "units.footman.armor=3")) {}
+
+Settings WhatIfsGiven::apply(Evaluation& evaluation) const {
+  Settings made;
+  const auto keep = [&](Settings more) { std::ranges::move(more, std::back_inserter(made)); };
+  for (const auto& [knob, value] : scenarios.empty() ? std::vector<Assignment>() : settings) {
+    if (must_be_given(evaluation.model(), knob)) evaluation.set(knob, value);
+  }
+  for (const std::string& name : scenarios) keep(evaluation.choose_scenario(name));
+  for (const auto& [left, right] : settings) keep(evaluation.change(left, right));
+  return made;
 }
 
 // Designers often start from the spreadsheet, whose every line would be a syntax error.
@@ -169,7 +181,7 @@ ExitStatus with_evaluation(const std::optional<std::string>& file, const Argumen
     options.files = files;
     auto evaluation = std::make_unique<Evaluation>(
         file ? load_model(*file, files) : compile_model("no file", ""), options);
-    for (const auto& [knob, value] : settings_given(arguments)) evaluation->set(knob, value);
+    if (!use.sets_knobs) WhatIfsGiven(arguments).apply(*evaluation);
     // A watch tells what changed in the files, not in the values that were tried.
     auto untouched = use.turns_knobs && arguments.has("--watch") ? evaluation->copy() : nullptr;
     status = work(*evaluation);
@@ -188,7 +200,7 @@ ExitStatus with_evaluation(const std::optional<std::string>& file, const Argumen
       throw Error(error("`--watch` has no file to watch").suggest("name a rule file first"));
     }
     // No save could mend a `--set` that is mistyped.
-    settings_given(arguments);
+    const WhatIfsGiven well_formed(arguments);
     watch(arguments, allowed, console, run_once);
   }
   run_once(allowed);

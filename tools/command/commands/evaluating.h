@@ -30,7 +30,10 @@ inline constexpr Option kMaxMemoryOption = {
 inline constexpr auto kEvaluationOptions = std::to_array<Option>({
     {.name = "--set",
      .value = "KNOB=VALUE",
-     .help = "Try another value for a param, or for the cell TABLE.KEY.COLUMN"},
+     .help = "Try a value for a param or TABLE.KEY.COLUMN; also +=, -=, *= and the key *"},
+    {.name = "--scenario",
+     .value = "NAME",
+     .help = "Make the changes of this `scenario`, before any `--set`"},
     {.name = "--data",
      .value = "TABLE=PATH",
      .help = "Read a table from another file; `-` is standard input"},
@@ -64,12 +67,21 @@ void refuse_data_file(const std::string& file);
 FileAccess allowed_files(const Arguments& arguments, std::vector<std::string> rule_files);
 // What the common options ask for, except `--set` and `--root`.
 EvaluationOptions evaluation_options(const Arguments& arguments, Console& console);
-// Every `--set`, in order.
-std::vector<Assignment> settings_given(const Arguments& arguments);
+// Every `--scenario` and `--set`, in order.
+struct WhatIfsGiven {
+  explicit WhatIfsGiven(const Arguments& arguments);
+
+  // Returns the ordinary settings that they come to, in order.
+  Settings apply(Evaluation& evaluation) const;
+
+  std::vector<std::string> scenarios;
+  std::vector<Assignment> settings;
+};
 
 struct EvaluationUse {
   std::optional<std::string> other_file;  // which `--root` also allows
   bool turns_knobs = false;               // the work does not leave them as they were
+  bool sets_knobs = false;                // the work applies `WhatIfsGiven` itself
 };
 
 // Loads `file`, or an empty model without one, applies the common options, and calls `work`.

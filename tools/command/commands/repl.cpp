@@ -79,7 +79,7 @@ ExitStatus repl(const Arguments& arguments, Console& console) {
     console.show_progress(stage, fraction);
     return !ctrl_c || !ctrl_c->was_pressed();
   };
-  Session session(file, std::move(options), settings_given(arguments), console);
+  Session session(file, std::move(options), WhatIfsGiven(arguments), console);
   if (!is_terminal(stdin) || !is_terminal(stdout)) {
     EntryReader reader;
     return run_entries(reader, session, nullptr, console);

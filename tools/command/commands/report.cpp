@@ -3,6 +3,7 @@
 
 #include "support/text/wording.h"
 #include "tools/command/commands/evaluating.h"
+#include "tools/command/commands/page_what_ifs.h"
 #include "tools/command/commands/table_output.h"
 #include "tools/page/page.h"
 
@@ -11,10 +12,9 @@ namespace {
 
 ExitStatus write_report(const Arguments& arguments, Console& console) {
   const std::string path = arguments.value("--output").value_or("-");
-  page::WhatIfs what_ifs;
-  for (const auto& [knob, value] : settings_given(arguments)) what_ifs[knob] = value;
-
-  return with_evaluation(arguments.words[0], arguments, console, [&](Evaluation& evaluation) {
+  const WhatIfsGiven given(arguments);
+  const auto write = [&](Evaluation& evaluation) {
+    const page::WhatIfs what_ifs = page_what_ifs(given, evaluation);
     OutputFile file(path, evaluation.input_files());
     const std::string html = page::report_html(evaluation, what_ifs);
     console.hide_progress();
@@ -22,7 +22,8 @@ ExitStatus write_report(const Arguments& arguments, Console& console) {
     file.commit();
     if (path != "-") console.note(fmt::format("wrote {}\n", printable(path)));
     return ExitStatus::Fine;
-  });
+  };
+  return with_evaluation(arguments.words[0], arguments, console, write, {.sets_knobs = true});
 }
 
 constexpr auto kReportOptions = std::to_array<Option>({kOutputOption});

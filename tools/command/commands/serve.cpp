@@ -5,6 +5,7 @@
 
 #include "runtime/session/live/live_evaluation.h"
 #include "tools/command/commands/evaluating.h"
+#include "tools/command/commands/page_what_ifs.h"
 #include "tools/command/commands/watching.h"
 #include "tools/serve/server.h"
 
@@ -15,8 +16,7 @@ constexpr uint64_t kHighestPort = 65535;
 
 ExitStatus serve_rules(const Arguments& arguments, Console& console) {
   const std::optional<int> port = arguments.number("--port", 0, kHighestPort);
-  page::WhatIfs what_ifs;
-  for (const auto& [knob, value] : settings_given(arguments)) what_ifs[knob] = value;
+  const WhatIfsGiven given(arguments);
   EvaluationOptions options = evaluation_options(arguments, console);
   // Nothing would be printed over the bar, so it would stay.
   options.progress = nullptr;
@@ -26,10 +26,11 @@ ExitStatus serve_rules(const Arguments& arguments, Console& console) {
   LiveEvaluation live(
       load_rules({.path = arguments.words[0], .files = allowed_files(arguments, arguments.words)}),
       std::move(options));
-  serve::serve_page(live, std::move(what_ifs), port, [&](const std::string& address) {
-    console.print(fmt::format("open {} in a browser; Ctrl-C stops\n", address));
-    console.flush();
-  });
+  serve::serve_page(live, page_what_ifs(given, live.current()), port,
+                    [&](const std::string& address) {
+                      console.print(fmt::format("open {} in a browser; Ctrl-C stops\n", address));
+                      console.flush();
+                    });
 }
 
 constexpr auto kServeOptions = std::to_array<Option>({

@@ -35,7 +35,7 @@ void write_sweep(Evaluation& evaluation, const SweepRequest& request, const Argu
 }
 
 ExitStatus run_sweep(const Arguments& arguments, Console& console) {
-  if (!arguments.has("--vary")) {
+  if (!arguments.has("--vary") && !arguments.has("--all-scenarios")) {
     throw Error(error("`tare sweep` needs a knob to vary")
                     .suggest("name a param or a cell, as in `--vary growth=1,2,4`"));
   }
@@ -43,7 +43,9 @@ ExitStatus run_sweep(const Arguments& arguments, Console& console) {
   const std::vector<std::string> vary = request.texts("vary");
   const std::vector<std::string> show = request.texts("show");
   const auto work = [&](Evaluation& evaluation) {
-    write_sweep(evaluation, {.vary = vary, .show = show}, arguments, console);
+    write_sweep(evaluation,
+                {.vary = vary, .show = show, .all_scenarios = request.has("all_scenarios")},
+                arguments, console);
     return ExitStatus::Fine;
   };
   return with_evaluation(arguments.words[0], arguments, console, work, {.turns_knobs = true});
@@ -77,6 +79,7 @@ constexpr auto kSweepExamples = std::to_array<Example>({
 
 extern constexpr Command kSweepCommand = {
     .name = "sweep",
+    .usage = "FILE --vary KNOB=VALUES",
     .details =
         "Give `--vary` and `--show` once for each knob and formula. The last knob changes\n"
         "fastest, and one without values takes half, today's and double. Each row ends with\n"

@@ -339,6 +339,10 @@ std::string share_text(double share) {
   return show_number(rounded) + '%';
 }
 
+std::string change_text(const diff::Subject& subject, const diff::Change& change) {
+  return change_words(subject, change);
+}
+
 DiffWording diff_wording(const diff::Diff& diff, size_t limit) {
   return DiffWorder(diff, limit).wording;
 }

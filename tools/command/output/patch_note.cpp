@@ -5,6 +5,7 @@
 #include <cctype>
 
 #include "runtime/tables/markdown/markdown_text.h"
+#include "support/text/strings.h"
 #include "tools/command/output/diff_wording.h"
 
 namespace tare::cli {
@@ -17,9 +18,11 @@ std::string note_paragraph(std::string_view words) {
   words.remove_prefix(std::min(words.size(), words.find_first_not_of(" \t\r\n")));
   std::string text = io::markdown_text(words);
   const size_t mark = text.find_first_not_of("0123456789");
+  if (mark == std::string::npos) return text;
+  // `0.5` and `-5` begin nothing.
+  const bool is_number = mark + 1 < text.size() && io::is_digit(text[mark + 1]);
   const std::string_view marks = mark == 0 ? "#+-=" : ".)";
-  if (mark != std::string::npos && marks.find(text[mark]) != std::string_view::npos)
-    text.insert(mark, "\\");
+  if (!is_number && marks.find(text[mark]) != std::string_view::npos) text.insert(mark, "\\");
   return text;
 }
 
@@ -61,6 +64,28 @@ std::string note_part(const std::string& title, const std::string& body,
 }
 
 }  // namespace
+
+std::string players_note(std::span<const diff::PlayerSection> sections, std::string_view why) {
+  using enum diff::PlayerEntry::Kind;
+  std::string text = "# Patch notes\n";
+  if (const std::string reason = note_paragraph(why); !reason.empty()) text += '\n' + reason + '\n';
+  if (sections.empty()) text += "\nNothing has changed for players.\n";
+  for (const diff::PlayerSection& section : sections) {
+    text += "\n## " + note_paragraph(section.title) + "\n\n";
+    for (const diff::PlayerEntry& entry : section.entries) {
+      const bool is_nested = entry.changes.size() > 1;
+      text += "- ";
+      if (!entry.name.empty())
+        text += "**" + io::markdown_text(entry.name) + (is_nested ? "**\n" : "**: ");
+      if (entry.kind != Changed) text += entry.kind == Added ? "new\n" : "removed\n";
+      for (const diff::LabelledChange& one : entry.changes) {
+        text += (is_nested ? "  - " : "") +
+                note_paragraph(one.label + ' ' + change_text(*one.subject, *one.change)) + '\n';
+      }
+    }
+  }
+  return text;
+}
 
 std::string patch_note(const diff::Diff& diff, std::span<const diff::Margin> margins,
                        std::string_view why, size_t limit) {

@@ -20,6 +20,7 @@ struct PromptCommand {
 
 constexpr auto kPromptCommands = std::to_array<PromptCommand>({
     {":set", "KNOB=VALUE", "Try a value for a param or TABLE.KEY.COLUMN; alone, list what is set"},
+    {":scenario", "NAME", "Make the changes of a `scenario`"},
     {":unset", "KNOB", "Put a value back; alone, put them all back"},
     {":explain", "CELL", "Show how TABLE.KEY.COLUMN or a `let` is worked out"},
     {":check", "", "Run every check"},
@@ -75,6 +76,11 @@ std::optional<ExitStatus> run_prompt_command(std::string_view line, Session& ses
   if (name == ":help") console.print(prompt_help());
   if (name == ":reload") session.reload();
   if (name == ":set") rest.empty() ? session.print_settings() : session.set(typed_setting(rest));
+  if (name == ":scenario") {
+    if (rest.empty())
+      throw Error(error("`:scenario` needs a name").suggest("write it as `:scenario hard`"));
+    session.choose_scenario(rest);
+  }
   if (name == ":unset") rest.empty() ? session.unset_all() : session.unset(rest);
   if (name == ":explain") {
     if (rest.empty()) {

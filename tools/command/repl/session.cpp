@@ -69,11 +69,12 @@ std::vector<Shown> entered_values(Evaluation& evaluation, const std::string& ent
 }  // namespace
 
 Session::Session(std::optional<std::string> file, EvaluationOptions options,
-                 std::vector<Assignment> settings, Console& console)
+                 const WhatIfsGiven& what_ifs, Console& console)
     : options_(std::move(options)),
       console_(console),
-      now_{TypedRules(std::move(file), options_.files), std::move(settings)} {
+      now_{TypedRules(std::move(file), options_.files)} {
   start_evaluation(now_, false);
+  remember(what_ifs.apply(*now_.evaluation));
 }
 
 void Session::start_evaluation(State& state, bool keeps_rows) {
@@ -130,10 +131,22 @@ ExitStatus Session::declare(std::string_view text) {
   return status;
 }
 
+void Session::remember(const Settings& settings) {
+  std::set<std::string_view> knobs;
+  std::vector<Assignment> latest;
+  for (auto one = settings.rbegin(); one != settings.rend(); ++one) {
+    if (knobs.insert(one->knob).second) latest.push_back({one->knob, one->value});
+  }
+  std::erase_if(now_.settings, [&](const Assignment& one) { return knobs.contains(one.name); });
+  now_.settings.insert(now_.settings.end(), latest.rbegin(), latest.rend());
+}
+
 void Session::set(const Assignment& setting) {
-  now_.evaluation->set(setting.name, setting.value);
-  std::erase_if(now_.settings, [&](const Assignment& one) { return one.name == setting.name; });
-  now_.settings.push_back(setting);
+  remember(now_.evaluation->change(setting.name, setting.value));
+}
+
+void Session::choose_scenario(std::string_view name) {
+  remember(now_.evaluation->choose_scenario(name));
 }
 
 void Session::unset(const std::string& knob) {

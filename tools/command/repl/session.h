@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "runtime/session/evaluation.h"
+#include "tools/command/commands/evaluating.h"
 #include "tools/command/options/command.h"
 #include "tools/command/repl/typed_rules.h"
 
@@ -16,14 +17,15 @@ namespace tare::cli {
 // A function that throws `Error` has changed nothing.
 class Session {
  public:
-  Session(std::optional<std::string> file, EvaluationOptions options,
-          std::vector<Assignment> settings, Console& console);
+  Session(std::optional<std::string> file, EvaluationOptions options, const WhatIfsGiven& what_ifs,
+          Console& console);
 
   void evaluate(std::string_view formula);
   // Prints the values, `show`s, fits and checks among them.
   ExitStatus declare(std::string_view text);
 
   void set(const Assignment& setting);
+  void choose_scenario(std::string_view name);
   void unset(const std::string& knob);
   void unset_all();
   void print_settings();
@@ -44,6 +46,7 @@ class Session {
   };
 
   void start_evaluation(State& state, bool keeps_rows);
+  void remember(const Settings& settings);
 
   EvaluationOptions options_;
   Console& console_;

@@ -29,6 +29,7 @@ struct Claims {
   Names operator()(const syntax::Table& one) const { return {"value " + one.name.text}; }
   Names operator()(const syntax::Function& one) const { return {"fn " + one.name.text}; }
   Names operator()(const syntax::Sim& one) const { return {"fn " + one.name.text}; }
+  Names operator()(const syntax::Scenario& one) const { return {"scenario " + one.name.text}; }
   Names operator()(const syntax::Check& one) const { return {"check " + one.name.text}; }
   Names operator()(const syntax::Unit& one) const {
     return {fmt::format("unit {} {}", one.table.text, one.name.text)};

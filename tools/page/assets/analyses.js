@@ -55,7 +55,17 @@ async function runAnalysis(name, options) {
   markStaleAnalysis();
 }
 
+function flagField(option) {
+  const box = el("input", { type: "checkbox", "data-option": option.name });
+  return {
+    node: el("label", {}, el("strong", {}, spaced(option.name)), box,
+      el("small", { class: "faint" }, withCode(option.help))),
+    entry: () => [option.name, box.checked],
+  };
+}
+
 function optionField(option) {
+  if (option.kind === "flag") return flagField(option);
   const isList = option.kind === "texts";
   const box = el(isList ? "textarea" : "input", {
     type: !isList && "text", rows: isList && 2, placeholder: option.example, required: option.required,

@@ -2,6 +2,8 @@
 
 const whatIfsPanel = section("what-ifs", "What-ifs");
 
+// Stands among the knobs for the scenario that the others are set over.
+const kScenario = "--scenario";
 const shellWord = (text) => (/^[\w.,=%+/-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
 
 function setWhatIf(knob, value) {
@@ -43,7 +45,8 @@ function withdrawWhatIf({ knob, problem }, sent) {
 
 // What makes a command give the results on show.
 function commandArguments() {
-  const settings = [...page.whatIfs].map(([knob, value]) => ["--set", `${knob}=${value}`]);
+  const settings = [...page.whatIfs].map(([knob, value]) =>
+    (knob === kScenario ? [knob, value] : ["--set", `${knob}=${value}`]));
   return [...page.layout?.options ?? [], ...settings].flat().map(shellWord).join(" ");
 }
 
@@ -61,6 +64,20 @@ async function copyArguments() {
   }
 }
 
+function scenarioMenu() {
+  const scenarios = page.layout?.scenarios ?? [];
+  if (!page.live || scenarios.length === 0) return null;
+  const chosen = page.whatIfs.get(kScenario) ?? "";
+  const change = ({ target }) => (target.value ? setWhatIf(kScenario, target.value) : dropWhatIfs([kScenario]));
+  const choice = (value, label) => el("option", { value, selected: value === chosen }, label);
+  return [
+    el("label", { class: "tools" }, el("strong", {}, "Scenario"),
+      el("select", { change, "data-scenario": true, "data-focus": "scenario" },
+        choice("", "As stored"), scenarios.map(({ name }) => choice(name, name)))),
+    docLine(scenarios.find(({ name }) => name === chosen)?.doc),
+  ];
+}
+
 function drawWhatIfs() {
   const whatIfs = [...page.whatIfs];
   const words = commandArguments();
@@ -69,10 +86,11 @@ function drawWhatIfs() {
     page.live && button("Reset", () => dropWhatIfs([knob]), { class: "quiet", "aria-label": `Reset ${knob}` }));
   whatIfsPanel.hidden = !page.live && !words;
   fill(whatIfsPanel, whatIfsPanel.firstChild, el("div", { class: "card padded" },
+    scenarioMenu(),
     page.live && whatIfs.length === 0 && el("p", { class: "faint" },
       "Move a slider, or click an underlined cell to try another value. Click any other cell to " +
       "see how it is worked out. No file is changed."),
-    el("ul", {}, whatIfs.map(item)),
+    el("ul", {}, whatIfs.filter(([knob]) => knob !== kScenario).map(item)),
     el("code", { class: "arguments", "data-arguments": true }, words),
     words && el("div", { class: "tools" },
       button("Copy", copyArguments, { "data-copy": true, "data-focus": "copy" }),

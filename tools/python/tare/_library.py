@@ -52,6 +52,8 @@ _WORKING: dict[str, tuple[Any, ...]] = {
     "evaluation_model": (_P, _P, _P),
     "set": (_P, _P, _TEXT, _TEXT),
     "set_number": (_P, _P, _TEXT, c_double),
+    "change": (_P, _P, _TEXT, _P),
+    "scenario": (_P, _P, _TEXT, _P),
     "unset": (_P, _P, _TEXT),
     "get": (_P, _P, _TEXT, _P),
     "eval": (_P, _P, _TEXT, _P),

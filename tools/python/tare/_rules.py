@@ -119,6 +119,14 @@ class Rules:
                 check(lib.set(self._handle, name, c_text(given)))
             self._knobs[knob] = given
 
+    def change(self, what_if: str) -> dict[str, str]:
+        """Makes a change as `--set` does, such as "units.*.hp*=1.25". Gives the knobs it set."""
+        return self._set_many(lib.change, what_if)
+
+    def scenario(self, name: str) -> dict[str, str]:
+        """Makes the changes of a `scenario`, and gives the knobs it set. `unset` undoes them."""
+        return self._set_many(lib.scenario, name)
+
     def unset(self, knob: str | None = None) -> None:
         """Puts one knob, or all of them, back to what the files say."""
         with self._turn:
@@ -237,6 +245,12 @@ class Rules:
     def _value(self, function: Any, *arguments: Any, counts: bool = False) -> Any:
         with self._turn:
             return take(self._ask(function, *arguments), counts)
+
+    def _set_many(self, function: Any, text: str) -> dict[str, str]:
+        with self._turn:
+            knobs = dict(take(self._ask(function, c_text(text)), False))
+            self._knobs.update(knobs)
+        return knobs
 
     def _report(self, function: Any, *arguments: Any) -> Report:
         return Report(self._value(function, *arguments, counts=True))

@@ -2,6 +2,7 @@
 #include <array>
 
 #include "runtime/analysis/check/checks.h"
+#include "runtime/analysis/check/scenario_checks.h"
 #include "runtime/analysis/records/reports.h"
 #include "runtime/analysis/registry/request.h"
 #include "runtime/session/evaluation.h"
@@ -11,7 +12,9 @@ namespace {
 
 Record run_check(Evaluation& evaluation, const Request& request) {
   const auto limit = static_cast<size_t>(request.number("limit"));
-  const std::vector<CheckResult> checks = run_checks(evaluation, limit);
+  const std::vector<CheckResult> checks = request.has("all_scenarios")
+                                              ? run_checks_in_scenarios(evaluation, limit)
+                                              : run_checks(evaluation, limit);
   return records::checks_verdict(checks, evaluation.data_notes());
 }
 
@@ -22,6 +25,9 @@ constexpr auto kCheckOptions = std::to_array<Option>({
      .help = "How many failures to list per check (default: 20)",
      .example = "20",
      .usual = 20},
+    {.name = "all_scenarios",
+     .kind = OptionKind::Flag,
+     .help = "Check the stored data, and then each scenario"},
 });
 
 }  // namespace
