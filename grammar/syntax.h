@@ -159,6 +159,8 @@ struct Let {
 
 struct Param {
   Binding binding;
+  std::optional<Name> path;  // `from "file"`
+  Options options;           // after the path
 };
 
 struct Function {

@@ -165,7 +165,12 @@ class Printer {
   }
 
   void print(const Let& let) { after("let ", let.binding); }
-  void print(const Param& param) { after("param ", param.binding); }
+
+  void print(const Param& param) {
+    after("param ", param.binding);
+    if (param.path) quote(" from ", param.path->text);
+    print(param.options);
+  }
 
   void print(const Function& function) {
     after("fn ", function.name);

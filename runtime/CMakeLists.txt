@@ -1,6 +1,7 @@
 add_subdirectory(tables)
+add_subdirectory(formulas)
 add_subdirectory(engine)
-tare_layer(tare_session runtime/session LINKS tare_check tare_least_squares tare_schedule tare_storage
+tare_layer(tare_session runtime/session LINKS tare_check tare_formulas tare_least_squares tare_schedule tare_storage
            HIDES evaluator inquiry)
 find_package(FastFloat REQUIRED)
 target_link_libraries(tare_session PRIVATE FastFloat::fast_float)

@@ -108,7 +108,7 @@ class Graph {
   // A `row of` cell is read by finding its key in the other table.
   void need_target(Node& node, const Column& column) const {
     const Type& type = innermost(column.type);
-    if (column.is_input() && type.is(TypeKind::Row)) need_keys(node, type.table);
+    if (column.has_cells() && type.is(TypeKind::Row)) need_keys(node, type.table);
   }
 
   void need_operation(Node& node, const Expr& expr) const {

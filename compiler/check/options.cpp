@@ -189,12 +189,12 @@ Type Options::shown(const Type& type) {
   return decimals ? with_decimals(type, *decimals) : type;
 }
 
-FileOptions read_file_options(Session& session, const syntax::Options& written) {
-  Options options(session, written, "`from`",
-                  {"sheet", "cells", "header", "skip", "comment", "missing", "transpose", "grid",
-                   "path", "separator", "decimal", "encoding", "format"});
+namespace {
+
+FileOptions given_file_options(Options& options) {
   const auto decimal = options.one_of("decimal", {".", ","});
   return {.sheet = options.text("sheet"),
+          .table = options.text("table"),
           .cells = options.text("cells"),
           .header = header_rows(options),
           .skip = options.whole("skip", 0, kLastRow).value_or(0),
@@ -207,6 +207,30 @@ FileOptions read_file_options(Session& session, const syntax::Options& written) 
           .decimal = decimal ? std::optional(decimal->front()) : std::nullopt,
           .encoding = options.text("encoding"),
           .format = options.text("format")};
+}
+
+}  // namespace
+
+FileOptions read_file_options(Session& session, const syntax::Options& written) {
+  Options options(session, written, "`from`",
+                  {"sheet", "table", "cells", "header", "skip", "comment", "missing", "transpose",
+                   "grid", "path", "separator", "decimal", "encoding", "format"});
+  return given_file_options(options);
+}
+
+ParamSource read_param_source(Session& session, const syntax::Name& path,
+                              const syntax::Options& written) {
+  Options options(
+      session, written, "a `param`'s `from`",
+      {"sheet", "cell", "path", "missing", "separator", "decimal", "encoding", "format"});
+  if ((options.find("cell") == nullptr) == (options.find("path") == nullptr)) {
+    Context(session).fail(
+        error("a `param` that is read from a file needs either `cell:` or `path:`")
+            .at(path.span)
+            .suggest("say where its value is, as in `(sheet: \"Vars\", cell: \"B7\")` or `(path: "
+                     "\"setup.players\")`"));
+  }
+  return {.span = path.span, .options = given_file_options(options), .cell = options.text("cell")};
 }
 
 }  // namespace tare::check

@@ -42,5 +42,8 @@ class Options {
 };
 
 FileOptions read_file_options(Session& session, const syntax::Options& written);
+// All but its path.
+ParamSource read_param_source(Session& session, const syntax::Name& path,
+                              const syntax::Options& written);
 
 }  // namespace tare::check

@@ -72,8 +72,9 @@ std::string ranked_in_its_place(const Column& column) {
 }
 
 void read_options(Session& session, const syntax::Binding& binding, Column& column) {
-  std::vector<std::string> allowed = {"range", "step", "decimals", "better", "label"};
-  if (!binding.value) allowed.insert(allowed.end(), {"from", "default", "scale"});
+  std::vector<std::string> allowed = {"range", "step", "decimals", "better", "label", "from"};
+  if (!binding.value) allowed.emplace_back("default");
+  if (!binding.value || column.overridable) allowed.emplace_back("scale");
   Options options(session, binding.options, binding.value ? "a computed column" : "a column",
                   allowed);
   column.knob = options.knob(column.type);
@@ -88,10 +89,11 @@ void read_options(Session& session, const syntax::Binding& binding, Column& colu
   read_source_options(options, column);
 }
 
-// `dominates` must know which columns count before their formulas are checked.
-bool mentions_better(const syntax::Binding& binding) {
-  return std::ranges::any_of(
-      binding.options, [](const syntax::Option& option) { return option.name.text == "better"; });
+const syntax::Option* option_of(const syntax::Binding& binding, std::string_view name) {
+  const auto found = std::ranges::find(
+      binding.options, name,
+      [](const syntax::Option& option) -> std::string_view { return option.name.text; });
+  return found == binding.options.end() ? nullptr : &*found;
 }
 
 Type key_type(Context& context, const syntax::Binding& binding) {
@@ -123,6 +125,20 @@ std::optional<Diagnostic> misplaced(const Table& table, const syntax::Member& me
         .at(name.span)
         .suggest("mark the columns that it is made from as `key`; a table may have several");
   }
+  if (const syntax::Option* from = computed ? option_of(member.binding, "from") : nullptr) {
+    if (table.origin == Origin::Generated) {
+      return error("a table made with `for` has no cells for `from:` to read")
+          .at(from->name.span)
+          .suggest("take `from:` out");
+    }
+    if (!member.binding.type) {
+      return error(
+                 fmt::format("`{}` needs a type, which says how to read a value typed in its cells",
+                             name.text))
+          .at(name.span)
+          .suggest(fmt::format("write it as in `{}: number (from: ...) = ...`", name.text));
+    }
+  }
   if (!member.key && !computed && !member.binding.type) {
     return error(fmt::format("the column `{}` needs a type or a formula", name.text))
         .at(name.span)
@@ -143,6 +159,7 @@ Column declare_member(Program& program, int index, const syntax::Member& member)
   }
   Context context(program.session);
   column.key = member.key;
+  column.overridable = binding.value && option_of(binding, "from") != nullptr;
   if (member.key) {
     column.type = key_type(context, binding);
   } else if (binding.type) {
@@ -150,7 +167,8 @@ Column declare_member(Program& program, int index, const syntax::Member& member)
   }
   if (binding.type || !binding.value) {
     read_options(program.session, binding, column);
-  } else if (mentions_better(binding)) {
+  } else if (option_of(binding, "better") != nullptr) {
+    // `dominates` must know which columns count before their formulas are checked.
     column.better = Better::Higher;
   }
   return column;
@@ -214,7 +232,8 @@ void add_unfiltered_table(Program& program, int index) {
   twin.self = build::variable("self", Type::row(tables[index].unfiltered, twin.name), twin.span);
   for (Column& column : twin.columns) {
     if (!column.formula) continue;
-    column.type = Type::number().or_missing();
+    if (!column.overridable) column.type = Type::number();
+    column.type = column.type.or_missing();
     column.formula = build::none(column.type);
   }
   tables.push_back(std::move(twin));
@@ -231,6 +250,9 @@ void check_column(Program& program, ColumnId id) {
   column.formula =
       check_definition(context, {.self = table.self}, binding, column.type, column.knob,
                        [&] { read_options(program.session, binding, column); });
+  if (!column.overridable || column.formula->type.is_error()) return;
+  const ExprPtr typed = build::stored_cell(program.model, table.self, id.column);
+  column.formula = make(Op::Fallback, column.type, column.formula->span, {typed, column.formula});
 }
 
 }  // namespace tare::check

@@ -116,6 +116,10 @@ void check_param(Program& program, int index) {
   param.label = options.text("label").value_or("");
   param.knob = options.knob(param.type);
   param.type = options.shown(param.type);
+  if (const std::optional<syntax::Name>& path = program.params[index]->path) {
+    param.source = read_param_source(program.session, *path, program.params[index]->options);
+    param.source->path = path_from(*path);
+  }
   if (!binding.value) return;
   param.formula =
       fit_to(context, value, {param.type, fmt::format("`{}`", param.name), param.knob.range, true});

@@ -61,7 +61,7 @@ Scalars lower_cell(Lowering& context, const Expr& expr) {
     const Term is_row = scalars.usable(row);
     if (!is_row->is_true()) context.site.guards.push_back(is_row);
     value = expr.op == Op::Column ? read_cell(context, id, row.only(), is_row)
-                                  : load_cells(context, context.model[id].type,
+                                  : load_cells(context, context.model[id].cell_type(),
                                                source_arrays(context, id), row.only());
     // A missing row stands in as row 0, whose faults are not its own.
     value.fault = graph.both(value.fault, is_row);

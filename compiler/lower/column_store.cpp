@@ -41,7 +41,7 @@ Scalars load_cells(Lowering& context, const Type& type, const std::vector<Term>&
 }
 
 std::vector<Term> source_arrays(Lowering& context, ColumnId id) {
-  const Type& type = context.model[id].type;
+  const Type type = context.model[id].cell_type();
   std::vector<Term> arrays;
   for (const Kind kind : word_kinds(type)) {
     const Input input{Input::What::Cells, id.table, id.column, static_cast<int>(arrays.size())};

@@ -180,6 +180,13 @@ ExprPtr column(const Model& model, ExprPtr row, int index, Span span) {
                .index = index});
 }
 
+ExprPtr stored_cell(const Model& model, ExprPtr row, int index) {
+  Expr cell = *column(model, std::move(row), index);
+  cell.op = Op::SourceCell;
+  cell.type = model[{cell.table, index}].cell_type();
+  return make(std::move(cell));
+}
+
 Clause over_rows(const Model& model, int table) {
   return {model.tables[table].self, rows(model, table), boolean(true)};
 }

@@ -57,6 +57,8 @@ ExprPtr param(const Model& model, int index, Span span = {});
 ExprPtr let(const Model& model, int index, Span span = {});
 ExprPtr rows(const Model& model, int table, Span span = {});
 ExprPtr column(const Model& model, ExprPtr row, int index, Span span = {});
+// The cell as it is stored, without the formula of an overridable column.
+ExprPtr stored_cell(const Model& model, ExprPtr row, int index);
 // `for self in table`
 Clause over_rows(const Model& model, int table);
 

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "support/diagnostics/source.h"
+
 namespace tare {
 
 struct FileOptions {
@@ -14,6 +16,7 @@ struct FileOptions {
   };
 
   std::optional<std::string> sheet;
+  std::optional<std::string> table;
   std::optional<std::string> cells;
   std::optional<Rows> header;
   int skip = 0;
@@ -26,6 +29,14 @@ struct FileOptions {
   std::optional<char> decimal;
   std::optional<std::string> encoding;
   std::optional<std::string> format;
+};
+
+// The place in a data file that holds a param's value: `cell`, or else the `path:` of the options.
+struct ParamSource {
+  std::string path;  // already joined to the rule file's folder
+  Span span;
+  FileOptions options;
+  std::optional<std::string> cell;
 };
 
 }  // namespace tare

@@ -25,6 +25,10 @@ std::vector<std::string> names_of(const std::vector<Part>& parts) {
 int Table::column_named(std::string_view wanted) const { return position_of(columns, wanted); }
 std::vector<std::string> Table::column_names() const { return names_of(columns); }
 
+size_t Table::cells_before(int column) const {
+  return std::ranges::count_if(columns.begin(), columns.begin() + column, &Column::has_cells);
+}
+
 // An unfiltered table comes after the one whose name it shares, so it is never the one found.
 int Model::table_named(std::string_view name) const { return position_of(tables, name); }
 int Model::param_named(std::string_view name) const { return position_of(params, name); }

@@ -33,10 +33,13 @@ struct Definition {
   std::string doc;
   Span span;
   Type type;
-  ExprPtr formula;  // null for a param that has no value yet
+  ExprPtr formula;  // null for a param that has a source, or no value yet
   KnobOptions knob;
   std::string label;
   int fit = -1;  // the one that names this param
+  std::optional<ParamSource> source;
+
+  bool has_value() const { return formula || source; }
 };
 
 enum class Better : uint8_t { Neither, Higher, Lower };
@@ -58,7 +61,10 @@ struct Column {
   // For a variable of a generated table, which of its clauses.
   int clause = -1;
 
-  // An input column's.
+  // A computed column with `from:`: its formula gives way to a value that is typed in the cell.
+  bool overridable = false;
+
+  // Of a column that has cells.
   std::optional<std::string> header;
   std::optional<int> position;
   std::optional<Value> fallback;
@@ -70,6 +76,9 @@ struct Column {
   std::vector<ExprPtr> unit_cells;
 
   bool is_input() const { return !formula && clause < 0; }
+  bool has_cells() const { return is_input() || overridable; }
+  // What is stored for it, where an override that is not there is missing.
+  Type cell_type() const { return overridable ? type.or_missing() : type; }
 };
 
 struct Unit {
@@ -115,6 +124,8 @@ struct Table {
   // -1 if there is none.
   int column_named(std::string_view wanted) const;
   std::vector<std::string> column_names() const;
+  // The place of a column among those that have cells, which is its place in the data.
+  size_t cells_before(int column) const;
 };
 
 struct ColumnId {

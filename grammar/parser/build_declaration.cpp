@@ -56,7 +56,7 @@ class DeclarationBuilder {
       case NodeKind::Let:
         return syntax::Let{binding(node, true)};
       case NodeKind::Param:
-        return syntax::Param{binding(node, node.broken)};
+        return param(node);
       case NodeKind::Function:
         return function(node);
       case NodeKind::Table:
@@ -156,6 +156,12 @@ class DeclarationBuilder {
   static syntax::Import import(const Node& node) {
     if (node.broken) return {};
     return {name_in(node, NodeKind::Path), names_in(node, NodeKind::Name)};
+  }
+
+  syntax::Param param(const Node& node) {
+    const Node* source = node.find(NodeKind::ParamSource);
+    if (source == nullptr) return {binding(node, node.broken)};
+    return {binding(node, node.broken), name_in(*source, NodeKind::Path), options(*source)};
   }
 
   syntax::MeasureDecl measure(const Node& node) {

@@ -44,8 +44,10 @@ struct MeasureDecl : Make<Kind::MeasureDecl, Is<"measure">, SomeName,
 
 struct DeclarationEnd : Expect<sor<When<starts_line>, When<is_declaration_keyword>>, kNoEnd> {};
 struct Let : Make<Kind::Let, sor<seq<Is<"let">, Expect<Definition, kNoName>>, BareLet>> {};
-struct Param
-    : Make<Kind::Param, Is<"param">, Expect<Head, kNoName>, opt<Assignment>, DeclarationEnd> {};
+struct ParamSource : Make<Kind::ParamSource, Is<"from">, not_at<Is<"=", ":">>,
+                          Expect<FixedText<Kind::Path>, kNoPath>, opt<Options>> {};
+struct Param : Make<Kind::Param, Is<"param">, Expect<Head, kNoName>,
+                    opt<sor<ParamSource, Assignment>>, DeclarationEnd> {};
 
 struct Parameter : Make<Kind::Binding, TypedName, Forbid<Is<"=">, kParameterValue>> {};
 struct Signature

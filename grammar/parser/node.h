@@ -53,6 +53,7 @@ enum class NodeKind : uint8_t {
   Option,
   Binding,
   Parameters,
+  ParamSource,
   Row,
   Filter,
   Message,

@@ -215,6 +215,7 @@ bool TokenInput::at_type_name() const {
 
 bool TokenInput::at_second_word() const {
   if (at_->kind != TokenKind::Name || at_->starts_line || starts_declaration(at_)) return false;
+  if (at_[-2].is("param") && at_->is("from")) return false;
   return !(at_[-2].is("key") && starts_member(at_));
 }
 

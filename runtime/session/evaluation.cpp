@@ -206,9 +206,14 @@ NamedValue Evaluation::get(std::string_view knob) {
 
 KnobSource Evaluation::source_of(std::string_view knob) {
   const Knob found = parse_knob(model(), knob);
-  if (found.param >= 0) return {std::string(knob), model().params[found.param].span.place()};
+  if (found.param >= 0 && !model().params[found.param].source)
+    return {std::string(knob), model().params[found.param].span.place()};
   KnobSource source;
   work([&](Evaluator& evaluator) {
+    if (found.param >= 0) {
+      source = {std::string(knob), evaluator.inputs().param_data(found.param).place};
+      return;
+    }
     const int table = found.cell.column.table;
     const Word row = evaluator.row_with_key(table, found.cell.key);
     source.name = fmt::format("{}.{}.{}", model().tables[table].name,
@@ -291,11 +296,47 @@ std::vector<std::string> Evaluation::input_files() {
   for (const Table& table : model().tables) {
     if (table.origin == Origin::File) add_matches(table.path);
   }
+  for (const Definition& param : model().params) {
+    if (param.source) add_matches(param.source->path);
+  }
   for (const auto& [table, path] : evaluator_->machinery().options.data) add_matches(path);
   return files;
 }
 
-Diagnostics Evaluation::data_notes() const { return evaluator_->inputs().notes(); }
+Diagnostics Evaluation::reading_notes() const { return evaluator_->inputs().notes(); }
+
+Diagnostics Evaluation::drift() {
+  std::unique_ptr<Evaluation> as_stored;
+  Diagnostics warnings;
+  for (int table = 0; table < std::ssize(model().tables); ++table) {
+    const TableData* data = evaluator_->inputs().data_of(table);
+    if (data == nullptr || !may_drift(model().tables[table], *data)) continue;
+    if (!drift_.contains(table)) {
+      if (!as_stored && evaluator_->has_knobs_set()) {
+        as_stored = copy();
+        as_stored->unset_all();
+      }
+      try {
+        (as_stored ? *as_stored : *this).work([&](Evaluator& evaluator) {
+          drift_[table] = find_drift(evaluator, table);
+        });
+      } catch (const Cancelled&) {
+        throw;
+      } catch (const Error&) {
+        // The stored data alone gives no results to compare, as where a param must be set.
+        drift_[table] = {};
+      }
+    }
+    warnings.insert(warnings.end(), drift_[table].begin(), drift_[table].end());
+  }
+  return warnings;
+}
+
+Diagnostics Evaluation::data_notes() {
+  Diagnostics notes = reading_notes();
+  std::ranges::move(drift(), std::back_inserter(notes));
+  return notes;
+}
 
 std::vector<StageTiming> Evaluation::timings() const {
   const std::deque<StageTiming>& timings = evaluator_->machinery().timings;

@@ -127,8 +127,12 @@ class Evaluation {
 
   // The rule files, and every data file that they name or that was read in place of one.
   std::vector<std::string> input_files();
-  // Of the tables read so far: that a row of totals was left out.
-  Diagnostics data_notes() const;
+  // Of the tables read so far: that a row of totals was left out,
+  Diagnostics reading_notes() const;
+  // that a formula does not give what the workbook has saved for it,
+  Diagnostics drift();
+  // and both.
+  Diagnostics data_notes();
   std::vector<StageTiming> timings() const;
 
  private:
@@ -150,6 +154,8 @@ class Evaluation {
   std::map<std::string, std::variant<std::string, double>, std::less<>> settings_;
   // How those of them came about that started from the stored value.
   std::map<std::string, std::shared_ptr<const std::vector<KnobEdit>>, std::less<>> relative_;
+  // By table, from the data as it is stored.
+  std::map<int, Diagnostics> drift_;
   bool is_working_ = false;
 };
 

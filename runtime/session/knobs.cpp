@@ -53,7 +53,7 @@ Knob parse_knob(const Model& model, std::string_view text) {
                     .at(column.span)
                     .suggest("to add a row, write a `unit`"));
   }
-  if (!column.is_input()) {
+  if (!column.has_cells()) {
     throw Error(
         error(fmt::format("`{}` is worked out by a formula, so it cannot be set", column.name))
             .at(column.span)
@@ -89,7 +89,7 @@ Value read_knob_value(const Model& model, const Knob& knob, double number,
 
 bool must_be_given(const Model& model, std::string_view knob) {
   const int param = model.param_named(knob);
-  return param >= 0 && !model.params[param].formula && model.params[param].fit < 0;
+  return param >= 0 && !model.params[param].has_value() && model.params[param].fit < 0;
 }
 
 const Type& type_of(const Model& model, const Knob& knob) {

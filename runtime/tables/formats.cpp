@@ -32,6 +32,7 @@ constexpr std::array kFormats = {
     KnownFormat{{"txt", read_separated<','>, sample_separated<','>}, kDelimited},
     KnownFormat{{"xlsx", read_workbook, sample_workbook}, kWorkbook},
     KnownFormat{{"xlsm", read_workbook, sample_workbook}, kWorkbook},
+    KnownFormat{{"ods", read_workbook, sample_workbook}, kWorkbook},
     KnownFormat{{"slk", read_sylk, sample_sylk}, kSylk},
     KnownFormat{tree_format<tree::Syntax::Json>("json"), kTree},
     KnownFormat{tree_format<tree::Syntax::JsonLines>("jsonl"), kTree},
@@ -65,6 +66,7 @@ void check_options(Family family, const std::string& path, const FileOptions& op
   constexpr std::string_view kGridFiles = "files of rows and columns";
   for (const Use& use : {
            Use{"sheet", options.sheet.has_value(), kWorkbook | kCastleDb, "workbooks"},
+           Use{"table", options.table.has_value(), kWorkbook, "workbooks"},
            Use{"path", options.path.has_value(), kTree | kCastleDb,
                "files of records, such as JSON"},
            Use{"separator", options.separator.has_value(), kDelimited, "delimited text"},

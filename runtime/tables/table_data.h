@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/tables/cells/address.h"
 #include "support/diagnostics/diagnostic.h"
 #include "support/platform/buffer.h"
 
@@ -46,6 +47,10 @@ struct TableData {
   std::vector<ColumnData> columns;  // as in the spec
   // "units.csv:14"
   std::function<std::string(size_t row)> place_of;
+  // Where a cell of one of the columns is in its workbook, if it is in one.
+  std::function<io::SourceCell(size_t row, size_t column)> cell_of;
+  // Whether any sheet that it was read from has a formula.
+  bool has_formulas = false;
   // Every file that was read.
   std::vector<std::string> files;
   // What the designer should know of how the rows were read.

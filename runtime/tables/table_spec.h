@@ -32,6 +32,8 @@ struct ColumnSpec {
   bool reference = false;
   // The table's `where` reads it, so it must be readable in rows that are left out too.
   bool filters = false;
+  // Only typed values are wanted, so a cell that holds a spreadsheet's formula is blank.
+  bool overridable = false;
   std::vector<std::string> choices;
 
   // A number is read, multiplied by `scale`, held to `range`, and then turned to base measures.
@@ -48,6 +50,8 @@ struct TableSpec {
   Span declared;
   std::vector<ColumnSpec> columns;
   FileOptions options;
+  // Its cells are a param's value, so none is taken for a total.
+  bool is_one_value = false;
 };
 
 }  // namespace tare

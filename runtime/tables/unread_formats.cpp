@@ -23,7 +23,6 @@ constexpr std::string_view kExportTable = "export the table as CSV or JSON";
 constexpr auto kUnreadFormats = std::to_array<UnreadFormat>({
     {" xls ", "an Excel 97-2003 workbook", kSaveAsWorkbook, true},
     {" xlsb ", "a binary Excel workbook", kSaveAsWorkbook, true},
-    {" ods ", "an OpenDocument spreadsheet", kSaveAsWorkbook, true},
     {" fods ", "a flat OpenDocument spreadsheet", kSaveAsWorkbook, true},
     {" numbers ", "a Numbers spreadsheet", kSaveAsWorkbook, true},
     {" gsheet ", "a link to Google Sheets", "download the sheet as `.xlsx`", true},

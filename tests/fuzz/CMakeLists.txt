@@ -1,4 +1,4 @@
-tare_layer(tare_fuzz_targets tests/fuzz/targets LINKS tare_check tare_format tare_tables PkgConfig::Unzip)
+tare_layer(tare_fuzz_targets tests/fuzz/targets LINKS tare_check tare_format tare_formulas tare_tables PkgConfig::Unzip)
 tare_tests(fuzz tare_fuzz_targets tare_test_support)
 
 # Only `scripts/fuzz` builds it, with clang. It is always defined so that clang-tidy can compile it.

@@ -139,10 +139,39 @@ def workbook():
     ]
 
 
+def ods():
+    row = b"<table-row number-rows-repeated='2'>%s</table-row>"
+    cells = [
+        b"<table-cell value-type='string'><p>x<s c='2'/><tab/></p></table-cell>",
+        b"<table-cell value-type='percentage' value='.5' number-columns-repeated='2'/>",
+        b"<table-cell value-type='float' value='7' formula='of:=SUM([.A1:.A2];[$b.$A$1])'/>",
+        b"<table-cell value-type='date' date-value='2020-01-01' number-rows-spanned='2'/>",
+        b"<table-cell formula='of:=1' number-matrix-rows-spanned='2'><p>007</p></table-cell>",
+    ]
+    names = (
+        b"<named-range name='n' cell-range-address='$a.$A$1:.$B$2' base-cell-address='$a.$A$1'/>"
+        b"<database-range name='d' target-range-address='a.A1:a.B3'/>"
+    )
+    sheets = [b"<table name='a'>" + row % cells[0] + row % cell + b"</table>" for cell in cells]
+    return declared(COLUMNS + LAYOUTS + ONE_CELL, [sheet + names for sheet in sheets])
+
+
+def formula():
+    lines = files("formulas.txt")[0].decode().splitlines()[1:]
+    texts = [re.sub(r"[A-Z]\w+!", "", line.split(" => ")[0]) for line in lines]
+    texts = [text.format(r=2, p=1, n=3).replace("$5", "$4") for text in texts]
+    others = ["T[@x]+SUM(T[[#All],[id]:[x]])+loop", "of:=IF([.B2]>1;[$Units.C2];{1;2|3;4})"]
+    return [text.encode() for text in texts + others]
+
+
 def dictionary(target):
     """The short strings that the code under test looks for."""
     if target == "rules":
         words = literals("grammar/parser/*.h", "compiler/check/*.cpp")
+    elif target == "formula":
+        words = literals("runtime/formulas/*.cpp", "runtime/formulas/translate/*_functions.cpp")
+    elif target == "ods":
+        words = literals("runtime/tables/workbook/open_*.cpp")
     else:
         words = literals(f"runtime/tables/{target}/*.cpp", "runtime/tables/cells/*.cpp")
         words += b" ".join(COLUMNS + LAYOUTS + ONE_CELL).split()
@@ -152,7 +181,7 @@ def dictionary(target):
 
 
 def main(folder):
-    for make in (rules, delimited, json, yaml, toml, xml, godot, sylk, workbook):
+    for make in (rules, delimited, json, yaml, toml, xml, godot, sylk, workbook, ods, formula):
         target = make.__name__
         (folder / target).mkdir(parents=True, exist_ok=True)
         for seed in make():

@@ -235,8 +235,8 @@ TEST_CASE("only a file or standard input is read") {
   CHECK(read(".") == "cannot read `.`: it is a folder");
   CHECK(read("/dev/null") == "cannot read `/dev/null`: it is a device, not a file");
   CHECK(read("absent.csv") == "there is no file `absent.csv`");
-  CHECK(read("units.ODS") ==
-        "`units.ODS` is an OpenDocument spreadsheet, and Tare does not read `.ods` files");
+  CHECK(read("units.FODS") ==
+        "`units.FODS` is a flat OpenDocument spreadsheet, and Tare does not read `.fods` files");
 
   put_file("in.tsv", "id\na,b\n");
   CHECK(read("in.tsv") == R"(["a,b"])");

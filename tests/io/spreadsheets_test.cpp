@@ -447,7 +447,7 @@ TEST_CASE("a file that is no readable workbook is refused with the cause") {
       {"\xD0\xCF\x11\xE0", "it is an Excel 97-2003 workbook (`.xls`)"},
       {"\xD0\xCF\x11\xE0 E\0n\0c\0r\0y\0p\0t\0e\0d\0P\0a\0c\0k\0a\0g\0e"s,
        "it is protected by a password"},
-      {zipped({{"content.xml", "<a/>"}}), "it is an OpenDocument file (`.ods`)"},
+      {zipped({{"mimetype", ""}, {"content.xml", "<a/>"}}), "the workbook is damaged"},
       {zipped({{"t.csv", "x"}}), "it is a zip archive with no Excel workbook in it"},
       {whole.substr(0, whole.size() / 2), damaged},
       {zipped(with_entity), damaged},

@@ -93,7 +93,7 @@ class Completer {
   std::vector<Completion> run(std::string_view typed) && {
     if (!in_text_) {
       add_for_word();
-    } else if (at_[-1].is("import") || (at_[-1].is("from") && head_->is("table"))) {
+    } else if (at_[-1].is("import") || (at_[-1].is("from") && head_->is("table", "param"))) {
       add_files(typed);
     } else {
       add_expected();

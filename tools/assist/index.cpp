@@ -270,6 +270,7 @@ class Indexer {
 
   void walk(const syntax::Param& param) {
     walk_value(param.binding, SymbolKind::Param, "param", model_.params);
+    walk(param.options, "source");
   }
 
   void walk_signature(const syntax::Name& name, SymbolKind kind,

@@ -176,6 +176,7 @@ std::string_view Site::options_owner() const {
   const Token* bracket = options_bracket();
   if (bracket == nullptr) return {};
   if (head->is("sim")) return "until";
+  if (head->is("param") && bracket[-1].kind == TokenKind::Text) return "source";
   if (!head->is("table")) return head->spelling;
   if (bracket == open[0]) return "from";
   return bracket->partner != nullptr && bracket->partner[1].is("=") ? "computed" : "column";

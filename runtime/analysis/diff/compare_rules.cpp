@@ -153,7 +153,9 @@ class WrittenLister {
     note_binding(let.binding, listed("let", let.binding.name.text));
   }
   void note(const syntax::Param& param) {
-    note_binding(param.binding, listed("param", param.binding.name.text));
+    Declared* const declared = listed("param", param.binding.name.text);
+    note_binding(param.binding, declared);
+    if (declared != nullptr) note_options(param.options, *declared);
   }
   void note(const syntax::Show& show) {
     note_options(show.options, all_.emplace_back(Declared{show.plot ? "plot" : "show",

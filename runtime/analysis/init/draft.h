@@ -21,6 +21,9 @@ struct DraftColumn {
   // Rows that hold one of these are no records, as a row of totals is not.
   std::vector<std::string> footer_labels;
 
+  // What stands over it in a workbook, if that finds it.
+  std::optional<std::string> header;
+
   bool is_number() const {
     return !left_out && !spec.list &&
            (spec.kind == CellKind::Number || spec.kind == CellKind::Int ||

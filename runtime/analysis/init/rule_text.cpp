@@ -20,61 +20,8 @@ constexpr size_t kShownRows = 10;
 constexpr size_t kShownColumns = 6;
 constexpr size_t kShownWidth = 80;
 
-std::string literal(std::string_view text) {
-  std::string spelled = "\"";
-  for (const char letter : text) {
-    if (letter == '"' || letter == '\\' || letter == '\n') spelled += '\\';
-    if (letter == '{' || letter == '}') spelled += letter;
-    spelled += letter == '\n' ? 'n' : letter;
-  }
-  return spelled + '"';
-}
-
-std::string literal_list(Texts texts) {
-  std::ranges::transform(texts, texts.begin(), literal);
-  return fmt::format("[{}]", fmt::join(texts, ", "));
-}
-
 std::string in_brackets(const Texts& options) {
   return options.empty() ? "" : fmt::format(" ({})", fmt::join(options, ", "));
-}
-
-std::string comment(std::string_view text) {
-  std::string lines;
-  while (display_width(text) > kCommentWidth) {
-    size_t space = text.rfind(' ');
-    while (space != std::string_view::npos &&
-           display_width(text.substr(0, space)) > kCommentWidth) {
-      space = text.rfind(' ', space - 1);
-    }
-    if (space == std::string_view::npos) break;
-    lines += fmt::format("# {}\n", printable(text.substr(0, space)));
-    text.remove_prefix(space + 1);
-  }
-  return fmt::format("{}# {}\n", lines, printable(text));
-}
-
-std::string options_text(const FileOptions& options) {
-  Texts parts;
-  const auto add_text = [&](std::string_view name, const std::optional<std::string>& value) {
-    if (value) parts.push_back(fmt::format("{}: {}", name, literal(*value)));
-  };
-  add_text("sheet", options.sheet);
-  add_text("path", options.path);
-  add_text("cells", options.cells);
-  if (io::is_headerless(options)) {
-    parts.emplace_back("header: none");
-  } else if (options.header) {
-    const auto [first, last] = *options.header;
-    parts.push_back(first == last ? fmt::format("header: {}", first)
-                                  : fmt::format("header: {}..{}", first, last));
-  }
-  if (options.skip > 0) parts.push_back(fmt::format("skip: {}", options.skip));
-  add_text("comment", options.comment);
-  if (!options.missing.empty()) parts.push_back("missing: " + literal_list(options.missing));
-  add_text("encoding", options.encoding);
-  if (options.decimal) add_text("decimal", std::string(1, *options.decimal));
-  return in_brackets(parts);
 }
 
 std::string item_type(const ColumnSpec& spec) {
@@ -97,41 +44,12 @@ std::string item_type(const ColumnSpec& spec) {
   return "text";
 }
 
-std::string column_line(const DraftColumn& column) {
-  const ColumnSpec& spec = column.spec;
-  if (column.left_out) return fmt::format("  # {} is left out: {}\n", spec.name, column.remark);
-  Texts options;
-  if (spec.header) options.push_back("from: " + literal(*spec.header));
-  if (spec.position) options.push_back(fmt::format("from: {}", *spec.position));
-  std::string line = (spec.key ? "  key " : "  ") + spec.name;
-  if (!spec.key || spec.kind != CellKind::Text || !options.empty()) {
-    line += fmt::format(": {}{}{}", spec.list ? "list of " : "", item_type(spec),
-                        spec.optional ? "?" : "");
-  }
-  return line + in_brackets(options) + (column.remark.empty() ? "" : "  # " + column.remark) + '\n';
-}
-
 std::string filter_text(const Draft& draft) {
   for (const DraftColumn& column : draft.columns) {
     if (column.footer_labels.empty()) continue;
     return fmt::format(" where {} not in {}", column.spec.name, literal_list(column.footer_labels));
   }
   return {};
-}
-
-std::string warning_text(const Draft& draft, const DraftColumn& measured) {
-  const std::string& stat = measured.spec.name;
-  std::set<std::string> taken = {draft.table};
-  for (const DraftColumn& column : draft.columns) taken.insert(column.spec.name);
-  const std::string typical = claim_name("typical_" + stat, "value", taken);
-  return fmt::format(
-      "# A first rule, to change or copy. A `warn` only reports; a `check` would fail the run.\n"
-      "let {typical} = median({table}.{stat})\n"
-      "warn \"{stat} is at most {factor} times the median\" for {row} in {table}:\n"
-      "  {row}.{stat} <= {factor} * {typical}\n\n",
-      fmt::arg("typical", typical), fmt::arg("table", draft.table), fmt::arg("stat", stat),
-      fmt::arg("factor", outlier_factor(measured, draft)),
-      fmt::arg("row", draft.table == "row" ? "item" : "row"));
 }
 
 size_t shown_width(const DraftColumn& column) {
@@ -180,6 +98,95 @@ std::string show_text(const Draft& draft, const std::vector<const DraftColumn*>&
 
 }  // namespace
 
+std::string literal(std::string_view text) {
+  std::string spelled = "\"";
+  for (const char letter : text) {
+    if (letter == '"' || letter == '\\' || letter == '\n') spelled += '\\';
+    if (letter == '{' || letter == '}') spelled += letter;
+    spelled += letter == '\n' ? 'n' : letter;
+  }
+  return spelled + '"';
+}
+
+std::string literal_list(Texts texts) {
+  std::ranges::transform(texts, texts.begin(), literal);
+  return fmt::format("[{}]", fmt::join(texts, ", "));
+}
+
+std::string comment(std::string_view text) {
+  std::string lines;
+  while (display_width(text) > kCommentWidth) {
+    size_t space = text.rfind(' ');
+    while (space != std::string_view::npos &&
+           display_width(text.substr(0, space)) > kCommentWidth) {
+      space = text.rfind(' ', space - 1);
+    }
+    if (space == std::string_view::npos) break;
+    lines += fmt::format("# {}\n", printable(text.substr(0, space)));
+    text.remove_prefix(space + 1);
+  }
+  return fmt::format("{}# {}\n", lines, printable(text));
+}
+
+std::string options_text(const FileOptions& options) {
+  Texts parts;
+  const auto add_text = [&](std::string_view name, const std::optional<std::string>& value) {
+    if (value) parts.push_back(fmt::format("{}: {}", name, literal(*value)));
+  };
+  add_text("sheet", options.sheet);
+  add_text("table", options.table);
+  add_text("path", options.path);
+  add_text("cells", options.cells);
+  if (io::is_headerless(options)) {
+    parts.emplace_back("header: none");
+  } else if (options.header) {
+    const auto [first, last] = *options.header;
+    parts.push_back(first == last ? fmt::format("header: {}", first)
+                                  : fmt::format("header: {}..{}", first, last));
+  }
+  if (options.skip > 0) parts.push_back(fmt::format("skip: {}", options.skip));
+  if (options.transpose) parts.emplace_back("transpose: true");
+  add_text("comment", options.comment);
+  if (!options.missing.empty()) parts.push_back("missing: " + literal_list(options.missing));
+  add_text("encoding", options.encoding);
+  if (options.decimal) add_text("decimal", std::string(1, *options.decimal));
+  return in_brackets(parts);
+}
+
+std::string type_text(const ColumnSpec& spec) {
+  return fmt::format("{}{}{}", spec.list ? "list of " : "", item_type(spec),
+                     spec.optional ? "?" : "");
+}
+
+std::string column_line(const DraftColumn& column) {
+  const ColumnSpec& spec = column.spec;
+  if (column.left_out) return fmt::format("  # {} is left out: {}\n", spec.name, column.remark);
+  Texts options;
+  if (spec.header) options.push_back("from: " + literal(*spec.header));
+  if (spec.position) options.push_back(fmt::format("from: {}", *spec.position));
+  std::string line = (spec.key ? "  key " : "  ") + spec.name;
+  if (!spec.key || spec.kind != CellKind::Text || !options.empty()) {
+    line += ": " + type_text(spec);
+  }
+  return line + in_brackets(options) + (column.remark.empty() ? "" : "  # " + column.remark) + '\n';
+}
+
+std::string warning_text(const Draft& draft, const DraftColumn& measured,
+                         std::set<std::string> taken) {
+  const std::string& stat = measured.spec.name;
+  taken.insert(draft.table);
+  for (const DraftColumn& column : draft.columns) taken.insert(column.spec.name);
+  const std::string typical = claim_name("typical_" + stat, "value", taken);
+  return fmt::format(
+      "# A first rule, to change or copy. A `warn` only reports; a `check` would fail the run.\n"
+      "let {typical} = median({table}.{stat})\n"
+      "warn \"{stat} is at most {factor} times the median\" for {row} in {table}:\n"
+      "  {row}.{stat} <= {factor} * {typical}\n\n",
+      fmt::arg("typical", typical), fmt::arg("table", draft.table), fmt::arg("stat", stat),
+      fmt::arg("factor", outlier_factor(measured, draft)),
+      fmt::arg("row", draft.table == "row" ? "item" : "row"));
+}
+
 std::string table_text(const Draft& draft) {
   std::string text = fmt::format("table {} from {}{}{} {{\n", draft.table, literal(draft.path),
                                  options_text(draft.options), filter_text(draft));
@@ -195,7 +202,7 @@ std::string rule_text(const Draft& draft) {
   for (const std::string& note : draft.notes) text += comment("Note: " + note + '.');
   text += '\n' + table_text(draft) + '\n';
   const std::vector<const DraftColumn*> stats = ranked_stats(draft);
-  if (!stats.empty()) text += warning_text(draft, *stats.front());
+  if (!stats.empty()) text += warning_text(draft, *stats.front(), {});
   return text + show_text(draft, stats);
 }
 

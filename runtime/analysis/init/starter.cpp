@@ -12,8 +12,12 @@
 #include "runtime/analysis/init/names.h"
 #include "runtime/analysis/init/rule_text.h"
 #include "runtime/analysis/init/verify.h"
+#include "runtime/analysis/init/workbook/book_starter.h"
 #include "runtime/tables/cells/flaw.h"
+#include "runtime/tables/workbook/read_workbook.h"
 #include "support/diagnostics/diagnostic.h"
+#include "support/platform/glob.h"
+#include "support/platform/large_stack.h"
 #include "support/text/strings.h"
 #include "support/text/utf8.h"
 #include "support/text/wording.h"
@@ -118,8 +122,18 @@ Error no_table(const Request& request, std::string help) {
 
 }  // namespace
 
+std::string FormulaReport::summary() const {
+  return fmt::format("carried {} of {} formula cells", carried, total);
+}
+
 Starter make_starter(const Request& request) {
   const std::string name = table_name(request);
+  if (io::is_workbook(io::format_of(request.data_path, request.options, {})) &&
+      io::matching_files(request.data_path) == std::vector{request.data_path}) {
+    std::optional<Starter> whole;
+    on_large_stack([&] { whole = start_from_workbook(request, path_from_rules(request), name); });
+    if (whole) return std::move(*whole);
+  }
   const std::vector<io::FoundTable> tables =
       io::sample_file(request.data_path, request.options, kSampledRows);
   const std::vector<Candidate> candidates = candidates_in(tables);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "compiler/model/file_options.h"
+#include "support/platform/file_access.h"
 
 namespace tare::init {
 
@@ -20,12 +21,33 @@ struct Request {
   std::optional<std::string> table_name;
   // `sheet` or `path`, to pick one of several tables, and `encoding`.
   FileOptions options;
+  // A host may supply a workbook from memory.
+  FileAccess files;
+};
+
+// What became of a workbook's formulas.
+struct FormulaReport {
+  // A column or a lone formula that was not carried over.
+  struct Left {
+    std::string name;
+    std::string cell;  // "Units!F2"
+    size_t cells = 0;
+    std::string reason;
+  };
+
+  size_t carried = 0;
+  size_t total = 0;
+  std::vector<Left> left;
+
+  // "carried 24 of 25 formula cells"
+  std::string summary() const;
 };
 
 struct Starter {
   std::string text;
   // Guesses that the designer should know of. The text has them as comments.
   std::vector<std::string> notes;
+  FormulaReport formulas;
 };
 
 // Writes no file. Throws `Error` if the data cannot be read or holds no table.

@@ -84,6 +84,7 @@ double Dial::allowed(double value) const {
 
 Dial dial_named(Inquiry& inquiry, std::string_view name) {
   Dial dial = as_declared(inquiry.model(), parse_knob(inquiry.model(), name));
+  inquiry.require_no_formula(dial.knob);
   const Value today = inquiry.knob_value(dial.knob);
   if (!is_finite(today)) {
     throw Error(error(fmt::format("`{}` has no number to start from", name))
@@ -100,18 +101,24 @@ std::vector<Dial> dials_named(Inquiry& inquiry, std::string_view name) {
   const Clause rows = build::over_rows(model, knob.cell.column.table);
   const ExprPtr cell = build::record(
       {"key", "value"}, {build::key_text(model, rows.variable),
-                         build::column(model, rows.variable, knob.cell.column.column)});
+                         model[knob.cell.column].overridable
+                             ? build::stored_cell(model, rows.variable, knob.cell.column.column)
+                             : build::column(model, rows.variable, knob.cell.column.column)});
   const Value cells = inquiry.value_of(build::each({&rows, 1}, cell), std::string(name));
   const Reads sizes = reads_of_ranges(model);
   std::vector<Dial> dials;
+  std::optional<Knob> worked_out;
   for (const Value& one : cells.as<List>()) {
     const auto& fields = one.as<Record>();
     knob.cell.key = fields[0].value.as<std::string>();
     Dial dial = as_declared(model, knob);
-    if (!is_finite(fields[1].value)) continue;
+    const bool is_formula = inquiry.holds_formula(knob.cell);
+    if (is_formula && !worked_out) worked_out = knob;
+    if (is_formula || !is_finite(fields[1].value)) continue;
     start_at(dial, fields[1].value.as<double>(), sizes);
     dials.push_back(std::move(dial));
   }
+  if (dials.empty() && worked_out) inquiry.require_no_formula(*worked_out);
   return dials;
 }
 

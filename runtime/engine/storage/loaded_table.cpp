@@ -45,7 +45,7 @@ std::string_view key_piece(std::string_view key, size_t piece, size_t pieces) {
 
 bool holds_references(const Column& column) {
   const Type& item = column.type.is(TypeKind::List) ? column.type.item() : column.type;
-  return column.is_input() && item.is(TypeKind::Row);
+  return column.has_cells() && item.is(TypeKind::Row);
 }
 
 }  // namespace
@@ -81,13 +81,11 @@ LoadedTable::Arrays& LoadedTable::arrays(int column) {
 }
 
 LoadedTable::Arrays LoadedTable::make_arrays(int column) {
-  const Type& type = table_.columns[column].type;
+  const Type type = table_.columns[column].cell_type();
   const std::vector<Kind> kinds = plan::cycle_kinds(type);
   std::vector<const void*> read;
   if (data_.rows > 0) {
-    const ColumnData& data =
-        data_.columns[std::count_if(table_.columns.begin(), table_.columns.begin() + column,
-                                    [](const Column& before) { return before.is_input(); })];
+    const ColumnData& data = data_.columns[table_.cells_before(column)];
     const auto row_of = [&](size_t row) {
       return type.optional && data.missing[row] != 0 ? data_.rows : row;
     };
@@ -104,6 +102,10 @@ LoadedTable::Arrays LoadedTable::make_arrays(int column) {
                                                                : const_cast<void*>(read[part]));
   }
   if (table_.columns[column].key) write_unit_keys(column, made);
+  if (table_.columns[column].overridable) {
+    auto* const missing = static_cast<uint8_t*>(made.parts[plan::part_kinds(type).size()]);
+    std::fill(missing + data_.rows, missing + rows(), 1);
+  }
   return made;
 }
 
@@ -194,7 +196,7 @@ std::vector<const void*> LoadedTable::list_arrays(const ColumnData& data, const 
 
 std::vector<Word> LoadedTable::cell(int column, size_t row) {
   std::vector<Word> words;
-  for (const Kind kind : plan::word_kinds(table_.columns[column].type)) {
+  for (const Kind kind : plan::word_kinds(table_.columns[column].cell_type())) {
     words.push_back(word_at(array(column, static_cast<int>(words.size())), kind, row));
   }
   return words;
@@ -211,7 +213,7 @@ void LoadedTable::write(const Arrays& to, const Type& type, size_t row,
 }
 
 void LoadedTable::set_cell(int column, size_t row, const std::vector<Word>& words) {
-  const Type& type = table_.columns[column].type;
+  const Type type = table_.columns[column].cell_type();
   Arrays& to = arrays(column);
   if (!to.are_own) {
     const std::vector<Kind> kinds = plan::word_kinds(type);

@@ -51,7 +51,8 @@ ColumnSpec spec_of(const Model& model, const Definition& param) {
 }
 
 ColumnSpec spec_of(const Model& model, const Column& column) {
-  ColumnSpec spec = spec_of(model, column.name, column.span, column.type, column.knob);
+  ColumnSpec spec = spec_of(model, column.name, column.span, column.cell_type(), column.knob);
+  spec.overridable = column.overridable;
   spec.header = column.header;
   spec.position = column.position;
   spec.key = column.key;
@@ -66,7 +67,7 @@ TableSpec spec_of(const Model& model, const Table& table) {
                  .declared = table.path_span ? table.path_span : table.span,
                  .options = table.options};
   for (const Column& column : table.columns) {
-    if (column.is_input()) spec.columns.push_back(spec_of(model, column));
+    if (column.has_cells()) spec.columns.push_back(spec_of(model, column));
   }
   return spec;
 }

@@ -1,6 +1,8 @@
 // Plans each question once, and keeps plans and tables in step with the knobs.
 #include "runtime/session/evaluator/evaluator.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "compiler/model/build.h"
@@ -50,6 +52,7 @@ void Evaluator::trim() {
 
 void Evaluator::forget_tables() {
   inputs_.forget_tables();
+  saved_results_.forget();
   rows_by_key_.clear();
   key_searches_.clear();
   replan();
@@ -293,6 +296,12 @@ void Evaluator::set(const Knob& knob, const Value& value, const std::string& pla
 }
 
 void Evaluator::set_param(int index, const Value& value, const std::string& place) {
+  const Definition& param = model_->params[index];
+  // A value that is given does not need the file to have one.
+  if (param.source && inputs_.can_read_param(index) && inputs_.param_data(index).value != value) {
+    for (const io::SourceCell& cell : inputs_.param_data(index).cells)
+      saved_results_.require_none_stale(cell, param.name);
+  }
   change_param(index, value, place);
 }
 
@@ -365,13 +374,58 @@ void Evaluator::follow_param(int index) {
 
 void Evaluator::set_cell(ColumnId column, const std::string& key, const Value& value,
                          const std::string& place) {
-  inputs_.encode(value, (*model_)[column].type, place);  // a bad key must leave it as it is
+  // A bad key must leave it as it is.
+  require_none_stale(column, key, inputs_.encode(value, (*model_)[column].cell_type(), place));
   SetCell cell{value, place};
   if ((*model_)[column].moves_references) return set_cell_by_reload({column, key}, std::move(cell));
   unset_cell(column, key);
   write_cell(column, key, cell);
   set_cells_[{column, key}] = std::move(cell);
   refresh();
+}
+
+io::SourceCell Evaluator::source_cell(ColumnId column, const std::string& key) {
+  inputs_.table(column.table);
+  const TableData& data = *inputs_.data_of(column.table);
+  if (!data.cell_of) return {};
+  const auto row = static_cast<size_t>(row_with_key(column.table, key));
+  return row < data.rows
+             ? data.cell_of(row, model_->tables[column.table].cells_before(column.column))
+             : io::SourceCell{};
+}
+
+void Evaluator::require_none_stale(ColumnId column, const std::string& key,
+                                   const std::vector<Word>& words) {
+  const io::SourceCell cell = source_cell(column, key);
+  const auto set = set_cells_.find({column, key});
+  if (!cell.source ||
+      words ==
+          (set != set_cells_.end()
+               ? set->second.stored
+               : inputs_.table(column.table).cell(column.column, row_with_key(column.table, key))))
+    return;
+  saved_results_.require_none_stale(cell, fmt::format("{}.{}.{}", model_->tables[column.table].name,
+                                                      key, (*model_)[column].name));
+}
+
+std::optional<Diagnostic> Evaluator::formula_in(const Knob& knob) {
+  const bool is_param = knob.param >= 0;
+  if (is_param && (!model_->params[knob.param].source || !inputs_.can_read_param(knob.param)))
+    return {};
+  const ColumnId id = knob.cell.column;
+  for (const io::SourceCell& cell : is_param ? inputs_.param_data(knob.param).cells
+                                             : std::vector{source_cell(id, knob.cell.key)}) {
+    if (!cell.holds_formula) continue;
+    return saved_results_.formula_in(
+        cell, is_param ? model_->params[knob.param].name
+                       : fmt::format("{}.{}.{}", model_->tables[id.table].name, knob.cell.key,
+                                     (*model_)[id].name));
+  }
+  return {};
+}
+
+bool Evaluator::holds_formula(const CellName& cell) {
+  return source_cell(cell.column, cell.key).holds_formula;
 }
 
 void Evaluator::set_cell_by_reload(const std::pair<ColumnId, std::string>& name, SetCell cell) {
@@ -416,7 +470,8 @@ Value Evaluator::knob_value(const Knob& knob) {
 void Evaluator::write_cell(ColumnId column, const std::string& key, SetCell& cell) {
   const Word row = row_with_key(column.table, key);
   if (cell.stored.empty()) cell.stored = inputs_.table(column.table).cell(column.column, row);
-  inputs_.set_cell(column, row, inputs_.encode(cell.value, (*model_)[column].type, cell.place));
+  inputs_.set_cell(column, row,
+                   inputs_.encode(cell.value, (*model_)[column].cell_type(), cell.place));
 }
 
 }  // namespace tare

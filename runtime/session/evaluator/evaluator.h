@@ -11,6 +11,7 @@
 #include "compiler/plan/planner.h"
 #include "runtime/session/evaluator/fits.h"
 #include "runtime/session/evaluator/inputs.h"
+#include "runtime/session/evaluator/saved_results.h"
 #include "runtime/session/inquiry/answer.h"
 #include "runtime/session/knobs.h"
 
@@ -72,6 +73,10 @@ class Evaluator {
   // In its declared measure.
   Value knob_value(const Knob& knob);
 
+  // Nothing unless the knob's cell in a workbook holds a formula.
+  std::optional<Diagnostic> formula_in(const Knob& knob);
+  bool holds_formula(const CellName& cell);
+  bool has_knobs_set() const { return !set_params_.empty() || !set_cells_.empty(); }
   // Changes nothing if it throws.
   void bind_table(int table, std::shared_ptr<const HostTable> rows);
 
@@ -103,6 +108,8 @@ class Evaluator {
   const Planned& planned(const plan::Query& query);
   void write_cell(ColumnId column, const std::string& key, SetCell& cell);
   void write_cells_afresh();
+  io::SourceCell source_cell(ColumnId column, const std::string& key);
+  void require_none_stale(ColumnId column, const std::string& key, const std::vector<Word>& words);
   void set_cell_by_reload(const std::pair<ColumnId, std::string>& name, SetCell cell);
   void restore_cell(ColumnId column, const std::string& key, const SetCell& cell);
   // The plan, once the fits that it reads are up to date.
@@ -118,6 +125,7 @@ class Evaluator {
   Machinery machinery_;
   Inputs inputs_;
   Fits fits_;
+  SavedResults saved_results_{*this};
   bool is_fitting_ = false;
   std::unique_ptr<plan::Planner> planner_;
   std::unique_ptr<Scheduler> scheduler_;

@@ -56,6 +56,9 @@ Inputs::Inputs(Evaluator& evaluator, Machinery& machinery)
     if (table.origin == Origin::Generated || table.origin == Origin::Unfiltered) continue;
     if (const std::string* path = path_of(table)) shared_files_.expect(*path);
   }
+  for (const Definition& param : model_.params) {
+    if (param.source) shared_files_.expect(param.source->path);
+  }
 }
 
 Word Inputs::value(const Input& input) {
@@ -106,12 +109,12 @@ plan::Bounds Inputs::bounds(const Input& input) {
   if (input.what == What::Param) {
     // One that has no value yet will be checked when it gets one.
     const bool has_value =
-        !params_[input.index].words.empty() || model_.params[input.index].formula;
+        !params_[input.index].words.empty() || model_.params[input.index].has_value();
     found = bounds_of_knob(has_value ? number_in(param(input.index)[input.part]) : 0);
     if (model_.params[input.index].fit >= 0) found = either_of(found, bounds_of_fitted());
   } else {
     LoadedTable& loaded = table(input.index);
-    const Type& type = model_[{input.index, input.column}].type;
+    const Type type = model_[{input.index, input.column}].cell_type();
     const auto* numbers = static_cast<const double*>(loaded.array(input.column, input.part));
     const void* missing =
         type.optional ? loaded.array(input.column, static_cast<int>(plan::part_kinds(type).size()))
@@ -148,17 +151,22 @@ LoadedTable& Inputs::table(int index) {
 void Inputs::load_all_tables() {
   Diagnostics errors;
   std::set<std::string> said;
-  for (int index = 0; index < std::ssize(model_.tables); ++index) {
-    const Origin origin = model_.tables[index].origin;
-    if (origin == Origin::Generated || origin == Origin::Unfiltered) continue;
+  const auto attempt = [&](const auto& load) {
     try {
-      table(index);
+      load();
     } catch (const Error& failure) {
       // A table that another refers to fails for both of them.
       for (const Diagnostic& one : failure.diagnostics()) {
         if (said.insert(render(one)).second) errors.push_back(one);
       }
     }
+  };
+  for (int index = 0; index < std::ssize(model_.tables); ++index) {
+    const Origin origin = model_.tables[index].origin;
+    if (origin != Origin::Generated && origin != Origin::Unfiltered) attempt([&] { table(index); });
+  }
+  for (int index = 0; index < std::ssize(model_.params); ++index) {
+    if (model_.params[index].source) attempt([&] { param(index); });
   }
   if (!errors.empty()) throw Error(std::move(errors));
 }
@@ -197,6 +205,7 @@ void Inputs::share_rows(const Inputs& other, bool same_params) {
       state.data = other.tables_[index].data;
   }
   files_read_ = other.files_read_;
+  if (&model_ == &other.model_) param_data_ = other.param_data_;
 }
 
 void Inputs::bind_table(int index, std::shared_ptr<const HostTable> rows) {
@@ -276,17 +285,44 @@ const KeyIndex& Inputs::keys_of(int index) {
   return *tables_[index].keys;
 }
 
+const ParamData& Inputs::param_data(int index) {
+  std::shared_ptr<const ParamData>& data = param_data_[index];
+  if (data) return *data;
+  const Definition& declared = model_.params[index];
+  data = std::make_shared<const ParamData>(read_param(spec_of(model_, declared), *declared.source,
+                                                      machinery_.workers, machinery_.options.files,
+                                                      &shared_files_));
+  files_read_.insert(data->files.begin(), data->files.end());
+  return *data;
+}
+
+bool Inputs::can_read_param(int index) {
+  try {
+    param_data(index);
+  } catch (const Error&) {
+    return false;
+  }
+  return true;
+}
+
+std::vector<Word> Inputs::declared_param(int index) {
+  const Definition& declared = model_.params[index];
+  if (declared.source) return encode(param_data(index).value, declared.type, {});
+  std::vector<Word> words = evaluator_.words_of(declared.formula, declared.name);
+  keep_lists(words.data(), declared.type, lists_);
+  return words;
+}
+
 const std::vector<Word>& Inputs::param(int index) {
   std::vector<Word>& words = params_[index].words;
   if (!words.empty()) return words;
   const Definition& declared = model_.params[index];
-  if (!declared.formula) {
+  if (!declared.has_value()) {
     throw Error(error(fmt::format("the param `{}` has no value", declared.name))
                     .at(declared.span)
                     .offer(Hint::Kind::SetParam, declared.name));
   }
-  words = evaluator_.words_of(declared.formula, declared.name);
-  keep_lists(words.data(), declared.type, lists_);
+  words = declared_param(index);
   for (int part = 0; part < std::ssize(words); ++part)
     note_number({What::Param, index, 0, part}, words[part]);
   return words;
@@ -301,7 +337,7 @@ void Inputs::set_param(int index, std::vector<Word> words) {
 
 void Inputs::unset_param(int index) {
   params_[index] = {{}, ++now_};
-  if (model_.params[index].formula) param(index);
+  if (model_.params[index].has_value()) param(index);
 }
 
 void Inputs::copy_param(const Inputs& other, int index) {
@@ -317,7 +353,8 @@ void Inputs::set_cell(ColumnId column, size_t row, const std::vector<Word>& word
 
 void Inputs::restore_cell(ColumnId column, size_t row, const std::vector<Word>& stored) {
   LoadedTable& loaded = table(column.table);
-  if (row < loaded.source_rows()) return set_cell(column, row, stored);
+  if (row < loaded.source_rows() || model_[column].overridable)
+    return set_cell(column, row, stored);
   loaded.set_flags(column.column)[row - loaded.source_rows()] = 0;
   columns_changed_at_[column] = ++now_;
 }

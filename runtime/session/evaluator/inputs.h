@@ -10,6 +10,7 @@
 
 #include "runtime/engine/schedule/scheduler.h"
 #include "runtime/engine/storage/loaded_table.h"
+#include "runtime/tables/read_param.h"
 #include "runtime/tables/shared_files.h"
 
 namespace tare {
@@ -49,6 +50,18 @@ class Inputs final : public InputSupply {
   const std::set<std::string>& files_read() const { return files_read_; }
 
   const std::vector<Word>& param(int index);
+  // What it is when it is not set.
+  std::vector<Word> declared_param(int index);
+  // For a param with a source, which is read if need be.
+  const ParamData& param_data(int index);
+  bool can_read_param(int index);
+  bool has_read_param(int index) const {
+    return param_data_.contains(index) && param_data_.at(index);
+  }
+  // Null until the table has been read.
+  const TableData* data_of(int index) const { return tables_[index].data.get(); }
+  // Null if its rows are not in a file.
+  const std::string* path_of(const Table& table) const;
   void set_param(int index, std::vector<Word> words);
   void unset_param(int index);
   // Its words must point to nothing.
@@ -74,8 +87,6 @@ class Inputs final : public InputSupply {
     uint64_t changed_at = 0;
   };
 
-  // Null if its rows are not in a file.
-  const std::string* path_of(const Table& table) const;
   TableData read(int index, const std::shared_ptr<const HostTable>& bound);
   Buffer<uint8_t> rows_to_keep(const Table& table, const TableData& all_rows);
   const KeyIndex& keys_of(int index);
@@ -87,6 +98,7 @@ class Inputs final : public InputSupply {
   LoadContext context_;
   std::vector<TableState> tables_;
   std::vector<ParamState> params_;
+  std::map<int, std::shared_ptr<const ParamData>> param_data_;
   std::map<ColumnId, uint64_t> columns_changed_at_;
   std::map<plan::Input, plan::Bounds> bounds_;
   std::set<std::string> files_read_;

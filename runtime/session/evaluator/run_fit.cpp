@@ -84,9 +84,12 @@ class FitRun {
       const double otherwise =
           std::isfinite(middle) ? middle
                                 : std::clamp(param.type.size.to_base(1), bounds.low, bounds.high);
-      problem.start.push_back(
-          param.formula ? number_in(evaluator_.words_of(param.formula, param.name).front())
-                        : otherwise);
+      problem.start.push_back(param.has_value()
+                                  ? number_in(evaluator_.inputs()
+                                                  .declared_param(static_cast<int>(
+                                                      &param - evaluator_.model().params.data()))
+                                                  .front())
+                                  : otherwise);
     }
     set_params(problem.start);
     evaluator_.refresh();

@@ -74,6 +74,13 @@ void Inquiry::keep_first_in_order(const Show& show, int64_t how_many,
 
 Value Inquiry::knob_value(const Knob& knob) { return evaluator_.knob_value(knob); }
 
+bool Inquiry::holds_formula(const CellName& cell) { return evaluator_.holds_formula(cell); }
+
+void Inquiry::require_no_formula(const Knob& knob) {
+  if (std::optional<Diagnostic> problem = evaluator_.formula_in(knob))
+    throw Error(std::move(*problem));
+}
+
 void Inquiry::set(const Knob& knob, const Value& value, const std::string& place) {
   evaluator_.set(knob, value, place);
 }

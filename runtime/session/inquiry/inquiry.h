@@ -71,6 +71,10 @@ class Inquiry {
   // Knobs, with values in their declared measure.
 
   Value knob_value(const Knob& knob);
+  // Whether a workbook's formula is in the cell.
+  bool holds_formula(const CellName& cell);
+  // Throws `Error` if one is in the knob's, since a search would have it overwritten.
+  void require_no_formula(const Knob& knob);
   // Outlasts the inquiry. `place` says where a bad key was typed.
   void set(const Knob& knob, const Value& value, const std::string& place = {});
   // What `measure` gives while the knob is `tried`, or missing if that is an error. The knob is

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "runtime/tables/cells/address.h"
 #include "support/diagnostics/source.h"
 
 namespace tare::io {
@@ -36,6 +37,7 @@ struct Cell {
 struct Place {
   std::string name;
   Span span;
+  SourceCell cell;
 };
 
 }  // namespace tare::io

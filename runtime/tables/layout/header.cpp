@@ -33,7 +33,8 @@ std::vector<std::string> loose_names(const std::vector<std::string>& names) {
 std::vector<std::string> loose_wanted_names(const TableSpec& spec) {
   std::vector<std::string> wanted;
   for (const ColumnSpec& column : spec.columns) {
-    if (!column.position) wanted.push_back(loose_name(wanted_name(column)));
+    if (!column.position && !is_supplied(column, spec.options))
+      wanted.push_back(loose_name(wanted_name(column)));
   }
   std::ranges::sort(wanted);
   return wanted;
@@ -137,7 +138,8 @@ size_t require_positions(const TableSpec& spec) {
   int last = 0;
   for (const ColumnSpec& column : spec.columns) {
     last = std::max(last, column.position.value_or(0));
-    if (column.position || column.header == kFileColumn) continue;
+    if (column.position || column.header == kFileColumn || is_supplied(column, spec.options))
+      continue;
     throw Error(error(fmt::format("`{}` cannot be found by name, as the table has `header: none`",
                                   column.name))
                     .at(column.declared)
@@ -193,6 +195,10 @@ class Matcher {
     std::vector<const ColumnSpec*> absent;
     std::vector<const ColumnSpec*> defaulted;
     for (const ColumnSpec& column : spec_.columns) {
+      if (is_supplied(column, spec_.options) && !view_.sheet().title.empty()) {
+        sources.emplace_back();
+        continue;
+      }
       const std::vector<size_t> found = finder.find(column);
       if (found.size() > 1) add(matched_twice(column, found), column);
       if (found.empty()) (column.fallback ? defaulted : absent).push_back(&column);
@@ -386,7 +392,7 @@ std::vector<size_t> ColumnFinder::find(const ColumnSpec& column) const {
 bool has_required_columns(const Header& header, const TableSpec& spec) {
   const ColumnFinder finder(header.names);
   return std::ranges::all_of(spec.columns, [&](const ColumnSpec& column) {
-    return column.fallback || !finder.find(column).empty();
+    return column.fallback || is_supplied(column, spec.options) || !finder.find(column).empty();
   });
 }
 

@@ -20,6 +20,15 @@ inline bool is_headerless(const FileOptions& options) {
   return options.header && options.header->last == kNoHeader.last;
 }
 
+// The columns that a workbook has without a header: the name of a row's sheet, and its number
+// there.
+inline constexpr std::string_view kSheetColumn = "$sheet";
+inline constexpr std::string_view kRowColumn = "$row";
+
+inline bool is_supplied(const ColumnSpec& column, const FileOptions& options) {
+  return column.header == kSheetColumn || (column.header == kRowColumn && !options.grid);
+}
+
 struct Header {
   // The view's rows [first_row, end_row); none if it has no such rows, or no filled cell.
   size_t first_row = 0;

@@ -69,12 +69,33 @@ CellRange cell_range(const TableSpec& spec) {
                   .suggest("give its top left and bottom right cells, as in `cells: \"A5:F15\"`"));
 }
 
+std::string address_text(Address address) {
+  return fmt::format("{}{}", column_letters(address.column), address.row + 1);
+}
+
+std::string range_text(const CellRange& range) {
+  return fmt::format("{}:{}{}", address_text({range.top, range.left}),
+                     range.right == SIZE_MAX ? "" : column_letters(range.right - 1),
+                     range.bottom == SIZE_MAX ? "" : std::to_string(range.bottom));
+}
+
+const WrittenFormula* Sheet::formula_at(Address address) const {
+  const auto found = std::ranges::lower_bound(formulas, address, {}, &FormulaCell::address);
+  return found != formulas.end() && found->address == address ? found->formula.get() : nullptr;
+}
+
 View::View(const Sheet& sheet, const TableSpec& spec)
     : sheet_(sheet),
       range_(cell_range(spec)),
       transposed_(spec.options.transpose),
       lines_(overlap(sheet.rows.size(), range_.top, range_.bottom)),
       height_(transposed_ ? 0 : lines_) {
+  // `A2:C` is open at its end, while `A:C` is whole columns.
+  const std::string cells = spec.options.cells.value_or("");
+  const Corner first = parse_corner(cells.substr(0, cells.find(':'))).value_or(Corner{});
+  const bool is_open =
+      first.row > 0 && first.column > 0 && (transposed_ ? range_.right : range_.bottom) == SIZE_MAX;
+  if (is_open && !transposed_) end_at_empty_row();
   if (!transposed_ && !spec.options.grid) return;
   size_t longest = 0;
   size_t stored = 0;
@@ -84,13 +105,40 @@ View::View(const Sheet& sheet, const TableSpec& spec)
   }
   if (transposed_) height_ = longest;
   // These two go through the whole rectangle, which two stray cells can make vast.
-  if (lines_ * longest <= limits::kSheetCells + stored) return;
+  if (lines_ * longest <= limits::kSheetCells + stored) {
+    if (is_open && transposed_) end_at_empty_row();
+    return;
+  }
   throw Error(error(fmt::format("{} has more than {} blank cells within its {} and {}", sheet.name,
                                 with_commas(limits::kSheetCells), counted(lines_, "row"),
                                 counted(longest, "column")))
                   .at(spec.declared)
                   .suggest("delete any cells far from the table, or say where it is, as in "
                            "`cells: \"A1:F15\"`"));
+}
+
+// A formula that shows nothing still keeps its row in the table.
+void View::end_at_empty_row() {
+  const auto is_empty = [&](size_t row) {
+    for (size_t column = 0; column < width(row); ++column) {
+      if (!at(row, column).blank() || holds_formula(row, column)) return false;
+    }
+    return true;
+  };
+  size_t row = 0;
+  while (row < height_ && is_empty(row)) ++row;
+  while (row < height_ && !is_empty(row)) ++row;
+  height_ = row;
+  if (transposed_) {
+    range_.right = range_.left + row;
+  } else {
+    lines_ = row;
+  }
+}
+
+Address View::address_of(size_t row, size_t column) const {
+  if (transposed_) std::swap(row, column);
+  return {range_.top + row, range_.left + column};
 }
 
 size_t View::cells_in_line(size_t line) const {

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/tables/cells/address.h"
 #include "runtime/tables/cells/cell.h"
 #include "runtime/tables/table_spec.h"
 
@@ -16,8 +17,27 @@ namespace tare::io {
 // Rows and columns count from 0. Either is absent where a whole column or row is meant.
 using SheetPlaces = std::function<Place(std::optional<size_t> row, std::optional<size_t> column)>;
 
+// A formula in Excel's notation, without its `=`. Cells that share one read it as if it had been
+// copied from `origin`.
+struct WrittenFormula {
+  std::string text;
+  Address origin;
+  // It works on whole ranges at once, and may fill several cells.
+  bool is_array = false;
+  bool fills_several = false;
+};
+
+struct FormulaCell {
+  Address address;
+  std::shared_ptr<const WrittenFormula> formula;
+};
+
 struct Sheet {
   std::string name;  // for messages
+  // What its workbook calls it; empty in any other file.
+  std::string title;
+  // In the order of their addresses. `rows` has their saved results.
+  std::vector<FormulaCell> formulas;
   std::vector<std::vector<Cell>> rows;
   // For the cells to point into.
   std::deque<std::string> texts;
@@ -26,6 +46,9 @@ struct Sheet {
   SheetPlaces place;
   // In delimited text, a cell beyond the header means that a stray separator has shifted the row.
   bool cells_can_shift = false;
+
+  // Null if the cell has none.
+  const WrittenFormula* formula_at(Address address) const;
 
   // Cells point into their sheet, so it cannot be copied.
   Sheet() = default;
@@ -52,6 +75,9 @@ struct CellRange {
 };
 std::optional<CellRange> parse_range(std::string_view text);
 CellRange cell_range(const TableSpec& spec);
+// "C14", and "A5:F15" or "A5:F".
+std::string address_text(Address address);
+std::string range_text(const CellRange& range);
 
 // A sheet after `cells:` and `transpose:`, so that each row is a record.
 class View {
@@ -65,6 +91,10 @@ class View {
   // Blank outside the view.
   Cell at(size_t row, size_t column) const;
   std::vector<Cell> row(size_t row) const;
+  Address address_of(size_t row, size_t column) const;
+  bool holds_formula(size_t row, size_t column) const {
+    return sheet_.formula_at(address_of(row, column)) != nullptr;
+  }
   // The first filled cell of the row at or after `column`.
   std::optional<size_t> next_filled(size_t row, size_t column = 0) const;
   // The first column with a filled cell in `row` or under it.
@@ -75,6 +105,7 @@ class View {
 
  private:
   size_t cells_in_line(size_t line) const;
+  void end_at_empty_row();
 
   const Sheet& sheet_;
   CellRange range_;

@@ -45,7 +45,8 @@ SheetBuilder::SheetBuilder(std::string name, std::string place_prefix) {
   sheet_.name = std::move(name);
   sheet_.place = [prefix = std::move(place_prefix)](std::optional<size_t> row,
                                                     std::optional<size_t> column) {
-    return Place{place_text(prefix, row, column)};
+    return Place{.name = place_text(prefix, row, column),
+                 .cell = {.address = {row.value_or(kSheetRows), column.value_or(kSheetColumns)}}};
   };
 }
 
@@ -98,6 +99,11 @@ bool SheetBuilder::put_number(Address address, std::string_view stored, const Fo
   return true;
 }
 
+void SheetBuilder::put_formula(Address address, std::shared_ptr<const WrittenFormula> formula) {
+  cell_at(address);
+  sheet_.formulas.push_back({address, std::move(formula)});
+}
+
 Cell& SheetBuilder::cell_at(Address address) {
   height_ = std::max(height_, address.row + 1);
   sheet_.rows.resize(height_);
@@ -137,6 +143,9 @@ void SheetBuilder::spread(const CellRange& range, const std::vector<size_t>& fil
 }
 
 Sheet SheetBuilder::finish() {
+  std::vector<FormulaCell>& formulas = sheet_.formulas;
+  std::ranges::stable_sort(formulas, {}, &FormulaCell::address);
+  formulas.erase(std::ranges::unique(formulas, {}, &FormulaCell::address).begin(), formulas.end());
   if (merges_.empty()) return std::move(sheet_);
   std::vector<size_t> rows;
   std::set<size_t> used;

@@ -6,18 +6,6 @@
 
 namespace tare::io {
 
-inline constexpr size_t kSheetRows = 1'048'576;
-inline constexpr size_t kSheetColumns = 16'384;
-
-// Both count from 0.
-struct Address {
-  size_t row = 0;
-  size_t column = 0;
-
-  bool on_sheet() const { return row < kSheetRows && column < kSheetColumns; }
-  auto operator<=>(const Address&) const = default;
-};
-
 // Blank cells take no room. Throws `Error` if the others take too much.
 class SheetBuilder {
  public:
@@ -36,6 +24,8 @@ class SheetBuilder {
   Cell* find(Address address);
   // The range counts towards the limit on cells.
   void for_each_address(const CellRange& range, const std::function<void(Address)>& visit);
+  void put_formula(Address address, std::shared_ptr<const WrittenFormula> formula);
+
   void merge(const CellRange& range) { merges_.push_back(range); }
   // Gives each merged cell the value of its range.
   Sheet finish();

@@ -34,7 +34,7 @@ class SheetRows {
       : spec_(spec), view_(sheet, spec), header_(require_header(view_, spec)) {
     if (!spec.options.grid) {
       layout_.sources = match_columns(view_, header_, spec);
-      totals_ = totals_in_view();
+      if (!spec.is_one_value) totals_ = totals_in_view();
       return;
     }
     const Header parts{header_.first_row, header_.end_row, {"$row", "$column", "$value"}};
@@ -66,7 +66,7 @@ class SheetRows {
 
     for (size_t row = first_row(); row < view_.height(); ++row) {
       const std::vector<Cell> cells = view_.row(row);
-      if (is_empty_or_comment(cells, margin(), spec_.options) || is_among(totals_, row)) continue;
+      if (is_passed_over(row, cells)) continue;
       const RowJudge::Verdict verdict = judge.judge(cells);
 
       if (verdict.repeats_header) continue;
@@ -83,7 +83,34 @@ class SheetRows {
     table.add_only_batch(batch);
   }
 
+  std::vector<size_t> record_rows() const {
+    std::vector<size_t> rows;
+    const RowJudge judge = make_judge();
+    for (size_t row = first_row(); row < view_.height(); ++row) {
+      const std::vector<Cell> cells = view_.row(row);
+      if (is_passed_over(row, cells)) continue;
+      const RowJudge::Verdict verdict = judge.judge(cells);
+      if (verdict.flaw == Flaw::OtherHeader) break;
+      if (!verdict.repeats_header) rows.push_back(view_.rows_before() + row);
+    }
+    return rows;
+  }
+
  private:
+  // Where every column is worked out, a row of formulas that show nothing today is a row too.
+  bool is_passed_over(size_t row, const std::vector<Cell>& cells) const {
+    if (is_among(totals_, row)) return true;
+    if (!is_empty_or_comment(cells, margin(), spec_.options)) return false;
+    if (layout_.grid || !std::ranges::all_of(cells, &Cell::blank)) return true;
+    bool has_formula = false;
+    for (size_t column = 0; column < layout_.sources.size(); ++column) {
+      const std::optional<size_t>& source = layout_.sources[column];
+      if (source && !spec_.columns[column].overridable) return true;
+      has_formula = has_formula || (source && view_.holds_formula(row, *source));
+    }
+    return !has_formula;
+  }
+
   size_t first_row() const { return header_.end_row + spec_.options.skip; }
   size_t margin() const { return layout_.grid ? layout_.label_column : header_.margin; }
 
@@ -112,7 +139,19 @@ class SheetRows {
     batch.add_rows(origin, 1);
     for (size_t column = 0; column < layout_.sources.size(); ++column) {
       const std::optional<size_t>& source = layout_.sources[column];
-      batch.read(column, row, source ? cell_of(origin, *source) : Cell{});
+      const ColumnSpec& declared = spec_.columns[column];
+      if (source) {
+        const auto [line, cell] = layout_.locate(origin, *source);
+        const bool is_worked_out = declared.overridable && view_.holds_formula(line, cell);
+        batch.read(column, row, is_worked_out ? Cell{} : cell_of(origin, *source));
+      } else if (declared.header == kRowColumn) {
+        const size_t number = view_.rows_before() + origin + 1;
+        batch.read(column, row,
+                   {std::to_string(number), CellType::Number, static_cast<double>(number)});
+      } else {
+        batch.read(column, row,
+                   declared.header == kSheetColumn ? Cell{view_.sheet().title} : Cell{});
+      }
     }
   }
 
@@ -138,6 +177,10 @@ bool is_empty_or_comment(std::span<const Cell> row, size_t margin, const FileOpt
 
 bool is_empty_or_comment(const View& view, size_t row, size_t margin, const FileOptions& options) {
   return is_empty_or_comment(view.row(row), margin, options);
+}
+
+std::vector<size_t> record_rows(const Sheet& sheet, const TableSpec& spec) {
+  return SheetRows(sheet, spec).record_rows();
 }
 
 RowSource rows_of_sheet(const Sheet& sheet, const TableSpec& spec, RowSource source) {

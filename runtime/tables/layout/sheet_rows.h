@@ -10,6 +10,9 @@ namespace tare::io {
 // Throws `Error` if the header does not fit the declared columns.
 RowSource rows_of_sheet(const Sheet& sheet, const TableSpec& spec, RowSource source);
 
+// The sheet's rows, or columns if transposed, that would be read as records.
+std::vector<size_t> record_rows(const Sheet& sheet, const TableSpec& spec);
+
 inline bool is_comment(std::string_view first_cell, const FileOptions& options) {
   return options.comment && !options.comment->empty() && first_cell.starts_with(*options.comment);
 }

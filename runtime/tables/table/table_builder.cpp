@@ -20,9 +20,6 @@ namespace {
 constexpr double kSpareRoom = 1.5;
 // Bounds the guess where a file starts with rows that are unlike the rest.
 constexpr double kMostRoomAtOnce = 1 << 27;
-// More than the lines of any file, or the cells of any sheet.
-constexpr uint64_t kOriginsInFile = uint64_t{1} << 40;
-
 size_t& count_of(TableBuilder::Extent& extent, Per per) { return extent[static_cast<size_t>(per)]; }
 
 size_t room_for(size_t needed, double progress) {
@@ -137,6 +134,11 @@ TableBuilder::TableBuilder(const TableSpec& spec, RowSource source, const RowFil
   data_.place_of = [origins = origins_, place = source_.place](size_t row) {
     return place((*origins)[row], std::nullopt).name;
   };
+  if (!source_.is_workbook) return;
+  data_.has_formulas = source_.has_formulas;
+  data_.cell_of = [origins = origins_, place = source_.place](size_t row, size_t column) {
+    return place((*origins)[row], column).cell;
+  };
 }
 
 void TableBuilder::add_rows(Mistakes& mistakes, const Origins& origins, uint64_t first_origin) {
@@ -220,7 +222,8 @@ void TableBuilder::append(TableBuilder& part, uint64_t first_origin, double prog
 }
 
 std::unique_ptr<TableBuilder> TableBuilder::join(const TableSpec& spec,
-                                                 std::vector<std::unique_ptr<TableBuilder>> parts) {
+                                                 std::vector<std::unique_ptr<TableBuilder>> parts,
+                                                 uint64_t origins_in_part) {
   if (parts.size() == 1) return std::move(parts.front());
   RowSource source{.no_records = parts.front()->source_.no_records};
   std::vector<PlaceNamer> places;
@@ -228,6 +231,8 @@ std::unique_ptr<TableBuilder> TableBuilder::join(const TableSpec& spec,
   for (const auto& part : parts) {
     const RowSource& file = part->source_;
     places.push_back(file.place);
+    source.is_workbook |= file.is_workbook;
+    source.has_formulas |= file.has_formulas;
     if (!file.no_records) source.no_records.reset();
     if (part->data_.rows == 0) continue;
     if (rows == 0) source.absent_columns = file.absent_columns;
@@ -235,13 +240,14 @@ std::unique_ptr<TableBuilder> TableBuilder::join(const TableSpec& spec,
                   [&](const auto& absent) { return !file.absent_columns.contains(absent.first); });
     rows += part->data_.rows;
   }
-  source.place = [places = std::move(places)](uint64_t origin, std::optional<size_t> column) {
-    return places[origin / kOriginsInFile](origin % kOriginsInFile, column);
+  source.place = [places = std::move(places), origins_in_part](uint64_t origin,
+                                                               std::optional<size_t> column) {
+    return places[origin / origins_in_part](origin % origins_in_part, column);
   };
   auto table = std::make_unique<TableBuilder>(spec, std::move(source), parts.front()->filter_);
   for (size_t part = 0; part < parts.size(); ++part) {
     const size_t rows_then = table->data_.rows + parts[part]->data_.rows;
-    table->append(*parts[part], part * kOriginsInFile,
+    table->append(*parts[part], part * origins_in_part,
                   static_cast<double>(rows_then + 1) / static_cast<double>(rows + 1));
     parts[part].reset();
   }

@@ -19,11 +19,17 @@ class TableBuilder;
 // Names a row by its origin, or the cell of that row which a declared column reads.
 using PlaceNamer = std::function<Place(uint64_t origin, std::optional<size_t> column)>;
 
+// More than the cells of any sheet, and than the lines of any file or the origins of its sheets.
+inline constexpr uint64_t kOriginsInSheet = uint64_t{1} << 26;
+inline constexpr uint64_t kOriginsInFile = uint64_t{1} << 42;
+
 // What a format supplies.
 struct RowSource {
   Setting setting = Setting::File;
   DecimalMark decimal;
   bool point_if_unsure = true;
+  bool is_workbook = false;
+  bool has_formulas = false;
   // It is kept with the table, so it must own what it uses.
   PlaceNamer place;
   // Adds every row. It is called again if the decimal mark was guessed wrongly.
@@ -56,7 +62,8 @@ class TableBuilder {
                                             const RowFilter& filter);
   // The rows of one or more unfinished tables, in their order.
   static std::unique_ptr<TableBuilder> join(const TableSpec& spec,
-                                            std::vector<std::unique_ptr<TableBuilder>> parts);
+                                            std::vector<std::unique_ptr<TableBuilder>> parts,
+                                            uint64_t origins_in_part = kOriginsInFile);
   TableBuilder(const TableSpec& spec, RowSource source, const RowFilter& filter);
 
   Batch make_batch() const { return {spec_, source_.decimal, filter_ != nullptr, notes_signs_}; }

@@ -10,7 +10,10 @@ namespace tare::io {
 namespace {
 
 ExcelTable laid_out(const CellRange& whole, const XmlAttributes& attributes) {
-  ExcelTable table{.data = whole, .totals = whole};
+  ExcelTable table{.name = std::string(attributes["displayName"]),
+                   .whole = whole,
+                   .data = whole,
+                   .totals = whole};
   if (attributes["headerRowCount"] != "0") ++table.data.top;
   const size_t totals = parse_count(attributes["totalsRowCount"]).value_or(0);
   table.data.bottom -= std::min<size_t>(totals, 1);

@@ -10,6 +10,8 @@
 namespace tare::io {
 
 struct ExcelTable {
+  std::string name;
+  CellRange whole;
   // Without the header and the totals.
   CellRange data;
   CellRange totals;

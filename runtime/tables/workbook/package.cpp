@@ -70,6 +70,16 @@ void Package::require_zip() const {
        "file's name if it is plain text");
 }
 
+bool Package::is_open_document() {
+  bool is_listed = false;
+  const auto open = [&](std::string_view name, const XmlAttributes&) {
+    if (name == "encryption-data") fail_as_locked();
+    is_listed = true;
+  };
+  parse_if_present("META-INF/manifest.xml", {.open = open});
+  return is_listed || has("mimetype");
+}
+
 std::string Package::workbook_part() {
   for (const PartLink& link : links_of("")) {
     if (link.kind != "officeDocument") continue;
@@ -77,7 +87,7 @@ std::string Package::workbook_part() {
     return link.part;
   }
   if (has("xl/workbook.xml")) return "xl/workbook.xml";
-  if (has("content.xml")) fail_as_other_kind("an OpenDocument file (`.ods`)");
+
   if (has("Index/Document.iwa")) fail_as_other_kind("a Numbers file (`.numbers`)");
   fail("it is a zip archive with no Excel workbook in it", "unpack it, and name the table's file");
 }

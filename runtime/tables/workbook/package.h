@@ -31,6 +31,7 @@ class Package {
   // From now on failures point to this table. What was unpacked for other tables alone no longer
   // counts towards the limit.
   void start_table(Span declared);
+  bool is_open_document();
   // The part that lists the sheets.
   std::string workbook_part();
   std::vector<PartLink> links_of(const std::string& part);

@@ -7,7 +7,9 @@
 
 #include "runtime/tables/layout/header.h"
 #include "runtime/tables/layout/read_sheet.h"
+#include "runtime/tables/workbook/named_range.h"
 #include "runtime/tables/workbook/workbook.h"
+#include "support/platform/wildcard.h"
 #include "support/text/strings.h"
 #include "support/text/wording.h"
 
@@ -38,6 +40,15 @@ SheetEntry& sheet_named(Workbook& book, const std::string& name, Span declared) 
                   .suggest(name_help(name, sheet_names(book), "its sheets")));
 }
 
+// Its cells still point into the original, which it keeps alive.
+Sheet copy_of(const std::shared_ptr<const Sheet>& original) {
+  Sheet sheet;
+  sheet.name = original->name;
+  sheet.rows = original->rows;
+  sheet.place = [original](auto row, auto column) { return original->place(row, column); };
+  return sheet;
+}
+
 // How well a sheet suits the declared columns; greater is better.
 struct Fit {
   bool has_header = false;
@@ -61,8 +72,13 @@ Diagnostic ask_for_sheet(std::string_view problem, const std::vector<std::string
           fmt::format("name one after the file's name, as in `(sheet: \"{}\")`", names.front()));
 }
 
-std::shared_ptr<const Sheet> find_sheet(Workbook& book, const TableSpec& spec) {
-  std::shared_ptr<const Sheet> best;
+struct ChosenSheet {
+  const SheetEntry* entry = nullptr;
+  std::shared_ptr<const Sheet> cells;
+};
+
+ChosenSheet find_sheet(Workbook& book, const TableSpec& spec) {
+  ChosenSheet best;
   Fit best_fit;
   bool best_is_hidden = false;
   std::vector<std::string> equals;
@@ -72,7 +88,7 @@ std::shared_ptr<const Sheet> find_sheet(Workbook& book, const TableSpec& spec) {
     std::shared_ptr<const Sheet> sheet = book.sheet(entry);
     const Fit fit = fit_of(*sheet, spec);
     if (equals.empty() || fit > best_fit) {
-      best = std::move(sheet);
+      best = {&entry, std::move(sheet)};
       best_fit = fit;
       best_is_hidden = entry.hidden;
       equals.clear();
@@ -95,18 +111,81 @@ std::shared_ptr<const Sheet> find_sheet(Workbook& book, const TableSpec& spec) {
   throw Error(ask_for_sheet(problem, equals, spec));
 }
 
+// A sheet's own name cannot have these in it.
+bool is_sheet_pattern(const std::string& name) {
+  return name.find_first_of("*?") != std::string::npos;
+}
+
+// Sheets with none of the columns, such as one of notes, are no part of the table.
+std::vector<ChosenSheet> matching_sheets(Workbook& book, const TableSpec& spec) {
+  std::vector<ChosenSheet> sheets;
+  for (SheetEntry& entry : book.sheets) {
+    if (!name_matches(fold_case(*spec.options.sheet), fold_case(trim(entry.name)))) continue;
+    std::shared_ptr<const Sheet> sheet = book.sheet(entry);
+    const Fit fit = fit_of(*sheet, spec);
+    if (fit.matches > 0 || fit.complete) sheets.push_back({&entry, std::move(sheet)});
+  }
+  if (!sheets.empty()) return sheets;
+  throw Error(error(fmt::format("no sheet of {} matches `{}` and has the columns of `{}`",
+                                book.package.title(), excerpt(*spec.options.sheet), spec.name))
+                  .at(spec.declared)
+                  .suggest("its sheets are " + list_names(sheet_names(book), "and", kMostListed)));
+}
+
+// A named range is often only the rows, with their header just above it.
+ChosenSheet sheet_of_range(Workbook& book, TableSpec& spec) {
+  const std::optional<std::string>& given = spec.options.sheet;
+  auto [entry, range] =
+      named_range(book, *spec.options.table,
+                  given ? &sheet_named(book, *given, spec.declared) : nullptr, spec.declared);
+  ChosenSheet chosen{entry, book.sheet(*entry)};
+  spec.options.cells = range_text(range);
+  if (spec.is_one_value) spec.options.transpose = range.right - range.left > 1;
+  size_t& start = spec.options.transpose ? range.left : range.top;
+  if (is_headerless(spec.options) || start == 0) return chosen;
+  TableSpec with_header = spec;
+  --start;
+  with_header.options.cells = range_text(range);
+  if (fit_of(*chosen.cells, with_header) > fit_of(*chosen.cells, spec))
+    spec = std::move(with_header);
+  return chosen;
+}
+
+std::vector<ChosenSheet> choose_sheets(Workbook& book, TableSpec& spec) {
+  const std::optional<std::string>& name = spec.options.sheet;
+  if (spec.options.table && spec.options.cells) {
+    throw Error(error("`table:` and `cells:` both say where the table is")
+                    .at(spec.declared)
+                    .suggest("take one of them out"));
+  }
+  if (spec.options.table) return {sheet_of_range(book, spec)};
+  if (!name) return {find_sheet(book, spec)};
+  if (is_sheet_pattern(*name)) return matching_sheets(book, spec);
+  SheetEntry& entry = sheet_named(book, *name, spec.declared);
+  return {{&entry, book.sheet(entry)}};
+}
+
 }  // namespace
 
+size_t sheet_number(Workbook& book, const std::string& name) {
+  return &sheet_named(book, name, {}) - book.sheets.data();
+}
+
 std::unique_ptr<TableBuilder> read_workbook(const FileToRead& from) {
-  const TableSpec& spec = from.spec;
+  TableSpec spec = from.spec;
   const FileBytes file(from.file, spec.declared);
   const auto book = from.open_files.get<Workbook>(
       file, "", [&] { return std::make_shared<Workbook>(file, spec.declared); });
+  const std::scoped_lock lock(book->mutex);
   book->start_table(spec.declared);
-  const std::optional<std::string>& name = spec.options.sheet;
-  const std::shared_ptr<const Sheet> sheet =
-      name ? book->sheet(sheet_named(*book, *name, spec.declared)) : find_sheet(*book, spec);
-  return read_sheet(*sheet, from);
+  std::vector<std::unique_ptr<TableBuilder>> parts;
+  for (const auto& [entry, cells] : choose_sheets(*book, spec)) {
+    const SheetSource origin{source_name(from.file.path),
+                             static_cast<size_t>(entry - book->sheets.data()),
+                             cells->formulas.empty() ? nullptr : book};
+    parts.push_back(read_sheet(*cells, from, spec, origin));
+  }
+  return TableBuilder::join(from.spec, std::move(parts), kOriginsInSheet);
 }
 
 std::vector<FoundTable> sample_workbook(const std::string& path, const FileOptions& options,
@@ -116,7 +195,7 @@ std::vector<FoundTable> sample_workbook(const std::string& path, const FileOptio
       options.sheet ? std::vector{sheet_named(book, *options.sheet, {})} : book.sheets;
   std::vector<FoundTable> tables;
   for (const SheetEntry& entry : entries) {
-    Sheet sheet = read_worksheet(book, entry);
+    Sheet sheet = entry.kept ? copy_of(entry.kept) : read_worksheet(book, entry);
     if (sheet.rows.empty() && !options.sheet) continue;
     sheet.rows.resize(std::min(sheet.rows.size(), most_rows));
     sheet.rows.shrink_to_fit();

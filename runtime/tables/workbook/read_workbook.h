@@ -5,8 +5,15 @@
 
 namespace tare::io {
 
-// The sheet that `sheet:` names, or else the only one that has the declared columns.
+struct Workbook;
+
+// The place in `Workbook::sheets` of the one that `sheet:` would name so.
+size_t sheet_number(Workbook& book, const std::string& name);
+
+// The sheets that `sheet:` or `table:` name, or else the only one that has the declared columns.
 std::unique_ptr<TableBuilder> read_workbook(const FileToRead& from);
+
+inline bool is_workbook(const FileFormat& format) { return format.read == read_workbook; }
 
 // The sheet that `sheet:` names, or else all that have anything in them.
 std::vector<FoundTable> sample_workbook(const std::string& path, const FileOptions& options,

@@ -7,6 +7,7 @@
 
 #include "runtime/tables/workbook/rich_text.h"
 #include "support/text/strings.h"
+#include "support/text/wording.h"
 
 namespace tare::io {
 namespace {
@@ -87,22 +88,55 @@ void add_sheet(Workbook& book, const XmlAttributes& sheet, const LinksById& link
 }  // namespace
 
 Workbook::Workbook(const FileBytes& file, Span declared) : package(file, declared) {
+  if (package.is_open_document()) {
+    read_open_document(*this);
+    return;
+  }
   const std::string part = package.workbook_part();
   const std::vector<PartLink> links = package.links_of(part);
   LinksById links_by_id;
   for (const PartLink& link : links) links_by_id.emplace(link.id, &link);
   bool from_1904 = false;
+  // With those that are only a chart, as a name's `localSheetId` counts them.
+  std::vector<std::string> listed;
+  bool in_name = false;
   const auto open = [&](std::string_view name, const XmlAttributes& attributes) {
+    if (name == "sheet") listed.push_back(without_escapes(attributes["name"]));
+    in_name = name == "definedName";
+    if (in_name) {
+      const size_t owner = parse_count(attributes["localSheetId"]).value_or(SIZE_MAX);
+      names.push_back(
+          {.name = std::string(attributes["name"]),
+           .sheet = owner < listed.size() ? std::optional(listed[owner]) : std::nullopt});
+    }
     if (name == "sheet") add_sheet(*this, attributes, links_by_id);
     if (name == "workbookPr") from_1904 |= attributes.is_true("date1904");
     if (name == "calcPr") awaits_calculation = asks_for_calculation(attributes);
   };
-  package.parse(part, {.open = open});
+  const auto text = [&](std::string_view piece) {
+    if (in_name) names.back().formula += piece;
+  };
+  package.parse(part, {.open = open, .text = text, .close = [&](auto) { in_name = false; }});
   if (sheets.empty()) package.fail_as_damaged("it has no sheet of cells");
   for (const PartLink& link : links) {
     if (link.kind == "sharedStrings") *strings = read_strings(package, link.part);
     if (link.kind == "styles") formats = read_formats(package, link.part, from_1904);
   }
+}
+
+std::string sheet_reference(const std::string& name) {
+  const bool plain = name.find_first_of(" -!,'()") == std::string::npos;
+  return plain ? printable(name) : fmt::format("'{}'", printable(name));
+}
+
+SheetBuilder start_sheet(const Package& package, const std::string& name) {
+  return {fmt::format("the sheet `{}` of {}", printable(name), package.title()),
+          fmt::format("{}, {}!", package.name(), sheet_reference(name))};
+}
+
+const ExcelTables& Workbook::tables_of(SheetEntry& entry) {
+  if (!entry.tables) entry.tables = read_excel_tables(package, entry.part);
+  return *entry.tables;
 }
 
 void Workbook::start_table(Span declared) {

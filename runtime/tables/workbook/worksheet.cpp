@@ -14,12 +14,6 @@
 namespace tare::io {
 namespace {
 
-// As a formula would name it.
-std::string sheet_reference(const std::string& name) {
-  const bool plain = name.find_first_of(" -!,'()") == std::string::npos;
-  return plain ? printable(name) : fmt::format("'{}'", printable(name));
-}
-
 // What a `c` element holds.
 struct StoredCell {
   std::string type;
@@ -30,6 +24,7 @@ struct StoredCell {
   std::string shared_id;
   // What an array formula or a what-if table fills.
   std::optional<CellRange> spill;
+  bool is_array = false;
 };
 
 class WorksheetReader {
@@ -37,8 +32,7 @@ class WorksheetReader {
   WorksheetReader(Workbook& book, const SheetEntry& entry)
       : book_(book),
         entry_(entry),
-        sheet_(fmt::format("the sheet `{}` of {}", printable(entry.name), book.package.title()),
-               fmt::format("{}, {}!", book.package.name(), sheet_reference(entry.name))),
+        sheet_(start_sheet(book.package, entry.name)),
         tables_(read_excel_tables(book.package, entry.part)),
         awaits_calculation_(book.awaits_calculation) {}
 
@@ -52,6 +46,7 @@ class WorksheetReader {
     Sheet sheet = sheet_.finish();
     book_.cells_read += sheet_.size();
     sheet.shared_texts = book_.strings;
+    sheet.title = entry_.name;
     return sheet;
   }
 
@@ -106,6 +101,7 @@ class WorksheetReader {
   void open_formula(const XmlAttributes& attributes) {
     gathering_ = &cell_.formula.emplace();
     const std::string_view type = attributes["t"];
+    cell_.is_array = type == "array";
     if (type == "shared") cell_.shared_id = attributes["si"];
     if (type == "array" || type == "dataTable") cell_.spill = parse_range(attributes["ref"]);
   }
@@ -125,6 +121,8 @@ class WorksheetReader {
   }
 
   void close_cell() {
+    // LibreOffice saves a typed `TRUE` as a formula.
+    if (cell_.formula && cell_.formula != "TRUE()" && cell_.formula != "FALSE()") keep_formula();
     if (cell_.has_inline_text) return sheet_.put(at_, {rich_.take()});
     const std::string_view value = cell_.value ? trim_ascii(*cell_.value) : "";
     if (cell_.formula) {
@@ -133,6 +131,20 @@ class WorksheetReader {
       aggregates_.add(at_, *cell_.formula, cell_.shared_id);
     }
     if (!value.empty()) put_value(value);
+  }
+
+  void keep_formula() {
+    const auto shared = shared_formulas_.find(cell_.shared_id);
+    if (cell_.formula->empty() && shared != shared_formulas_.end())
+      return sheet_.put_formula(at_, shared->second);
+    const auto formula = std::make_shared<const WrittenFormula>(
+        WrittenFormula{*cell_.formula, at_, cell_.is_array,
+                       cell_.spill && (cell_.spill->bottom - cell_.spill->top > 1 ||
+                                       cell_.spill->right - cell_.spill->left > 1)});
+    if (!cell_.shared_id.empty()) shared_formulas_[cell_.shared_id] = formula;
+    sheet_.put_formula(at_, formula);
+    if (cell_.spill)
+      sheet_.for_each_address(*cell_.spill, [&](Address at) { sheet_.put_formula(at, formula); });
   }
 
   void put_value(std::string_view value) {
@@ -179,6 +191,7 @@ class WorksheetReader {
   RichText rich_;
   std::string* gathering_ = nullptr;
   FormulaResults results_;
+  std::map<std::string, std::shared_ptr<const WrittenFormula>> shared_formulas_;
   AggregateFinder aggregates_{tables_};
 };
 

@@ -18,6 +18,13 @@ std::string_view XmlAttributes::operator[](std::string_view name) const {
   return {};
 }
 
+bool XmlAttributes::has(std::string_view name, std::string_view value) const {
+  for (const char** pair = pairs_; *pair != nullptr; pair += 2) {
+    if (local_name(pair[0]) == name && pair[1] == value) return true;
+  }
+  return false;
+}
+
 bool XmlAttributes::is_true(std::string_view name) const {
   const std::string_view value = (*this)[name];
   return value == "1" || value == "true";

@@ -18,6 +18,8 @@ class XmlAttributes {
 
   // Empty if it is absent.
   std::string_view operator[](std::string_view name) const;
+  // Whether any of that name has the value, as attributes of two namespaces may share a name.
+  bool has(std::string_view name, std::string_view value) const;
   // Neither holds if it is absent.
   bool is_true(std::string_view name) const;
   bool is_false(std::string_view name) const;

@@ -156,6 +156,11 @@ std::string try_sylk(std::string_view input) {
   return TableTrial("slk", line, input).read();
 }
 
+std::string try_open_document(std::string_view input) {
+  const std::string_view line = take_until('\n', input);
+  return TableTrial("ods", line, open_document_of(input)).read();
+}
+
 std::string try_workbook(std::string_view input) {
   const std::string_view line = take_until('\n', input);
   return TableTrial("xlsx", line, workbook_of(input)).read();

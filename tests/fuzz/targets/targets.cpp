@@ -13,6 +13,8 @@ Target target_called(std::string_view name) {
   if (name == "godot") return try_godot;
   if (name == "sylk") return try_sylk;
   if (name == "workbook") return try_workbook;
+  if (name == "ods") return try_open_document;
+  if (name == "formula") return try_formula;
   throw std::invalid_argument("there is no fuzzing target called " + std::string(name));
 }
 

@@ -26,6 +26,10 @@ std::string try_godot(std::string_view input);
 std::string try_sylk(std::string_view input);
 // The same, with the file as `workbook_parts.h` describes.
 std::string try_workbook(std::string_view input);
+std::string try_open_document(std::string_view input);
+
+// A spreadsheet's formula, which is parsed, and then followed and translated in a small workbook.
+std::string try_formula(std::string_view input);
 
 // Takes the text up to the first `mark` off `text`, and the mark too.
 inline std::string_view take_until(char mark, std::string_view& text) {

@@ -54,6 +54,12 @@ std::string archive_of(const Parts& parts) {
 
 }  // namespace
 
+std::string open_document_of(std::string_view text) {
+  return archive_of(
+      {{"mimetype", "application/vnd.oasis.opendocument.spreadsheet"},
+       {"content.xml", fmt::format("<document><spreadsheet>{}</spreadsheet></document>", text)}});
+}
+
 std::string workbook_of(std::string_view text) {
   if (text.starts_with("PK")) return std::string(text);
   Parts parts = plain_parts(take_until('\f', text));

@@ -11,4 +11,7 @@ namespace tare::fuzz {
 // zip file does is taken to be one.
 std::string workbook_of(std::string_view text);
 
+// The text is what an `.ods` file's `spreadsheet` element holds.
+std::string open_document_of(std::string_view text);
+
 }  // namespace tare::fuzz

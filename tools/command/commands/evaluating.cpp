@@ -185,11 +185,12 @@ ExitStatus with_evaluation(const std::optional<std::string>& file, const Argumen
     // A watch tells what changed in the files, not in the values that were tried.
     auto untouched = use.turns_knobs && arguments.has("--watch") ? evaluation->copy() : nullptr;
     status = work(*evaluation);
-    for (const Diagnostic& note : evaluation->data_notes()) {
+    for (const Diagnostic& note : evaluation->reading_notes()) {
       const std::string place =
           note.data_place.empty() ? note.labels.front().span.place() : note.data_place;
       console.note(fmt::format("note: {}: {}\n", printable(place), note.message));
     }
+    if (const Diagnostics drift = evaluation->drift(); !drift.empty()) console.report(drift);
     if (arguments.has("--timings")) {
       console.note('\n' + table_text(timings_table(evaluation->timings()), Style{}));
     }

@@ -52,6 +52,19 @@ ExitStatus copy_example(const std::string& name, const std::filesystem::path& fo
   return ExitStatus::Fine;
 }
 
+std::string formula_report_text(const init::FormulaReport& report) {
+  std::string text;
+  for (const init::FormulaReport::Left& left : report.left) {
+    const std::string cells = counted(static_cast<int64_t>(left.cells), "cell");
+    const std::string what =
+        left.name.empty() ? cells
+                          : fmt::format("`{}` ({}{})", left.name,
+                                        left.cells == 1 ? "" : cells + ", such as ", left.cell);
+    text += fmt::format("left {}: {}\n", what, printable(left.reason));
+  }
+  return text + report.summary() + '\n';
+}
+
 ExitStatus write_starter(const Arguments& arguments, Console& console) {
   const std::optional<std::string> example = arguments.value("--example");
   if (arguments.words.size() != (example ? 0 : 1)) {
@@ -89,6 +102,7 @@ ExitStatus write_starter(const Arguments& arguments, Console& console) {
   for (const std::string& note : starter.notes) console.note(fmt::format("note: {}\n", note));
   if (request.rule_path)
     console.note(fmt::format("wrote {0}; try `tare run {0}`\n", printable(path)));
+  if (starter.formulas.total > 0) console.note(formula_report_text(starter.formulas));
   return ExitStatus::Fine;
 }
 
@@ -101,7 +115,7 @@ constexpr auto kInitOptions = std::to_array<Option>({
      .value = "NAME",
      .help = "Copy out a worked example instead, into the folder `-o` or NAME"},
     {.name = "--name", .value = "NAME", .help = "The table's name (default: the file's)"},
-    {.name = "--sheet", .value = "SHEET", .help = "The sheet of a workbook to read"},
+    {.name = "--sheet", .value = "SHEET", .help = "The only sheet of a workbook to read"},
     {.name = "--path", .value = "PATH", .help = "Where the records are in JSON, YAML, TOML or XML"},
     {.name = "--encoding",
      .value = "NAME",
@@ -122,6 +136,7 @@ extern constexpr Command kInitCommand = {
     .takes_more = true,
     .details =
         "Works out the header, the columns' types and the key, and adds a first warning.\n"
+        "Of a workbook it takes every table, constant and formula.\n"
         "A file that exists is never replaced.",
     .options = kInitOptions,
     .examples = kInitExamples,
