@@ -84,3 +84,8 @@ def test_what_a_cell_says_stays_text():
 def test_a_caught_error_follows_a_what_if():
     carry("IFERROR(B{r}/D{r},-1)", [20, -1, 63, -1])
     assert value("army.result", "army.rat.shield=0", "army.ogre.shield=1") == [-1, 401, 63, -1]
+
+
+def test_a_word_among_the_results_stays_text_in_other_columns():
+    carry('IF(C{r}="none","none",B{r})', [40, 401, 252, "none"])
+    assert value("army.armor") == ["light", "Heavy", "heavy", "none"]

@@ -88,8 +88,9 @@ std::string knob_name(const Model& model, FormulaWalk& walk, const Part& part) {
   if (!has_steps(part.formula->type)) return {};
   if (part.formula->op == Op::Param) return model.params[part.formula->index].name;
   const auto cell = walk.cell_of(part);
-  return cell && model[cell->column].is_input() && !model[cell->column].key ? walk.name_of(*cell)
-                                                                            : "";
+  const bool is_typed =
+      cell && (model[cell->column].is_input() || walk.is_overridden(cell->column, cell->row));
+  return is_typed && !model[cell->column].key ? walk.name_of(*cell) : "";
 }
 
 // The nearest come first, so that they are the ones tried when there are too many.

@@ -110,7 +110,7 @@ class TreeBuilder {
       // Shorthand, such as `like footman`, reads a column without naming it.
       if (line.formula.find(model_[cell->column].name) == std::string::npos) line.formula = name;
       if (formula.operands[0] != model_.tables[formula.table].self) line.about = name;
-      if (model_[cell->column].is_input())
+      if (model_[cell->column].is_input() || walk_.is_overridden(cell->column, cell->row))
         line.place = inquiry_.place_of_row(formula.table, cell->row);
     } else if (formula.op == Op::Param) {
       name = model_.params[formula.index].name;

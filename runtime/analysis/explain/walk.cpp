@@ -110,6 +110,14 @@ const ExprPtr& FormulaWalk::whole_column(ColumnId column) {
   return cells;
 }
 
+bool FormulaWalk::is_overridden(ColumnId column, Word row) {
+  const Column& declared = model_[column];
+
+  return declared.overridable &&
+         words_of(declared.formula->operands.front(), {{model_.tables[column.table].self, {row}}})
+             .has_value();
+}
+
 void FormulaWalk::add_cell(const Part& part, Parts& parts) {
   const Table& table = model_.tables[part.formula->table];
   const Column& column = table.columns[part.formula->index];
@@ -121,6 +129,9 @@ void FormulaWalk::add_cell(const Part& part, Parts& parts) {
     if (column.type.runs == Runs::None)
       parts.possible.push_back(
           {whole_column({part.formula->table, static_cast<int>(part.formula->index)})});
+  } else if (column.overridable) {
+    if (is_overridden(cell->column, cell->row)) return;
+    parts.found.push_back({column.formula->operands.back(), {{table.self, {cell->row}}}});
   } else if (column.formula) {
     parts.found.push_back({column.formula, {{table.self, {cell->row}}}});
   } else if (column.clause >= 0) {

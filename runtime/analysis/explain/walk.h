@@ -49,6 +49,8 @@ class FormulaWalk {
   Identity identity_of(const Part& part);
   // "units.footman.hp"
   std::string name_of(const RowCell& cell);
+  // Whether a typed value stands in place of its formula.
+  bool is_overridden(ColumnId column, Word row);
 
  private:
   // None for a fault, a missing value, or a variable without a value.

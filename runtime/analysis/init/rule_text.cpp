@@ -164,6 +164,7 @@ std::string column_line(const DraftColumn& column) {
   Texts options;
   if (spec.header) options.push_back("from: " + literal(*spec.header));
   if (spec.position) options.push_back(fmt::format("from: {}", *spec.position));
+  if (spec.fallback) options.push_back("default: " + literal(spec.fallback->as<std::string>()));
   std::string line = (spec.key ? "  key " : "  ") + spec.name;
   if (!spec.key || spec.kind != CellKind::Text || !options.empty()) {
     line += ": " + type_text(spec);

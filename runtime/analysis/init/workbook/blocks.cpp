@@ -4,15 +4,13 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "runtime/analysis/init/workbook/sheet_scan.h"
+#include "runtime/analysis/init/workbook/table_body.h"
 
 namespace tare::init {
 namespace {
 
-constexpr size_t kMostEmptyRows = 3;
-constexpr size_t kMostDescribingRows = 3;
 // How far down a column without a header is looked at, for whether it belongs to the table.
 constexpr size_t kRowsLookedAt = 4;
 
@@ -91,13 +89,6 @@ class BlockFinder {
     return found;
   }
 
-  size_t own_labels(size_t row, size_t left, size_t end) const {
-    size_t found = 0;
-    for (size_t column = left; column < end; ++column)
-      found += scan_.is_label(row, column) && !scan_.cell(row, column).joins_left ? 1 : 0;
-    return found;
-  }
-
   // One column of values by itself, which makes sense only with the table to its left.
   bool is_last_column(size_t row, size_t column) const {
     bool has_value = false;
@@ -119,94 +110,6 @@ class BlockFinder {
                                 filled_under(row, end) >= filled_under(row, left);
       if (!heads_column) return scan_.is_label(row, end - 1) ? end - 1 : end;
     }
-  }
-
-  // Whether a row has typed words where the rows above it have values.
-  bool is_next_header(size_t row, size_t left, size_t end, const std::vector<int>& values,
-                      bool after_gap) const {
-    size_t over_values = 0;
-    size_t numeric = 0;
-    std::set<std::string_view> words;
-    for (size_t column = left; column < end; ++column) {
-      if (scan_.cell(row, column).joins_left) continue;
-      numeric += values[column - left] > 0 && scan_.at(row, column) != Empty ? 1 : 0;
-      if (scan_.at(row, column) != Word) continue;
-      over_values += values[column - left] > 0 ? 1 : 0;
-      // A header's words differ, where those of a transposed table's row need not.
-      const std::string_view word = scan_.cell(row, column).text;
-      if (!words.insert(word).second && !after_gap && word != scan_.cell(row, left).text)
-        return false;
-    }
-    const size_t labels = own_labels(row, left, end);
-    const bool is_title = scan_.at(row, left) == Word && end - left > 2 &&
-                          (labels == 1 || labels * 4 <= end - left) && values.front() != 1;
-    return !is_title && over_values > 0 && over_values == numeric &&
-           scan_.count(row, left, end, Value) == 0;
-  }
-
-  // After empty rows, a row goes on with the table if it is about as wide and has the same kinds.
-  bool resumes(size_t row, size_t left, size_t end, const std::vector<int>& values,
-               size_t usual) const {
-    size_t alike = 0;
-    for (size_t column = left; column < end; ++column) {
-      const SheetScan::Content content = scan_.at(row, column);
-      alike += content != Empty && (content == Value) == (values[column - left] > 0) ? 1 : 0;
-    }
-    const bool sticks_out = scan_.at(row, end) != Empty && scan_.at(row, end - 1) != Empty &&
-                            scan_.at(row + 1, end) != Empty;
-    return end - left > 2 && !sticks_out && alike * 3 >= usual * 2 &&
-           scan_.count(row, left, end, Value) > 0;
-  }
-
-  // The row after the table's last.
-  size_t end_of_body(size_t first, size_t left, size_t end) const {
-    std::vector<int> values(end - left);
-    size_t bottom = first;
-    size_t usual = 0;
-    for (size_t row = first; row < scan_.height() && row <= bottom + kMostEmptyRows; ++row) {
-      const size_t filled = scan_.filled(row, left, end);
-      if (filled == 0) continue;
-      const bool after_gap = row > bottom && usual > 0;
-      if (is_next_header(row, left, end, values, after_gap)) break;
-      // A section's title belongs to the table only if records follow it.
-      if (end - left > 2 && own_labels(row, left, end) == 1 &&
-          scan_.count(row, left, end, Word) == filled &&
-          (after_gap || is_next_header(row + 1, left, end, values, true)))
-        continue;
-      if (after_gap && !resumes(row, left, end, values, usual)) break;
-      if (usual == 0 && row > first + 1) break;
-      for (size_t column = left; column < end; ++column)
-        values[column - left] +=
-            scan_.at(row, column) == Value
-                ? 1
-                : (scan_.at(row, column) == Word && values[column - left] > 0 ? -1 : 0);
-      usual = usual == 0 ? filled : std::max((usual + filled) / 2, size_t{2});
-      bottom = row + 1;
-    }
-    return bottom;
-  }
-
-  // Rows of nothing but words between the header and the first values, such as types or
-  // descriptions.
-  size_t describing_rows(const Area& area) const {
-    const size_t left = area.first.column;
-    const size_t end = area.last.column + 1;
-    size_t rows = 0;
-    while (rows <= kMostDescribingRows &&
-           scan_.count(area.first.row + 1 + rows, left, end, Value) == 0)
-      ++rows;
-    if (rows > kMostDescribingRows || area.first.row + rows >= area.last.row) return 0;
-    for (; rows > 0; --rows) {
-      size_t labels = 0;
-      for (size_t column = left; column < end; ++column) {
-        labels += scan_.at(area.first.row + rows, column) == Word &&
-                          scan_.at(area.last.row, column) == Value
-                      ? 1
-                      : 0;
-      }
-      if (labels >= 2 || (labels == 1 && rows > 1)) break;
-    }
-    return rows;
   }
 
   // Names with one value each, which formulas point at one by one and never look up.
@@ -235,7 +138,7 @@ class BlockFinder {
     const size_t third = area.height() > 2 ? scan_.filled(top + 2, left, end) : 0;
     if (scan_.count(top + 1, left, end, Word) == 0 && third > 0 &&
         scan_.count(top + 2, left, end, Word) == third &&
-        own_labels(top + 2, left, end) * 2 > own_labels(top, left, end))
+        scan_.own_labels(top + 2, left, end) * 2 > scan_.own_labels(top, left, end))
       return true;
     size_t cells = 0;
     size_t pointed = 0;
@@ -258,14 +161,15 @@ class BlockFinder {
     while (left > 0 && first - left < 2 && scan_.at(row, left - 1) == Empty &&
            filled_under(row, left - 1) > 1)
       --left;
-    const size_t labels = own_labels(row, left, end);
+    const size_t labels = scan_.own_labels(row, left, end);
     // A title, or the names of groups of columns, over the real header.
-    if (own_labels(row + 1, left, end) > labels && scan_.count(row + 1, left, end, Value) == 0 &&
+    if (scan_.own_labels(row + 1, left, end) > labels &&
+        scan_.count(row + 1, left, end, Value) == 0 &&
         (labels == 1 || labels * 3 <= (end - left) * 2))
       return end;
     if (labels * 2 < end - left && !(labels > 1 && scan_.count(row, left, end, Value) > 0))
       return end;
-    Block block{area_at(row, left, end_of_body(row + 1, left, end), end)};
+    Block block{area_at(row, left, end_of_body(scan_, row + 1, left, end), end)};
     Area body = block.area;
     ++body.first.row;
     const size_t records = block.area.height() - 1;
@@ -277,7 +181,7 @@ class BlockFinder {
       return end;
     block.transposed = scan_.runs_across(block.area) && scan_.is_label(row + 1, left) &&
                        scan_.at(block.area.last.row, left) != Value;
-    if (!block.transposed) block.skip = describing_rows(block.area);
+    if (!block.transposed) block.skip = describing_rows(scan_, block.area);
     add(std::move(block));
     return end;
   }

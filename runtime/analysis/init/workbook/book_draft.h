@@ -68,11 +68,4 @@ std::optional<std::pair<BookTable, formulas::MappedTable>> draft_block(
     Book& book, const Block& block, const Usage& usage, const std::string& name,
     const std::set<std::string>& table_names);
 
-// Whether the cells can do without the word, so that `missing:` can have it stand for a blank. If
-// so it now does.
-bool make_missing(Draft& draft, const std::string& word);
-
-// What a column or param that is read from its cells holds.
-formulas::Sort sort_of_input(const DraftColumn& column, const std::vector<std::string>& missing);
-
 }  // namespace tare::init

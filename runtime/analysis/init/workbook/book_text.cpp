@@ -107,6 +107,7 @@ DraftColumn as_computed(DraftColumn column, const formulas::Sort& sort) {
   column.spec.optional = sort.gap != formulas::Sort::Never;
   column.spec.list = column.left_out = false;
   column.spec.header = column.header;
+  column.spec.fallback.reset();
   column.remark.clear();
   return column;
 }

@@ -9,6 +9,7 @@
 #include "runtime/analysis/init/roles.h"
 #include "runtime/analysis/init/rule_text.h"
 #include "runtime/analysis/init/workbook/book_draft.h"
+#include "runtime/analysis/init/workbook/plain_columns.h"
 #include "runtime/tables/layout/header.h"
 #include "runtime/tables/layout/sheet_rows.h"
 #include "support/diagnostics/diagnostic.h"
@@ -16,15 +17,7 @@
 namespace tare::init {
 namespace {
 
-using formulas::Sort;
-
 constexpr size_t kMostListedTitles = 16;
-
-bool is_flag(const io::Cell& cell) { return cell.text == "TRUE" || cell.text == "FALSE"; }
-
-bool is_word(const io::Cell& cell) {
-  return !cell.blank() && cell.type == io::CellType::Text && !is_numeric(cell);
-}
 
 class BlockDrafter {
  public:
@@ -53,7 +46,9 @@ class BlockDrafter {
       for (const size_t line : mapped_.lines) column.cells.push_back(cell(line, column.position));
     }
     choose_types(draft);
-    for (DraftColumn& column : draft.columns) make_plain(column);
+    for (DraftColumn& column : draft.columns)
+      make_plain(column, draft, has_formula(column) || is_read(column));
+    for (DraftColumn& column : draft.columns) keep_missing_word(column, draft);
     if (std::ranges::all_of(draft.columns, [&](const DraftColumn& column) {
           return column.left_out && !has_formula(column);
         }))
@@ -250,43 +245,6 @@ class BlockDrafter {
            });
   }
 
-  // A formula sees `yes` and `2d6` as the text that they are, and a new row may bring a new word.
-  void make_plain(DraftColumn& column) {
-    ColumnSpec& spec = column.spec;
-    if (spec.kind == CellKind::Choice) spec.kind = CellKind::Text;
-    if (!has_formula(column) && !is_read(column)) return;
-    const std::vector<io::Cell> values = values_of(column, table_.draft);
-    if (values.empty()) {
-      column = {.spec = {.name = spec.name,
-                         .header = spec.header,
-                         .position = spec.position,
-                         .kind = CellKind::Number,
-                         .optional = true},
-                .position = column.position,
-                .cells = column.cells,
-                .header = column.header};
-    }
-    if (column.left_out || values.empty()) return;
-    std::set<std::string> words;
-    for (const io::Cell& one : values) {
-      if (is_word(one)) words.emplace(one.text);
-    }
-    const bool has_numbers = std::ranges::any_of(values, &io::Cell::is_number);
-    const bool is_number = column.is_number() && spec.measure.empty();
-    if (is_number || (spec.kind == CellKind::Bool && std::ranges::all_of(values, is_flag))) return;
-    spec.list = false;
-    spec.measure.clear();
-    spec.kind = CellKind::Number;
-    if (has_numbers &&
-        (words.empty() || (words.size() == 1 && make_missing(table_.draft, *words.begin())))) {
-      spec.optional = spec.optional || !words.empty();
-      column.remark.clear();
-    } else {
-      spec.kind = CellKind::Text;
-      spec.optional = false;
-    }
-  }
-
   // Formulas name a row by one key. Amounts that happen to be whole and to differ must stay free to
   // be set.
   void choose_one_key() {
@@ -320,8 +278,8 @@ class BlockDrafter {
   void leave_out(std::vector<size_t> lines) {
     std::vector<const DraftColumn*> texts;
     for (const DraftColumn& column : table_.draft.columns) {
-      if (column.is_text() && !column.spec.optional && !has_formula(column) &&
-          std::ranges::none_of(column.cells, &io::Cell::blank))
+      if (column.is_text() && !column.spec.optional && !column.spec.fallback &&
+          !has_formula(column) && std::ranges::none_of(column.cells, &io::Cell::blank))
         texts.push_back(&column);
     }
     const auto blanks_in = [&](const DraftColumn* column) {
@@ -365,34 +323,6 @@ class BlockDrafter {
 };
 
 }  // namespace
-
-bool make_missing(Draft& draft, const std::string& word) {
-  std::vector<std::string>& missing = draft.options.missing;
-  if (std::ranges::count(missing, word) > 0) return true;
-  for (const DraftColumn& column : draft.columns) {
-    const bool has_it = std::ranges::count(column.cells, word, &io::Cell::text) > 0;
-    if (has_it && std::ranges::none_of(column.cells, &io::Cell::is_number)) return false;
-  }
-  missing.push_back(word);
-  return true;
-}
-
-formulas::Sort sort_of_input(const DraftColumn& column, const std::vector<std::string>& missing) {
-  Sort sort{Sort::Other, column.spec.optional ? Sort::BlankCell : Sort::Never};
-  if (column.is_number()) sort.kind = Sort::Number;
-  if (column.is_text()) sort.kind = Sort::Text;
-  if (!column.left_out && column.spec.kind == CellKind::Bool) sort.kind = Sort::Bool;
-  sort.is_mixed = column.is_text() && std::ranges::any_of(column.cells, &io::Cell::is_number);
-  // Where there are both blanks and a word, a missing value stands for what is more common.
-  ptrdiff_t most = std::ranges::count_if(column.cells, &io::Cell::blank);
-  for (const std::string& word : missing) {
-    const ptrdiff_t count = std::ranges::count(column.cells, word, &io::Cell::text);
-    if (!column.is_number() || count <= most) continue;
-    most = count;
-    sort = {Sort::Number, Sort::Word, word};
-  }
-  return sort;
-}
 
 std::optional<std::pair<BookTable, formulas::MappedTable>> draft_block(
     Book& book, const Block& block, const Usage& usage, const std::string& name,

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "runtime/analysis/init/names.h"
+#include "runtime/analysis/init/workbook/plain_columns.h"
 #include "runtime/tables/cells/number_text.h"
 
 namespace tare::init {

@@ -35,6 +35,13 @@ size_t SheetScan::count(size_t row, size_t left, size_t end, Content content) co
   return found;
 }
 
+size_t SheetScan::own_labels(size_t row, size_t left, size_t end) const {
+  size_t found = 0;
+  for (size_t column = left; column < end; ++column)
+    found += is_label(row, column) && !cell(row, column).joins_left ? 1 : 0;
+  return found;
+}
+
 io::Cell SheetScan::cell(size_t row, size_t column) const {
   return column < width(row) ? book_.sheet(sheet_).rows[row][column] : io::Cell{};
 }

@@ -29,6 +29,8 @@ class SheetScan {
   size_t filled(size_t row, size_t left, size_t end) const {
     return end - left - count(row, left, end, Empty);
   }
+  // A merged one counts once.
+  size_t own_labels(size_t row, size_t left, size_t end) const;
   io::Cell cell(size_t row, size_t column) const;
   void take(const Area& area);
 
