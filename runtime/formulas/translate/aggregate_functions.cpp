@@ -86,7 +86,7 @@ Phrase translate_countifs(Translator& in, Arguments given) {
 }
 
 Phrase translate_counta(Translator& in, Arguments given) {
-  const auto filled = [](Item item) {
+  const auto filled = [](const Item& item) {
     const Phrase is_filled =
         item.value.is(Sort::Text)
             ? compared(item.value, "<>", text_phrase(""))
@@ -120,7 +120,7 @@ Phrase translate_sumproduct(Translator& in, Arguments given) {
 
 template <bool kAll>
 Phrase translate_connective(Translator& in, Arguments given) {
-  const auto flag = [](Item item) {
+  const auto flag = [](const Item& item) {
     if (item.value.is(Sort::Text) || item.value.is(Sort::Blank)) return Item{bool_phrase(kAll)};
     return Item{choice(presence(item.value), as_bool(item.value), bool_phrase(kAll)),
                 item.condition};

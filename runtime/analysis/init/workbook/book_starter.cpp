@@ -55,7 +55,7 @@ class Scope {
 
 // Excel calls a new table `Table7`, which says less than its title.
 std::string title_of(const Book& book, const Block& block) {
-  const std::string own = snake_case(block.excel_table);
+  std::string own = snake_case(block.excel_table);
   const bool is_numbered =
       own.starts_with("table") && own.find_first_not_of("_0123456789", 5) == std::string::npos;
   if (!own.empty() && (!is_numbered || snake_case(block.title).empty())) return own;
