@@ -38,14 +38,17 @@ function(tare_expose_all_but target folder)
   target_include_directories(${target} INTERFACE ${root})
 endfunction()
 
-# tare_layer(TARGET FOLDER [WITHOUT file] [LINKS libraries...] [HIDES subfolders...]) builds every
-# source file under FOLDER, but for that one and those in a folder called `modules`. Other layers
-# cannot include what it hides.
+# tare_layer(TARGET FOLDER [WITHOUT files...] [LINKS libraries...] [HIDES subfolders...]) builds every
+# source file under FOLDER, but for those and the ones in a folder called `modules` or named for
+# another system. Other layers cannot include what it hides.
 function(tare_layer target folder)
-  cmake_parse_arguments(PARSE_ARGV 2 layer "" WITHOUT "LINKS;HIDES")
+  cmake_parse_arguments(PARSE_ARGV 2 layer "" "" "WITHOUT;LINKS;HIDES")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/${folder}/(.*/)?modules/")
-  list(REMOVE_ITEM sources ${PROJECT_SOURCE_DIR}/${folder}/${layer_WITHOUT})
+  list(FILTER sources EXCLUDE REGEX "/${folder}/${tare_other_systems}/")
+  foreach(file ${layer_WITHOUT})
+    list(REMOVE_ITEM sources ${PROJECT_SOURCE_DIR}/${folder}/${file})
+  endforeach()
   add_library(${target} STATIC ${sources})
   target_link_libraries(${target} PUBLIC fmt::fmt ${layer_LINKS})
   target_precompile_headers(${target} REUSE_FROM tare_common_headers)
@@ -56,8 +59,20 @@ function(tare_layer target folder)
   endif()
 endfunction()
 
+# For targets that have no inner loops of note, which then build much sooner.
+function(tare_optimise_lightly)
+  foreach(target ${ARGN})
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+  endforeach()
+endfunction()
+
 # Has a shared object export only `tare_*`, so that nothing in it clashes with a host's own code.
 function(tare_export_own_names target)
+  # A DLL exports only what is marked.
+  if(WIN32)
+    target_compile_definitions(${target} PRIVATE TARE_EXPORTS)
+    return()
+  endif()
   set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
   set_target_properties(${target} PROPERTIES LINK_DEPENDS ${exports})
   target_link_options(${target} PRIVATE LINKER:--version-script=${exports})

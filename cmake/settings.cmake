@@ -30,11 +30,42 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # It takes a source file that a unity build includes for a header.
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-subobject-linkage>)
   add_compile_options(-Wshadow=local)
+else()
+  # The one is in libstdc++'s own `stable_sort`, and the other in the files that are built in.
+  add_compile_options(-Wno-deprecated-declarations -Wno-overlength-strings)
 endif()
 if(TARE_WARNINGS_AS_ERRORS)
   add_compile_options(-Werror)
 endif()
-add_link_options(LINKER:--as-needed)
+if(WIN32)
+  set(tare_system windows)
+  set(tare_other_systems "(posix|web)")
+  # One file each, with nothing to install.
+  set(TARE_LINK_MODULES ON)
+  set(TARE_JIT OFF)
+  add_link_options(-static)
+  add_compile_definitions(WIN32_LEAN_AND_MEAN _WIN32_WINNT=0x0A00 XML_STATIC ZIP_STATIC UTF8PROC_STATIC)
+  # GCC cannot align the stack for AVX on Windows, and a layer has more sections than COFF allows.
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wa,-muse-unaligned-vector-move,-mbig-obj>")
+elseif(EMSCRIPTEN)
+  set(tare_system web)
+  set(tare_other_systems windows)
+  set(TARE_LINK_MODULES ON)
+  set(TARE_JIT OFF)
+  set(CMAKE_POSITION_INDEPENDENT_CODE OFF)
+  # Debian's packages of headers alone would refuse a pointer of another size.
+  set(CMAKE_SIZEOF_VOID_P "")
+  include_directories(SYSTEM ${CMAKE_PREFIX_PATH}/include)
+  add_compile_options(--include=${PROJECT_SOURCE_DIR}/support/platform/web/library_gaps.h)
+  # Emscripten has the SSE2 instructions that the table readers use, as its own.
+  add_compile_options(-msse2)
+  # The limits keep sizes in memory within 32 bits, and not every operation has a vector form.
+  add_compile_options(-Wno-c++11-narrowing -Wno-pass-failed)
+else()
+  add_link_options(LINKER:--as-needed)
+  set(tare_system posix)
+  set(tare_other_systems "(web|windows)")
+endif()
 
 set(TARE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
 if(TARE_SANITIZE)
@@ -46,6 +77,9 @@ if(TARE_SANITIZE)
 endif()
 
 find_package(fmt 9 REQUIRED)
+find_package(pegtl 3.2 REQUIRED)
+# Its reader of files, which nothing uses, would bring in `windows.h` and all of its macros.
+target_compile_definitions(taocpp::pegtl INTERFACE TAO_PEGTL_FILE_INPUT_HPP)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)

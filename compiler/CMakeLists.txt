@@ -1,5 +1,5 @@
 tare_layer(tare_kernel compiler/kernel)
-tare_layer(tare_model compiler/model LINKS tare_grammar tare_values)
+tare_layer(tare_model compiler/model LINKS tare_grammar tare_kernel tare_values)
 tare_layer(tare_check compiler/check LINKS tare_model tare_platform)
 tare_embed(tare_check library_files compiler/check/library.h stdlib *.tare)
 tare_layer(tare_terms compiler/terms LINKS tare_model tare_kernel)

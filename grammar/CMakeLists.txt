@@ -1,4 +1,3 @@
-find_package(pegtl 3.2 REQUIRED)
 find_package(FastFloat REQUIRED)
 
 tare_layer(tare_grammar grammar LINKS tare_diagnostics)

@@ -11,8 +11,23 @@ target_link_libraries(tare_command PRIVATE CLI11::CLI11)
 set_source_files_properties(command/cli.cpp PROPERTIES
   COMPILE_DEFINITIONS TARE_VERSION="${PROJECT_VERSION}")
 
-add_executable(tare main.cpp)
-target_link_libraries(tare PRIVATE tare_command)
+tare_optimise_lightly(tare_assist tare_command tare_format tare_lsp tare_page tare_serve)
+
+if(EMSCRIPTEN)
+  add_subdirectory(javascript)
+else()
+  add_executable(tare main.cpp)
+  target_link_libraries(tare PRIVATE tare_command)
+endif()
+if(WIN32)
+  add_custom_target(tare_ported DEPENDS tare libtare)
+  enable_language(RC)
+  target_sources(tare PRIVATE windows/tare.rc)
+  set_source_files_properties(windows/tare.rc PROPERTIES
+    OBJECT_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/windows/tare.manifest)
+  # As much as the main thread has on Linux. Other threads get the same.
+  target_link_options(tare PRIVATE LINKER:--stack,8388608)
+endif()
 
 find_package(PkgConfig REQUIRED)
 # A host that only links `libtare` need not have the libraries behind the command's modules.

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "compiler/check/types.h"
+#include "compiler/kernel/portable_math.h"
 #include "support/values/tolerance.h"
 
 namespace tare::check {
@@ -13,7 +14,7 @@ double arithmetic(Op op, double a, double b) {
   if (op == Op::Add) return paper_sum(a, b);
   if (op == Op::Subtract) return paper_sum(a, -b);
   if (op == Op::Multiply) return a * b;
-  return op == Op::Divide ? a / b : std::pow(a, b);
+  return op == Op::Divide ? a / b : portable::pow(a, b);
 }
 
 std::optional<Value> fold_arithmetic(const Expr& formula) {

@@ -6,6 +6,7 @@
 #include "compiler/check/library.h"
 #include "compiler/check/program.h"
 #include "grammar/parse.h"
+#include "support/platform/paths.h"
 #include "support/text/wording.h"
 
 namespace tare::check {
@@ -71,9 +72,9 @@ class Declarer {
   std::string tidied(const std::filesystem::path& path) const {
     const std::filesystem::path tidy = path.lexically_normal();
     const auto folder_of = [&](const std::filesystem::path& file) {
-      return files_.identify((file.parent_path() / ".").string());
+      return files_.identify(path_text(file.parent_path() / "."));
     };
-    return (folder_of(tidy) == folder_of(path) ? tidy : path).string();
+    return path_text(folder_of(tidy) == folder_of(path) ? tidy : path);
   }
 
   bool add_import(const syntax::Name& written) {
@@ -182,7 +183,7 @@ class Declarer {
 
 std::string path_from(const syntax::Name& path) {
   const std::filesystem::path rules = path.span.source->name();
-  const std::string joined = rules.parent_path() / path.text;
+  const std::string joined = path_text(rules.parent_path() / path.text);
   // Only whoever runs the rules may name standard input.
   return joined == "-" ? "./-" : joined;
 }

@@ -18,7 +18,7 @@ namespace {
 using syntax::ExprKind;
 
 // Expressions inside each other, across all the definitions that are waiting for one another.
-constexpr int kDeepestCheck = 4 * limits::kDefinitionDepth;
+int deepest_check() { return 4 * limits::kDefinitionDepth; }
 
 ExprPtr number_literal(Context& context, const syntax::Expr& expr) {
   Type type = measured_type(context, TypeKind::Number, expr.measure);
@@ -201,7 +201,7 @@ Operand check_expr(Context& context, const Scope& scope, const syntax::Expr& exp
 Operand check_maybe_runs(Context& context, const Scope& scope, const syntax::Expr& expr,
                          bool lenient) {
   if (!may_inline(context)) return {failure(), expr.span};
-  if (context.session.depth >= kDeepestCheck) {
+  if (context.session.depth >= deepest_check()) {
     if (context.failed) return {failure(), expr.span};
     return {context.fail(chain_too_long(expr.span)), expr.span};
   }

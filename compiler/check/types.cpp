@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "compiler/kernel/portable_math.h"
 #include "grammar/parser/vocabulary.h"
 #include "support/diagnostics/limits.h"
 
@@ -78,8 +79,8 @@ std::optional<SizedMeasure> named_measure(Context& context, const syntax::Name& 
 SizedMeasure times(const SizedMeasure& left, const SizedMeasure& right, int power) {
   const Ratio by = power < 0 ? Ratio{right.size.denominator, right.size.numerator} : right.size;
   return {left.measure * right.measure.to_the(power).value_or(Measure{}),
-          {left.size.numerator * std::pow(by.numerator, std::abs(power)),
-           left.size.denominator * std::pow(by.denominator, std::abs(power))}};
+          {left.size.numerator * portable::pow(by.numerator, std::abs(power)),
+           left.size.denominator * portable::pow(by.denominator, std::abs(power))}};
 }
 
 std::optional<SizedMeasure> if_usable(Context& context, SizedMeasure sized, Span span) {

@@ -85,13 +85,14 @@ Bounds bounds_of(const Node& node) {
 }  // namespace
 
 size_t Graph::Hash::operator()(Term node) const {
-  constexpr size_t kOdd = 0x9E3779B97F4A7C15;
-  size_t hash = (static_cast<size_t>(node->value) * kOdd) + static_cast<size_t>(node->form) +
-                (static_cast<size_t>(node->level) << 8);
+  constexpr uint64_t kOdd = 0x9E3779B97F4A7C15;
+  uint64_t hash = (static_cast<uint64_t>(node->value) * kOdd) + static_cast<uint64_t>(node->form) +
+                  (static_cast<uint64_t>(node->level) << 8);
   for (const Term operand : node->operands) {
     hash = (std::rotl(hash, 23) ^ std::hash<Term>()(operand)) * kOdd;
   }
-  return hash;
+  // `size_t` may keep only the low half, in which round floats are all alike.
+  return static_cast<size_t>(hash ^ (hash >> 32));
 }
 
 bool Graph::Same::operator()(Term a, Term b) const {

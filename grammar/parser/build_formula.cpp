@@ -309,7 +309,7 @@ syntax::Expr error_formula(Span span) { return {.span = span, .mark = span}; }
 
 syntax::Expr build_formula(const Node& node, Mistakes& mistakes) {
   Expr expr = error_formula(node.span());
-  if (!node.broken && height(node) > limits::kFormulaDepth) {
+  if (!node.broken && std::cmp_greater(height(node), limits::kFormulaDepth)) {
     mistakes.add(kTooLong, node.span(), {with_commas(limits::kFormulaDepth)});
   } else {
     FormulaBuilder(mistakes).build(node, expr);

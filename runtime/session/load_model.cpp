@@ -11,6 +11,7 @@
 #include "support/diagnostics/limits.h"
 #include "support/platform/file_bytes.h"
 #include "support/platform/large_stack.h"
+#include "support/platform/paths.h"
 
 namespace tare {
 namespace {
@@ -50,12 +51,12 @@ class RuleFileReader {
     if (!known && ask(path).answer.refusal) return path;
     std::error_code problem;
     const fs::path whole = fs::weakly_canonical(path, problem);
-    return problem ? path : whole.string();
+    return problem ? path : path_text(whole);
   }
 
   std::string read(const std::string& path) {
     std::string text = read_rule_file(ask(path));
-    already_read_.insert(fs::path(path).lexically_normal());
+    already_read_.insert(path_text(fs::path(path).lexically_normal()));
     return text;
   }
 

@@ -1,6 +1,5 @@
 find_package(FastFloat REQUIRED)
 find_package(nlohmann_json 3 REQUIRED)
-find_package(pegtl 3.2 REQUIRED)
 # The static libraries, since each shared one adds to the time that every run takes to start.
 find_library(TARE_EXPAT NAMES libexpat.a expat REQUIRED)
 find_library(TARE_YAML NAMES libyaml.a yaml REQUIRED)

@@ -95,7 +95,7 @@ Diagnostic no_such_format(const std::string& name) {
 }
 
 std::string ending_of(const std::string& path) {
-  const std::string ending = std::filesystem::path(path).extension();
+  const std::string ending = std::filesystem::path(path).extension().string();
   return ending.empty() ? "" : fold_case(ending.substr(1));
 }
 

@@ -5,20 +5,27 @@
 #include <cstddef>
 #include <cstdint>
 
+// WebAssembly runs on its host's stack, and a host with a small one lowers these.
+#ifdef __EMSCRIPTEN__
+#define TARE_DEPTH constinit
+#else
+#define TARE_DEPTH constexpr
+#endif
+
 namespace tare::limits {
 
 inline constexpr size_t kSourceBytes = size_t{16} << 20;
 // Syntax mistakes shown for one file; the rest are counted.
 inline constexpr size_t kSyntaxMistakes = 200;
 // Brackets, calls, `if`s and lists inside each other.
-inline constexpr int kNesting = 200;
+inline TARE_DEPTH int kNesting = 200;
 // The height of one formula's tree, which a long `a + b + ...` adds to.
-inline constexpr int kFormulaDepth = 2'000;
+inline TARE_DEPTH int kFormulaDepth = 2'000;
 // Definitions and calls that lead from one to the next.
-inline constexpr int kDefinitionDepth = 20'000;
+inline TARE_DEPTH int kDefinitionDepth = 20'000;
 // Operations in one formula once its functions are inlined, and the height of their tree.
 inline constexpr size_t kInlinedSize = 200'000;
-inline constexpr int kInlinedDepth = 8'000;
+inline TARE_DEPTH int kInlinedDepth = 8'000;
 // `for`s inside each other, and the parts of one key.
 inline constexpr int kLoopDepth = 48;
 // Items of a range, and rows of a generated table.

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
+#include <new>
 #include <span>
 #include <utility>
 
@@ -18,9 +20,7 @@ class Buffer {
  public:
   Buffer() = default;
   explicit Buffer(size_t size)
-      : size_(size),
-        bytes_(std::max<size_t>(size * sizeof(T), sizeof(double))),
-        items_(static_cast<T*>(allocate_zeroed(bytes_))) {}
+      : size_(size), bytes_(bytes_for(size)), items_(static_cast<T*>(allocate_zeroed(bytes_))) {}
   explicit Buffer(std::span<const T> items) : Buffer(items.size()) {
     std::copy(items.begin(), items.end(), items_);
   }
@@ -53,6 +53,12 @@ class Buffer {
   void shrink(size_t size) { size_ = std::min(size_, size); }
 
  private:
+  // With 32 bits of address, a list within the limits can have more bytes than can be counted.
+  static size_t bytes_for(size_t size) {
+    if (size > PTRDIFF_MAX / sizeof(T)) throw std::bad_alloc();
+    return std::max<size_t>(size * sizeof(T), sizeof(double));
+  }
+
   void swap(Buffer& other) noexcept {
     std::swap(size_, other.size_);
     std::swap(bytes_, other.bytes_);

@@ -1,16 +1,20 @@
-// A second stack on one thread, with every switch announced to the sanitizers.
+// A second stack on one thread.
 #pragma once
 
 #include <cstddef>
+#include <memory>
 
 namespace tare {
 
 class Fiber {
  public:
-  // `start` never returns. A fiber is dropped where it stands, with no unwinding.
-  Fiber(void* stack, size_t bytes, void (*start)());
+  // Only the pages that are touched take memory, and an overflow faults. `start` never returns.
+  // Throws `std::bad_alloc`.
+  Fiber(size_t stack_bytes, void (*start)());
   Fiber(const Fiber&) = delete;
   Fiber& operator=(const Fiber&) = delete;
+  // It is dropped where it stands, with no unwinding. If it is running, as when a callback calls
+  // `exit`, its stack stays.
   ~Fiber();
 
   // Returns when the fiber next leaves.
@@ -19,21 +23,8 @@ class Fiber {
   void leave();
 
  private:
-  struct Side {
-    void* context = nullptr;
-    // For the sanitizers.
-    const void* stack = nullptr;
-    size_t bytes = 0;
-    void* spare_frames = nullptr;
-    void* thread = nullptr;
-  };
-
-  void switch_sides(Side& from, Side& to);
-  void arrive();
-
-  void (*start_)();
-  Side outside_;
-  Side inside_;
+  struct State;
+  std::unique_ptr<State> state_;
 };
 
 }  // namespace tare

@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "support/diagnostics/diagnostic.h"
+#include "support/platform/paths.h"
 #include "support/platform/streams.h"
 #include "support/platform/system_error.h"
 #include "support/text/wording.h"
@@ -27,7 +28,7 @@ FileVersion version_of(const FileStatus& status) {
 std::optional<std::string> nearest_file(const DataFile& file) {
   const std::filesystem::path path = file.path;
   const auto ask = [&](const std::string& name) {
-    return DataFile((path.parent_path() / name).string(), file.access).answer;
+    return DataFile(path_text(path.parent_path() / name), file.access).answer;
   };
   if (file.answer.other_path) return {};
   const FileAnswer folder = ask("*");
@@ -38,7 +39,8 @@ std::optional<std::string> nearest_file(const DataFile& file) {
                                             failure);
   for (; !failure && entry != end(entry) && names.size() < kMostNeighbours;
        entry.increment(failure)) {
-    if (entry->path().filename() != path.filename()) names.push_back(entry->path().filename());
+    if (entry->path().filename() != path.filename())
+      names.push_back(path_text(entry->path().filename()));
   }
   std::ranges::sort(names);
   std::optional<std::string> nearest = nearest_name(path.filename().string(), names);

@@ -42,6 +42,9 @@ class InputFile {
   intptr_t handle_;
 };
 
+// One that no other user can look into.
+std::error_code make_private_folder(const std::string& path);
+
 // Removes a file, or a folder with all that it holds. It neither locks nor allocates.
 void remove_at_once(const char* path) noexcept;
 

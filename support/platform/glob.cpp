@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "support/diagnostics/diagnostic.h"
+#include "support/platform/paths.h"
 #include "support/platform/system_error.h"
 #include "support/platform/wildcard.h"
 #include "support/text/wording.h"
@@ -40,17 +41,17 @@ class Search {
 
  private:
   bool is_barred(const fs::path& path) {
-    if (!barred && may_look_at_ && !may_look_at_(path)) barred = path;
+    if (!barred && may_look_at_ && !may_look_at_(path_text(path))) barred = path_text(path);
     return barred.has_value();
   }
 
   void follow(const fs::path& reached, size_t next) {
     if (next > 0 && is_barred(reached)) return;
     if (next == parts_.size()) {
-      if (!is_folder(reached)) files.push_back(reached);
+      if (!is_folder(reached)) files.push_back(path_text(reached));
       return;
     }
-    const std::string part = parts_[next];
+    const std::string part = path_text(parts_[next]);
     if (is_barred(reached / part)) return;
     std::error_code failure;
     if (fs::exists(fs::symlink_status(reached / part, failure)))
@@ -60,7 +61,7 @@ class Search {
     met_pattern = true;
     const bool any_depth = part == "**" && next + 1 < parts_.size();
     // Each further `**` would multiply the ways to one folder.
-    if (any_depth && !searched_.emplace(reached, next).second) return;
+    if (any_depth && !searched_.emplace(path_text(reached), next).second) return;
     if (any_depth) follow(reached, next + 1);
     for (const fs::path& match : matches_in(reached, part)) {
       std::error_code ignored;
@@ -79,7 +80,7 @@ class Search {
     std::error_code failure;
     for (fs::directory_iterator entry(listed, failure); !failure && entry != end(entry);
          entry.increment(failure)) {
-      const std::string name = entry->path().filename();
+      const std::string name = path_text(entry->path().filename());
       // Excel keeps such a file beside each workbook that is open.
       if (name.starts_with("~$")) continue;
       if (name_matches(pattern, name)) matches.push_back(folder / name);
@@ -89,7 +90,7 @@ class Search {
   }
 
   void note_fault(const fs::path& folder, std::error_code failure) {
-    fault = error(fmt::format("cannot look into the folder `{}`: {}", printable(folder.string()),
+    fault = error(fmt::format("cannot look into the folder `{}`: {}", printable(path_text(folder)),
                               system_cause(failure.value())));
   }
 
@@ -131,6 +132,6 @@ std::optional<std::string> first_barred(
   return Search(path, may_look_at).barred;
 }
 
-std::string file_label(const std::string& path) { return fs::path(path).stem(); }
+std::string file_label(const std::string& path) { return path_text(fs::path(path).stem()); }
 
 }  // namespace tare::io

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "support/platform/fiber.h"
-#include "support/platform/memory.h"
+#include "support/platform/per_thread.h"
 #include "support/platform/plain_locale.h"
 
 namespace tare {
@@ -47,15 +47,6 @@ thread_local bool thread_is_ending = false;
 
 class LargeStack {
  public:
-  LargeStack()
-      : memory_(reserve_stack(kStackBytes)), fiber_(memory_, kStackBytes, &LargeStack::serve) {}
-  LargeStack(const LargeStack&) = delete;
-  LargeStack& operator=(const LargeStack&) = delete;
-  ~LargeStack() {
-    // A callback that calls `exit` ends the thread while it may still stand here.
-    if (running != this) release_stack(memory_, kStackBytes);
-  }
-
   void run(const std::function<void()>& work) {
     ++stacks_in_use;
     inward_.give(work);
@@ -89,8 +80,7 @@ class LargeStack {
     }
   }
 
-  void* memory_;
-  Fiber fiber_;
+  Fiber fiber_{kStackBytes, &LargeStack::serve};
   PendingCall inward_;
   PendingCall outward_;
 };
@@ -106,7 +96,7 @@ void on_large_stack(const std::function<void()>& work) {
   if (running != nullptr) return work();
   // A host's static objects are destroyed after the main thread's stacks are.
   if (thread_is_ending) return LargeStack().run(work);
-  thread_local ThreadStacks stacks;
+  auto& stacks = per_thread<ThreadStacks>();
   if (stacks.size() == stacks_in_use) stacks.emplace_back();
   stacks[stacks_in_use].run(work);
 }

@@ -1,16 +1,24 @@
-// Memory for stacks, and how much the process has used.
+// How much memory the process has used.
 #pragma once
 
-#include <cstddef>
+#include <functional>
+#include <memory>
 #include <optional>
 
 namespace tare {
 
-// Only the pages that are touched take memory, and an overflow faults. Throws `std::bad_alloc`.
-void* reserve_stack(size_t bytes);
-void release_stack(void* stack, size_t bytes) noexcept;
-
 // The most in use at any time so far, if the system says. Needs no memory.
 std::optional<double> peak_memory_bytes();
+
+// While it lives, `look` is called soon after that has grown, on any thread. It must not allocate.
+class MemoryWatch {
+ public:
+  explicit MemoryWatch(std::function<void()> look);
+  ~MemoryWatch();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
 
 }  // namespace tare

@@ -13,6 +13,7 @@
 
 #include "support/diagnostics/diagnostic.h"
 #include "support/platform/glob.h"
+#include "support/platform/paths.h"
 #include "support/platform/system_error.h"
 #include "support/text/wording.h"
 
@@ -75,7 +76,7 @@ class RootFolder {
       const bool inside = is_inside(reached);
       if (!inside && opens_way) open_ways_.insert(reached);
       if (!inside && !open_ways_.contains(reached)) return false;
-      const fs::path target = fs::read_symlink(reached, problem);
+      const fs::path target = link_target(reached, problem);
       // The system can follow links to a path that is too long to name, and so to look at here.
       if (problem == std::errc::filename_too_long) return false;
       if (problem) continue;

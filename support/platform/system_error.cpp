@@ -18,8 +18,12 @@ std::string system_cause(int code) {
     case ENOTDIR:
       return "a part of its path is not a folder";
     case ENOSPC:
+#ifdef EDQUOT
     case EDQUOT:
+#endif
       return "the disk is full";
+    case EBUSY:
+      return "another program, such as Excel, has it open";
     case EFBIG:
       return "it would pass this system's limit on the size of a file";
     case EPIPE:

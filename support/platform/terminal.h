@@ -8,6 +8,9 @@
 
 namespace tare {
 
+// Has them carry UTF-8 and colour, with no change to line ends.
+void prepare_standard_streams();
+
 bool is_terminal(std::FILE* stream);
 // In characters, if the terminal says.
 std::optional<size_t> terminal_width(std::FILE* stream);

@@ -1,6 +1,7 @@
 // A small pool whose threads spin for a moment before they sleep, since stages come in bursts.
 #include "support/platform/workers.h"
 
+#include <cfenv>
 #include <chrono>
 #include <utility>
 
@@ -65,6 +66,8 @@ void Workers::run(size_t count, const Task& task) {
 }
 
 void Workers::serve(int worker) {
+  // Windows starts a thread with the old floating-point unit, which its library uses, cut short.
+  std::fesetenv(FE_DFL_ENV);
   size_t seen = 0;
   while (true) {
     spin_until([&] { return round_ != seen; });

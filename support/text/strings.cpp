@@ -66,8 +66,8 @@ std::string fold_case(std::string_view text) {
 
 std::optional<size_t> parse_count(std::string_view text) {
   size_t count = 0;
-  const auto parsed = std::from_chars(text.begin(), text.end(), count);
-  if (parsed.ec != std::errc() || parsed.ptr != text.end()) return {};
+  const auto parsed = std::from_chars(text.data(), text.data() + text.size(), count);
+  if (parsed.ec != std::errc() || parsed.ptr != text.data() + text.size()) return {};
   return count;
 }
 

@@ -57,7 +57,8 @@ class PageRun {
       run_alone(block);
     } else if (block.kind() == "sh") {
       check_paths(block);
-    } else if (block.kind() != "text" && block.kind() != "python") {  // tests/python runs those
+    } else if (block.kind() != "text" && block.kind() != "python" && block.kind() != "js") {
+      // tests/python and tests/ports run the last two.
       FAIL_CHECK("no test knows this kind of block, or it is data that is not saved with `file=`");
     }
     return block.body;

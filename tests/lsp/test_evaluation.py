@@ -139,7 +139,7 @@ def processor_seconds(editor):
 @pytest.fixture
 def busy(editor):
     editor.open("slow.tare", ENDLESS)
-    wait_until(lambda: processor_seconds(editor) > 0.3)
+    wait_until(lambda: processor_seconds(editor) > 1)
     return editor
 
 
@@ -163,7 +163,10 @@ def test_an_evaluation_is_cancelled(busy, by_closing):
     else:
         busy.replace("slow.tare", "1000000000000", "1")
         assert "never done" in busy.diagnostics("slow.tare", bool)[0]["message"]
-    process = Path(f"/proc/{busy.process.pid}")
-    # ThreadSanitizer has a thread of its own.
-    idle = 2 if "libtsan" in (process / "maps").read_text() else 1
-    wait_until(lambda: len(os.listdir(process / "task")) == idle)
+
+    def is_idle():
+        before = processor_seconds(busy)
+        time.sleep(0.5)
+        return processor_seconds(busy) == before
+
+    wait_until(is_idle)

@@ -18,7 +18,7 @@ def value_of(written):
 LIMITS = {
     name: value_of(written)
     for name, written in re.findall(
-        r"constexpr \w+ k(\w+) = (.*);", (SOURCE / "support/diagnostics/limits.h").read_text()
+        r"inline \w+ \w+ k(\w+) = (.*);", (SOURCE / "support/diagnostics/limits.h").read_text()
     )
 }
 # How each one's row starts in the manual.

@@ -184,7 +184,7 @@ class Completer {
     for (fs::directory_iterator entry(fs::path(source_.name()).parent_path() / folder / ".",
                                       problem);
          !problem && entry != fs::directory_iterator(); entry.increment(problem)) {
-      const std::string name = entry->path().filename();
+      const std::string name = entry->path().filename().string();
       std::error_code unreadable;
       if (name.starts_with('.') || fs::equivalent(entry->path(), source_.name(), unreadable))
         continue;

@@ -7,6 +7,7 @@
 #include "compiler/check/types.h"
 #include "grammar/parser/lexer.h"
 #include "runtime/session/check_text.h"
+#include "support/platform/paths.h"
 
 namespace tare::assist {
 namespace {
@@ -38,7 +39,7 @@ std::string identity_of(const std::string& path) {
   std::error_code problem;
   const std::filesystem::path whole =
       std::filesystem::weakly_canonical(std::filesystem::absolute(path, problem), problem);
-  return problem ? path : whole.string();
+  return problem ? path : path_text(whole);
 }
 
 parser::Lexed tokens_of(const Source& source) {

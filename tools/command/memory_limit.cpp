@@ -5,10 +5,7 @@
 #include <fmt/format.h>
 
 #include <charconv>
-#include <chrono>
 #include <cmath>
-#include <condition_variable>
-#include <mutex>
 #include <optional>
 #include <stop_token>
 #include <string_view>
@@ -22,7 +19,6 @@
 namespace tare::cli {
 namespace {
 
-constexpr auto kBetweenMemoryLooks = std::chrono::milliseconds(4);
 constexpr double kKilobyte = 1024;
 
 double bytes_in(const std::string& size) {
@@ -54,13 +50,7 @@ MemoryLimit::MemoryLimit(const std::string& size) {
     if (peak_memory_bytes() > limit) end_suddenly(message);
   };
   look();
-  watcher_ = std::jthread([look](const std::stop_token& stop) {
-    std::mutex mutex;
-    std::unique_lock lock(mutex);
-    std::condition_variable_any rest;
-    while (!rest.wait_for(lock, stop, kBetweenMemoryLooks, [&] { return stop.stop_requested(); }))
-      look();
-  });
+  watch_.emplace(look);
 }
 
 }  // namespace tare::cli

@@ -1,8 +1,10 @@
 // `--max-memory`: ends the process once it has used more.
 #pragma once
 
+#include <optional>
 #include <string>
-#include <thread>
+
+#include "support/platform/memory.h"
 
 namespace tare::cli {
 
@@ -13,7 +15,7 @@ class MemoryLimit {
   explicit MemoryLimit(const std::string& size);
 
  private:
-  std::jthread watcher_;
+  std::optional<MemoryWatch> watch_;
 };
 
 }  // namespace tare::cli

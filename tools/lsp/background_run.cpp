@@ -6,13 +6,13 @@
 #include <atomic>
 #include <map>
 #include <mutex>
-#include <thread>
 #include <utility>
 
 #include "runtime/analysis/check/checks.h"
 #include "runtime/engine/schedule/interrupt.h"
 #include "runtime/session/evaluation.h"
 #include "runtime/session/live/file_stamps.h"
+#include "support/platform/background.h"
 #include "support/platform/threads.h"
 #include "tools/lsp/current_values.h"
 
@@ -48,8 +48,10 @@ struct BackgroundRun::Shared {
   void evaluate() {
     const Interrupt::Scope scope(interrupt);
     Evaluation evaluation(model,
-                          {.files = data.recorder(),
-                           .progress = [&](std::string_view, double) { return !cancelled; }});
+                          {.files = data.recorder(), .progress = [&](std::string_view, double) {
+                             give_way();
+                             return !cancelled;
+                           }});
     const KeepValue keeper = [&](const std::string& name, std::string text) {
       return keep(name, std::move(text));
     };
@@ -85,7 +87,7 @@ BackgroundRun::BackgroundRun(std::shared_ptr<const Model> model, FileAccess allo
     : shared_(std::make_shared<Shared>()) {
   shared_->model = std::move(model);
   shared_->data = FileStamps(std::move(allowed));
-  std::thread(&Shared::run, shared_).detach();
+  start_in_background([shared = shared_] { shared->run(); });
 }
 
 void BackgroundRun::cancel() {

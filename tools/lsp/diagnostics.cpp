@@ -7,6 +7,7 @@
 
 #include "grammar/parse.h"
 #include "runtime/tables/data_place.h"
+#include "support/platform/paths.h"
 #include "tools/lsp/requests.h"
 #include "tools/lsp/uri.h"
 
@@ -33,7 +34,7 @@ class ImportLines {
       const auto* import = std::get_if<syntax::Import>(&declaration.what);
       if (import == nullptr || !import->path) continue;
       const auto path = std::filesystem::path(source.name()).parent_path() / import->path->text;
-      if (const Source* next = document_.analysis->source(path))
+      if (const Source* next = document_.analysis->source(path_text(path)))
         follow(*next, first ? first : import->path->span);
     }
   }
@@ -44,7 +45,7 @@ class ImportLines {
 
 // Nothing for a place in a workbook.
 std::optional<Location> data_location(const std::string& place) {
-  if (!place.starts_with('/')) return std::nullopt;
+  if (!std::filesystem::path(place).is_absolute()) return std::nullopt;
   const std::optional<io::FileLine> found = io::file_line_of(place);
   if (!found || found->line == 0) return std::nullopt;
   const uint32_t line = found->line - 1;
@@ -86,7 +87,7 @@ class FindingPlacer {
     const Span main = diagnostic.labels.empty() ? table_reading(document_, diagnostic.data_place)
                                                 : diagnostic.labels.front().span;
     const Span shown = span_here(main, diagnostic);
-    if (main && !shown && main.source->name().starts_with('/')) return nullptr;
+    if (main && !shown && std::filesystem::path(main.source->name()).is_absolute()) return nullptr;
     std::string message = full_message(diagnostic);
     if (main && shown != main) message = fmt::format("in {}: {}", main.place(), message);
     Json placed = {{"range", range_in(document_, shown ? shown : Span{source_})},

@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "support/diagnostics/limits.h"
+#include "support/platform/paths.h"
 
 namespace tare::lsp {
 namespace {
@@ -18,10 +19,10 @@ void add_rule_files_in(const fs::path& folder, bool deep, std::set<std::string>&
   std::error_code ignored;
   for (fs::directory_iterator entry(folder, problem), end; !problem && entry != end;
        entry.increment(problem)) {
-    const std::string name = entry->path().filename();
+    const std::string name = entry->path().filename().string();
     if (name.ends_with(".tare") && entry->is_regular_file(ignored) &&
         entry->file_size(ignored) <= limits::kSourceBytes) {
-      found.insert(entry->path());
+      found.insert(path_text(entry->path()));
     } else if (deep && !name.starts_with('.') && name != "node_modules" &&
                !entry->is_symlink(ignored) && entry->is_directory(ignored)) {
       add_rule_files_in(entry->path(), deep, found);

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <map>
 
+#include "support/platform/background.h"
 #include "tools/lsp/channel.h"
 #include "tools/lsp/requests.h"
 #include "tools/lsp/uri.h"
@@ -52,15 +53,10 @@ class Server {
  public:
   [[noreturn]] void run(FileAccess allowed) {
     workspace_.allowed = std::move(allowed);
-    while (!channel_.is_closed()) {
-      auto body = channel_.receive(workspace_.patience());
-      for (; body; body = channel_.receive({})) take(parse_message(*body));
-      if (phase_ != Phase::Serving) continue;
-      logging_failure("checking the rules", [&] {
-        workspace_.advance([&](const Document& document) { publish(document); });
-      });
+    while (true) {
+      attend(workspace_.patience());
+      lend_thread([this] { attend({}); });
     }
-    leave();
   }
 
  private:
@@ -68,6 +64,16 @@ class Server {
 
   // An evaluation may still be running, so no destructor may.
   [[noreturn]] void leave() const { std::_Exit(phase_ == Phase::ShutDown ? 0 : 1); }
+
+  void attend(std::chrono::milliseconds patience) {
+    for (auto body = channel_.receive(patience); body; body = channel_.receive({}))
+      take(parse_message(*body));
+    if (channel_.is_closed()) leave();
+    if (phase_ != Phase::Serving) return;
+    logging_failure("checking the rules", [&] {
+      workspace_.advance([&](const Document& document) { publish(document); });
+    });
+  }
 
   void send(Json message) {
     message["jsonrpc"] = "2.0";

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <charconv>
+#include <filesystem>
 
 namespace tare::lsp {
 
@@ -25,13 +26,15 @@ std::optional<std::string> path_of_uri(std::string_view uri) {
     path += escaped ? static_cast<char>(byte) : uri[at];
     if (escaped) at += 2;
   }
+  // On Windows, `/c:/rules.tare` is `c:/rules.tare`.
+  if (std::filesystem::path::preferred_separator != '/' && path.find(':') == 2) path.erase(0, 1);
   return path;
 }
 
 std::string uri_of_path(std::string_view absolute_path) {
   constexpr std::string_view kPlain =
       "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._~/";
-  std::string uri = "file://";
+  std::string uri = absolute_path.starts_with('/') ? "file://" : "file:///";
   for (const char c : absolute_path) {
     uri += kPlain.find(c) != std::string_view::npos
                ? std::string(1, c)

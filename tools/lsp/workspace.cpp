@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "support/platform/paths.h"
 #include "tools/lsp/importers.h"
 #include "tools/lsp/uri.h"
 
@@ -88,7 +89,7 @@ void Workspace::open(const std::string& uri, int64_t version, std::string text) 
     std::error_code ignored;
     const std::filesystem::path folder =
         folders.empty() ? std::filesystem::current_path(ignored).string() : folders.front();
-    document.path = folder / name;
+    document.path = path_text(folder / name);
   }
   document.identity = assist::identity_of(document.path);
   documents_.insert_or_assign(uri, std::move(document));
@@ -226,7 +227,7 @@ void Workspace::for_each_importer(const std::string& file, std::set<std::string>
 }
 
 std::optional<Location> Workspace::locate(Span span) const {
-  if (!span || !span.source->name().starts_with('/')) return std::nullopt;
+  if (!span || !std::filesystem::path(span.source->name()).is_absolute()) return std::nullopt;
   if (const Document* document = open_at(span.source->name()))
     return Location{document->uri, range_in(*document, span)};
   return Location{uri_of_path(span.source->name()), range_of(span)};

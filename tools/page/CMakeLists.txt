@@ -1,5 +1,5 @@
 find_package(nlohmann_json 3 REQUIRED)
-find_path(TARE_CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED
+find_path(TARE_CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED NO_CMAKE_FIND_ROOT_PATH
   DOC "The folder that holds Chart.js 3")
 
 tare_layer(tare_page tools/page LINKS tare_session tare_overview tare_plot tare_registry)

@@ -10,6 +10,7 @@
 
 #include "runtime/engine/schedule/interrupt.h"
 #include "support/json/json.h"
+#include "support/platform/background.h"
 #include "tools/page/analyses.h"
 
 namespace tare::serve {
@@ -38,22 +39,26 @@ std::string AnalysisRunner::run(std::shared_ptr<const Model> model, EvaluationOp
   const auto job = std::make_shared<Job>();
   replace_job(job);
   options.controls = Controls::Host;
-  options.progress = [job](std::string_view /*stage*/, double /*fraction*/) {
+  const auto deadline = std::chrono::steady_clock::now() + kLongestAnalysis;
+  const auto is_late = [deadline] { return std::chrono::steady_clock::now() >= deadline; };
+  options.progress = [job, is_late](std::string_view /*stage*/, double /*fraction*/) {
+    give_way();
+    if (is_late()) job->stop();
     return !job->stopped;
   };
-  std::future<std::string> answer = std::async(std::launch::async, [&] {
+  constexpr auto kLaunch = kHasThreads ? std::launch::async : std::launch::deferred;
+  std::future<std::string> answer = std::async(kLaunch, [&] {
     const Interrupt::Scope scope(job->interrupt);
     Evaluation evaluation(std::move(model), std::move(options));
     return page::analysis_json(evaluation, request);
   });
-  const bool is_late = answer.wait_for(kLongestAnalysis) == std::future_status::timeout;
-  if (is_late) job->stop();
+  if (answer.wait_until(deadline) == std::future_status::timeout) job->stop();
   try {
     return answer.get();
   } catch (const Error& problem) {
     if (!job->stopped)
       return problem_json(Error(worded_for(Controls::Host, problem.diagnostics())));
-    if (!is_late) return problem_json(Cancelled());
+    if (!is_late()) return problem_json(Cancelled());
     return problem_json(
         Error(error(fmt::format("this was stopped after {} minutes", kLongestAnalysis.count()))
                   .suggest("ask for less, or run it as a command, which has no time limit")));

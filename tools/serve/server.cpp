@@ -7,11 +7,11 @@
 #include <chrono>
 #include <mutex>
 #include <system_error>
-#include <thread>
 #include <utility>
 
 #include "runtime/session/live/live_evaluation.h"
 #include "support/diagnostics/diagnostic.h"
+#include "support/platform/background.h"
 #include "support/platform/module.h"
 #include "tools/page/analyses.h"
 #include "tools/serve/analysis_runner.h"
@@ -75,7 +75,7 @@ class Routes {
   std::unique_lock<std::mutex> up_to_date() {
     std::unique_lock lock(mutex_);
     if (live_.is_stale()) {
-      std::this_thread::sleep_for(kTimeToFinishSave);
+      rest_for(kTimeToFinishSave);
       page_.reload();
     }
     return lock;
@@ -99,11 +99,13 @@ class Routes {
   http::Response wait(const std::string& known) {
     const auto end = std::chrono::steady_clock::now() + kLongestWait;
     std::string version = latest_version();
-    while (version == known && std::chrono::steady_clock::now() < end) {
-      std::this_thread::sleep_for(kLookInterval);
+    while (kHasThreads && version == known && std::chrono::steady_clock::now() < end) {
+      rest_for(kLookInterval);
       version = latest_version();
     }
-    return json_response(fmt::format("{{\"version\": {}}}", version));
+    http::Response response = json_response(fmt::format("{{\"version\": {}}}", version));
+    if (version == known) response.pause = kLookInterval;
+    return response;
   }
 
   LiveEvaluation& live_;

@@ -49,7 +49,7 @@ std::unique_ptr<Document> parse(const io::DataFile& file, Diagnostic& problem) {
 // True also of one that a merge or a careless edit has left unreadable.
 bool starts_as_baseline(const std::string& path) {
   std::array<char, 64> start{};
-  std::ifstream(path, std::ios::binary).read(start.data(), start.size());
+  std::ifstream(std::filesystem::path(path), std::ios::binary).read(start.data(), start.size());
   std::string text(start.begin(), start.end());
   std::erase_if(
       text, [](char c) { return std::string_view(" \t\r\n").find(c) != std::string_view::npos; });

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "compiler/kernel/portable_math.h"
 #include "compiler/model/conditions.h"
 #include "support/values/tolerance.h"
 #include "support/values/value_text.h"
@@ -38,9 +39,9 @@ std::vector<double> steps_of(const Model& model, const Expr& left) {
 std::vector<double> spacings(const Model& model, const Expr& left, double edge) {
   std::vector<double> found = steps_of(model, left);
   if (edge == 0) return found;
-  const double first_digit = std::floor(std::log10(std::fabs(edge)));
+  const double first_digit = std::floor(portable::log10(std::fabs(edge)));
   for (int digits = kDigitsShown; digits <= kMostDigits; ++digits)
-    found.push_back(std::min(1.0, std::pow(10, first_digit + 1 - digits)));
+    found.push_back(std::min(1.0, portable::pow(10, first_digit + 1 - digits)));
   return found;
 }
 

@@ -345,7 +345,7 @@ std::vector<CheckFailure> Checks::failures_of(Inquiry& inquiry, const Check& che
                                               Questions& questions, size_t limit) const {
   const plan::Query& details = questions.details;
   const auto most =
-      static_cast<int64_t>(std::min<size_t>(limit, std::numeric_limits<int64_t>::max()));
+      static_cast<int64_t>(std::min<uint64_t>(limit, std::numeric_limits<int64_t>::max()));
   if (!questions.failures || questions.failures->index != most) {
     const ExprPtr variables =
         build::record(std::vector<std::string>(details.variables.size()), details.variables);

@@ -10,6 +10,7 @@
 
 #include "runtime/analysis/diff/git.h"
 #include "support/platform/glob.h"
+#include "support/platform/paths.h"
 #include "support/platform/system_error.h"
 #include "support/platform/wildcard.h"
 #include "support/text/wording.h"
@@ -25,7 +26,7 @@ constexpr int kMostLinks = 40;
 
 bool leads_outside(const fs::path& path) { return path.empty() || *path.begin() == ".."; }
 bool has_wildcard(const fs::path& path) {
-  return path.native().find_first_of("*?[") != std::string::npos;
+  return path_text(path).find_first_of("*?[") != std::string::npos;
 }
 
 std::string without_line_end(std::string text) {
@@ -73,7 +74,8 @@ CommitFiles::CommitFiles(const std::string& rule_file, std::string reference, Fi
   while (listing >> entry.mode >> kind >> entry.object &&
          std::getline(listing.ignore(), name, '\0')) {
     // Git itself would refuse to check out any other.
-    if (Path(name).is_relative() && Path(name).lexically_normal() == name && !leads_outside(name))
+    if (!Path(name).has_root_path() && path_text(Path(name).lexically_normal()) == name &&
+        !leads_outside(name))
       entries_[name] = entry;
   }
 }
@@ -97,28 +99,29 @@ CommitFiles::Path CommitFiles::followed(const Path& path) const {
     bool met_link = false;
     for (const Path& part : whole) {
       reached /= part;
-      const auto entry = met_link ? entries_.end() : entries_.find(reached);
+      const auto entry = met_link ? entries_.end() : entries_.find(path_text(reached));
       if (entry == entries_.end()) continue;
       if (entry->second.mode == kSubmoduleMode) {
-        throw Error(unreadable(path).note(
-            fmt::format("`{}` is a submodule, whose files are in another repository",
-                        printable(entry->first))));
+        throw Error(
+            unreadable(path_text(path))
+                .note(fmt::format("`{}` is a submodule, whose files are in another repository",
+                                  printable(entry->first))));
       }
       met_link = entry->second.mode == kLinkMode;
       if (met_link) {
         reached = reached.parent_path() /
-                  git_says({"cat-file", "blob", entry->second.object}, unreadable(path));
+                  git_says({"cat-file", "blob", entry->second.object}, unreadable(path_text(path)));
       }
     }
     if (!met_link) return whole;
     whole = (top_ / reached).lexically_normal().lexically_relative(top_);
   }
-  throw Error(unreadable(path).note("its links lead round in a circle"));
+  throw Error(unreadable(path_text(path)).note("its links lead round in a circle"));
 }
 
 void CommitFiles::require_allowed(const Path& from, const std::string& name) const {
   if (!allowed_) return;
-  if (const auto refusal = allowed_(top_ / from).refusal) {
+  if (const auto refusal = allowed_(path_text(top_ / from)).refusal) {
     throw Error(error(fmt::format("cannot read `{}`: {}", printable(name), *refusal)));
   }
 }
@@ -129,17 +132,19 @@ void CommitFiles::copy_out(const Path& from, const Path& name) {
   fs::create_directories(copy.parent_path());
   // With its filters, a workbook that is kept in Git LFS comes out whole.
   const GitAnswer answer = run_git(
-      top_, {"cat-file", "--filters", "--path=" + from.string(), entries_.at(from).object}, copy);
-  if (!answer.succeeded) throw git_failure(unreadable(from), answer);
+      top_,
+      {"cat-file", "--filters", "--path=" + path_text(from), entries_.at(path_text(from)).object},
+      copy);
+  if (!answer.succeeded) throw git_failure(unreadable(path_text(from)), answer);
 }
 
 void CommitFiles::copy_match(const Path& name) {
   const Path from = followed(name);
-  require_allowed(from, name);
-  if (entries_.contains(from)) {
+  require_allowed(from, path_text(name));
+  if (entries_.contains(path_text(from))) {
     copy_out(from, name);
   } else if (leads_outside(from)) {
-    throw Error(unreadable(name).note("it is a link to a file outside the repository"));
+    throw Error(unreadable(path_text(name)).note("it is a link to a file outside the repository"));
   }
 }
 
@@ -150,8 +155,8 @@ void CommitFiles::copy_matches(const Path& pattern) {
     if (has_wildcard(part)) break;
     fixed /= part / "";
   }
-  for (auto entry = entries_.lower_bound(fixed);
-       entry != entries_.end() && entry->first.starts_with(fixed.native()); ++entry) {
+  for (auto entry = entries_.lower_bound(path_text(fixed));
+       entry != entries_.end() && entry->first.starts_with(path_text(fixed)); ++entry) {
     const Path name = entry->first;
     if (entry->second.mode == kSubmoduleMode ||
         (name.filename() != pattern.filename() &&
@@ -161,14 +166,14 @@ void CommitFiles::copy_matches(const Path& pattern) {
     copy_match(name);
   }
   // The commit does not list what lies in a submodule, or beyond a link to a folder.
-  for (const std::string& today : io::matching_files((top_ / pattern).string())) {
+  for (const std::string& today : io::matching_files(path_text(top_ / pattern))) {
     const Path name = Path(today).lexically_relative(top_);
-    if (name != pattern && !entries_.contains(name)) copy_match(name);
+    if (name != pattern && !entries_.contains(path_text(name))) copy_match(name);
   }
 }
 
 FileAnswer CommitFiles::answer(const std::string& path) {
-  if (path.starts_with(copies_.native())) return {};
+  if (path.starts_with(path_text(copies_))) return {};
   if (FileAnswer today = allowed_ ? allowed_(path) : FileAnswer(); today.refusal) return today;
   const auto from_top = [&](const Path& whole) {
     return whole.lexically_normal().lexically_relative(top_);
@@ -185,7 +190,7 @@ FileAnswer CommitFiles::answer(const std::string& path) {
     outside_.insert(path);
     return {};
   }
-  if (entries_.contains(name)) {
+  if (entries_.contains(path_text(name))) {
     copy_out(name, name);
   } else if (has_wildcard(name)) {
     copy_matches(name);
@@ -194,7 +199,7 @@ FileAnswer CommitFiles::answer(const std::string& path) {
                     .suggest("it was added or renamed later, or never committed; compare with a "
                              "commit that has it"));
   }
-  return {.other_path = copies_ / name};
+  return {.other_path = path_text(copies_ / name)};
 }
 
 FileAccess CommitFiles::access() {
@@ -209,8 +214,8 @@ FileAccess CommitFiles::access() {
 
 Error CommitFiles::in_commit(Diagnostics diagnostics) const {
   const auto hide_copies = [&](std::string& text) {
-    for (size_t at = 0; (at = text.find(copies_.native(), at)) != std::string::npos;)
-      text.erase(at, copies_.native().size());
+    for (size_t at = 0; (at = text.find(path_text(copies_), at)) != std::string::npos;)
+      text.erase(at, path_text(copies_).size());
   };
   for (Diagnostic& diagnostic : diagnostics) {
     hide_copies(diagnostic.message);

@@ -2,6 +2,7 @@
 #include "runtime/analysis/diff/compare_table.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 #include <utility>
@@ -78,16 +79,24 @@ std::optional<double> mean_of(const columnar::Cells& cells) {
     if (amount && std::isfinite(*amount)) amounts.push_back(*amount);
   }
   if (amounts.empty()) return {};
-  // The extra bits keep the order of the rows from showing as a drift.
-  long double sum = 0;
-  long double size = 0;
-  for (const double amount : amounts) {
-    sum += amount;
+  // A power of two scales exactly, and keeps the total of large amounts from overflowing.
+  const double scale = std::ldexp(1.0, -static_cast<int>(std::bit_width(amounts.size())));
+  // What each addition loses is kept, so that the order of the rows does not show as a drift.
+  double sum = 0;
+  double lost = 0;
+  double size = 0;
+  for (double amount : amounts) {
+    amount *= scale;
+    const double next = sum + amount;
+    lost += std::fabs(sum) >= std::fabs(amount) ? (sum - next) + amount : (amount - next) + sum;
+    sum = next;
     size += std::fabs(amount);
   }
   // Amounts that cancel leave only their rounding.
-  if (std::fabs(sum) <= size * std::numeric_limits<double>::epsilon()) return 0;
-  return static_cast<double>(sum / static_cast<long double>(amounts.size()));
+  if (std::fabs(sum + lost) <= size * std::numeric_limits<double>::epsilon()) return 0;
+  const double count = static_cast<double>(amounts.size()) * scale;
+  const double rough = sum / count;
+  return rough + (std::fma(-rough, count, sum) + lost) / count;
 }
 
 size_t best_row(const columnar::Cells& cells, Better better) {

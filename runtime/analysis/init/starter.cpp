@@ -18,6 +18,7 @@
 #include "support/diagnostics/diagnostic.h"
 #include "support/platform/glob.h"
 #include "support/platform/large_stack.h"
+#include "support/platform/paths.h"
 #include "support/text/strings.h"
 #include "support/text/utf8.h"
 #include "support/text/wording.h"
@@ -92,8 +93,8 @@ std::string path_from_rules(const Request& request) {
   std::error_code problem;
   const fs::path folder =
       fs::relative(data.parent_path(), fs::absolute(*request.rule_path).parent_path(), problem);
-  return (problem || folder.empty() ? data : (folder / data.filename()).lexically_normal())
-      .generic_string();
+  return path_text(problem || folder.empty() ? data
+                                             : (folder / data.filename()).lexically_normal());
 }
 
 // Every column is declared, so every cell must be readable.

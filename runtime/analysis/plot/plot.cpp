@@ -130,7 +130,7 @@ class Charter {
     const size_t wanted = limits_.points;
     if (total <= wanted) return;
     std::mt19937_64 random(total);
-    for (size_t at = 0; at < wanted; ++at) {
+    for (uint64_t at = 0; at < wanted; ++at) {
       const size_t first = at * total / wanted;
       rows_.entries[at] = rows_.entries[first + (random() % (((at + 1) * total / wanted) - first))];
     }

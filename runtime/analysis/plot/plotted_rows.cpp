@@ -56,7 +56,7 @@ Groups PlottedRows::groups(const Slot& slot, size_t most, bool in_row_order) con
   if (!in_row_order && !slot.quantity->value->type.is(TypeKind::Text)) {
     std::vector<size_t> order(firsts.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::sort(order, [&](size_t left, size_t right) {
+    std::ranges::stable_sort(order, [&](size_t left, size_t right) {
       if (left == missing || right == missing) return left != missing;
       return slot.numeric ? slot.number(firsts[left]) < slot.number(firsts[right])
                           : slot.word(firsts[left]) < slot.word(firsts[right]);

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <limits>
 
+#include "compiler/kernel/portable_math.h"
 #include "support/values/value_text.h"
 
 namespace tare::plot {
@@ -28,7 +29,7 @@ Scale::Scale(Interval values, size_t most, bool whole, bool bins) {
   double least = (values.high / parts) - (values.low / parts);
   if (least <= size * kFinestShare / parts) least = size == 0 ? 1 : size / parts;
   least = std::max(least, whole ? 1 : kLeastStep);
-  const double power = std::pow(10.0, std::floor(std::log10(least)));
+  const double power = portable::pow(10.0, std::floor(portable::log10(least)));
   for (const double factor : {1, 2, 5, 10}) {
     step_ = factor * power;
     if (step_ >= least * (1 - kEdgeSlack)) break;
@@ -58,7 +59,7 @@ size_t Scale::bin(double value) const {
 
 std::vector<std::string> edge_labels(const std::vector<double>& edges, const Format& format) {
   const double step = (edges[1] - edges[0]) * (format.percent ? 100 : 1);
-  const int decimals = static_cast<int>(std::max(0.0, -std::floor(std::log10(step) + 0.01)));
+  const int decimals = static_cast<int>(std::max(0.0, -std::floor(portable::log10(step) + 0.01)));
   const bool in_full =
       decimals <= kMostTickDecimals && std::max(-edges.front(), edges.back()) < kLargestInFull;
   Format shown = format;

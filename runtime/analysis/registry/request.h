@@ -1,7 +1,9 @@
 // What an analysis is asked, checked against the options that it declares.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <limits>
 #include <map>
@@ -27,6 +29,10 @@ class Request {
   std::vector<std::string> texts(std::string_view option) const;
   // Of a count or a share.
   double number(std::string_view option) const;
+  // Of a count, but no more than memory could hold.
+  size_t size(std::string_view option) const {
+    return static_cast<size_t>(std::min<uint64_t>(static_cast<uint64_t>(number(option)), SIZE_MAX));
+  }
 
   // The reader shows no more items of a list than this, so a huge one may be cut short.
   size_t most_listed = std::numeric_limits<size_t>::max();

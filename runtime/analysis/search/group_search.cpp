@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "compiler/kernel/portable_math.h"
 #include "support/values/tolerance.h"
 
 namespace tare::search {
@@ -158,7 +159,7 @@ Steps GroupSearch::shrink() {
 // grid, and descends from its most promising point.
 Steps GroupSearch::scan() {
   const auto count =
-      static_cast<int>(std::pow(kGridPoints, 1 / static_cast<double>(settings_.size())));
+      static_cast<int>(portable::pow(kGridPoints, 1 / static_cast<double>(settings_.size())));
   std::vector<std::vector<double>> axes;
   size_t points = 1;
   for (const Setting* setting : settings_)

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "compiler/kernel/portable_math.h"
 #include "support/values/tolerance.h"
 
 namespace tare::search {
@@ -25,7 +26,7 @@ constexpr double kLeastValue = 1e-300;
 // The number with the fewest digits that is within `leeway` of `value`.
 double shortest_near(double value, double leeway) {
   if (leeway <= 0 || !std::isfinite(value)) return value;
-  const double fine = std::pow(10.0, std::floor(std::log10(leeway)));
+  const double fine = portable::pow(10.0, std::floor(portable::log10(leeway)));
   for (const double unit : {fine * 100, fine * 10}) {
     const double rounded = std::round(value / unit) * unit;
     if (std::fabs(rounded - value) <= leeway) return rounded;
@@ -45,7 +46,7 @@ std::vector<double> ladder_of(const Dial& dial, const Effort& effort) {
   const double reach = std::max(dial.today - dial.range.low, dial.range.high - dial.today);
   const double scale = std::min(dial.scale(), reach);
   for (double move = kFirstMove; move < (effort.goes_far ? kFarthest : kFairlyFar);) {
-    const double stride = move < kNearby ? effort.stride : std::pow(effort.stride, 6);
+    const double stride = move < kNearby ? effort.stride : portable::pow(effort.stride, 6);
     const double leeway = scale * move * (effort.stride - 1) / 4;
     add(dial.today + (scale * move), leeway);
     add(dial.today - (scale * move), leeway);

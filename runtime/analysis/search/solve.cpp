@@ -9,6 +9,7 @@
 #include <memory>
 #include <numeric>
 
+#include "compiler/kernel/portable_math.h"
 #include "compiler/model/build.h"
 #include "compiler/model/conditions.h"
 #include "compiler/model/presentation.h"
@@ -180,8 +181,12 @@ Spread spread_of(const Evaluation& untouched, const ExprPtr& goal, const Solutio
   Spread spread{kSeeds, static_cast<int>(answers.size()), {low, high}};
   if (spread.answers < kSeeds) return spread;
   const double mean = std::accumulate(answers.begin(), answers.end(), 0.0) / kSeeds;
-  double deviation = 0;
-  for (const double answer : answers) deviation = std::hypot(deviation, answer - mean);
+  // As shares of the range, whose squares cannot overflow.
+  const double range = high > low ? high - low : 1;
+  double squares = 0;
+  for (const double answer : answers)
+    squares += (answer - mean) / range * ((answer - mean) / range);
+  const double deviation = std::sqrt(squares) * range;
   // Where this seed is the odd one out, its answer is further off than the usual margin.
   spread.margin = std::max(kMarginInDeviations * deviation / std::sqrt(kSeeds - 1),
                            std::fabs(answers.front() - mean));
@@ -195,7 +200,7 @@ void round_to_spread(Seeker& seeker, Solution& solution) {
   const double doubt = spread.margin.value_or(spread.range.high - spread.range.low);
   if (doubt == 0) return;
   const Dial& dial = seeker.dial();
-  double unit = std::pow(10.0, std::floor(std::log10(doubt)));
+  double unit = portable::pow(10.0, std::floor(portable::log10(doubt)));
   if (spread.margin) spread.margin = tidy(std::ceil(doubt / unit * 10) * unit / 10);
   spread.range = {tidy(std::floor(tidy(spread.range.low / unit)) * unit),
                   tidy(std::ceil(tidy(spread.range.high / unit)) * unit)};

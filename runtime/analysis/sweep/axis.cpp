@@ -7,6 +7,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "compiler/kernel/portable_math.h"
 #include "compiler/model/build.h"
 #include "compiler/model/presentation.h"
 #include "runtime/engine/storage/specs.h"
@@ -31,7 +32,7 @@ bool holds_a_number(const ColumnSpec& spec) {
 
 // The number as it would have been typed, among others as large as `largest`: 0.3 for 3 * 0.1.
 double without_drift(double number, double largest) {
-  const int places = kTrustedDigits - 1 - static_cast<int>(std::floor(std::log10(largest)));
+  const int places = kTrustedDigits - 1 - static_cast<int>(std::floor(portable::log10(largest)));
   const std::string text = fmt::format("{:.{}f}", number, std::max(places, 0));
   std::from_chars(text.data(), text.data() + text.size(), number);
   return number == 0 ? 0 : number;

@@ -42,7 +42,7 @@ struct Grid {
   std::vector<std::shared_ptr<const Formula>> formulas;
   std::vector<ResultColumn> columns;
   std::vector<Type> types;
-  size_t size = 1;
+  uint64_t size = 1;
   size_t repeats = 1;                // for the scenarios
   std::optional<Adjuster> adjuster;  // unless every axis is plain
 

@@ -6,6 +6,7 @@
 
 #include "runtime/engine/interpreter/program.h"
 #include "runtime/engine/interpreter/word_ops.h"
+#include "support/platform/background.h"
 
 namespace tare::interp {
 namespace {
@@ -24,7 +25,7 @@ constexpr size_t round_up(size_t count, size_t unit) { return (count + unit - 1)
 
 template <class Item>
 Item* pointer(Word address) {
-  return std::bit_cast<Item*>(address);
+  return std::bit_cast<Item*>(static_cast<uintptr_t>(address));
 }
 
 template <class Item>
@@ -65,6 +66,13 @@ class Machine {
   }
 
  private:
+  // One call may take hours, and with one thread only the server's own turn can stop it.
+  [[maybe_unused]] static void give_way_now_and_then() {
+    constexpr unsigned kTurnsBetweenLooks = 4096;
+    static unsigned turns = 0;
+    if (++turns % kTurnsBetweenLooks == 0) give_way();
+  }
+
   // False if the call was told to stop.
   bool run_steps(size_t start) {
     const Step* const steps = program_.steps.data();
@@ -112,6 +120,7 @@ class Machine {
           if (!narrow(step)) next = steps + step.immediate;
           break;
         case Code::NextTurn:
+          if constexpr (!kHasThreads) give_way_now_and_then();
           if (call_.stop->load(std::memory_order_relaxed)) return false;
           ++cells[step.out];
           next = steps + step.immediate;
@@ -166,7 +175,7 @@ class Machine {
   Word* lanes(CellIndex cell) const { return pointer<Word>(cells_[cell]) + first_; }
 
   Word* new_lanes(const Step& step) {
-    cells_[step.out] = std::bit_cast<Word>(slots_ + step.slot * width_);
+    cells_[step.out] = reinterpret_cast<Word>(slots_ + step.slot * width_);
     return lanes(step.out);
   }
 
@@ -219,7 +228,7 @@ class Machine {
           item_address<Item>(arrays[lane * array_stride], indexes[lane * index_stride]);
       // Inactive lanes read a zero of our own; a branch here would be hard to predict.
       const Word keep = mask == nullptr ? -1 : -mask[lane];
-      out[lane] = read_item<Item>((address & keep) | (std::bit_cast<Word>(&kNothing) & ~keep));
+      out[lane] = read_item<Item>((address & keep) | (reinterpret_cast<Word>(&kNothing) & ~keep));
     }
   }
 
@@ -252,7 +261,7 @@ class Machine {
 
   void save_active(const Step& step) {
     new_lanes(step);
-    cells_[step.a] = std::bit_cast<Word>(mask_);
+    cells_[step.a] = reinterpret_cast<Word>(mask_);
     cells_[step.a + 1] = first_;
     cells_[step.a + 2] = count_;
   }

@@ -15,12 +15,12 @@ constexpr size_t kLargestBlockWords = size_t{1} << 18;
 
 }  // namespace
 
-Word* Arena::allocate(size_t words) {
-  words = std::max<size_t>(words, 1);
-  if (words > static_cast<size_t>(limits::kStoredItems)) {
+Word* Arena::allocate(uint64_t wanted) {
+  if (wanted > static_cast<uint64_t>(limits::kStoredItems)) {
     throw Error(error(fmt::format("a list is too long to hold in memory: the limit is {}",
                                   counted(limits::kStoredItems, "item"))));
   }
+  const size_t words = std::max<size_t>(wanted, 1);
   const size_t block_words = blocks_.empty() ? 0 : blocks_.back().size();
   if (used_ + words > block_words) {
     if (words > kLargestBlockWords / 2) return keep(Buffer<Word>(words));

@@ -12,7 +12,7 @@ class Arena {
  public:
   // Never null, with room for at least one word, and not cleared. Throws `Error` past
   // `limits::kStoredItems` items.
-  Word* allocate(size_t words);
+  Word* allocate(uint64_t wanted);
   // Forgets every allocation, and keeps some memory for the next ones.
   void reset();
   // Takes over what `other` holds, at the same addresses.

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <limits>
 
+#include "compiler/kernel/elementary.h"
 #include "support/diagnostics/diagnostic.h"
 #include "support/diagnostics/limits.h"
 #include "support/text/wording.h"
@@ -19,9 +20,30 @@ namespace {
 constexpr size_t kMostRemembered = size_t{1} << 22;
 
 // Wider than a float, so that the rounding of thousands of dice does not reach the answer.
-using Ways = long double;
+using Ways = kernel::elementary::Wide<double>;
+// The count of all rolls is kept near two to this power, which leaves room for rare ones below it.
+constexpr int kAllWaysPower = 256;
 // A share of all rolls that no float could show, even summed over every score and die.
-constexpr Ways kNegligible = 0x1p-1130L;
+constexpr double kNegligible = 0x1p-874;
+
+Ways operator+(Ways a, Ways b) {
+  const double high = a.high + b.high;
+  const double from_b = high - a.high;
+  const double lost = (a.high - (high - from_b)) + (b.high - from_b);
+  return kernel::elementary::wide_sum(high, lost + (a.low + b.low));
+}
+
+Ways operator-(Ways a, Ways b) { return a + Ways{-b.high, -b.low}; }
+
+Ways operator*(Ways a, double factor) {
+  const Ways product = kernel::elementary::wide_product(a.high, factor);
+  return kernel::elementary::wide_sum(product.high, product.low + a.low * factor);
+}
+
+double share_of(Ways part, Ways whole) {
+  const double rough = part.high / whole.high;
+  return rough + (part - whole * rough).high / whole.high;
+}
 
 // Scores are symmetric, so only the lower half is kept. That half only rises, which is why a
 // running sum over it loses no digits, even far out in the tail.
@@ -32,20 +54,21 @@ class Distribution {
   void add_die() {
     const int64_t middle = (top_ + sides_ - 1) / 2;
     for (int64_t score = first_ + std::ssize(ways_); score <= middle; ++score) {
-      ways_.push_back(top_ - score < first_ ? 0 : ways_[top_ - score - first_]);
+      ways_.push_back(top_ - score < first_ ? Ways{} : ways_[top_ - score - first_]);
     }
     top_ += sides_ - 1;
     // Scaling by a power of two is exact, so small counts stay whole.
-    const Ways scale = std::ldexp(Ways{1}, -std::ilogb(all_ways_ * sides_));
-    all_ways_ *= scale * sides_;
-
+    all_ways_ = all_ways_ * static_cast<double>(sides_);
+    const double scale = std::ldexp(1.0, kAllWaysPower - std::ilogb(all_ways_.high));
+    all_ways_ = all_ways_ * scale;
     next_.resize(ways_.size());
-    Ways window = 0;
+    Ways window{};
     for (int64_t at = 0; at < std::ssize(ways_); ++at) {
-      window += at < sides_ ? ways_[at] : ways_[at] - ways_[at - sides_];
-      next_[at] = window * scale;
+      window = window + (at < sides_ ? ways_[at] : ways_[at] - ways_[at - sides_]);
+      next_[at] = {window.high * scale, window.low * scale};
     }
-    const auto kept = std::ranges::find_if(next_, [](Ways ways) { return ways >= kNegligible; });
+    const auto kept =
+        std::ranges::find_if(next_, [](Ways ways) { return ways.high >= kNegligible; });
     first_ += kept - next_.begin();
     next_.erase(next_.begin(), kept);
     ways_.swap(next_);
@@ -54,11 +77,11 @@ class Distribution {
   // The chance of each score or more, leaving out as many scores at the top as at the bottom.
   std::vector<double> chances() const {
     std::vector<double> chances(top_ - 2 * first_ + 1);
-    Ways below = 0;
+    Ways below{};
     for (size_t at = 0; at < ways_.size(); ++at) {
-      chances[at] = static_cast<double>((all_ways_ - below) / all_ways_);
-      below += ways_[at];
-      chances[chances.size() - 1 - at] = static_cast<double>(below / all_ways_);
+      chances[at] = share_of(all_ways_ - below, all_ways_);
+      below = below + ways_[at];
+      chances[chances.size() - 1 - at] = share_of(below, all_ways_);
     }
     return chances;
   }
@@ -67,8 +90,8 @@ class Distribution {
   int64_t sides_;
   int64_t top_ = 0;    // the greatest score
   int64_t first_ = 0;  // the score of `ways_[0]`
-  Ways all_ways_ = 1;
-  std::vector<Ways> ways_ = {1};
+  Ways all_ways_{1, 0};
+  std::vector<Ways> ways_ = {all_ways_};
   std::vector<Ways> next_;
 };
 

@@ -34,7 +34,8 @@ struct Dictionary {
   // which stays empty.
   template <class Key>
   Word* home_of(const Key& key) const {
-    if (direct) return slots + std::min(static_cast<uint64_t>(key(0)) - least_key, slot_count - 1);
+    if (direct)
+      return slots + std::min<uint64_t>(static_cast<uint64_t>(key(0)) - least_key, slot_count - 1);
     constexpr uint64_t kMultiplier = 0x9e3779b97f4a7c15;
     uint64_t hash = 0;
     for (size_t word = 0; word < key_words; ++word) {

@@ -19,7 +19,7 @@ class Lane {
 
   RoutineContext& context() const { return context_; }
   template <class T = Word>
-  T* allocate(size_t words) const {
+  T* allocate(uint64_t words) const {
     return reinterpret_cast<T*>(context_.arena.allocate(words));
   }
 

@@ -25,8 +25,9 @@ void sort_by_digit(std::span<const Item> items, Item* sorted, Digit digit, Worke
   const auto for_each_item = [&](auto visit) {
     const auto run_task = [&](size_t task, int /*worker*/) {
       std::array<size_t, kDigitValues> local = places[task];
-      const size_t begin = items.size() * task / tasks;
-      for (const Item& item : items.subspan(begin, items.size() * (task + 1) / tasks - begin)) {
+      const uint64_t count = items.size();
+      const size_t begin = count * task / tasks;
+      for (const Item& item : items.subspan(begin, count * (task + 1) / tasks - begin)) {
         visit(item, local[digit(item)]++);
       }
       places[task] = local;
@@ -61,7 +62,7 @@ void sort_by_key(std::span<Item> items, Key key, Workers* workers) {
     };
     sort_by_digit<Item>({from, items.size()}, to, digit, workers);
     std::swap(from, to);
-    varying &= ~((kDigitValues - 1) << shift);
+    varying &= ~(uint64_t{kDigitValues - 1} << shift);
   }
   if (from != items.data()) std::copy_n(from, items.size(), items.data());
 }

@@ -9,6 +9,8 @@
 #include "compiler/kernel/meaning.h"
 #include "support/diagnostics/diagnostic.h"
 #include "support/diagnostics/limits.h"
+#include "support/platform/background.h"
+#include "support/platform/per_thread.h"
 #include "support/text/wording.h"
 
 namespace tare {
@@ -32,11 +34,19 @@ Word block_of_reduction(Word count) {
   return aligned(std::max(size, count / kMostBlocks));
 }
 
+struct BlockScratch {
+  std::vector<std::array<double, kPartials>> partials;
+  std::vector<void*> outputs;
+};
+
 // Folds one block into `totals`, and says whether they are now all NaN.
 bool reduce_block(StageRun& run, KernelCall call, double* totals, int worker) {
   const std::vector<kernel::Fold>& folds = run.stage->folds;
-  thread_local std::vector<std::array<double, kPartials>> partials;
-  thread_local std::vector<void*> outputs;
+  // Without threads, another evaluation may run from inside this one's kernel.
+  BlockScratch own;
+  BlockScratch& scratch = kHasThreads ? per_thread<BlockScratch>() : own;
+  auto& partials = scratch.partials;
+  auto& outputs = scratch.outputs;
   partials.resize(folds.size());
   outputs.resize(folds.size());
   for (size_t output = 0; output < folds.size(); ++output) {

@@ -71,7 +71,7 @@ void keep_first_in_order(Evaluator& evaluator, const Show& show, int64_t how_man
     }
     return a < b;
   };
-  const auto last = items.begin() + std::min(how_many, std::ssize(items));
+  const auto last = items.begin() + std::min<int64_t>(how_many, std::ssize(items));
   if (!show.order.empty()) std::partial_sort(items.begin(), last, items.end(), comes_first);
   items.erase(last, items.end());
 }

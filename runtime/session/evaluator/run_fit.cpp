@@ -287,7 +287,7 @@ class FitRun {
     const size_t rows = sides.size() / 2 / equations();
     const size_t drawn = std::min(rows, kRowsToDraw);
     std::vector<FitPoint> points;
-    for (size_t row = 0; row < drawn; ++row) {
+    for (uint64_t row = 0; row < drawn; ++row) {
       const size_t first = row * rows / drawn * equations();
       for (size_t at = first; at < first + equations(); ++at)
         points.push_back({sides[2 * at], sides[(2 * at) + 1]});

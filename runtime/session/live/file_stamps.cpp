@@ -33,7 +33,7 @@ struct Stamp {
 
 size_t hash_of_file(const std::string& path) {
   std::ostringstream bytes;
-  bytes << std::ifstream(path, std::ios::binary).rdbuf();
+  bytes << std::ifstream(std::filesystem::path(path), std::ios::binary).rdbuf();
   return std::hash<std::string_view>()(bytes.view());
 }
 

@@ -26,7 +26,7 @@ KeptBytes bytes_to_keep(const std::string& path) {
   const uintmax_t size = std::filesystem::file_size(path, problem);
   if (problem || size > kLargestKept) return nullptr;
   std::string bytes(size, '\0');
-  std::ifstream file(path, std::ios::binary);
+  std::ifstream file(std::filesystem::path(path), std::ios::binary);
   if (!file.read(bytes.data(), std::ssize(bytes)) ||
       file.peek() != std::ifstream::traits_type::eof())
     return nullptr;

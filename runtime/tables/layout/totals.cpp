@@ -8,6 +8,7 @@
 #include <set>
 #include <utility>
 
+#include "compiler/kernel/portable_math.h"
 #include "runtime/tables/cells/flaw.h"
 #include "runtime/tables/cells/number_text.h"
 #include "support/text/strings.h"
@@ -64,7 +65,7 @@ double rounding_of(const Cell& cell, char mark) {
   std::string_view fraction = cell.text.substr(std::min(cell.text.find(mark), cell.text.size()));
   take(fraction, {&mark, 1});
   const size_t places = take_digits(fraction).size() + (cell.text.ends_with('%') ? 2 : 0);
-  return 0.5 * std::pow(0.1, static_cast<double>(places));
+  return 0.5 * portable::pow(0.1, static_cast<double>(places));
 }
 
 class Figures {

@@ -9,6 +9,7 @@
 #include "support/diagnostics/diagnostic.h"
 #include "support/diagnostics/limits.h"
 #include "support/platform/module.h"
+#include "support/platform/paths.h"
 #include "support/text/strings.h"
 #include "support/text/wording.h"
 
@@ -25,7 +26,7 @@ constexpr std::string_view kEncryptedName = "E\0n\0c\0r\0y\0p\0t\0e\0d\0P\0a\0c\
 
 std::string linked_part(const std::filesystem::path& from, std::string target) {
   std::ranges::replace(target, '\\', '/');
-  return (from.parent_path() / target).lexically_normal().relative_path();
+  return path_text((from.parent_path() / target).lexically_normal().relative_path());
 }
 
 }  // namespace
@@ -59,7 +60,7 @@ void Package::require_zip() const {
     if (bytes_.find(kEncryptedName) != std::string::npos) fail_as_locked();
     fail_as_other_kind("an Excel 97-2003 workbook (`.xls`)");
   }
-  const std::string name = std::filesystem::path(name_).filename();
+  const std::string name = std::filesystem::path(name_).filename().string();
   if (name.starts_with("~$")) {
     fail("it is only the marker that Excel keeps beside an open workbook",
          fmt::format("read `{}` instead", printable(name.substr(2))));
@@ -102,7 +103,7 @@ std::vector<PartLink> Package::links_of(const std::string& part) {
                      .kind = std::string(type.substr(type.rfind('/') + 1)),
                      .part = linked_part(path, std::string(attributes["Target"]))});
   };
-  parse_if_present(path.parent_path() / "_rels" / (path.filename().string() + ".rels"),
+  parse_if_present(path_text(path.parent_path() / "_rels" / (path.filename().string() + ".rels")),
                    {.open = open});
   return links;
 }

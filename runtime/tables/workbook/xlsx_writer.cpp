@@ -12,6 +12,7 @@
 #include "runtime/tables/write/writers.h"
 #include "support/diagnostics/diagnostic.h"
 #include "support/platform/module.h"
+#include "support/platform/paths.h"
 #include "support/platform/streams.h"
 #include "support/platform/temporary_folder.h"
 #include "support/text/strings.h"
@@ -189,12 +190,12 @@ class XlsxWriter : public TableWriter {
     {
       // libxlsxwriter prints its failures as well as returning them.
       const MutedErrors muted;
-      pack(sheet, folder.path(), bytes, problem);
+      pack(sheet, path_text(folder.path()), bytes, problem);
     }
     if (!problem.empty()) {
       throw Error(error("cannot make the workbook: " + problem)
                       .suggest(fmt::format("see that there is room on the disk that holds `{}`",
-                                           printable(folder.path().parent_path().string()))));
+                                           printable(path_text(folder.path().parent_path())))));
     }
     file_.write(bytes);
   }

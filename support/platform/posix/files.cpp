@@ -10,6 +10,8 @@
 #include <cerrno>
 #include <string_view>
 
+#include "support/platform/paths.h"
+
 namespace tare::io {
 namespace {
 
@@ -30,10 +32,11 @@ template <class Visit>
 void for_each_entry(int parent, const char* name, Visit visit) {
   const int folder = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
   if (folder < 0) return;
-  alignas(dirent64) std::array<char, 1024> entries{};
-  for (ssize_t size = 0; (size = getdents64(folder, entries.data(), entries.size())) > 0;) {
+  std::array<dirent64, 4> entries{};
+  for (ssize_t size = 0; (size = getdents64(folder, entries.data(), sizeof entries)) > 0;) {
     for (ssize_t at = 0; at < size;) {
-      const auto* entry = reinterpret_cast<const dirent64*>(entries.data() + at);
+      const auto* entry =
+          reinterpret_cast<const dirent64*>(reinterpret_cast<const char*>(entries.data()) + at);
       const std::string_view child = entry->d_name;
       if (child != "." && child != "..") visit(folder, entry->d_name);
       at += entry->d_reclen;
@@ -82,6 +85,10 @@ std::optional<FileStatus> InputFile::status() const {
   return status_from(status);
 }
 
+std::error_code make_private_folder(const std::string& path) {
+  return {mkdir(path.c_str(), S_IRWXU) == 0 ? 0 : errno, std::generic_category()};
+}
+
 void remove_at_once(const char* path) noexcept {
   // Another thread may add a file while the folder is emptied.
   for (int attempt = 0; attempt < kRemovalAttempts && access(path, F_OK) == 0; ++attempt)
@@ -89,3 +96,11 @@ void remove_at_once(const char* path) noexcept {
 }
 
 }  // namespace tare::io
+
+namespace tare {
+
+std::filesystem::path link_target(const std::filesystem::path& path, std::error_code& failure) {
+  return std::filesystem::read_symlink(path, failure);
+}
+
+}  // namespace tare

@@ -13,10 +13,8 @@
 #include <optional>
 #include <utility>
 
-#include "support/diagnostics/diagnostic.h"
-#include "support/platform/system_error.h"
 #include "support/platform/unfinished.h"
-#include "support/text/wording.h"
+#include "support/platform/write_errors.h"
 
 namespace tare {
 namespace {
@@ -52,6 +50,14 @@ fs::path behind_links(fs::path path) {
   return path;
 }
 
+#ifdef __EMSCRIPTEN__
+constexpr bool kHasUnnamedFiles = false;
+
+// The host takes the signals.
+struct [[maybe_unused]] WriteSignalsHeld {};
+#else
+constexpr bool kHasUnnamedFiles = true;
+
 // While it lives, a closed pipe or a limit on a file's size fails the write and spares the process.
 class WriteSignalsHeld {
  public:
@@ -74,6 +80,7 @@ class WriteSignalsHeld {
   sigset_t held_{};
   sigset_t before_{};
 };
+#endif
 
 }  // namespace
 
@@ -97,9 +104,7 @@ struct OutputFile::State {
 
   [[noreturn]] void fail(int code) {
     failure = code;
-    throw Error(
-        error(fmt::format("cannot write {}: {}", title,
-                          code == ENOENT ? "its folder does not exist" : io::system_cause(code))));
+    throw cannot_write(title, code);
   }
 
   void require(bool succeeded) {
@@ -124,12 +129,11 @@ struct OutputFile::State {
 
   void open_draft(const std::string& path, const std::optional<Status>& old) {
     target = behind_links(path);
-    unfinished_target.emplace(
-        Unfinished::Work{.remark = fmt::format("note: {} {}\n", title,
-                                               old ? "is as it was before" : "was not written")});
+    unfinished_target.emplace(Unfinished::Work{.remark = unwritten_note(title, old.has_value())});
+
     if (old) require(access(target.c_str(), W_OK) == 0);
     // A file without a name can only be given one through /proc.
-    if (access("/proc/self/fd", X_OK) == 0) {
+    if (kHasUnnamedFiles && access("/proc/self/fd", X_OK) == 0) {
       descriptor = open(folder().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, kNewFileMode);
     }
     if (descriptor < 0) {
@@ -174,15 +178,12 @@ struct OutputFile::State {
 OutputFile::OutputFile(const std::string& path, std::span<const std::string> inputs)
     : state_(std::make_unique<State>()) {
   State& state = *state_;
-  state.title = path == "-" ? "to standard output" : fmt::format("`{}`", printable(path));
+  state.title = output_title(path);
   const std::optional<Status> old = status_of(path, STDOUT_FILENO);
   if (!old && errno != ENOENT) state.fail(errno);
   for (const std::string& input : inputs) {
     if (old && S_ISREG(old->st_mode) && same_file(*old, status_of(input, STDIN_FILENO))) {
-      throw Error(
-          error(fmt::format("cannot write {}: that would replace `{}`, which the rules read",
-                            state.title, printable(input)))
-              .suggest("write to another file"));
+      throw would_replace(state.title, input);
     }
   }
   if (old && same_file(*old, status_of("-", STDOUT_FILENO))) {

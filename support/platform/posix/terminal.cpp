@@ -25,6 +25,8 @@ void note_ctrl_c(int /*signal*/) { sem_post(&ctrl_c_presses); }
 
 }  // namespace
 
+void prepare_standard_streams() {}
+
 bool is_terminal(std::FILE* stream) { return isatty(fileno(stream)) != 0; }
 
 std::optional<size_t> terminal_width(std::FILE* stream) {

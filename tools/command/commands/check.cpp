@@ -76,7 +76,7 @@ std::string findings_report(const CheckFindings& found, std::string_view remark,
 
 ExitStatus run_checks(const Arguments& arguments, Console& console) {
   const registry::Request request = request_of("check", arguments);
-  const auto limit = static_cast<size_t>(request.number("limit"));
+  const size_t limit = request.size("limit");
   const std::optional<std::string> path = baseline_path(arguments);
   return with_evaluation(arguments.words[0], arguments, console, [&](Evaluation& evaluation) {
     const bool saves = arguments.has("--save-baseline");

@@ -12,7 +12,9 @@
 
 #include "support/diagnostics/limits.h"
 #include "support/platform/file_bytes.h"
+#include "support/platform/glob.h"
 #include "support/platform/output_file.h"
+#include "support/platform/paths.h"
 #include "support/text/wording.h"
 #include "tools/command/options/command.h"
 #include "tools/format/format.h"
@@ -29,7 +31,7 @@ std::vector<std::string> rule_files_under(const std::string& folder) {
       if (path.filename().string().starts_with('.')) {
         entry.disable_recursion_pending();
       } else if (path.extension() == ".tare" && entry->is_regular_file()) {
-        paths.push_back(folder == "." ? path.lexically_normal() : path);
+        paths.push_back(path_text(folder == "." ? path.lexically_normal() : path));
       }
     }
   } catch (const std::filesystem::filesystem_error& failure) {
@@ -92,7 +94,10 @@ ExitStatus format_files(const Arguments& arguments, Console& console) {
     std::vector<std::string> paths;
     std::error_code unreadable;
     const bool folder = word != "-" && std::filesystem::is_directory(word, unreadable);
-    attempt([&] { paths = folder ? rule_files_under(word) : std::vector{word}; });
+    // Windows' shells leave a pattern to the program.
+    attempt([&] {
+      paths = folder ? rule_files_under(word) : io::require_matching_files(word, {}, word);
+    });
     for (const std::string& path : paths) {
       attempt([&] {
         worst = std::max(worst, format_one_file(path, arguments.has("--check"), console));

@@ -5,6 +5,7 @@
 
 #include "runtime/analysis/init/starter.h"
 #include "support/platform/output_file.h"
+#include "support/platform/paths.h"
 #include "support/text/wording.h"
 #include "tools/command/commands/example_files.h"
 #include "tools/command/options/command.h"
@@ -27,7 +28,8 @@ ExitStatus copy_example(const std::string& name, const std::filesystem::path& fo
     const size_t slash = file.path.find('/');
     const std::string_view example = file.path.substr(0, slash);
     if (names.empty() || names.back() != example) names.emplace_back(example);
-    if (example == name) copies.emplace_back(folder / file.path.substr(slash + 1), file.text);
+    if (example == name)
+      copies.emplace_back(path_text(folder / file.path.substr(slash + 1)), file.text);
   }
   if (copies.empty()) {
     throw Error(error(fmt::format("there is no example called `{}`", name))
@@ -42,13 +44,13 @@ ExitStatus copy_example(const std::string& name, const std::filesystem::path& fo
     std::filesystem::create_directories(std::filesystem::path(path).parent_path(), problem);
     if (problem)
       throw Error(error(
-          fmt::format("cannot make the folder `{}`: {}", folder.string(), problem.message())));
+          fmt::format("cannot make the folder `{}`: {}", path_text(folder), problem.message())));
     OutputFile file(path, {});
     file.write(text);
     file.commit();
   }
   console.note(fmt::format("wrote {}; try `tare run {}`\n", counted(std::ssize(copies), "file"),
-                           printable((folder / "balance.tare").string())));
+                           printable(path_text(folder / "balance.tare"))));
   return ExitStatus::Fine;
 }
 

@@ -8,11 +8,11 @@
 #include <ctime>
 #include <filesystem>
 #include <optional>
-#include <thread>
 #include <utility>
 
 #include "runtime/analysis/diff/diff.h"
 #include "runtime/session/live/file_stamps.h"
+#include "support/platform/background.h"
 #include "support/text/wording.h"
 #include "tools/command/output/diff_text.h"
 
@@ -25,10 +25,10 @@ constexpr int kMostLooksToSettle = 40;
 
 // A save is often several writes and renames, so it is over only once the files stay still.
 void await_save(const FileStamps& read) {
-  while (!read.any_changed()) std::this_thread::sleep_for(kWatchInterval);
+  while (!read.any_changed()) rest_for(kWatchInterval);
   for (int look = 0; look < kMostLooksToSettle; ++look) {
     const FileStamps now = read.renewed();
-    std::this_thread::sleep_for(kWatchInterval);
+    rest_for(kWatchInterval);
     if (!now.any_changed()) return;
   }
 }

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
 #include <limits>
 #include <map>
 
@@ -82,28 +83,29 @@ class PointCanvas {
 
  private:
   struct Spot {
-    long column = 0;
-    long row = 0;  // from the bottom
+    ptrdiff_t column = 0;
+    ptrdiff_t row = 0;  // from the bottom
 
     auto operator<=>(const Spot&) const = default;
   };
 
   Spot spot_of(const plot::Point& point) const {
     const double steps = chart_.x.categories.empty() ? across_.place(point.x) : point.x;
-    const long column = std::lround(steps * static_cast<double>(columns_per_step_)) +
-                        static_cast<long>(first_tick_);
-    const long row = std::lround(up_.place(point.y) * static_cast<double>(rows_per_step_));
-    return {std::clamp(column, 0L, std::ssize(cells_.front()) - 1),
-            std::clamp(row, 0L, std::ssize(cells_) - 1)};
+    const ptrdiff_t column = std::lround(steps * static_cast<double>(columns_per_step_)) +
+                             static_cast<ptrdiff_t>(first_tick_);
+    const ptrdiff_t row = std::lround(up_.place(point.y) * static_cast<double>(rows_per_step_));
+    return {std::clamp(column, ptrdiff_t{0}, std::ssize(cells_.front()) - 1),
+            std::clamp(row, ptrdiff_t{0}, std::ssize(cells_) - 1)};
   }
 
   void join(const plot::Series& series) {
     for (size_t at = 1; at < series.points.size(); ++at) {
       const Spot from = spot_of(series.points[at - 1]);
       const Spot to = spot_of(series.points[at]);
-      const long steps = std::max(std::abs(to.column - from.column), std::abs(to.row - from.row));
-      for (long step = 1; step < steps; ++step) {
-        const auto between = [&](long first, long last) {
+      const ptrdiff_t steps =
+          std::max(std::abs(to.column - from.column), std::abs(to.row - from.row));
+      for (ptrdiff_t step = 1; step < steps; ++step) {
+        const auto between = [&](ptrdiff_t first, ptrdiff_t last) {
           return first + std::lround(static_cast<double>((last - first) * step) /
                                      static_cast<double>(steps));
         };
@@ -145,18 +147,19 @@ class PointCanvas {
     for (const auto& [spot, here] : names) {
       std::string text = here.front();
       for (size_t at = 1; at < here.size(); ++at) text += ", " + here[at];
-      const auto size = static_cast<long>(display_width(text));
+      const auto size = static_cast<ptrdiff_t>(display_width(text));
       if (!write(text, spot.row, spot.column + 2, 1, 2))
         write(text, spot.row, spot.column - 1 - size, 2, 1);
     }
   }
 
   // Only with that much space before and after it, so that it is clear which point is meant.
-  bool write(const std::string& text, long row, long column, long before, long after) {
+  bool write(const std::string& text, ptrdiff_t row, ptrdiff_t column, ptrdiff_t before,
+             ptrdiff_t after) {
     std::vector<std::string>& line = cells_[row];
-    const long end = column + static_cast<long>(display_width(text));
+    const ptrdiff_t end = column + static_cast<ptrdiff_t>(display_width(text));
     if (column < 0 || end == column || end > std::ssize(line)) return false;
-    const auto first = line.begin() + std::max(column - before, 0L);
+    const auto first = line.begin() + std::max(column - before, ptrdiff_t{0});
     const auto last = line.begin() + std::min(end + after, std::ssize(line));
     if (!std::all_of(first, last, [](const std::string& cell) { return cell == " "; }))
       return false;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "runtime/tables/data_place.h"
+#include "support/platform/paths.h"
 #include "support/text/wording.h"
 #include "tools/command/output/check_report.h"
 
@@ -35,9 +36,9 @@ std::string repository_path(const std::string& file) {
   std::error_code ignored;
   if (const char* top = std::getenv("GITHUB_WORKSPACE"); top != nullptr && *top != '\0') {
     const fs::path inside = fs::relative(file, top, ignored);
-    if (!inside.empty() && *inside.begin() != "..") return inside.string();
+    if (!inside.empty() && *inside.begin() != "..") return path_text(inside);
   }
-  return fs::path(file).lexically_normal().string();
+  return path_text(fs::path(file).lexically_normal());
 }
 
 std::string annotation(std::string_view level, const AnnotatedPlace& place, std::string_view title,

@@ -9,6 +9,7 @@
 #include <map>
 #include <utility>
 
+#include "compiler/kernel/portable_math.h"
 #include "support/diagnostics/limits.h"
 #include "support/text/utf8.h"
 #include "support/text/wording.h"
@@ -332,7 +333,7 @@ std::string share_text(double share) {
   const double percent = share * 100;
   // One decimal, or more where that would read as nothing.
   const double scale =
-      percent > 0 && percent < 0.1 ? std::pow(10, -std::floor(std::log10(percent))) : 10;
+      percent > 0 && percent < 0.1 ? portable::pow(10, -std::floor(portable::log10(percent))) : 10;
   const double rounded = std::round(percent * scale) / scale;
   if (rounded == 100 && !nearly_equal(share, 1))
     return show_value(share, {.percent = true, .decimals = 1});

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 #include <vector>
 
 #include "support/text/wording.h"
@@ -33,13 +34,26 @@ std::string shell_word(const std::string& text) {
   return quoted + "'";
 }
 
+// Moves the point in the digits, since multiplying would round.
+std::string hundredfold(double value) {
+  std::string text = fmt::format("{:#}", std::fabs(value));
+  const size_t point = text.find('.');
+  text.insert(std::min(text.find('e'), text.size()), "000");
+  std::rotate(&text[point], &text[point + 1], &text[point + 3]);
+  const size_t end = std::min(text.find('e'), text.size());
+  const size_t last = text.find_last_not_of('0', end - 1);
+  const size_t kept = text[last] == '.' ? last : last + 1;
+  text.erase(kept, end - kept);
+  text.erase(0, std::min(text.find_first_not_of('0'), point + 1));
+  return value < 0 ? "-" + text : text;
+}
+
 }  // namespace
 
 std::string setting_text(double value, const Format& format) {
   const bool is_tidy = search::tidy(value) == value;
   if (!format.percent) return is_tidy ? exact_number(value) : fmt::format("{}", value);
-  return is_tidy ? exact_number(search::tidy(value * 100)) + "%"
-                 : fmt::format("{:.17g}%", static_cast<long double>(value) * 100);
+  return is_tidy ? exact_number(search::tidy(value * 100)) + "%" : hundredfold(value) + "%";
 }
 
 std::string set_argument(const search::Setting& setting) {

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "compiler/kernel/portable_math.h"
 #include "support/text/wording.h"
 #include "support/values/value_text.h"
 
@@ -42,7 +43,7 @@ std::optional<PlainNumber> plain_number(const Value& value, const Format& format
   const size_t point = text.find('.');
   return PlainNumber{
       .row = row,
-      .whole_digits = number == 0 ? 0 : static_cast<int>(std::floor(std::log10(number))) + 1,
+      .whole_digits = number == 0 ? 0 : static_cast<int>(std::floor(portable::log10(number))) + 1,
       .decimals = point == std::string::npos ? 0 : static_cast<int>(text.size() - point - 1)};
 }
 

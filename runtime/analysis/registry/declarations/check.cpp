@@ -11,7 +11,7 @@ namespace tare::registry {
 namespace {
 
 Record run_check(Evaluation& evaluation, const Request& request) {
-  const auto limit = static_cast<size_t>(request.number("limit"));
+  const size_t limit = request.size("limit");
   const std::vector<CheckResult> checks = request.has("all_scenarios")
                                               ? run_checks_in_scenarios(evaluation, limit)
                                               : run_checks(evaluation, limit);

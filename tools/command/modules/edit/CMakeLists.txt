@@ -1,3 +1,8 @@
+if(WIN32 OR EMSCRIPTEN)
+  tare_module(tare_edit tare_command $<IF:$<PLATFORM_ID:Windows>,console.cpp,node.cpp>)
+  target_include_directories(tare_edit PRIVATE ${PROJECT_SOURCE_DIR})
+  return()
+endif()
 pkg_check_modules(libedit ${tare_command_need} IMPORTED_TARGET libedit)
 
 if(libedit_FOUND)

@@ -1,3 +1,9 @@
+if(EMSCRIPTEN)
+  tare_module(tare_http tare_serve node.cpp)
+  target_link_libraries(tare_http PRIVATE tare_platform)
+  target_include_directories(tare_http PRIVATE ${PROJECT_SOURCE_DIR})
+  return()
+endif()
 pkg_check_modules(httplib ${tare_command_need} IMPORTED_TARGET cpp-httplib)
 
 if(httplib_FOUND)

@@ -1,6 +1,7 @@
 // What `libtare_http.so` offers: a server on this computer's loopback address.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <functional>
 #include <map>
@@ -23,6 +24,8 @@ struct Response {
   int status = 200;  // from 400 up, the connection is closed afterwards
   std::string type = "text/plain; charset=utf-8";
   std::string body;  // a refusal without one is given the usual words
+  // A server with one thread holds it back this long, since `answer` cannot wait there.
+  std::chrono::milliseconds pause{};
 };
 
 // The functions are called on many threads at once, and must not throw.

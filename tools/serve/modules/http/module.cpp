@@ -76,7 +76,13 @@ Handled refuse_and_close(const httplib::Request& request, httplib::Response& res
 // The library's own choice, `SO_REUSEPORT`, would share a port with another server.
 void allow_quick_restart(socket_t socket) {
   const int yes = 1;
-  setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, reinterpret_cast<const char*>(&yes), sizeof yes);
+#ifdef _WIN32
+  // There, `SO_REUSEADDR` would share it too.
+  constexpr int kOption = SO_EXCLUSIVEADDRUSE;
+#else
+  constexpr int kOption = SO_REUSEADDR;
+#endif
+  setsockopt(socket, SOL_SOCKET, kOption, reinterpret_cast<const char*>(&yes), sizeof yes);
 }
 
 void route(httplib::Server& server, const Site& site) {
@@ -121,7 +127,11 @@ int tare_http_serve(const Site& site) {
     server.listen_after_bind();
     break;
   }
+#ifdef _WIN32
+  return WSAGetLastError() == WSAEACCES ? EACCES : EADDRINUSE;
+#else
   return errno;
+#endif
 }
 
 }  // namespace tare::http

@@ -26,7 +26,7 @@ struct Repair {
 template <class... Style>
 std::string digits_of(double number, Style... style) {
   std::array<char, kLongestNumber> text{};
-  return {text.data(), std::to_chars(text.begin(), text.end(), number, style...).ptr};
+  return {text.data(), std::to_chars(text.data(), text.data() + text.size(), number, style...).ptr};
 }
 
 bool loses_a_digit(double number) {

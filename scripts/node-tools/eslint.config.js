@@ -4,6 +4,7 @@
 const fs = require("node:fs");
 const js = require("@eslint/js");
 const globals = require("globals");
+const typescript = require("typescript-eslint");
 
 const assets = "tools/page/assets";
 const pageScripts = fs.readdirSync(assets).filter((name) => name.endsWith(".js")).map((name) => `${assets}/${name}`);
@@ -27,5 +28,7 @@ module.exports = [
   js.configs.recommended,
   { rules: { eqeqeq: ["error", "smart"], "no-var": "error", "prefer-const": "error" } },
   { ignores: [`${assets}/**`], languageOptions: { sourceType: "commonjs", globals: globals.node } },
+  { files: ["**/*.mjs", "**/*.ts", "**/*.mts"], languageOptions: { sourceType: "module" } },
+  ...typescript.config({ files: ["**/*.ts", "**/*.mts"], extends: [typescript.configs.strict] }),
   ...pageScripts.map(pageScript),
 ];

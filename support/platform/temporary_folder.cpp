@@ -2,12 +2,13 @@
 #include "support/platform/temporary_folder.h"
 
 #include <fmt/format.h>
-#include <sys/stat.h>
 
 #include <cerrno>
 #include <random>
 
 #include "support/diagnostics/diagnostic.h"
+#include "support/platform/files.h"
+#include "support/platform/paths.h"
 #include "support/platform/system_error.h"
 
 namespace tare::io {
@@ -31,8 +32,9 @@ std::filesystem::path unguessable_path(std::string_view purpose) {
 }  // namespace
 
 TemporaryFolder::TemporaryFolder(std::string_view purpose)
-    : path_(unguessable_path(purpose)), unfinished_({.leftover = path_}) {
-  if (mkdir(path_.c_str(), S_IRWXU) != 0) fail(purpose, errno);
+    : path_(unguessable_path(purpose)), unfinished_({.leftover = path_text(path_)}) {
+  if (const std::error_code problem = make_private_folder(path_text(path_)))
+    fail(purpose, problem.value());
 }
 
 TemporaryFolder::~TemporaryFolder() {
