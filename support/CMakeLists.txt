@@ -22,10 +22,11 @@ tare_layer(tare_platform support/platform WITHOUT ${left_out}
   LINKS tare_diagnostics tare_threads ${CMAKE_DL_LIBS})
 if(WIN32)
   # `windows.h` defines macros with everyday names, so it stays out of the other files' unit.
-  file(GLOB windows_sources platform/windows/*.cpp)
+  file(GLOB windows_sources CONFIGURE_DEPENDS platform/windows/*.cpp)
   set_target_properties(tare_platform PROPERTIES UNITY_BUILD_MODE GROUP)
   set_source_files_properties(${windows_sources} PROPERTIES UNITY_GROUP windows)
-  target_link_options(tare_platform INTERFACE LINKER:--undefined=fma)
+  target_link_options(tare_platform INTERFACE LINKER:--undefined=fma
+    LINKER:--wrap=_ZNKSt7codecvtIwciE5do_inERiPKcS3_RS3_PwS5_RS5_)
 elseif(NOT EMSCRIPTEN)
   # The static library, since each shared one adds to the time that every run takes to start.
   set(Boost_USE_STATIC_LIBS ON)

@@ -34,9 +34,12 @@ def under_wine(tree, prefix):
     # Its services are started apart, or they would hold the first test's pipes open.
     quiet = {"env": env, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "check": True}
     subprocess.run(["wineserver", "--persistent"], **quiet)
-    subprocess.run(["wine", "wineboot", "--init"], **quiet)
-    yield Port(tree, ["wine", tree / "bin/tare.exe"], env)
-    subprocess.run(["wineserver", "--kill"], **quiet)
+    try:
+        # The first program also fills the prefix, and may start before that is done.
+        subprocess.run(["wine", "cmd", "/c", "exit"], **quiet | {"check": False})
+        yield Port(tree, ["wine", tree / "bin/tare.exe"], env)
+    finally:
+        subprocess.run(["wineserver", "--kill"], **quiet)
 
 
 def under_node(project):

@@ -10,7 +10,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 PACKAGES = ROOT / "build/packages"
 # Only a test that fails waits this long.
-PATIENCE = 120
+PATIENCE = 60
 
 
 @dataclass

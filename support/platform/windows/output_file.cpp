@@ -111,8 +111,12 @@ void OutputFile::commit() {
   if (state.draft.empty()) return;
   state.require(CloseHandle(state.file.release()) != 0);
   state.unfinished.emplace(Unfinished::Work{.leftover = path_text(state.draft)});
-  state.require(MoveFileExW(state.draft.c_str(), state.target.c_str(), MOVEFILE_REPLACE_EXISTING) !=
-                0);
+  const wchar_t* const draft = state.draft.c_str();
+  const wchar_t* const target = state.target.c_str();
+  // The first takes one step, but refuses while anything reads the old file, as `tare serve` may.
+  state.require(MoveFileExW(draft, target, MOVEFILE_REPLACE_EXISTING) != 0 ||
+                (GetLastError() == ERROR_ACCESS_DENIED &&
+                 ReplaceFileW(target, draft, nullptr, 0, nullptr, nullptr) != 0));
   state.draft.clear();
   state.unfinished.reset();
 }

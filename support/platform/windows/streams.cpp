@@ -6,7 +6,10 @@
 
 #include <array>
 #include <atomic>
+#include <condition_variable>
+#include <mutex>
 #include <thread>
+#include <utility>
 
 #include "support/platform/windows/win32.h"
 
@@ -17,7 +20,6 @@ constexpr size_t kPipeBytes = size_t{1} << 16;
 constexpr int kInput = 0;
 constexpr int kOutput = 1;
 constexpr int kErrors = 2;
-constexpr std::chrono::milliseconds kBetweenPeeks{2};
 
 std::atomic<int> heard_errors = kErrors;
 
@@ -38,8 +40,31 @@ bool read_more(HANDLE stream, std::string& bytes) {
   SetLastError(ERROR_SUCCESS);
   if (ReadFile(stream, piece.data(), piece.size(), &count, nullptr) == 0) return false;
   bytes.append(piece.data(), count);
-  // A program may write nothing into a pipe, and go on.
-  return count > 0 || GetFileType(stream) == FILE_TYPE_PIPE;
+  return count > 0;
+}
+
+// A pipe without a name cannot be waited on for a time, so a thread reads it ahead.
+struct ReadAhead {
+  std::mutex mutex;
+  std::condition_variable grew;
+  std::string bytes;
+  bool ended = false;
+
+  void read_all(HANDLE stream) {
+    for (bool goes_on = true; goes_on; grew.notify_one()) {
+      std::string piece;
+      goes_on = read_more(stream, piece);
+      const std::lock_guard lock(mutex);
+      bytes += piece;
+      ended = !goes_on;
+    }
+  }
+};
+
+// It is never destroyed, since its thread never ends.
+ReadAhead& read_ahead() {
+  static auto* const kAhead = new ReadAhead();
+  return *kAhead;
 }
 
 }  // namespace
@@ -76,18 +101,16 @@ PrivateStreams::PrivateStreams()
     : in_(_dup(kInput)), out_(_dup(kOutput)), closed_(in_ < 0 || out_ < 0) {
   lead_nowhere(kInput);
   _dup2(kErrors, kOutput);
+  std::thread(&ReadAhead::read_all, &read_ahead(), handle_of(in_)).detach();
 }
 
 bool PrivateStreams::read(std::string& bytes, std::chrono::milliseconds patience) {
-  // A pipe without a name cannot be waited on. One that has closed fails to peek, and is read.
-  const auto deadline = std::chrono::steady_clock::now() + patience;
-  DWORD waiting = 0;
-  while (PeekNamedPipe(handle_of(in_), nullptr, 0, nullptr, &waiting, nullptr) != 0 &&
-         waiting == 0) {
-    if (patience.count() >= 0 && std::chrono::steady_clock::now() >= deadline) return false;
-    std::this_thread::sleep_for(kBetweenPeeks);
-  }
-  closed_ = !read_more(handle_of(in_), bytes);
+  ReadAhead& ahead = read_ahead();
+  std::unique_lock lock(ahead.mutex);
+  if (!ahead.grew.wait_for(lock, patience, [&] { return ahead.ended || !ahead.bytes.empty(); }))
+    return false;
+  closed_ = ahead.bytes.empty();
+  bytes += std::exchange(ahead.bytes, {});
   return true;
 }
 

@@ -52,22 +52,24 @@ ExitStatus format_one_file(const std::string& path, bool only_check, Console& co
     throw Error(error(fmt::format("`{}` is neither a file nor a folder", printable(path)))
                     .suggest("to format what another program prints, pipe it to `tare fmt -`"));
   }
-  const io::FileBytes file(path, {});
+  auto file = std::make_optional<io::FileBytes>(path, Span{});
   // Enough to be over the limit even if every second byte is part of a Windows line end.
-  const std::string before = file.text(0, 3 * limits::kSourceBytes);
+  const std::string before = file->text(0, 3 * limits::kSourceBytes);
   Diagnostics diagnostics;
-  const std::optional<std::string> after = format_file(file.name(), before, diagnostics);
+  const std::optional<std::string> after = format_file(file->name(), before, diagnostics);
   if (!after) throw Error(diagnostics);
   if (path == "-" && !only_check) {
     console.print(*after);
   } else if (*after != before) {
     if (only_check) {
-      console.print(printable(file.name()) + '\n');
+      console.print(printable(file->name()) + '\n');
       return ExitStatus::Failed;
     }
     OutputFile output(path, {});
     output.write(*after);
-    file.require_unchanged();
+    file->require_unchanged();
+    // Windows replaces a file in one step only once it is closed.
+    file.reset();
     output.commit();
     console.note(fmt::format("formatted {}\n", printable(path)));
   }
