@@ -94,8 +94,8 @@ def test_root_keeps_the_rules_inside(port):
 
 
 def test_a_workbook_is_written_and_read_in_any_script(port):
-    save("игра/単位.csv", "id,hp\nрыцарь,0.30000000000000004\n")
+    save("игра/単位.csv", "id,hp\nрыцарь,0.12345678901234568\n")
     save("игра/правила.tare", rules("単位.csv"))
     port.says("export", "игра/правила.tare", "t", "-o", "игра/出力.xlsx")
     words = ["export", "игра/правила.tare", "t", "--data", "t=игра/出力.xlsx"]
-    assert port.says(*words) == LINUX.says(*words) == "id,hp\nрыцарь,0.30000000000000004\n"
+    assert port.says(*words) == LINUX.says(*words) == "id,hp\nрыцарь,0.12345678901234568\n"
