@@ -2,6 +2,7 @@
 #include "runtime/engine/interpreter/lane_loops.h"
 
 #include "compiler/kernel/kernel.h"
+#include "runtime/engine/interpreter/unfused_float.h"
 #include "runtime/engine/interpreter/word_ops.h"
 
 namespace tare::interp {
@@ -86,6 +87,13 @@ LaneLoop variant(unsigned uniform) {
 
 template <class Set>
 LaneLoop for_op(Op op, unsigned uniform) {
+#ifdef __wasm__
+  if (op == Op::Exp) return variant<Set, on_words<unfused::exp, double, 1>, 1>(uniform);
+  if (op == Op::Log) return variant<Set, on_words<unfused::log, double, 1>, 1>(uniform);
+  if (op == Op::Log2) return variant<Set, on_words<unfused::log2, double, 1>, 1>(uniform);
+  if (op == Op::Log10) return variant<Set, on_words<unfused::log10, double, 1>, 1>(uniform);
+  if (op == Op::Power) return variant<Set, on_words<unfused::power, double, 2>, 2>(uniform);
+#endif
   switch (op) {
 #define TARE_CASE(name, result, operand, count) \
   case Op::name:                                \
