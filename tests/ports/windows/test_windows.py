@@ -1,6 +1,7 @@
 """What is different on Windows: paths, files that are held open, and the DLL."""
 
 import json
+import os
 import re
 import subprocess
 from dataclasses import replace
@@ -78,6 +79,21 @@ def test_the_c_example_runs_against_the_dll(port):
         "imp: 80 gold",
         "damage taken: 20",
     ]
+
+
+def test_the_csharp_example_runs_against_the_dll(port):
+    embed, program = ROOT / "examples/embed", port.tree / "bin/Price.exe"
+    subprocess.run(["mcs", *embed.glob("csharp/*.cs"), f"-out:{program}"], check=True)
+    runtime = {
+        "framework": {"name": "Microsoft.NETCore.App", "version": "10.0.0"},
+        "configProperties": {"System.Globalization.Invariant": True},
+    }
+    save(program.with_suffix(".runtimeconfig.json"), json.dumps({"runtimeOptions": runtime}))
+    wine = replace(port, command=["wine"], env=port.env | {"WINEDLLOVERRIDES": ""})
+    wine.says("reg", "add", r"HKCU\Software\Wine", "/v", "Version", "/d", "win10", "/f")
+    dotnet = Path(os.environ["TARE_DOTNET"], "dotnet/dotnet.exe")
+    said = wine.says(dotnet, windows_path(program), windows_path(embed / "balance.tare"))
+    assert said.splitlines() == ["prices: 148, 132, 320", "knight with hp_value at 0.5: 520"]
 
 
 def test_no_spelling_of_a_path_leaves_the_root(port):
