@@ -5,6 +5,7 @@
 
 namespace tare {
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param)
 ProgramResult run_program(std::vector<std::string> words, const std::filesystem::path& output,
                           std::span<const std::string_view> withheld) {
   using web::Object;
