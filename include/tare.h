@@ -271,7 +271,8 @@ TARE_API tare_error* tare_table_to_arrow(const tare_table* table, struct ArrowSc
  */
 
 /* A list with a record for each analysis: `name`, `summary` and `options`. An option has `name`,
- * `kind` ("text", "texts", "count" or "share"), `required`, `help`, `example` and `reads_files`. */
+ * `kind` ("text", "texts", "count", "share" or "flag"), `required`, `help`, `example`,
+ * `reads_files` and `writes_files`. An analysis has `writes_files` too. */
 TARE_API tare_error* tare_analyses(tare_value** out);
 /* Runs any of them. `request` is a JSON object of its options, or NULL for none. "sweep" gives
  * its table as `rows`. "diff" compares the evaluation with the rule file `old`, with the commit

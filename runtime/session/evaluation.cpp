@@ -127,11 +127,7 @@ void Evaluation::carry_over(const Evaluation& earlier) {
   };
   // Params first, since they may decide which rows there are.
   put_knobs(false);
-  const std::vector<Table>& tables = earlier.model().tables;
-  for (int index = 0; index < std::ssize(tables); ++index) {
-    if (const auto& rows = earlier.evaluator_->inputs().bound_table(index))
-      bind(tables[index].name, rows);
-  }
+  bind_as(earlier);
   put_knobs(true);
 }
 

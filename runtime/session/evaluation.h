@@ -26,6 +26,8 @@ struct KnobEdit;
 class Evaluator;
 class HostTable;
 class Inquiry;
+struct ParamData;
+struct TableData;
 
 // Both throw `Error` with every mistake. Neither opens a data file.
 std::shared_ptr<const Model> load_model(const std::string& path, const FileAccess& files = {});
@@ -51,6 +53,19 @@ struct KnobSetting {
   std::string value;
 };
 using Settings = std::vector<KnobSetting>;
+
+// A param, or else a cell, that has been given a value. Numbers are in its declared measure.
+struct SetKnob {
+  std::string name;
+  int param = -1;
+  int table = -1;
+  int column = -1;
+  size_t row = 0;
+  // What the files give it, with the other knobs as they are set. Missing if they give it nothing.
+  Value stored;
+  Value value;
+  Format format;
+};
 
 // What a `show` prints.
 using Shown = std::variant<NamedValue, ResultTable>;
@@ -96,9 +111,17 @@ class Evaluation {
   void unset_all();
   NamedValue get(std::string_view knob);
   KnobSource source_of(std::string_view knob);
+  bool has_knobs_set() const;
+  // Params first, and then cells, in the order of the rules and the rows.
+  std::vector<SetKnob> set_knobs();
+  // As they were read, without any knob. They last until a knob is set.
+  const TableData& stored_rows(int table);
+  const ParamData& stored_param(int param);
 
   // Reads and checks the host's rows at once. Null gives the table its own rows back.
   void bind(std::string_view table, std::shared_ptr<const HostTable> rows);
+  // Binds what is bound to one for another version of the rules, by name.
+  void bind_as(const Evaluation& other);
   // Reads every table now.
   void load();
   // The same for one of `Model::tables`.

@@ -70,6 +70,21 @@ std::optional<std::string> to_utf8(std::string_view bytes, std::string_view enco
   return transcode_to_utf8(bytes, known_name(encoding));
 }
 
+std::string_view byte_order_mark_of(std::string_view start) {
+  for (const Named& mark : kByteOrderMarks) {
+    if (start.starts_with(mark.sign)) return mark.sign;
+  }
+  return {};
+}
+
+std::string encoding_of(std::string_view start, const FileOptions& options) {
+  std::string name = known_name(stated_encoding(start, options).value_or("UTF-8"));
+  for (char& letter : name) {
+    if (letter >= 'a' && letter <= 'z') letter = static_cast<char>(letter - 'a' + 'A');
+  }
+  return name;
+}
+
 void decode(FileBytes& file, const TableSpec& spec) {
   const std::string start = file.text(0, kPieceBytes);
   if (start.starts_with("PK\3\4") || start.starts_with("\xd0\xcf\x11\xe0")) {

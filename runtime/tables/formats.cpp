@@ -27,13 +27,16 @@ struct KnownFormat {
 
 // The first is taken for a name that ends in any other way.
 constexpr std::array kFormats = {
-    KnownFormat{{"csv", read_separated<','>, sample_separated<','>}, kDelimited},
-    KnownFormat{{"tsv", read_separated<'\t'>, sample_separated<'\t'>}, kDelimited},
-    KnownFormat{{"txt", read_separated<','>, sample_separated<','>}, kDelimited},
+    KnownFormat{{"csv", read_separated<','>, sample_separated<','>, edit_separated<','>},
+                kDelimited},
+    KnownFormat{{"tsv", read_separated<'\t'>, sample_separated<'\t'>, edit_separated<'\t'>},
+                kDelimited},
+    KnownFormat{{"txt", read_separated<','>, sample_separated<','>, edit_separated<','>},
+                kDelimited},
     KnownFormat{{"xlsx", read_workbook, sample_workbook}, kWorkbook},
     KnownFormat{{"xlsm", read_workbook, sample_workbook}, kWorkbook},
     KnownFormat{{"ods", read_workbook, sample_workbook}, kWorkbook},
-    KnownFormat{{"slk", read_sylk, sample_sylk}, kSylk},
+    KnownFormat{{"slk", read_sylk, sample_sylk, edit_sylk}, kSylk},
     KnownFormat{tree_format<tree::Syntax::Json>("json"), kTree},
     KnownFormat{tree_format<tree::Syntax::JsonLines>("jsonl"), kTree},
     KnownFormat{tree_format<tree::Syntax::JsonLines>("ndjson"), kTree},

@@ -1,6 +1,7 @@
 // The formats that tables are read from, and which one a file is in.
 #pragma once
 
+#include "runtime/tables/edit/cell_edit.h"
 #include "runtime/tables/sample.h"
 #include "runtime/tables/shared_files.h"
 #include "runtime/tables/table/table_builder.h"
@@ -24,6 +25,8 @@ struct FileFormat {
   std::unique_ptr<TableBuilder> (*read)(const FileToRead& from);
   std::vector<FoundTable> (*sample_file)(const std::string& path, const FileOptions& options,
                                          size_t most_rows);
+  // The changes to the file's bytes. Null for a workbook, all of whose cells are changed at once.
+  Splices (*edit)(const FileToEdit& from) = nullptr;
 };
 
 // Whether its name ends as that of a table's file does, even one that cannot be read.

@@ -72,11 +72,15 @@ Value value_of_rows(const ColumnSpec& column, const TableData& data, const Param
 
 ParamData read_param(const ColumnSpec& column, const ParamSource& source, Workers& workers,
                      const FileAccess& files, io::SharedFiles* shared) {
-  const TableData data =
-      read_table_file(table_for_param(column, source), source.path, {}, workers, files, shared);
+  const TableSpec table = table_for_param(column, source);
+  const TableData data = read_table_file(table, source.path, {}, workers, files, shared);
   ParamData read{.value = value_of_rows(column, data, source),
                  .place = data.rows == 0 ? source.path : data.place_of(0),
-                 .files = data.files};
+                 .files = data.files,
+                 .versions = data.versions,
+                 .table = table};
+  for (size_t row = 0; source.cell && row < data.rows; ++row)
+    read.places.push_back(data.site_of(row, 0));
   for (size_t row = 0; data.cell_of && row < data.rows; ++row)
     read.cells.push_back(data.cell_of(row, 0));
   if (!read.cells.empty()) {

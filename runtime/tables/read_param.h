@@ -16,6 +16,10 @@ struct ParamData {
   // Those of a workbook that it was read from.
   std::vector<io::SourceCell> cells;
   std::vector<std::string> files;
+  io::FileVersions versions;
+  // The table that it was read as, and where each of its rows is.
+  TableSpec table;
+  std::vector<io::Place> places;
 };
 
 // A list is read from the items at a `path:` or the cells of a range, or else from one cell.

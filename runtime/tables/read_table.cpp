@@ -43,6 +43,7 @@ TableData read_files(const TableSpec& spec, std::span<const DataFile> files,
       OpenFiles own;
       parts.push_back(format.read({specs.emplace_back(spec_for_file(spec, file.path)), file, filter,
                                    workers, shared ? *shared : own}));
+      parts.back()->name_file(file.path);
     } catch (const Error& failure) {
       note(failure);
       if (problems.size() >= kListedMistakes) break;
@@ -67,7 +68,9 @@ SheetPlaces places_in_rules(std::vector<syntax::WrittenRow> rows) {
     const syntax::WrittenRow& written = (*rows)[row.value_or(0)];
     const Span cell =
         column && *column < written.cells.size() ? written.cells[*column].span : Span{};
-    return Place{written.span ? written.span.place() : "", cell ? cell : written.span};
+    return Place{written.span ? written.span.place() : "",
+                 cell ? cell : written.span,
+                 {.address = {row.value_or(kNoPosition), column.value_or(kNoPosition)}}};
   };
 }
 
@@ -105,7 +108,10 @@ TableData read_table_file(const TableSpec& spec, const std::string& path, const 
                           Workers& workers, const FileAccess& files, SharedFiles* shared) {
   const std::shared_ptr<OpenFiles> open_files = shared == nullptr ? nullptr : shared->take(path);
   const std::vector<DataFile> found = data_files(path, files, spec.declared);
+  FileVersions versions;
+  for (const DataFile& file : found) versions[file.path] = version_now(file);
   TableData data = read_files(spec, found, filter, workers, open_files);
+  data.versions = std::move(versions);
   if (path == "-") return data;
   for (const DataFile& file : found) data.files.push_back(file.path);
   return data;

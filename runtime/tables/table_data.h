@@ -9,8 +9,10 @@
 #include <vector>
 
 #include "runtime/tables/cells/address.h"
+#include "runtime/tables/cells/cell.h"
 #include "support/diagnostics/diagnostic.h"
 #include "support/platform/buffer.h"
+#include "support/platform/file_bytes.h"
 
 namespace tare {
 
@@ -49,10 +51,13 @@ struct TableData {
   std::function<std::string(size_t row)> place_of;
   // Where a cell of one of the columns is in its workbook, if it is in one.
   std::function<io::SourceCell(size_t row, size_t column)> cell_of;
+  // Where a cell of one of the columns is, in any kind of source.
+  std::function<io::Place(size_t row, size_t column)> site_of;
   // Whether any sheet that it was read from has a formula.
   bool has_formulas = false;
   // Every file that was read.
   std::vector<std::string> files;
+  io::FileVersions versions;
   // What the designer should know of how the rows were read.
   Diagnostics notes;
   // Keeps alive the memory of columns that are borrowed.

@@ -13,6 +13,8 @@ struct FileAnswer {
   std::optional<std::string> refusal;  // the reason, which may be empty
   std::optional<std::string> other_path;
   std::shared_ptr<const std::string> contents;
+  // Why it may only be read.
+  std::optional<std::string> write_refusal;
 };
 
 // Asked before a file is read or looked at; for a pattern, about the pattern and then about each

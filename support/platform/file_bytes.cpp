@@ -76,6 +76,12 @@ bool FileVersion::operator==(const FileVersion& other) const {
          modified_nanoseconds == other.modified_nanoseconds;
 }
 
+FileVersion version_now(const DataFile& file) {
+  if (file.answer.refusal || file.answer.contents) return {.contents = file.answer.contents};
+  const std::optional<FileStatus> status = file_status(file.location());
+  return status ? version_of(*status) : FileVersion{};
+}
+
 std::string line_place(const std::string& file, uint64_t line) {
   return fmt::format("{}:{}", file, line);
 }

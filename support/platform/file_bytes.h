@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -24,6 +25,12 @@ struct FileVersion {
 
   bool operator==(const FileVersion& other) const;
 };
+
+// By the files' paths.
+using FileVersions = std::map<std::string, FileVersion>;
+
+// As opening it now would give. It does not touch standard input.
+FileVersion version_now(const DataFile& file);
 
 // Every failure is an `Error` that names the file and the cause.
 class FileBytes {

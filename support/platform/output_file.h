@@ -17,6 +17,8 @@ class OutputFile {
   ~OutputFile();
 
   void write(std::string_view bytes);
+  // Has the disk hold all that was written, so that `commit` is quick and can hardly fail.
+  void save_draft();
   void commit();
 
  private:

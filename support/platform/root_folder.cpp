@@ -44,7 +44,12 @@ class RootFolder {
   FileAnswer answer(const std::string& path) {
     const std::lock_guard lock(mutex_);
     const std::optional<std::string> outside = way_out(path, named_.contains(path));
-    if (!outside) return {};
+    std::error_code problem;
+    if (!outside && is_inside(fs::weakly_canonical(fs::absolute(path, problem), problem)))
+      return {};
+    if (!outside)
+      return {.write_refusal =
+                  fmt::format("it lies outside `{}`, the folder given as `--root`", name_)};
     const std::string subject = *outside == path ? "it" : fmt::format("`{}`", printable(*outside));
     return {.refusal =
                 fmt::format("{} leads outside `{}`, the folder given as `--root`", subject, name_)};

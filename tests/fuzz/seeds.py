@@ -14,6 +14,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 LITERAL = re.compile(rb"""'(?:[^'\\]|\\.)'|R"\((.*?)\)"|"((?:[^"\\\n]|\\.)*)\"""", re.DOTALL)
+ESCAPE = re.compile(rb"(?<!\\)\\u(\w{4})")
 
 # First lines, as targets/declaration.h describes them.
 COLUMNS = [b":k :n? :t?", b":t :if :lt?", b":w :p?s :d?", b":c? :nrm :b?", b":k> :ln? :t@2"]
@@ -38,7 +39,7 @@ def literals(*patterns):
     found = set()
     for path in itertools.chain.from_iterable(ROOT.glob(pattern) for pattern in patterns):
         for raw, plain in LITERAL.findall(path.read_bytes()):
-            plain = re.sub(rb"\\u(\w{4})", lambda code: chr(int(code[1], 16)).encode(), plain)
+            plain = re.sub(ESCAPE, lambda code: chr(int(code[1], 16)).encode(), plain)
             found.add(raw or codecs.escape_decode(plain)[0])
     return sorted(found - {b""})
 

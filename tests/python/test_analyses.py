@@ -13,6 +13,7 @@ REQUESTS = {
     "explain": {"cell": "items.ring.price"},
     "solve": {"equation": 'items["ring"].price == 100 gold', "vary": "markup"},
     "tune": {"vary": "items.*.worth"},
+    "apply": {"dry_run": True},
     "sweep": {"vary": "open=true,false", "show": "max(items.price)"},
 }
 WORDS = {"cell", "equation"}
@@ -27,7 +28,8 @@ def test_python_and_the_command_give_the_same_record(shop, name):
     request = REQUESTS.get(name, {})
     words = []
     for option, value in request.items():
-        words += [value] if option in WORDS else [f"--{option}", value]
+        flag = "--" + option.replace("_", "-")
+        words += [value] if option in WORDS else [flag] if value is True else [flag, value]
     done = command(name, "shop.tare", *words, "--set", "markup=100%", "--format", "json")
     printed = json.loads(done.stdout)
     shop.set("markup", "100%")
@@ -54,6 +56,28 @@ def test_diff_with_another_file(shop):
     assert shop.diff().changed == []
 
 
+def test_apply_writes_what_is_set_unless_the_file_has_changed(shop, folder):
+    old = (folder / "items.csv").read_text()
+    shop.set("items.ring.worth", 81)
+    assert shop.apply().changes[0].new == 81
+    assert (folder / "items.csv").read_text() == old.replace("80", "81")
+
+    shop.set("items.ring.worth", 82)
+    with pytest.raises(tare.Error, match="`items.csv` has changed since it was read"):
+        shop.apply()
+
+    rules = tare.load("shop.tare")
+    rules.set("open", False)
+    (folder / "shop.tare").write_text(SHOP + "# A later thought.\n")
+    with pytest.raises(tare.Error, match="`shop.tare` has changed since it was read"):
+        rules.apply()
+
+
+def test_a_search_writes_its_answer(shop, folder):
+    shop.analyze("solve", write=True, **REQUESTS["solve"])
+    assert (folder / "shop.tare").read_text() == SHOP.replace("= 50%", "= 25%")
+
+
 def test_diff_with_a_commit(shop, folder):
     for words in ("init -q", "add .", "-c user.name=a -c user.email=a@example.com commit -qm a"):
         subprocess.run(["git", *words.split()], check=True)
@@ -71,6 +95,7 @@ def test_diff_with_a_commit(shop, folder):
         ("tune", {"vary": ["markup", 2]}, "`vary` cannot be", "one or more pieces of text"),
         ("explain", {"cell": 3}, "`cell` cannot be `3`", "give one piece of text"),
         ("check", {"limit": 1.5}, "`limit` cannot be `1.5`", "give a whole number"),
+        ("apply", {"dry_run": "no"}, "`dry_run` cannot be `no`", "give true or false"),
         ("diff", {"large": 25}, "`large` cannot be `25`", "give a percentage, as in `25%`"),
     ],
 )

@@ -50,6 +50,13 @@ def test_the_page_cannot_choose_what_is_read(server, option, value):
     assert f"cannot use `{option}`" in analyze(server, "diff", **{option: value})["problem"]
 
 
+def test_the_page_cannot_write(server, shop):
+    before = (shop / "shop.tare").read_text()
+    for name, options in [("apply", {}), ("tune", {"vary": "rate", "write": True})]:
+        assert "the page cannot write to files" in analyze(server, name, **options)["problem"]
+    assert (shop / "shop.tare").read_text() == before
+
+
 def test_a_long_result_is_cut(server):
     count, rows = analyze(server, "sweep", vary="units.footman.hp=1..510")["sections"]
     assert (len(rows["rows"]), count["rows"]) == (500, [["not_listed", "10"]])

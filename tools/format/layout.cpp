@@ -4,8 +4,9 @@
 #include <string_view>
 #include <utility>
 
+#include "grammar/parser/literals.h"
+#include "grammar/row_layout.h"
 #include "tools/format/lines.h"
-#include "tools/format/rows.h"
 
 namespace tare::format {
 namespace {
@@ -13,6 +14,16 @@ namespace {
 using parser::Node;
 using parser::NodeKind;
 using parser::Token;
+
+syntax::TypedRow typed_row(const Node& row) {
+  return syntax::TypedRow(parser::written_row(*row.first));
+}
+
+syntax::RowLayout layout_of_rows(const Node& table) {
+  std::vector<syntax::TypedRow> rows;
+  for (const Node& row : table.all(NodeKind::Row)) rows.push_back(typed_row(row));
+  return syntax::RowLayout(rows);
+}
 
 // These go on one level deeper than the line that they start on.
 bool is_statement(NodeKind kind) {
@@ -79,9 +90,9 @@ class Layout {
       write(node, *node.first, node.end[-1], node.span().text(), depths.first);
     } else if (node.kind == NodeKind::Row) {
       wanted_ = Break::Always;
-      write(node, *node.first, *node.first, rows_.aligned(*node.first), depths.first);
+      write(node, *node.first, *node.first, rows_.aligned(typed_row(node)), depths.first);
     } else {
-      if (node.kind == NodeKind::Table) rows_ = RowAligner(node);
+      if (node.kind == NodeKind::Table) rows_ = layout_of_rows(node);
       const int home = starts_line(*node.first) ? depths.first : lines_.depth();
       if (depths.hangs || is_statement(node.kind)) depths.rest = home + 1;
       if (node.kind == NodeKind::If) {
@@ -179,7 +190,7 @@ class Layout {
   }
 
   Lines lines_;
-  RowAligner rows_;
+  syntax::RowLayout rows_;
   Break wanted_ = Break::AsTyped;  // before the next token
 };
 

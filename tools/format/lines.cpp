@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "grammar/row_layout.h"
 #include "support/text/wording.h"
 #include "tools/format/reading.h"
 
@@ -69,7 +70,7 @@ std::string Lines::finish() && {
         run_width = 0;
         do {
           const size_t next = width(lines_[run_end++]);
-          if (next <= kWidestAligned) run_width = std::max(run_width, next);
+          if (next <= syntax::kWidestAligned) run_width = std::max(run_width, next);
         } while (run_end < lines_.size() && remarked(lines_[run_end]) &&
                  !lines_[run_end].after_blank);
       }

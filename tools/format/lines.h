@@ -11,9 +11,6 @@
 
 namespace tare::format {
 
-// Nothing is padded to match text wider than this, so one long line cannot swell all the others.
-inline constexpr size_t kWidestAligned = 100;
-
 // Whether a token starts a line.
 enum class Break : uint8_t { AsTyped, Always, OnlyAfterComment };
 

@@ -20,6 +20,13 @@ constexpr size_t kMostResultRows = 500;
 constexpr size_t kMostResultTables = 100;
 
 void refuse_file_options(const registry::Analysis& analysis, const registry::Request& request) {
+  const auto writes = [&](const registry::Option& option) {
+    return option.writes_files && request.has(option.name);
+  };
+  if (analysis.writes_files || std::ranges::any_of(analysis.options, writes)) {
+    throw Error(error("the page cannot write to files")
+                    .suggest(fmt::format("run `tare {}` for that", analysis.name)));
+  }
   for (const registry::Option& option : analysis.options) {
     if (!option.reads_files || !request.has(option.name)) continue;
     throw Error(error(fmt::format("the page cannot use `{}`, which reads other files", option.name))
@@ -39,7 +46,13 @@ Record section_record(const records::Section& section) {
 
 }  // namespace
 
-std::string analyses_json() { return to_json(registry::descriptions()); }
+std::string analyses_json() {
+  List offered;
+  for (size_t at = 0; const Value& description : registry::descriptions()) {
+    if (!registry::analyses()[at++]->writes_files) offered.push_back(description);
+  }
+  return to_json(offered);
+}
 
 std::string analysis_json(Evaluation& evaluation, std::string_view request) {
   const Request asked = read_request(request);

@@ -24,7 +24,7 @@ enum class OptionKind : uint8_t {
 };
 
 struct Option {
-  std::string_view name;  // "vary", which the command spells `--vary`
+  std::string_view name;  // "dry_run", which the command spells `--dry-run`
   OptionKind kind = OptionKind::Text;
   bool required = false;
   std::string_view value;  // what stands for it in the help: "KNOB"
@@ -35,13 +35,23 @@ struct Option {
   std::string_view as_word;
   // It chooses what is read, so the live page does not offer it.
   bool reads_files = false;
+  // It has files written, so the live page does not offer it either.
+  bool writes_files = false;
 };
+
+// For a search.
+inline constexpr Option kWriteOption = {.name = "write",
+                                        .kind = OptionKind::Flag,
+                                        .help = "Write the answer into the files, as `apply` does",
+                                        .example = "true",
+                                        .writes_files = true};
 
 struct Analysis {
   std::string_view name;
   std::string_view summary;
   std::span<const Option> options;
-  bool turns_knobs = false;  // `run` does not leave them as they were
+  bool turns_knobs = false;   // `run` does not leave them as they were
+  bool writes_files = false;  // so the live page does not offer it
   // Throws `Error`. A field `ok` or `found` that is false says that the answer is no.
   Record (*run)(Evaluation& evaluation, const Request& request) = nullptr;
 };

@@ -12,11 +12,12 @@
 
 namespace tare::registry {
 
-extern const Analysis kCheck, kExplain, kFit, kSolve, kTune, kSweep, kDiff;
+extern const Analysis kCheck, kExplain, kFit, kSolve, kTune, kApply, kSweep, kDiff;
 
 namespace {
 
-constexpr std::array kAnalyses = {&kCheck, &kExplain, &kFit, &kSolve, &kTune, &kSweep, &kDiff};
+constexpr std::array kAnalyses = {&kCheck, &kExplain, &kFit,   &kSolve,
+                                  &kTune,  &kApply,   &kSweep, &kDiff};
 
 Record option_description(const Option& option) {
   // In the order of `OptionKind`.
@@ -26,13 +27,15 @@ Record option_description(const Option& option) {
           {"required", option.required},
           {"help", std::string(option.help)},
           {"example", std::string(option.example)},
-          {"reads_files", option.reads_files}};
+          {"reads_files", option.reads_files},
+          {"writes_files", option.writes_files}};
 }
 
 Record analysis_description(const Analysis* analysis) {
   return {{"name", std::string(analysis->name)},
           {"summary", std::string(analysis->summary)},
-          {"options", records::list_of(analysis->options, option_description)}};
+          {"options", records::list_of(analysis->options, option_description)},
+          {"writes_files", analysis->writes_files}};
 }
 
 }  // namespace

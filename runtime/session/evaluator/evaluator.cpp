@@ -336,6 +336,14 @@ void Evaluator::change_param(int index, const std::optional<Value>& value,
   }
 }
 
+std::vector<std::pair<Knob, Value>> Evaluator::settings() const {
+  std::vector<std::pair<Knob, Value>> all;
+  for (const auto& [param, value] : set_params_) all.emplace_back(Knob{param}, value);
+  for (const auto& [cell, set] : set_cells_)
+    all.emplace_back(Knob{.cell = {cell.first, cell.second}}, set.value);
+  return all;
+}
+
 void Evaluator::unset_all() {
   for (const auto& [cell, value] : set_cells_) restore_cell(cell.first, cell.second, value);
   set_cells_.clear();

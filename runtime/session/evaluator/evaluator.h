@@ -76,6 +76,7 @@ class Evaluator {
   // Nothing unless the knob's cell in a workbook holds a formula.
   std::optional<Diagnostic> formula_in(const Knob& knob);
   bool holds_formula(const CellName& cell);
+  std::vector<std::pair<Knob, Value>> settings() const;
   bool has_knobs_set() const { return !set_params_.empty() || !set_cells_.empty(); }
   // Changes nothing if it throws.
   void bind_table(int table, std::shared_ptr<const HostTable> rows);

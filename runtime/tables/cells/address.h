@@ -3,6 +3,7 @@
 
 #include <compare>
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <string>
@@ -11,6 +12,9 @@ namespace tare::io {
 
 inline constexpr size_t kSheetRows = 1'048'576;
 inline constexpr size_t kSheetColumns = 16'384;
+
+// In an address outside a workbook, for a row or a column that is not meant or not there.
+inline constexpr size_t kNoPosition = SIZE_MAX;
 
 // Both count from 0.
 struct Address {

@@ -33,11 +33,20 @@ struct Cell {
   bool is_number() const { return type == CellType::Number || type == CellType::Percentage; }
 };
 
+// What it takes to find a row again, and to write a number as its file does.
+struct Site {
+  std::string file;  // empty unless it is in a data file
+  uint64_t origin = 0;
+  char mark = '.';
+};
+
 // Where a cell or a row is: a name such as "units.csv:14", and its text if that is in a rule file.
 struct Place {
   std::string name;
   Span span;
+  // In delimited text, the row of its address is the line.
   SourceCell cell;
+  Site site;
 };
 
 }  // namespace tare::io

@@ -41,10 +41,11 @@ std::pair<size_t, size_t> fit(const Sheet& sheet, const TableSpec& spec) {
 SheetPlaces places_in(const std::string& file, std::vector<TextPosition> starts, bool name_cells) {
   return [file, starts = std::move(starts), name_cells](std::optional<size_t> row,
                                                         std::optional<size_t> column) {
-    std::string name =
-        row ? line_place(file, starts[std::min(*row, starts.size() - 1)].line) : file;
+    const auto line =
+        row ? static_cast<size_t>(starts[std::min(*row, starts.size() - 1)].line) : kNoPosition;
+    std::string name = row ? line_place(file, line) : file;
     if (column && name_cells) name += ", column " + column_letters(*column);
-    return Place{name};
+    return Place{.name = name, .cell = {.address = {line, column.value_or(kNoPosition)}}};
   };
 }
 

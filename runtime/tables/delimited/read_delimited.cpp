@@ -72,8 +72,11 @@ class DelimitedReading {
     RowSource source = source_for(top.sheet, spec_.options, text.separator());
     source.totals = take_totals(body);
     source.positions = body.sources;
-    source.place = [name = file_.name()](uint64_t line, std::optional<size_t>) {
-      return Place{line_place(name, line)};
+    source.place = [name = file_.name(), sources = body.sources](uint64_t line,
+                                                                 std::optional<size_t> column) {
+      const size_t position = column ? sources[*column].value_or(kNoPosition) : kNoPosition;
+      return Place{.name = line_place(name, line),
+                   .cell = {.address = {static_cast<size_t>(line), position}}};
     };
     source.fill = [&](TableBuilder& table) { read_chunks(body, table, workers_); };
     return TableBuilder::read(spec_, source, filter_);

@@ -19,7 +19,9 @@ std::unique_ptr<TableBuilder> read_delimited(const TableSpec& spec, const Delimi
 std::vector<FoundTable> sample_delimited(const DelimitedFile& from, const FileOptions& options,
                                          size_t most_rows);
 
-// The two functions of a `FileFormat`.
+Splices edit_delimited(const FileToEdit& from, char usual_separator);
+
+// The functions of a `FileFormat`.
 template <char kUsualSeparator>
 std::unique_ptr<TableBuilder> read_separated(const FileToRead& from) {
   return read_delimited(from.spec, {from.file, kUsualSeparator}, from.filter, from.workers);
@@ -28,6 +30,11 @@ template <char kUsualSeparator>
 std::vector<FoundTable> sample_separated(const std::string& path, const FileOptions& options,
                                          size_t most_rows) {
   return sample_delimited({path, kUsualSeparator}, options, most_rows);
+}
+
+template <char kUsualSeparator>
+Splices edit_separated(const FileToEdit& from) {
+  return edit_delimited(from, kUsualSeparator);
 }
 
 }  // namespace tare::io

@@ -10,4 +10,6 @@ std::unique_ptr<TableBuilder> read_sylk(const FileToRead& from);
 std::vector<FoundTable> sample_sylk(const std::string& path, const FileOptions& options,
                                     size_t most_rows);
 
+Splices edit_sylk(const FileToEdit& from);
+
 }  // namespace tare::io

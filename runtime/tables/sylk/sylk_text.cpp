@@ -49,7 +49,9 @@ std::string take_escape(std::string_view& text) {
 
 }  // namespace
 
-std::vector<std::string> split_record(std::string_view line) {
+std::vector<std::string> split_record(std::string_view line, std::vector<size_t>* starts) {
+  const size_t length = line.size();
+  if (starts != nullptr) starts->push_back(0);
   std::vector<std::string> fields(1);
   // Some writers leave a `;` single inside quoted text.
   const auto in_quotes = [&] {
@@ -63,6 +65,7 @@ std::vector<std::string> split_record(std::string_view line) {
     }
     if (line.front() == ';' && !in_quotes()) {
       fields.emplace_back();
+      if (starts != nullptr) starts->push_back(length - line.size());
     } else {
       fields.back() += line.front();
     }

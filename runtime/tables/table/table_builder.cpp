@@ -72,7 +72,22 @@ std::unique_ptr<TableBuilder> TableBuilder::read(const TableSpec& spec, const Ro
     }
   }
   table->note_totals();
+  table->source_.place = [unmarked = source.place, mark = source.decimal.mark](
+                             uint64_t origin, std::optional<size_t> column) {
+    Place place = unmarked(origin, column);
+    place.site = {.origin = origin, .mark = mark};
+    return place;
+  };
   return table;
+}
+
+void TableBuilder::name_file(const std::string& path) {
+  source_.place = [unnamed = std::move(source_.place), path](uint64_t origin,
+                                                             std::optional<size_t> column) {
+    Place place = unnamed(origin, column);
+    place.site.file = path;
+    return place;
+  };
 }
 
 std::optional<Buffer<uint8_t>> TableBuilder::rows_kept() {
@@ -307,6 +322,9 @@ TableData TableBuilder::finish(Workers& workers) {
     throw Error(report(spec_, source_, data_, *origins_, mistakes_, repeats));
   }
   if (filter_) keep_rows(spec_, keep.span(), data_, *origins_);
+  data_.site_of = [origins = origins_, place = source_.place](size_t row, size_t column) {
+    return place((*origins)[row], column);
+  };
   return std::move(data_);
 }
 

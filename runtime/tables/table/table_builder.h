@@ -76,6 +76,9 @@ class TableBuilder {
   void store(const Batch& batch, Slot slot);
   void add_only_batch(Batch& batch) { store(batch, reserve(batch, 0, 1)); }
 
+  // Before it is joined to the parts from other files.
+  void name_file(const std::string& path);
+
   // Applies the filter and checks the keys. Throws `Error` with the mistakes.
   TableData finish(Workers& workers);
 

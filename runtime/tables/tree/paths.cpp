@@ -79,14 +79,14 @@ void PathFinder::walk(const Spot& from, std::string_view path, const Spot* item,
   }
   if (node.kind == Node::Array) {
     if (const Node* next = item_at(node, step)) return go(*next, after(path, step), false);
-  } else if (node.is_object()) {
+  } else if (node.is_record()) {
     // A field's own name may have dots in it.
     for (std::string_view name = path;; name = name.substr(0, name.rfind('.'))) {
       if (const Node* field = member(node, name, reached))
         return go(*field, after(path, name), false);
       if (name.size() == step.size()) break;
     }
-    reached.misses.push_back({&node, path});
+    reached.misses.push_back({&node, path, &from});
   }
   if (reached.other_shape == nullptr && !can_take(node, step)) reached.other_shape = &from;
   if (item != nullptr) reached.empty_items.push_back({item, reached.spots.size()});

@@ -37,6 +37,7 @@ struct Spot {
 struct Miss {
   const Node* record;
   std::string_view rest;
+  const Spot* spot;
 };
 
 // An item of a `*` in which the rest of the path leads nowhere.

@@ -1,4 +1,4 @@
-// Reads and samples the tables of the formats that hold records, such as JSON and XML.
+// Reads, samples and edits the tables of the formats that hold records, such as JSON and XML.
 #pragma once
 
 #include "runtime/tables/formats.h"
@@ -12,12 +12,15 @@ std::unique_ptr<TableBuilder> read_tree(const FileToRead& from, tree::Syntax syn
 std::vector<FoundTable> sample_tree(const std::string& path, const FileOptions& options,
                                     size_t most_rows, tree::Syntax syntax);
 
+Splices edit_tree(const FileToEdit& from, tree::Syntax syntax);
+
 template <tree::Syntax kSyntax>
 constexpr FileFormat tree_format(std::string_view name) {
   return {name, [](const FileToRead& from) { return read_tree(from, kSyntax); },
           [](const std::string& path, const FileOptions& options, size_t most_rows) {
             return sample_tree(path, options, most_rows, kSyntax);
-          }};
+          },
+          [](const FileToEdit& from) { return edit_tree(from, kSyntax); }};
 }
 
 }  // namespace tare::io

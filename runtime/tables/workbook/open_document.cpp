@@ -35,6 +35,7 @@ struct DocumentCell {
   std::string shown;
   std::optional<std::string> formula;
   bool is_error = false;
+  bool has_paragraph = false;
   size_t merged_rows = 1;
   size_t merged_columns = 1;
   // Of an array formula; 0 for any other.
@@ -123,6 +124,7 @@ class DocumentReader {
   void open_in_cell(std::string_view name, const XmlAttributes& attributes) {
     if (++cell_depth_ == 1 && name == "p") {
       paragraph_depth_ = 1;
+      cell_->has_paragraph = true;
       if (!cell_->shown.empty()) cell_->shown += '\n';
     }
     if (!in_paragraph()) return;
@@ -198,6 +200,8 @@ class DocumentReader {
     const std::string& type = cell.type;
     if (cell.is_error) {
       sheet_->put(at, {cell.shown, CellType::Error});
+    } else if (cell.formula && type.empty() && !cell.has_paragraph) {
+      sheet_->put(at, {'=' + *cell.formula, CellType::Uncalculated});
     } else if (type == "date" || type == "time") {
       sheet_->put(at, {cell.shown.empty() ? cell.value : cell.shown, CellType::Date});
     } else if (type == "boolean") {

@@ -124,6 +124,24 @@ bool Package::parse_if_present(const std::string& part, const XmlEvents& events)
   return true;
 }
 
+std::string Package::text_of(const std::string& part) {
+  std::string text;
+  unpack(part, [&](std::string_view piece) { text += piece; });
+  // An edit is UTF-8, which could not stand in the UTF-16 that XML also allows.
+  if (text.empty() || text.find('\0') != std::string::npos)
+    fail_as_damaged(fmt::format("its part `{}` is not UTF-8 text", excerpt(part)));
+  return text;
+}
+
+std::string Package::with_parts(const NewParts& parts) const {
+  static const auto change_zip = TARE_MODULE_ENTRY(tare_change_zip, "tare_zip",
+                                                   "the reader of workbooks", "install Tare again");
+  std::string changed;
+  change_zip(bytes_, parts, changed);
+  if (changed.empty()) fail_as_damaged("it could not be packed again");
+  return changed;
+}
+
 bool Package::unpack(const std::string& part, const PieceSink& sink) {
   const Unzipped outcome = unzip_(part, [&](std::string_view piece) {
     unpacked_ += piece.size();

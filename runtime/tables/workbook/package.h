@@ -38,6 +38,10 @@ class Package {
   void parse(const std::string& part, const XmlEvents& events);
   // False if there is no such part. Some writers link to parts that they leave out.
   bool parse_if_present(const std::string& part, const XmlEvents& events);
+  std::string text_of(const std::string& part);
+  // The bytes of a file that differs only in those parts.
+  std::string with_parts(const NewParts& parts) const;
+
   [[noreturn]] void fail_as_damaged(std::string_view detail) const;
 
  private:

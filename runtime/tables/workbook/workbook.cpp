@@ -70,6 +70,7 @@ std::vector<std::string> read_strings(Package& package, const std::string& part)
 }
 
 bool asks_for_calculation(const XmlAttributes& settings) {
+  if (settings["calcId"] == kEditedCalculationId) return false;
   return settings.is_true("fullCalcOnLoad") || settings.is_false("calcCompleted") ||
          (settings["calcMode"] == "manual" && settings.is_false("calcOnSave"));
 }

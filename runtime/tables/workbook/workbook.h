@@ -34,6 +34,10 @@ struct DefinedName {
   std::optional<std::string> sheet;
 };
 
+// The `calcId` of a workbook that Tare has edited, which no spreadsheet has. It asks to be
+// calculated, yet the results that it still has are sound.
+inline constexpr std::string_view kEditedCalculationId = "1";
+
 struct Workbook {
   // Throws `Error` if the file is no workbook.
   Workbook(const FileBytes& file, Span declared);

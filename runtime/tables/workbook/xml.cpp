@@ -76,6 +76,11 @@ XmlParser::XmlParser(const XmlEvents& events)
       });
 }
 
+std::string_view XmlParser::event_in(std::string_view whole) const {
+  return whole.substr(static_cast<size_t>(XML_GetCurrentByteIndex(expat_.get())),
+                      static_cast<size_t>(XML_GetCurrentByteCount(expat_.get())));
+}
+
 bool XmlParser::feed(std::string_view piece, bool last) {
   const XML_Status status =
       XML_Parse(expat_.get(), piece.data(), static_cast<int>(piece.size()), last ? 1 : 0);

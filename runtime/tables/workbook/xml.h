@@ -43,6 +43,9 @@ class XmlParser {
 
   // False if the XML is broken or has a document type, in which entities could be declared.
   bool feed(std::string_view piece, bool last);
+  // During an event, its stretch of all that was fed. The end of `<a/>` is empty, and lies after
+  // it.
+  std::string_view event_in(std::string_view whole) const;
 
  private:
   template <class Call>

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <string>
 #include <string_view>
 
@@ -15,8 +16,17 @@ using PieceSink = std::function<void(std::string_view piece)>;
 // either kind of slash.
 using PartUnzipper = std::function<Unzipped(const std::string& part, const PieceSink& sink)>;
 
+// The bytes of each part, by its name.
+using NewParts = std::map<std::string, std::string>;
+
 }  // namespace tare::io
 
 // Leaves `unzip` empty if the archive is damaged. The bytes must outlive it.
 extern "C" [[gnu::visibility("default")]] void tare_open_zip(std::string_view archive,
                                                              tare::io::PartUnzipper& unzip);
+
+// The archive with other bytes in some of its parts; the rest are copied as they are packed. Leaves
+// `changed` empty if that fails.
+extern "C" [[gnu::visibility("default")]] void tare_change_zip(std::string_view archive,
+                                                               const tare::io::NewParts& parts,
+                                                               std::string& changed);

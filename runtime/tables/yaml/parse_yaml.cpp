@@ -180,11 +180,12 @@ class YamlParse {
   void open(Node::Kind kind, const yaml_event_t& event, const yaml_char_t* anchor,
             bool in_brackets) {
     if (wants_name()) refuse_as_name(at(event.start_mark));
-    // The event ends with the bracket, or where the first item starts.
+    // The event ends with the bracket or an unindented dash, or else where the first item starts.
     const char* start = at(event.end_mark);
     const bool has_bracket = in_brackets && event.end_mark.index > event.start_mark.index &&
                              start[-1] == (kind == Node::Array ? '[' : '{');
-    tree_.open(kind, has_bracket ? start - 1 : start);
+    const bool has_dash = kind == Node::Array && !in_brackets && *start != '-';
+    tree_.open(kind, has_bracket || has_dash ? start - 1 : start);
     open_.push_back({std::string(yaml_text(anchor)), has_bracket, kind == Node::Object});
     anchors_.erase(open_.back().anchor);
   }

@@ -11,6 +11,7 @@
 #include <cstdio>
 #include <filesystem>
 #include <optional>
+#include <tuple>
 #include <utility>
 
 #include "support/platform/unfinished.h"
@@ -142,7 +143,11 @@ struct OutputFile::State {
         return descriptor >= 0;
       });
     }
-    if (old) fchmod(descriptor, old->st_mode & kPermissionBits);
+    if (!old) return;
+    // Only root may keep the owner, but any of its members the group.
+    if (fchown(descriptor, old->st_uid, old->st_gid) != 0)
+      std::ignore = fchown(descriptor, static_cast<uid_t>(-1), old->st_gid);
+    fchmod(descriptor, old->st_mode & kPermissionBits);
   }
 
   void flush() {
@@ -203,6 +208,11 @@ OutputFile::~OutputFile() = default;
 void OutputFile::write(std::string_view bytes) {
   state_->pending += bytes;
   if (state_->pending.size() >= kBufferBytes) state_->flush();
+}
+
+void OutputFile::save_draft() {
+  state_->flush();
+  if (!state_->target.empty()) state_->require(fsync(state_->descriptor) == 0 || errno == EINVAL);
 }
 
 void OutputFile::commit() {

@@ -105,6 +105,11 @@ void OutputFile::write(std::string_view bytes) {
   if (state_->pending.size() >= kPendingBytes) state_->flush();
 }
 
+void OutputFile::save_draft() {
+  state_->flush();
+  if (!state_->draft.empty()) state_->require(FlushFileBuffers(state_->file.get()) != 0);
+}
+
 void OutputFile::commit() {
   State& state = *state_;
   state.flush();

@@ -29,6 +29,13 @@ test("values keep their kinds", async () => {
   assert.equal(rules.outline().params[0].name, "markup");
 });
 
+test("knobs are written into their files", async () => {
+  const rules = await open("shop.tare", FILES);
+  rules.set("items.ring.worth", 40);
+  assert.deepEqual(rules.analyze("apply").files, ["data/b.csv"]);
+  assert.equal(new TextDecoder().decode(rules.file("data/b.csv")), "id,worth,weight\nring,40,\n");
+});
+
 test("knobs turn, and outlast new files", async () => {
   const rules = await open("shop.tare", FILES);
   rules.set("markup", "25%");

@@ -19,6 +19,7 @@ extern const Command kInitCommand;
 extern const Command kFitCommand;
 extern const Command kSolveCommand;
 extern const Command kTuneCommand;
+extern const Command kApplyCommand;
 extern const Command kSweepCommand;
 extern const Command kDiffCommand;
 extern const Command kReplCommand;
@@ -28,10 +29,10 @@ extern const Command kLspCommand;
 namespace {
 
 constexpr std::array kWrittenCommands = {
-    &kRunCommand,    &kCheckCommand,  &kEvalCommand,  &kExplainCommand,
-    &kExportCommand, &kReportCommand, &kServeCommand, &kInitCommand,
-    &kFitCommand,    &kSolveCommand,  &kTuneCommand,  &kSweepCommand,
-    &kDiffCommand,   &kReplCommand,   &kFmtCommand,   &kLspCommand,
+    &kRunCommand,    &kCheckCommand, &kEvalCommand,  &kExplainCommand, &kExportCommand,
+    &kReportCommand, &kServeCommand, &kInitCommand,  &kFitCommand,     &kSolveCommand,
+    &kTuneCommand,   &kApplyCommand, &kSweepCommand, &kDiffCommand,    &kReplCommand,
+    &kFmtCommand,    &kLspCommand,
 };
 
 // Those, and one for each analysis that has none.

@@ -200,6 +200,10 @@ ExitStatus with_evaluation(const std::optional<std::string>& file, const Argumen
     if (!file) {
       throw Error(error("`--watch` has no file to watch").suggest("name a rule file first"));
     }
+    if (use.writes_files) {
+      throw Error(error("`--watch` cannot go with writing, which would set it off again and again")
+                      .suggest("take `--watch` out"));
+    }
     // No save could mend a `--set` that is mistyped.
     const WhatIfsGiven well_formed(arguments);
     watch(arguments, allowed, console, run_once);

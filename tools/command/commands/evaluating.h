@@ -82,6 +82,7 @@ struct EvaluationUse {
   std::optional<std::string> other_file;  // which `--root` also allows
   bool turns_knobs = false;               // the work does not leave them as they were
   bool sets_knobs = false;                // the work applies `WhatIfsGiven` itself
+  bool writes_files = false;
 };
 
 // Loads `file`, or an empty model without one, applies the common options, and calls `work`.

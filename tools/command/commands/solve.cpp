@@ -3,10 +3,12 @@
 
 #include <fmt/format.h>
 
+#include "runtime/analysis/apply/write_answer.h"
 #include "runtime/analysis/records/reports.h"
 #include "support/text/wording.h"
 #include "tools/command/commands/analysis_command.h"
 #include "tools/command/commands/evaluating.h"
+#include "tools/command/output/applied_text.h"
 #include "tools/command/output/json_line.h"
 #include "tools/command/output/settings_text.h"
 
@@ -62,12 +64,18 @@ ExitStatus solve(const Arguments& arguments, Console& console) {
   }
   const registry::Request request = request_of("solve", arguments);
   const bool json = arguments.value("--format") == "json";
+  const bool writes = arguments.has("--write");
   const auto work = [&](Evaluation& evaluation) {
+    const auto start = writes ? evaluation.copy() : nullptr;
     const search::Solution solution =
         search::solve(evaluation, request.text("equation"), request.text("vary"));
     const auto changes = records::changes_of(solution);
-    console.print(json ? json_line(records::answer_record(solution))
+    Record answer = records::answer_record(solution);
+    const Value applied = writes ? apply::write_answer(*start, solution) : Value();
+    if (writes) answer.push_back({"applied", applied});
+    console.print(json ? json_line(answer)
                        : set_arguments(changes) + set_arguments(solution.pinned));
+    if (writes && !json) console.note(written_answer_note(applied));
     if (!json || solution.needs_fits_held) console.note(fits_note(solution));
     if (solution.spread && !json) console.note(how_sure(solution));
     if (!solution.found) {
@@ -78,7 +86,8 @@ ExitStatus solve(const Arguments& arguments, Console& console) {
       console.note("this holds already, so nothing needs to change\n");
     return ExitStatus::Fine;
   };
-  return with_evaluation(arguments.words[0], arguments, console, work, {.turns_knobs = true});
+  return with_evaluation(arguments.words[0], arguments, console, work,
+                         {.turns_knobs = true, .writes_files = writes});
 }
 
 constexpr auto kSolveOptions = std::to_array<Option>({
@@ -100,7 +109,8 @@ extern constexpr Command kSolveCommand = {
     .takes_formulas = true,
     .details =
         "Gives the value nearest to today's, within the knob's `range:` and on its `step:`.\n"
-        "Changes no file. If it finds none, it says how near it came and exits with 1.",
+        "If it finds none, it says how near it came and exits with 1. Only `--write` changes a "
+        "file.",
     .options = kSolveOptions,
     .examples = kSolveExamples,
     .run = solve,

@@ -1,9 +1,11 @@
 // `tare tune`: finds the smallest change to some knobs that passes every check.
 #include "runtime/analysis/search/tune.h"
 
+#include "runtime/analysis/apply/write_answer.h"
 #include "runtime/analysis/records/reports.h"
 #include "tools/command/commands/analysis_command.h"
 #include "tools/command/commands/evaluating.h"
+#include "tools/command/output/applied_text.h"
 #include "tools/command/output/json_line.h"
 #include "tools/command/output/settings_text.h"
 
@@ -19,10 +21,16 @@ ExitStatus tune(const Arguments& arguments, Console& console) {
   std::vector<std::string> knobs = request_of("tune", arguments).texts("vary");
   knobs.insert(knobs.end(), arguments.words.begin() + 1, arguments.words.end());
   const bool json = arguments.value("--format") == "json";
+  const bool writes = arguments.has("--write");
   const auto work = [&](Evaluation& evaluation) {
+    const auto start = writes ? evaluation.copy() : nullptr;
     const search::Tuning tuning = search::tune(evaluation, knobs);
-    console.print(json ? json_line(records::answer_record(tuning))
+    Record answer = records::answer_record(tuning);
+    const Value applied = writes ? apply::write_answer(*start, tuning) : Value();
+    if (writes) answer.push_back({"applied", applied});
+    console.print(json ? json_line(answer)
                        : set_arguments(tuning.changes) + set_arguments(tuning.pinned));
+    if (writes && !json) console.note(written_answer_note(applied));
     if (!json) console.note(pinned_note(tuning.pinned));
     if (!tuning.unsatisfied.empty()) {
       console.note("found no change to these knobs that passes every check; still failing:\n" +
@@ -33,7 +41,8 @@ ExitStatus tune(const Arguments& arguments, Console& console) {
       console.note("every check passes already, so nothing needs to change\n");
     return ExitStatus::Fine;
   };
-  return with_evaluation(arguments.words[0], arguments, console, work, {.turns_knobs = true});
+  return with_evaluation(arguments.words[0], arguments, console, work,
+                         {.turns_knobs = true, .writes_files = writes});
 }
 
 constexpr auto kTuneOptions = std::to_array<Option>({
@@ -54,7 +63,7 @@ extern constexpr Command kTuneCommand = {
     .usage = "FILE --vary KNOB...",
     .takes_more = true,
     .details =
-        "Keeps each knob within its `range:` and on its `step:`, and changes no file.\n"
+        "Keeps each knob within its `range:` and on its `step:`. Only `--write` changes a file.\n"
         "If some checks still fail, it names them and exits with 1.",
     .options = kTuneOptions,
     .examples = kTuneExamples,

@@ -32,12 +32,14 @@ export interface Analysis {
   summary: string;
   options: {
     name: string;
-    kind: "text" | "texts" | "count" | "share";
+    kind: "text" | "texts" | "count" | "share" | "flag";
     required: boolean;
     help: string;
     example: string;
     reads_files: boolean;
+    writes_files: boolean;
   }[];
+  writes_files: boolean;
 }
 
 export type ErrorKind = "input" | "usage" | "cancelled" | "memory" | "internal";

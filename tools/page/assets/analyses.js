@@ -80,7 +80,7 @@ function optionField(option) {
 }
 
 function analysisTab(analysis) {
-  const fields = analysis.options.filter((option) => !option.reads_files).map(optionField);
+  const fields = analysis.options.filter((option) => !option.reads_files && !option.writes_files).map(optionField);
   const tab = el("button", { type: "button", "aria-pressed": "false", "data-analysis": analysis.name }, analysis.name);
   tab.onclick = () => {
     if (isAnalyzing) stopAnalysis();

@@ -181,6 +181,10 @@ class Rules:
         """The smallest change to the knobs that passes every check. They are not changed."""
         return self._report(lib.tune, *c_texts(vary))
 
+    def apply(self, *, dry_run: bool = False) -> Report:
+        """Writes the knobs that are set into their files. Load the rules again to go on."""
+        return self.analyze("apply", dry_run=dry_run)
+
     def sweep(self, vary: Vary, show: Names = (), *, part: int = 0, parts: int = 1) -> Table:
         """A row for each combination of the knobs' values, with each formula of `show`.
 

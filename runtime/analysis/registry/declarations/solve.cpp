@@ -3,15 +3,21 @@
 
 #include <array>
 
+#include "runtime/analysis/apply/write_answer.h"
 #include "runtime/analysis/records/reports.h"
 #include "runtime/analysis/registry/request.h"
+#include "runtime/session/evaluation.h"
 
 namespace tare::registry {
 namespace {
 
 Record run_solve(Evaluation& evaluation, const Request& request) {
-  return records::solution_verdict(
-      search::solve(evaluation, request.text("equation"), request.text("vary")));
+  const auto start = request.has("write") ? evaluation.copy() : nullptr;
+  const search::Solution answer =
+      search::solve(evaluation, request.text("equation"), request.text("vary"));
+  Record verdict = records::solution_verdict(answer);
+  if (start) verdict.push_back({"applied", apply::write_answer(*start, answer)});
+  return verdict;
 }
 
 constexpr auto kSolveOptions = std::to_array<Option>({
@@ -26,6 +32,7 @@ constexpr auto kSolveOptions = std::to_array<Option>({
      .value = "KNOB",
      .help = "The param, or the cell TABLE.KEY.COLUMN, to move",
      .example = "units.footman.hp"},
+    kWriteOption,
 });
 
 }  // namespace

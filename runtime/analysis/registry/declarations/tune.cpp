@@ -3,14 +3,20 @@
 
 #include <array>
 
+#include "runtime/analysis/apply/write_answer.h"
 #include "runtime/analysis/records/reports.h"
 #include "runtime/analysis/registry/request.h"
+#include "runtime/session/evaluation.h"
 
 namespace tare::registry {
 namespace {
 
 Record run_tune(Evaluation& evaluation, const Request& request) {
-  return records::tuning_verdict(search::tune(evaluation, request.texts("vary")));
+  const auto start = request.has("write") ? evaluation.copy() : nullptr;
+  const search::Tuning answer = search::tune(evaluation, request.texts("vary"));
+  Record verdict = records::tuning_verdict(answer);
+  if (start) verdict.push_back({"applied", apply::write_answer(*start, answer)});
+  return verdict;
 }
 
 constexpr auto kTuneOptions = std::to_array<Option>({
@@ -20,6 +26,7 @@ constexpr auto kTuneOptions = std::to_array<Option>({
      .value = "KNOB",
      .help = "A param or a cell TABLE.KEY.COLUMN that may move; `*` is every key",
      .example = "units.*.cost"},
+    kWriteOption,
 });
 
 }  // namespace

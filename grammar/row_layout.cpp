@@ -1,20 +1,15 @@
 // Pads each cell of a written row to the width of its column.
-#include "tools/format/rows.h"
+#include "grammar/row_layout.h"
 
 #include <algorithm>
-#include <string_view>
 
-#include "grammar/parser/literals.h"
-#include "grammar/syntax.h"
 #include "support/text/wording.h"
-#include "tools/format/lines.h"
 
-namespace tare::format {
+namespace tare::syntax {
 namespace {
 
-// In `| 1 | # why`, the remark is read as a cell. A bar after it would hide that slip.
-bool is_remark(const syntax::Name& cell, const syntax::WrittenRow& row) {
-  return cell.span.end == row.span.end && cell.text.starts_with('#');
+bool is_remark(const TypedRow& row, size_t at) {
+  return row.ends_in_remark && at + 1 == row.cells.size();
 }
 
 std::string stretched_dashes(std::string_view typed, size_t width) {
@@ -26,32 +21,37 @@ std::string stretched_dashes(std::string_view typed, size_t width) {
 
 }  // namespace
 
-RowAligner::RowAligner(const parser::Node& table) {
-  for (const parser::Node& node : table.all(parser::NodeKind::Row)) {
-    const syntax::WrittenRow row = parser::written_row(*node.first);
+TypedRow::TypedRow(const WrittenRow& row) : divider(row.divider) {
+  for (const Name& cell : row.cells) {
+    cells.emplace_back(cell.span.text());
+    ends_in_remark = cell.span.end == row.span.end && cell.text.starts_with('#');
+  }
+}
+
+RowLayout::RowLayout(std::span<const TypedRow> rows) {
+  for (const TypedRow& row : rows) {
     columns_.resize(std::max(columns_.size(), row.cells.size()));
     for (size_t at = 0; at < row.cells.size(); ++at) {
-      const std::string_view typed = row.cells[at].span.text();
+      const std::string& typed = row.cells[at];
       Column& column = columns_[at];
       if (row.divider) {
         column.to_the_right = typed.starts_with('-') && typed.ends_with(':');
       } else if (const size_t width = display_width(typed);
-                 width <= kWidestAligned && !is_remark(row.cells[at], row)) {
+                 width <= kWidestAligned && !is_remark(row, at)) {
         column.width = std::max(column.width, width);
       }
     }
   }
 }
 
-std::string RowAligner::aligned(const parser::Token& token) const {
-  const syntax::WrittenRow row = parser::written_row(token);
+std::string RowLayout::aligned(const TypedRow& row) const {
   std::string line = "|";
   for (size_t at = 0; at < row.cells.size(); ++at) {
-    const std::string_view typed = row.cells[at].span.text();
+    const std::string& typed = row.cells[at];
     const Column& column = columns_[at];
     if (row.divider) {
       line.append(stretched_dashes(typed, column.width)).append("|");
-    } else if (is_remark(row.cells[at], row)) {
+    } else if (is_remark(row, at)) {
       line.append(" ").append(typed);
     } else {
       const size_t padding = column.width - std::min(column.width, display_width(typed));
@@ -62,4 +62,4 @@ std::string RowAligner::aligned(const parser::Token& token) const {
   return line;
 }
 
-}  // namespace tare::format
+}  // namespace tare::syntax
