@@ -158,7 +158,13 @@ def test_a_field_of_a_record(ending, columns, old, settings, new):
         ("t.csv", "v\n1\n", "v: int? (default: 3)", "v=none", "nothing would be read back as `3`"),
         ("t.csv", "a\n1\n", 'a: int, v: text (from: "$file")', "v=x", "no cell holds it"),
         ("t.toml", "v = 1", "v: int?", "v=none", "TOML has no way to say that a value is missing"),
-        ("t.json", '{"a": {"b": 1}}', 'v: text (from: "$key")', "v=c", "it is the name of a record"),
+        (
+            "t.json",
+            '{"a": {"b": 1}}',
+            'v: text (from: "$key")',
+            "v=c",
+            "it is the name of a record",
+        ),
         (
             "t.json",
             '{"a": [{"b": 1}]}',

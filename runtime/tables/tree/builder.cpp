@@ -52,7 +52,7 @@ void Builder::count_repeated(const Node& value, size_t depth, const char* alias)
 Node& Builder::open(Node::Kind kind, const char* start) {
   require_depth(open_.size() + 1, start);
   open_.push_back(pending_.size());
-  return add(kind, {start, 0});
+  return add(kind, stretch(start, start));
 }
 
 Node& Builder::close(const char* end) {

@@ -55,7 +55,7 @@ class ValueSpelling {
       if (!was_text && syntax_ != Syntax::Xml) return list(value.as<List>());
     }
     if (value.is<Missing>() && edit_.table->options.missing.empty()) return nothing();
-    const std::string cell = spelled_like(was_blank_ ? "" : trim(old_.text), value, edit_);
+    std::string cell = spelled_like(was_blank_ ? "" : trim(old_.text), value, edit_);
     if (syntax_ == Syntax::Xml) return escaped_xml(cell, old_.role == Node::Attribute);
     if (value.is<Missing>() && old_.kind == Node::Number && kind_of_bare_yaml(cell) == Node::Number)
       return cell;
