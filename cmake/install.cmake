@@ -8,7 +8,8 @@ install(FILES LICENSE DESTINATION share/doc/tare COMPONENT runtime)
 
 # The notices of what is built in, where the system keeps them as Debian does.
 foreach(package llvm-19-dev tao-pegtl-dev libcli11-dev libeigen3-dev libexpat1-dev
-    libfast-float-dev nlohmann-json3-dev libjs-chart.js libyaml-dev libtomlplusplus-dev)
+    libfast-float-dev nlohmann-json3-dev libjs-chart.js libjs-codemirror
+    libyaml-dev libtomlplusplus-dev)
   if(EXISTS /usr/share/doc/${package}/copyright)
     file(REAL_PATH /usr/share/doc/${package}/copyright notice)
     install(FILES ${notice} DESTINATION share/doc/tare/notices RENAME ${package} COMPONENT runtime)

@@ -49,7 +49,7 @@ copy_notices() {
   local package
   mkdir -p "$1"
   cp "$libraries"/notices/* "$1"
-  for package in "${header_packages[@]}" libjs-chart.js "${@:2}"; do
+  for package in "${header_packages[@]}" libjs-chart.js libjs-codemirror "${@:2}"; do
     cp "/usr/share/doc/$package/copyright" "$1/$package"
   done
 }

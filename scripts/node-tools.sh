@@ -1,4 +1,4 @@
-# Installs ESLint and TypeScript, away from the sources. Needs common.sh.
+# Installs ESLint, TypeScript and esbuild, away from the sources. Needs common.sh.
 # shellcheck shell=bash
 
 node_tools=$root/build-lint/node-tools

@@ -1,7 +1,7 @@
 find_package(CLI11 2.1 REQUIRED)
 
-add_subdirectory(page)
 tare_layer(tare_assist tools/assist LINKS tare_init)
+add_subdirectory(page)
 tare_layer(tare_format tools/format LINKS tare_grammar)
 add_subdirectory(lsp)
 tare_layer(tare_serve tools/serve LINKS tare_page)

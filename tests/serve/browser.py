@@ -97,5 +97,10 @@ class Browser:
                     return found?.checkVisibility() ? found.innerText.trim() : '';"""
         return self.run(script, selector)
 
+    def ask_what_followed(self):
+        """The page does so itself, unless its results came slowly."""
+        self.element("[data-focus=compare], .followed")
+        self.run("document.querySelector('[data-focus=compare]')?.click()")
+
     def errors(self):
         return [entry["message"] for entry in self.call("/se/log", type="browser")]

@@ -8,7 +8,7 @@ string(REGEX MATCHALL "tare_[a-z_]+\\(" exports "${exports}")
 list(TRANSFORM exports REPLACE "(.*)\\(" "_\\1")
 list(JOIN exports "," exports)
 
-add_library(tare_web_entries OBJECT ../main.cpp small_stack.cpp)
+add_library(tare_web_entries OBJECT ../main.cpp small_stack.cpp workbench.cpp)
 target_link_libraries(tare_web_entries PUBLIC tare_command libtare embind)
 # This Emscripten's Binaryen cannot link at -O2. The objects are optimised already.
 target_link_options(tare_web_entries INTERFACE -O1 LINKER:--wrap=sbrk

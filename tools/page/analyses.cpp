@@ -63,12 +63,13 @@ std::string analysis_json(Evaluation& evaluation, std::string_view request) {
 
   Applied applied;
   apply_what_ifs(evaluation, asked.what_ifs, applied);
-  const std::vector<records::Section> sections =
-      records::sections_of(analysis.run(evaluation, options));
+  const Record result = analysis.run(evaluation, options);
+  const std::vector<records::Section> sections = records::sections_of(result);
   const size_t shown = std::min(sections.size(), kMostResultTables);
   return to_json(
       Record{{"sections", records::list_of(std::span(sections).first(shown), section_record)},
-             {"more", records::count(sections.size() - shown)}});
+             {"more", records::count(sections.size() - shown)},
+             {"record", result}});
 }
 
 }  // namespace tare::page

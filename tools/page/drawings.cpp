@@ -115,7 +115,9 @@ Record explanation_drawing(const Explanation& explanation) {
   };
   return {{"tree", part_drawing(explanation.tree)},
           {"marginals", list_of(explanation.marginals, marginal_entry)},
-          {"cut", explanation.has_untried_inputs}};
+          {"cut", explanation.has_untried_inputs},
+          {"measure", explanation.tree.format.measure},
+          {"percent", explanation.tree.format.percent}};
 }
 
 }  // namespace tare::page

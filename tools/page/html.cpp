@@ -3,6 +3,8 @@
 
 #include <fmt/format.h>
 
+#include <sstream>
+
 #include "support/json/json.h"
 
 namespace tare::page {
@@ -13,12 +15,30 @@ constexpr std::string_view kPolicy =
     "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:; "
     "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'";
 
-std::string assets_ending(std::string_view ending) {
+std::string joined_files(std::span<const EmbeddedFile> files, std::string_view ending,
+                         std::string_view folder = "") {
   std::string text;
-  for (const EmbeddedFile& file : page_assets()) {
-    if (file.path.ends_with(ending)) text += file.text;
+  for (const EmbeddedFile& file : files) {
+    if (file.path.starts_with(folder) && file.path.ends_with(ending)) text += file.text;
   }
   return text;
+}
+
+std::string editor_files(std::string_view ending) {
+  return joined_files(editor_library(), ending, "lib/") +
+         joined_files(editor_library(), ending, "addon/");
+}
+
+// The modules share one scope, so that the build needs no bundler. Each `import` is one line.
+std::string joined_modules() {
+  constexpr std::string_view kExport = "export ";
+  std::string script;
+  std::istringstream lines(joined_files(page_assets(), ".js"));
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with("import ")) continue;
+    script.append(line, line.starts_with(kExport) ? kExport.size() : 0).push_back('\n');
+  }
+  return "\"use strict\";\n" + script + "startPage();\n";
 }
 
 std::string without_markup(std::string_view json) {
@@ -42,10 +62,14 @@ std::string html_around(const JsonText& answer, const WhatIfs& what_ifs, bool li
       JsonObject().add("live", live).add("set", set).add("answer", answer).written();
 
   return fmt::format(
-      fmt::runtime(assets_ending(".html")),
+      fmt::runtime(joined_files(page_assets(), ".html")),
       fmt::arg("policy", fmt::format("{}{}", kPolicy, live ? "; connect-src 'self'" : "")),
-      fmt::arg("styles", assets_ending(".css")), fmt::arg("start", without_markup(start.text())),
-      fmt::arg("library", chart_library().front().text), fmt::arg("scripts", assets_ending(".js")));
+      fmt::arg("styles", (live ? editor_files(".css") : "") + joined_files(page_assets(), ".css")),
+      fmt::arg("data", fmt::format(R"(<script id="start" type="application/json">{}</script>)",
+                                   without_markup(start.text()))),
+      fmt::arg("library",
+               joined_files(chart_library(), ".js") + '\n' + (live ? editor_files(".js") : "")),
+      fmt::arg("scripts", joined_modules()));
 }
 
 }  // namespace tare::page

@@ -10,9 +10,10 @@
 
 namespace tare {
 
-// Made by the build, from `assets/` and from the system's Chart.js.
+// Made by the build, from `assets/` and from the system's Chart.js and CodeMirror.
 std::span<const EmbeddedFile> page_assets();
 std::span<const EmbeddedFile> chart_library();
+std::span<const EmbeddedFile> editor_library();
 
 namespace page {
 

@@ -39,9 +39,44 @@ Record param_layout(const Definition& param) {
   return record;
 }
 
-Record column_layout(const ResultColumn& column) {
-  return {{"name", column.name},       {"doc", column.doc}, {"measure", column.format.measure},
-          {"numeric", column.numeric}, {"key", column.key}, {"input", column.input}};
+Record column_layout(const Table& table, const ResultColumn& column) {
+  Record record{{"name", column.name},
+                {"doc", column.doc},
+                {"measure", column.format.measure},
+                {"numeric", column.numeric},
+                {"key", column.key},
+                {"input", column.input},
+                {"percent", column.format.percent}};
+  const int index = table.column_named(column.name);
+  if (index >= 0 && table.columns[index].type.is(TypeKind::Choice))
+    record.push_back({"choices", records::list_of(*table.columns[index].type.names, plain_text)});
+  return record;
+}
+
+// How a formula spells each part of a row's key: in quotes, or as it is and then its measure.
+void add_key_parts(const Model& model, const Table& table, List& parts) {
+  for (const int key : table.keys) {
+    const Type& type = table.columns[key].type;
+    if (type.is(TypeKind::Row)) {
+      add_key_parts(model, model.tables[type.table], parts);
+    } else {
+      parts.emplace_back(Record{{"quoted", type.is_textual()}, {"measure", type.format().measure}});
+    }
+  }
+}
+
+// Each `except` as it is written, after the name of its check.
+List excuses_of(const Model& model) {
+  List excuses;
+  for (const auto& file : model.files) {
+    for (const auto& declaration : file->declarations) {
+      const auto* const check = std::get_if<syntax::Check>(&declaration.what);
+      if (check == nullptr) continue;
+      for (const syntax::Exception& exception : check->exceptions)
+        excuses.emplace_back(List{check->name.text, exception.span.one_line()});
+    }
+  }
+  return excuses;
 }
 
 // Those of the `show` come first. The rest stay, since an input may be among them.
@@ -56,12 +91,11 @@ std::vector<ResultColumn> page_columns(const Model& model, int table, const Show
   return columns;
 }
 
-// The page sorts by one column, of numbers or text.
+// The page sorts by one column.
 Value first_sort(const Table& table, const Show& show) {
   if (show.order.empty()) return {};
   const ExprPtr& by = unconverted(show.order.front().value);
-  if (by->op != Op::Column || by->operands.front() != table.self || by->type.is(TypeKind::Choice))
-    return {};
+  if (by->op != Op::Column || by->operands.front() != table.self) return {};
   return Record{{"sort", table.columns[by->index].name},
                 {"descending", show.order.front().descending}};
 }
@@ -83,14 +117,19 @@ Record layout_record(const Model& model, const EvaluationOptions& options) {
     const int table = model.table_named(name);
     const auto first = std::ranges::find(model.shows, table, &Show::table);
     const Show show = first == model.shows.end() ? Show() : *first;
+    List key_parts;
+    add_key_parts(model, model.tables[table], key_parts);
+    const auto column = std::bind_front(column_layout, std::cref(model.tables[table]));
     return Record{{"name", name},
+                  {"keyParts", key_parts},
                   {"doc", model.tables[table].doc},
-                  {"columns", records::list_of(page_columns(model, table, show), column_layout)},
+                  {"columns", records::list_of(page_columns(model, table, show), column)},
                   {"order", first_sort(model.tables[table], show)},
                   {"heatmaps", records::list_of(plot::heatmap_columns(model, name), plain_text)}};
   };
   return {{"file", model.files.front()->source->name()},
           {"options", result_options(options)},
+          {"excuses", excuses_of(model)},
           {"params", records::list_of(model.params, param_layout)},
           {"scenarios", records::list_of(model.scenarios,
                                          [](const Scenario& one) {

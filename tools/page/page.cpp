@@ -110,6 +110,15 @@ bool LivePage::reload() {
 
 int64_t LivePage::version() const { return parts_->version; }
 
+bool LivePage::has_broken_files() const { return !parts_->file_problem.empty(); }
+
+Evaluation& LivePage::evaluation() { return parts_->live.current(); }
+
+Evaluation& LivePage::under(const WhatIfs& what_ifs) {
+  apply_what_ifs(evaluation(), what_ifs, parts_->applied);
+  return evaluation();
+}
+
 std::string LivePage::html() {
   JsonText answer;
   try {

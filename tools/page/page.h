@@ -16,6 +16,8 @@
 // that could not be worked out has "problem", a diagnostic as text, in place of results. If the
 // cause is a what-if that cannot be set, it also has "refused": {"knob": ..., "problem": ...}.
 //
+// `editing.h` lists the requests about files.
+//
 // For tests, the page marks its parts:
 //
 //   input[data-slider=PARAM], [data-knob=PARAM]  a slider; its box, list or tick box
@@ -60,6 +62,12 @@ class LivePage {
   // moves it too: answers then have a "problem" until it is mended.
   bool reload();
   int64_t version() const;
+  bool has_broken_files() const;
+
+  // The last that worked, with whatever knobs it was last given.
+  Evaluation& evaluation();
+  // Throws `Error` if one cannot be set.
+  Evaluation& under(const WhatIfs& what_ifs);
 
   // None of these throws `Error`. `request` is a request's body.
   std::string html();

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "support/diagnostics/diagnostic.h"
+#include "support/json/json.h"
 
 namespace tare::page {
 namespace {
@@ -22,6 +23,11 @@ bool refuse_deep_json(int depth, nlohmann::json::parse_event_t /*event*/,
 
 }  // namespace
 
+std::string problem_json(const Error& problem) {
+  return to_json(
+      Record{Field{"problem", render(worded_for(Controls::Host, problem.diagnostics()))}});
+}
+
 Request read_request(std::string_view body) {
   using nlohmann::json;
   try {
@@ -29,6 +35,9 @@ Request read_request(std::string_view body) {
     Request request{.what_ifs = sent.value("set", WhatIfs()),
                     .name = sent.value("name", ""),
                     .options = sent.value("options", json::object()).dump(),
+                    .text = sent.value("text", ""),
+                    .base = sent.value("base", ""),
+                    .offset = sent.value("offset", int64_t{-1}),
                     .version = sent.value("version", int64_t{-1}),
                     .since = sent.value("since", int64_t{-1})};
     for (const auto& [table, view] : sent.value("views", json::object_t())) {

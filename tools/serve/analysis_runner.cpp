@@ -12,15 +12,14 @@
 #include "support/json/json.h"
 #include "support/platform/background.h"
 #include "tools/page/analyses.h"
+#include "tools/page/request.h"
 
 namespace tare::serve {
 namespace {
 
 constexpr auto kLongestAnalysis = std::chrono::minutes(2);
 
-std::string problem_json(const Error& problem) {
-  return to_json(Record{Field{"problem", std::string(problem.what())}});
-}
+using page::problem_json;
 
 }  // namespace
 
@@ -56,8 +55,7 @@ std::string AnalysisRunner::run(std::shared_ptr<const Model> model, EvaluationOp
   try {
     return answer.get();
   } catch (const Error& problem) {
-    if (!job->stopped)
-      return problem_json(Error(worded_for(Controls::Host, problem.diagnostics())));
+    if (!job->stopped) return problem_json(problem);
     if (!is_late()) return problem_json(Cancelled());
     return problem_json(
         Error(error(fmt::format("this was stopped after {} minutes", kLongestAnalysis.count()))

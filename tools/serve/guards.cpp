@@ -1,6 +1,10 @@
 // Judges a request by its `Host` and `Origin`.
 #include "tools/serve/guards.h"
 
+#include <fmt/format.h>
+
+#include <random>
+
 namespace tare::serve {
 namespace {
 
@@ -27,6 +31,20 @@ http::Response screen_request(const http::Request& request) {
     }
   }
   return {};
+}
+
+std::string new_secret() {
+  std::random_device source;
+  return fmt::format("{:08x}{:08x}{:08x}{:08x}", source(), source(), source(), source());
+}
+
+// It takes as long wherever the first difference is.
+bool has_secret(const http::Request& request, std::string_view secret) {
+  const std::vector<std::string> given = request.header("Tare-Secret");
+  if (given.size() != 1 || given.front().size() != secret.size()) return false;
+  int difference = 0;
+  for (size_t at = 0; at < secret.size(); ++at) difference |= given.front()[at] ^ secret[at];
+  return difference == 0;
 }
 
 std::map<std::string, std::string> security_headers() {

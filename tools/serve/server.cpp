@@ -41,8 +41,11 @@ int64_t unused_version() {
 
 class Routes {
  public:
-  Routes(LiveEvaluation& live, page::WhatIfs what_ifs)
-      : live_(live), page_(live, std::move(what_ifs), unused_version()) {}
+  Routes(LiveEvaluation& live, page::Editing& editing, page::WhatIfs what_ifs, std::string secret)
+      : live_(live),
+        editing_(editing),
+        page_(live, std::move(what_ifs), unused_version()),
+        secret_(std::move(secret)) {}
 
   http::Response answer(const http::Request& request) {
     const auto is = [&](std::string_view method, std::string_view path) {
@@ -67,6 +70,9 @@ class Routes {
       analyses_.stop();
       return json_response("{}");
     }
+    if (request.method == "POST" && request.path.starts_with('/') &&
+        page::Editing::answers(request.path.substr(1)))
+      return edit(request);
     return {.status = 404};
   }
 
@@ -79,6 +85,17 @@ class Routes {
       page_.reload();
     }
     return lock;
+  }
+
+  http::Response edit(const http::Request& request) {
+    const std::string_view route = request.path.substr(1);
+    if (editing_.may_write() && route != "note" && !has_secret(request, secret_)) {
+      return {
+          .status = 403,
+          .body = "to edit or save, open the whole address that `tare serve --write` printed\n"};
+    }
+    const auto lock = up_to_date();
+    return json_response(editing_.answer(route, request.body, &page_));
   }
 
   http::Response analyze(std::string_view request) {
@@ -109,7 +126,9 @@ class Routes {
   }
 
   LiveEvaluation& live_;
+  page::Editing& editing_;
   page::LivePage page_;
+  std::string secret_;
   std::mutex mutex_;
   AnalysisRunner analyses_;
 };
@@ -125,14 +144,17 @@ Error cannot_listen(std::optional<int> port, int cause) {
 
 }  // namespace
 
-void serve_page(LiveEvaluation& live, page::WhatIfs what_ifs, std::optional<int> port,
+void serve_page(LiveEvaluation& live, page::Editing& editing, page::WhatIfs what_ifs,
+                std::optional<int> port,
                 const std::function<void(const std::string& address)>& on_listening) {
   using http::tare_http_serve;
   const auto listen =
       TARE_MODULE_ENTRY(tare_http_serve, "tare_http", "the web server",
                         "`tare report` writes the same page as a file, without the sliders");
 
-  Routes routes(live, std::move(what_ifs));
+  const std::string secret = editing.may_write() ? new_secret() : "";
+  const std::string query = secret.empty() ? "" : "?secret=" + secret;
+  Routes routes(live, editing, std::move(what_ifs), secret);
   const auto answer = [&](const http::Request& request) -> http::Response {
     try {
       return routes.answer(request);
@@ -146,7 +168,8 @@ void serve_page(LiveEvaluation& live, page::WhatIfs what_ifs, std::optional<int>
       .headers = security_headers(),
       .screen = screen_request,
       .answer = answer,
-      .on_listening = [&](int taken) { on_listening(fmt::format("http://127.0.0.1:{}/", taken)); },
+      .on_listening =
+          [&](int taken) { on_listening(fmt::format("http://127.0.0.1:{}/{}", taken, query)); },
   });
   throw cannot_listen(port, cause);
 }

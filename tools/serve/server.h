@@ -5,13 +5,16 @@
 #include <optional>
 #include <string>
 
+#include "tools/page/editing.h"
 #include "tools/page/page.h"
 
 namespace tare::serve {
 
 // Runs until the process is ended. Without `port` it takes the usual one, or else any that is free,
 // as it does for 0. Throws `Error` if a what-if cannot be set, or it cannot listen.
-[[noreturn]] void serve_page(LiveEvaluation& live, page::WhatIfs what_ifs, std::optional<int> port,
+// `live` reads its files through `editing`. If that may write, the address holds a secret.
+[[noreturn]] void serve_page(LiveEvaluation& live, page::Editing& editing, page::WhatIfs what_ifs,
+                             std::optional<int> port,
                              const std::function<void(const std::string& address)>& on_listening);
 
 }  // namespace tare::serve

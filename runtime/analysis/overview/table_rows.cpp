@@ -121,8 +121,8 @@ ResultTable TableRows::arranged(Inquiry& inquiry, const View& view) const {
           build::either(show.filter, holds_text(build::shown_text(model, cell), view.filter));
     }
     if (whole_.columns[at].first == view.sort) {
-      show.order.push_back({cell->type.is(TypeKind::Number) ? cell : build::shown_text(model, cell),
-                            view.descending});
+      const bool has_order = cell->type.is(TypeKind::Number) || cell->type.is(TypeKind::Choice);
+      show.order.push_back({has_order ? cell : build::shown_text(model, cell), view.descending});
     }
   }
   return inquiry.shown_table(show, sizes_.sample);

@@ -7,6 +7,7 @@
 #include "tools/command/commands/evaluating.h"
 #include "tools/command/commands/page_what_ifs.h"
 #include "tools/command/commands/watching.h"
+#include "tools/command/output/patch_note.h"
 #include "tools/serve/server.h"
 
 namespace tare::cli {
@@ -23,10 +24,12 @@ ExitStatus serve_rules(const Arguments& arguments, Console& console) {
   refuse_streams(arguments, "tare serve");
   refuse_data_file(arguments.words[0]);
 
-  LiveEvaluation live(
-      load_rules({.path = arguments.words[0], .files = allowed_files(arguments, arguments.words)}),
-      std::move(options));
-  serve::serve_page(live, page_what_ifs(given, live.current()), port,
+  page::Editing editing(arguments.words[0], allowed_files(arguments, arguments.words), patch_note,
+                        arguments.has("--write"));
+  options.files = editing.files();
+  LiveEvaluation live(load_rules({.path = arguments.words[0], .files = editing.files()}),
+                      std::move(options));
+  serve::serve_page(live, editing, page_what_ifs(given, live.current()), port,
                     [&](const std::string& address) {
                       console.print(fmt::format("open {} in a browser; Ctrl-C stops\n", address));
                       console.flush();
@@ -37,6 +40,7 @@ constexpr auto kServeOptions = std::to_array<Option>({
     {.name = "--port",
      .value = "N",
      .help = "The port to listen on (default: 8273, or any free one)"},
+    {.name = "--write", .help = "Let the page save its changes into the files"},
 });
 
 constexpr auto kServeExamples = std::to_array<Example>({
@@ -53,7 +57,7 @@ extern constexpr Command kServeCommand = {
     .needs = kNeedsRuleFile,
     .details =
         "Prints an address that only this computer can open, and runs until Ctrl-C. The page\n"
-        "follows every save of a rule or data file. Nothing done on it changes a file.",
+        "follows every save of a rule or data file. It changes no file without `--write`.",
     .options = kServeOptions,
     .common_options = kSessionOptions,
     .examples = kServeExamples,

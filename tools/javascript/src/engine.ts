@@ -19,6 +19,8 @@ export interface Engine {
   stackRestore(top: number): void;
   _malloc(bytes: number): number;
   _free(address: number): void;
+  /** For the workbench, from `workbench.cpp`. */
+  answerPage(route: string, request: string): string;
   /** The functions of `tare.h`. */
   [name: `_tare_${string}`]: (...words: (number | bigint)[]) => number;
 }

@@ -1,6 +1,6 @@
 // Rules whose files the host supplies. They can reach no others.
 import { type Engine, instantiate } from "./engine.js";
-import { libraryHost } from "./host.js";
+import { type Host, libraryHost } from "./host.js";
 import { type Options, Rules } from "./rules.js";
 import factory from "./wasm/memory.mjs";
 
@@ -10,7 +10,7 @@ export type SuppliedFiles = Record<string, string | Uint8Array | ArrayBuffer>;
 // Deep enough that paths may start with `..`.
 const FOLDER = "/files/of/the/host";
 
-function supply({ FS }: Engine, files: SuppliedFiles): void {
+export function supply({ FS }: Engine, files: SuppliedFiles): void {
   for (const [path, contents] of Object.entries(files)) {
     const whole = new URL(path.split("/").map(encodeURIComponent).join("/"), `file://${FOLDER}/`);
     FS.mkdirTree(decodeURIComponent(new URL(".", whole).pathname));
@@ -19,6 +19,13 @@ function supply({ FS }: Engine, files: SuppliedFiles): void {
     FS.writeFile(`${FOLDER}.new`, contents instanceof ArrayBuffer ? new Uint8Array(contents) : contents);
     FS.rename(`${FOLDER}.new`, file);
   }
+}
+
+export async function memoryEngine(module: WebAssembly.Module, host: Host): Promise<Engine> {
+  const engine = await instantiate(factory, module, { host });
+  engine.FS.mkdirTree(FOLDER);
+  engine.FS.chdir(FOLDER);
+  return engine;
 }
 
 export class SuppliedRules extends Rules {
@@ -43,9 +50,7 @@ export class SuppliedRules extends Rules {
 }
 
 export async function openWith(module: WebAssembly.Module, path: string, files: SuppliedFiles, options: Options): Promise<SuppliedRules> {
-  const engine = await instantiate(factory, module, { host: libraryHost });
-  engine.FS.mkdirTree(FOLDER);
-  engine.FS.chdir(FOLDER);
+  const engine = await memoryEngine(module, libraryHost);
   supply(engine, files);
   return new SuppliedRules(engine, path, options);
 }

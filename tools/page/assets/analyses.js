@@ -1,4 +1,7 @@
 // The panel that runs any analysis, with a form made from the options that it declares.
+import { kGone, post } from "./connection.js";
+import { button, counted, docLine, el, fill, plainTable, section, withCode } from "./dom.js";
+import { page } from "./store.js";
 
 const analysisTabs = el("div", { class: "tools analysis-tabs", role: "group", "aria-label": "Analysis" });
 const analysisForm = el("form", { class: "analysis-form" });
@@ -12,7 +15,7 @@ let isAnalyzing = false;
 // The what-ifs and the version of the files that the result on show is for.
 let analyzedUnder = null;
 
-const presentFooting = () => JSON.stringify([page.version, [...page.whatIfs]]);
+export const presentFooting = () => JSON.stringify([page.version, [...page.whatIfs]]);
 const spaced = (name) => name.replaceAll("_", " ");
 
 function markStaleAnalysis() {
@@ -37,7 +40,22 @@ function drawAnalysis(answer) {
   ];
 }
 
-const stopAnalysis = () => post("stop", {}).catch(() => {});
+export const stopAnalysis = () => post("stop", {}).catch(() => {});
+
+export let analysesRunning = 0;
+
+/** @returns {Promise<Answer>} */
+export async function analyze(name, options) {
+  ++analysesRunning;
+  const answer = await post("analyze", { name, options }).catch(() => ({ problem: kGone }));
+  --analysesRunning;
+  return answer;
+}
+
+export function workingSign() {
+  return el("div", { class: "tools" }, el("span", { class: "badge unsure" }, "Working…"), el("progress"),
+    button("Stop", stopAnalysis, { class: "quiet", "data-stop": true }));
+}
 
 async function runAnalysis(name, options) {
   const turn = ++analysesAsked;
@@ -45,9 +63,8 @@ async function runAnalysis(name, options) {
   isAnalyzing = true;
   analyzedUnder = null;
   markStaleAnalysis();
-  fill(analysisResult, el("div", { class: "tools" }, el("span", { class: "badge unsure" }, "Working…"),
-    el("button", { type: "button", class: "quiet", "data-stop": true, click: stopAnalysis }, "Stop")));
-  const answer = await post("analyze", { name, options }).catch(() => ({ problem: kGone }));
+  fill(analysisResult, workingSign());
+  const answer = await analyze(name, options);
   if (turn !== analysesAsked) return;
   isAnalyzing = false;
   analyzedUnder = answer.problem ? null : footing;
@@ -86,7 +103,7 @@ function analysisTab(analysis) {
     if (isAnalyzing) stopAnalysis();
     isAnalyzing = false;
     ++analysesAsked; // an answer on its way is about something else
-    for (const other of analysisTabs.children) other.setAttribute("aria-pressed", other === tab);
+    for (const other of analysisTabs.children) other.setAttribute("aria-pressed", String(other === tab));
     fill(analysisResult);
     fill(analysisForm, docLine(`${analysis.summary}.`), fields.map((field) => field.node),
       el("button", { type: "submit" }, "Run"));
@@ -100,11 +117,11 @@ function analysisTab(analysis) {
 
 async function listAnalyses() {
   if (analysisTabs.children.length > 0) return;
-  const analyses = await fetch("analyses").then((response) => response.json()).catch(() => []);
-  fill(analysisTabs, analyses.map(analysisTab));
+  const analyses = await post("analyses", {}).catch(() => []);
+  if (Array.isArray(analyses)) fill(analysisTabs, analyses.map(analysisTab));
 }
 
-function analysesWidget() {
+export function analysesWidget() {
   if (page.live) listAnalyses();
   return { node: page.live && analysesPanel, update: markStaleAnalysis };
 }

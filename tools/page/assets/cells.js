@@ -1,4 +1,10 @@
 // The keyboard and the mouse in a live table: moving, editing an input, explaining the rest.
+import { el } from "./dom.js";
+import { showExplanation } from "./explain.js";
+import { onLeaving } from "./gestures.js";
+import { updateWidgets } from "./start.js";
+import { page } from "./store.js";
+import { dropWhatIfs, setWhatIf } from "./what_ifs.js";
 
 // A redraw may move the box to a new cell of the same name.
 function editCell(cell) {
@@ -20,6 +26,11 @@ function editCell(cell) {
   box.addEventListener("keydown", (event) => {
     event.stopPropagation();
     if (event.key === "Enter" || event.key === "Escape") finish(event.key === "Enter", true);
+    if (event.key !== "Tab") return;
+    event.preventDefault();
+    const next = neighbourOf(box.parentElement, event.shiftKey ? "ArrowLeft" : "ArrowRight");
+    finish(true, true);
+    if (next?.dataset.cell) next.focus();
   });
   cell.append(box);
   box.focus();
@@ -41,7 +52,7 @@ function neighbourOf(cell, key) {
   }[key];
 }
 
-function driveCells(body) {
+export function driveCells(body) {
   body.addEventListener("click", ({ target }) => target.dataset.cell && openCell(target));
   // The Tab key stops at one cell of a table: the last that had the focus.
   body.addEventListener("focusin", ({ target }) => {

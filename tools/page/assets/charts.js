@@ -1,11 +1,13 @@
 // Draws with Chart.js. Series differ in shape or dash as well as in colour.
+import { el, numberText, section, tidy } from "./dom.js";
+import { themeColor } from "./theme.js";
 
 const kPointShapes = ["circle", "triangle", "rect", "rectRot", "crossRot", "star", "cross", "rectRounded"];
 const kDashes = [[], [7, 4], [2, 3], [10, 3, 2, 3], [14, 5], [4, 8], [1, 6], [8, 3, 2, 3, 2, 3]];
-const kMostNamedPoints = 16;
+export const kMostNamedPoints = 16;
 
-const axisTitle = (axis) => (axis.measure ? `${axis.label} (${axis.measure})` : axis.label);
-const axisText = (axis, value) =>
+export const axisTitle = (axis) => (axis.measure ? `${axis.label} (${axis.measure})` : axis.label);
+export const axisText = (axis, value) =>
   axis.categories.length > 0 ? axis.categories[value] ?? "" : numberText(value, axis.percent, 6);
 
 // Writes a point's name beside it, unless that would cover another name.
@@ -46,7 +48,7 @@ function seriesColor(index) {
   return `hsl(${(((index - kPaletteSize) * kGoldenAngle) % 360).toFixed(1)}, 70%, 50%)`;
 }
 
-function seriesStyle(index) {
+export function seriesStyle(index) {
   const color = seriesColor(index);
   // Each time that the shapes come round, they meet other dashes.
   const round = Math.floor(index / kPointShapes.length);
@@ -58,7 +60,7 @@ function seriesStyle(index) {
 }
 
 // The first series of bars is plain, and each other has its own hatching.
-function barFill(index) {
+export function barFill(index) {
   const tile = el("canvas", { width: 8, height: 8 });
   const pen = tile.getContext("2d");
   pen.fillStyle = seriesColor(index);
@@ -69,7 +71,7 @@ function barFill(index) {
   return pen.createPattern(tile, "repeat");
 }
 
-function chartAxis(axis, more) {
+export function chartAxis(axis, more) {
   const color = themeColor("--faint");
   const scale = {
     title: { display: true, text: axisTitle(axis), color },
@@ -84,7 +86,8 @@ function chartAxis(axis, more) {
   return { ...scale, type: "linear", min: -1, max: axis.categories.length };
 }
 
-function chartConfig(type, data, scales, describe) {
+/** @returns {Answer} */
+export function chartConfig(type, data, scales, describe) {
   const labels = { color: themeColor("--text"), usePointStyle: type !== "bar", boxWidth: 14, boxHeight: 8 };
   const legend = { display: data.datasets.length > 1, position: "bottom", labels };
   const tooltip = describe ? { callbacks: { title: () => "", label: ({ raw }) => describe(raw) } } : {};
@@ -95,7 +98,7 @@ function chartConfig(type, data, scales, describe) {
 }
 
 // A canvas that keeps its chart from one drawing to the next.
-function chartCanvas() {
+export function chartCanvas() {
   const canvas = el("canvas", { role: "img" });
   let chart = null;
   const destroy = () => chart?.destroy();
@@ -114,7 +117,7 @@ function chartCanvas() {
 }
 
 // A section with one figure for each of `items()`. A figure has `node`, `draw(item)` and `destroy`.
-function figuresWidget(id, title, prefix, items, makeFigure) {
+export function figuresWidget(id, title, prefix, items, makeFigure) {
   const list = el("div", { class: id });
   const node = section(id, title, list);
   const figures = [];

@@ -1,4 +1,8 @@
 // The checks, with each failure linked to its row.
+import { button, counted, el, fill, section, withCode, withCommas } from "./dom.js";
+import { keepingFocus } from "./gestures.js";
+import { showTuning } from "./questions.js";
+import { page } from "./store.js";
 
 const kFailuresAtFirst = 5;
 
@@ -55,10 +59,14 @@ function checkItem(check, opened, redraw) {
       check.failures.length > kFailuresAtFirst &&
         el("button", { type: "button", class: "quiet", "data-focus": `more/${check.name}`, click },
           hidden > 0 ? `Show ${hidden} more` : "Show fewer"),
+      check.status === "failed" && !check.warn && page.live &&
+        el("p", { class: "offer" }, button("Find a fix…", () => showTuning(check), { "data-tune": true, "data-focus": `tune/${check.name}` })),
+      check.waived > 0 && page.layout.excuses.filter(([name]) => name === check.name).map(([, text]) =>
+        el("p", { class: "faint", "data-excuse": true }, text.replace(/^except/, "Excused:"))),
       check.warnings.map((warning) => el("p", { class: "faint" }, withCode(`! ${warning}`)))));
 }
 
-function verdictOf(checks) {
+export function verdictOf(checks) {
   const count = (tone) => checks.filter((check) => checkTone(check).tone === tone).length;
   const [bad, warn] = [count("bad"), count("warn")];
   if (bad > 0) return { tone: "bad", word: `✗ ${bad} of ${counted(checks.length, "check")} failing` };
@@ -66,7 +74,7 @@ function verdictOf(checks) {
   return { tone: "good", word: checks.length > 0 ? `✓ ${counted(checks.length, "check")} passing` : "" };
 }
 
-function checksWidget() {
+export function checksWidget() {
   const list = el("ul", { class: "card checks" });
   const node = section("checks", "Checks", list);
   const opened = new Set();

@@ -1,26 +1,28 @@
-// Talks to `tare serve`. One request for a state is in flight at a time; the next has the latest
-// what-ifs.
+// Asks the back end. One request for a state is in flight at a time; the next has the latest what-ifs.
+import { changesAreDue } from "./changes.js";
+import { askForExplanation } from "./explain.js";
+import { clickOver } from "./gestures.js";
+import { takeAnswer, updateWidgets } from "./start.js";
+import { drawStatus } from "./status.js";
+import { page } from "./store.js";
+import { confirmWhatIfs, withdrawWhatIf } from "./what_ifs.js";
 
-const kGone = "The server is not answering. This page will carry on when `tare serve` runs again.";
-const kRetryMilliseconds = 1000;
+export const kGone = "The server is not answering. This page will carry on when `tare serve` runs again.";
+export const kStopped = "The work was stopped. It starts again at your next change.";
 // A quicker answer needs no sign, which would only flicker.
-const kStateDueMilliseconds = 150;
-// An idle server ends each wait within a second.
-const kWaitDueMilliseconds = 1300;
-let stateWanted = false;
-let stateInFlight = null;
+export const kStateDueMilliseconds = 150;
 
-async function post(path, fields) {
-  const response = await fetch(path, {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify({ set: Object.fromEntries(page.whatIfs), ...fields }),
-  });
-  return response.ok ? response.json() : { problem: await response.text() };
+let stateWanted = false;
+export let stateInFlight = null;
+
+/** @returns {Promise<Answer>} */
+export async function post(route, fields) {
+  if (!page.live) return { problem: kStopped }; // its project has been closed
+  return page.backEnd.post(route, { set: Object.fromEntries(page.whatIfs), ...fields });
 }
 
 // Settles as `request` does. If that takes long, `name` is overdue until `caughtUp`.
-function dueIn(milliseconds, name, request) {
+export function dueIn(milliseconds, name, request) {
   const timer = setTimeout(() => {
     page.overdue.add(name);
     drawStatus();
@@ -28,15 +30,16 @@ function dueIn(milliseconds, name, request) {
   return request.finally(() => clearTimeout(timer));
 }
 
-function caughtUp(name) {
+export function caughtUp(name) {
   if (page.overdue.delete(name)) drawStatus();
 }
 
 async function askForState() {
-  const sent = new Map(page.whatIfs);
+  const [sent, { backEnd }] = [new Map(page.whatIfs), page];
   const fields = { version: page.version, since: page.serial, views: Object.fromEntries(page.views) };
   const answer = await dueIn(kStateDueMilliseconds, "state", post("state", fields)).catch(() => ({ problem: kGone }));
   await clickOver();
+  if (!page.live || backEnd !== page.backEnd) return; // another project has been opened
   if (answer.refused) {
     withdrawWhatIf(answer.refused, sent);
     stateWanted = true;
@@ -48,7 +51,7 @@ async function askForState() {
 
 // So that the page can mark what its what-ifs change.
 async function askForPlainState() {
-  const answer = await post("state", { set: {}, views: Object.fromEntries(page.views) }).catch(() => ({}));
+  const answer = await post("state", { set: {}, views: Object.fromEntries(page.views) }).catch(() => /** @type {Answer} */ ({}));
   await clickOver();
   if (page.plain || answer.version !== page.version) return;
   page.before = page.plain = answer.state ?? {};
@@ -57,9 +60,11 @@ async function askForPlainState() {
 
 async function askUntilCurrent() {
   document.body.dataset.busy = "true";
+  let started = 0;
   try {
     while (stateWanted) {
       stateWanted = false;
+      started = performance.now();
       await askForState();
     }
   } finally {
@@ -67,34 +72,15 @@ async function askUntilCurrent() {
     document.body.dataset.busy = "false";
     caughtUp("state");
   }
+  changesAreDue(performance.now() - started);
+  if (page.problem === kStopped) return;
   if (page.explained) askForExplanation();
   if (!page.plain) askForPlainState();
 }
 
 // Resolves once the page shows the answer.
-function refresh() {
+export function refresh() {
   stateWanted = true;
   stateInFlight ??= askUntilCurrent();
   return stateInFlight;
-}
-
-async function followSaves(version) {
-  for (;;) {
-    // A browser has few connections to one server, so a hidden tab gives its own up.
-    if (document.hidden) {
-      await new Promise((resume) => document.addEventListener("visibilitychange", resume, { once: true }));
-    }
-    try {
-      const response = await dueIn(kWaitDueMilliseconds, "wait", fetch(`wait?version=${version}`));
-      const latest = (await response.json()).version;
-      if (latest !== version || page.problem === kGone) await refresh();
-      version = latest;
-      caughtUp("wait");
-    } catch {
-      caughtUp("wait");
-      showProblem(kGone);
-      version = 0; // no server's, so that the next wait ends at once
-      await new Promise((resume) => setTimeout(resume, kRetryMilliseconds));
-    }
-  }
 }

@@ -1,4 +1,8 @@
 // Each fit: what it found, and actual against predicted with the outliers named.
+import { chartAxis, chartCanvas, chartConfig, figuresWidget, seriesStyle } from "./charts.js";
+import { counted, el, fill, numberText, plainTable, withCommas } from "./dom.js";
+import { page } from "./store.js";
+import { themeColor } from "./theme.js";
 
 function fitConfig(fit) {
   const point = ([x, y], name) => ({ x, y, name });
@@ -52,4 +56,4 @@ function fitFigure() {
   return { node: el("div", { class: "card padded fit" }, facts, canvas.node), draw, destroy: canvas.destroy };
 }
 
-const fitsWidget = () => figuresWidget("fits", "Fits", "fits", () => page.state.fits, fitFigure);
+export const fitsWidget = () => figuresWidget("fits", "Fits", "fits", () => page.state.fits, fitFigure);

@@ -4,17 +4,17 @@ let isRedrawing = false;
 let clickInProgress = null;
 
 // A click is lost if its target moves while the button is down, so drawing waits for this.
-const clickOver = () => clickInProgress ?? Promise.resolve();
+export const clickOver = () => clickInProgress ?? Promise.resolve();
 
-function watchClicks() {
-  let release = () => {};
+export function watchClicks() {
+  let release = null;
   addEventListener("mousedown", ({ target, button }) => {
     // Results follow a slider while it is held, and an open list keeps the mouse to itself.
-    if (button !== 0 || target.closest('input[type="range"], select')) return;
+    if (button !== 0 || /** @type {Element} */ (target).closest('input[type="range"], select')) return;
     clickInProgress ??= new Promise((resolve) => (release = resolve));
   }, true);
-  const end = ({ buttons }) => {
-    if (buttons & 1 || !clickInProgress) return;
+  const end = (event) => {
+    if (event.buttons & 1 || !clickInProgress) return;
     clickInProgress = null;
     setTimeout(release); // after the `click` event
   };
@@ -23,7 +23,7 @@ function watchClicks() {
 
 // For when the reader moves on from `box`. A redraw also blurs it, and so does a visit to another
 // window, but neither ends the typing.
-function onLeaving(box, leave) {
+export function onLeaving(box, leave) {
   box.addEventListener("blur", () => isRedrawing || document.activeElement === box || leave());
 }
 
@@ -42,8 +42,8 @@ function handFocusOver(focused, heir) {
 
 // Runs `redraw`, and gives the focus, with any unfinished text, to whatever has taken the focused
 // element's place.
-function keepingFocus(redraw) {
-  const focused = document.activeElement;
+export function keepingFocus(redraw) {
+  const focused = /** @type {HTMLElement} */ (document.activeElement);
   const wasRedrawing = isRedrawing;
   isRedrawing = true;
   try {

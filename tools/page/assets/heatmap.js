@@ -1,15 +1,24 @@
 // A heatmap, as a table whose cells hold their numbers, so that it needs no colour.
+import { axisTitle } from "./charts.js";
+import { refresh } from "./connection.js";
+import { el, fill, numberText, setText } from "./dom.js";
+import { showExplanation } from "./explain.js";
+import { page, viewOf } from "./store.js";
 
-// From -1 to 1. Values of both signs are shaded away from 0, and others from the least.
-function heatScale(values) {
+// From -1 to 1. Values of both signs are shaded away from 0, shares on both sides of a half
+// away from 50%, and others from the least.
+function heatScale(chart) {
+  const values = chart.cells.map((cell) => cell[2]);
   const [low, high] = [Math.min(...values), Math.max(...values)];
   if (low < 0 && high > 0) return (value) => value / Math.max(-low, high);
+  const isShare = chart.color.percent || (!chart.color.measure && String(chart.x.categories) === String(chart.y.categories));
+  if (isShare && low >= 0 && low < 0.5 && high > 0.5 && high <= 1) return (value) => (value - 0.5) / Math.max(0.5 - low, high - 0.5);
   return (value) => (high > low ? (value - low) / (high - low) : 0.5);
 }
 
 // With `column`, a click on a cell of the live page explains it.
-function heatmapTable(chart, column) {
-  const heat = heatScale(chart.cells.map((cell) => cell[2]));
+export function heatmapTable(chart, column) {
+  const heat = heatScale(chart);
   const grid = chart.y.categories.map(() => chart.x.categories.map(() => el("td")));
   for (const [x, y, value, text, key] of chart.cells) {
     const cell = grid[y][x];
@@ -31,7 +40,7 @@ function heatmapTable(chart, column) {
 }
 
 // For a table of pairs, with a choice of column.
-function tableHeatmap(table) {
+export function tableHeatmap(table) {
   const view = viewOf(table.name);
   if (!table.heatmaps.includes(view.heatmap)) view.heatmap = table.heatmaps.at(-1);
   const holder = el("div", { class: "scroller", "data-scroll": `heatmap/${table.name}` });

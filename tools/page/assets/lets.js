@@ -1,4 +1,7 @@
 // The `let`s and the formulas that the file shows.
+import { docLine, el, fill, section } from "./dom.js";
+import { showExplanation } from "./explain.js";
+import { page, showValue } from "./store.js";
 
 function letItem({ name, doc, isLet, text }) {
   const explains = page.live && isLet;
@@ -12,7 +15,7 @@ function letItem({ name, doc, isLet, text }) {
   return el("li", { class: "card" }, el("code", {}, name), value, docLine(doc));
 }
 
-function letsWidget() {
+export function letsWidget() {
   const list = el("ul", { class: "lets" });
   const node = section("values", "Values", list);
   const update = (changed) => {

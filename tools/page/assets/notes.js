@@ -1,6 +1,8 @@
 // What reading the data left out.
+import { el, fill, section, withCode } from "./dom.js";
+import { page } from "./store.js";
 
-function notesWidget() {
+export function notesWidget() {
   const list = el("ul", { class: "card padded", "data-notes": true });
   const node = section("notes", "Notes", list);
   const item = ({ message, place }) => el("li", {}, withCode(message), el("span", { class: "faint" }, ` · ${place}`));

@@ -1,4 +1,9 @@
 // The params: their values in a report, and a control for each on the live page.
+import { button, docLine, el, fill, numberText, section, setText, tidy } from "./dom.js";
+import { onLeaving } from "./gestures.js";
+import { page } from "./store.js";
+import { showSweep } from "./sweep.js";
+import { setWhatIf } from "./what_ifs.js";
 
 // The declared range, or else from nothing to about twice the value.
 function sliderScale(param, value) {
@@ -38,11 +43,13 @@ function numberControl(param, named) {
   const slider = el("input", {
     type: "range", "aria-label": param.name, "data-slider": param.name, "data-focus": `slider/${param.name}`,
   });
-  const ends = el("div", { class: "ends faint", "aria-hidden": "true" });
+  const ends = el("div", { class: "ends faint" });
+  const sweep = button("Sweep", () => showSweep(param, { min: Number(slider.min), max: Number(slider.max) }),
+    { class: "quiet", "aria-label": `Sweep ${param.name}`, "data-sweep": param.name, "data-focus": `sweep/${param.name}` });
   const text = () => numberText(Number(slider.value), param.percent);
   slider.addEventListener("input", () => {
     box.value = text();
-    setWhatIf(param.name, box.value);
+    setWhatIf(param.name, box.value, true);
   });
   const showBoth = (now, whatIf) => {
     show(now, whatIf);
@@ -53,7 +60,8 @@ function numberControl(param, named) {
     if (slider.max === "" || value < Number(slider.min) || value > Number(slider.max)) {
       const scale = sliderScale(param, value);
       Object.assign(slider, scale);
-      fill(ends, [scale.min, scale.max].map((end) => el("span", {}, numberText(end, param.percent))));
+      const [low, high] = [scale.min, scale.max].map((end) => el("span", { "aria-hidden": "true" }, numberText(end, param.percent)));
+      fill(ends, low, sweep, high);
     }
     slider.value = value;
   };
@@ -97,7 +105,7 @@ function paramItem(param, index) {
   return { node, update };
 }
 
-function paramsWidget() {
+export function paramsWidget() {
   const items = page.layout.params.map(paramItem);
   const node = section("params", "Params", el("ul", { class: "card" }, items.map((item) => item.node)));
   node.hidden = items.length === 0;

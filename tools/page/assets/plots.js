@@ -1,4 +1,8 @@
 // The file's `plot`s.
+import { axisText, barFill, chartAxis, chartCanvas, chartConfig, figuresWidget, kMostNamedPoints, seriesStyle } from "./charts.js";
+import { el, fill, numberText, setText, tidy } from "./dom.js";
+import { heatmapTable } from "./heatmap.js";
+import { page, piecesUnder } from "./store.js";
 
 function pointsConfig(chart) {
   const count = chart.series.reduce((sum, series) => sum + series.points.length, 0);
@@ -59,7 +63,7 @@ function plotFigure() {
   return { node, draw, destroy: canvas.destroy };
 }
 
-function plotsWidget() {
+export function plotsWidget() {
   const charts = () => piecesUnder("plot/").map((_, at) => page.state[`plot/${at}`]);
   return figuresWidget("plots", "Plots", "plot/", charts, plotFigure);
 }

@@ -1,12 +1,17 @@
 // The verdict and the banner, which say whether the results on show can be trusted.
+import { verdictOf } from "./checks.js";
+import { byId, el, fill, setText } from "./dom.js";
+import { keepingFocus } from "./gestures.js";
+import { page } from "./store.js";
 
 const kStatusWords = { current: "", working: "Working…", stale: "Out of date" };
 
-function drawStatus() {
-  const status = page.overdue.size > 0 ? "working" : page.problem ? "stale" : "current";
+export function drawStatus() {
+  const status = page.overdue.size > 0 ? "working" : page.problem || page.isMistyped ? "stale" : "current";
   document.body.dataset.results = status;
   const { tone, word } = status === "current"
     ? verdictOf(page.state.checks ?? []) : { tone: "unsure", word: kStatusWords[status] };
+  byId("working").hidden = status !== "working" || !page.backEnd?.stopsAnything;
   byId("verdict").className = `badge ${tone}`;
   setText(byId("verdict"), word);
   setText(byId("explain-status"), kStatusWords[status]);
@@ -32,8 +37,16 @@ function drawBanner() {
     [...page.refusals].map(refusal)));
 }
 
-function showProblem(problem) {
+export function showProblem(problem) {
   page.problem = problem ?? "";
   drawBanner();
   drawStatus();
+}
+
+// Of the step in hand; null if that is not known.
+export function showProgress(fraction) {
+  for (const bar of document.querySelectorAll("progress")) {
+    if (fraction === null) bar.removeAttribute("value");
+    else bar.value = fraction;
+  }
 }

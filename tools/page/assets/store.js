@@ -1,35 +1,20 @@
 // What the page knows, and which values differ from before.
+import { setText } from "./dom.js";
 
-const page = {
-  live: false,
-  version: -1,
-  serial: -1,
-  layout: null,
-  state: {},
-  // The state of this version without what-ifs; null until it is known.
-  plain: null,
-  // What marks compare with: under what-ifs `plain`, and otherwise the state before the latest save.
-  before: {},
-  whatIfs: new Map(),
-  // For each knob whose latest value the server has yet to take, its earlier values, oldest first.
-  fallbacks: new Map(),
-  // For each knob whose latest value was not taken: `value` and `problem`.
-  refusals: new Map(),
-  // Why the results on show are not the latest.
-  problem: "",
-  // The requests that are overdue.
-  overdue: new Set(),
-  // The name of the value whose explanation is open.
-  explained: null,
-  views: new Map(),
-  // Each has `update(changed)`, where `changed(PREFIX)` says whether such a piece is new.
-  widgets: [],
-  tables: new Map(),
-};
+/** @returns {Page} */
+export function blankPage() {
+  return {
+    live: false, backEnd: null, version: -1, serial: -1, layout: null, state: {}, plain: null, before: {},
+    whatIfs: new Map(), fallbacks: new Map(), refusals: new Map(), drafts: new Map(), isMistyped: false,
+    problem: "", overdue: new Set(), explained: null, views: new Map(), widgets: [], tables: new Map(),
+  };
+}
 
-const piecesUnder = (prefix) => Object.keys(page.state).filter((name) => name.startsWith(prefix));
+export const page = blankPage();
 
-function viewOf(table) {
+export const piecesUnder = (prefix) => Object.keys(page.state).filter((name) => name.startsWith(prefix));
+
+export function viewOf(table) {
   if (!page.views.has(table)) {
     page.views.set(table, { sort: "", descending: false, filter: "", heatmap: "" });
   }
@@ -37,7 +22,7 @@ function viewOf(table) {
 }
 
 // `isPlain` says that the answer was asked for without what-ifs.
-function takeState({ state, layout, version, serial }, isPlain) {
+export function takeState({ state, layout, version, serial }, isPlain) {
   const wasPlain = page.state === page.plain;
   page.state = layout ? state : { ...page.state, ...state };
   if (isPlain) {
@@ -51,11 +36,11 @@ function takeState({ state, layout, version, serial }, isPlain) {
   Object.assign(page, { version, serial, layout: layout ?? page.layout });
 }
 
-const cellText = (value) => (value === null ? "none" : String(value));
-const cellNumber = (text) => parseFloat(String(text).replace(/^(-?)inf/, "$1Infinity"));
+export const cellText = (value) => (value === null ? "none" : String(value));
+export const cellNumber = (text) => parseFloat(String(text).replace(/^(-?)inf/, "$1Infinity"));
 
 // `earlier` is undefined where nothing is known of it.
-function showValue(node, text, earlier) {
+export function showValue(node, text, earlier) {
   setText(node, text);
   if (earlier === undefined || earlier === text) {
     delete node.dataset.changed;

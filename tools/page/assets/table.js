@@ -1,6 +1,14 @@
 // One table: sorted, filtered, and with its failing rows marked.
+import { driveCells } from "./cells.js";
+import { refresh } from "./connection.js";
+import { counted, docLine, el, fill, section, setText, withCode, withCommas } from "./dom.js";
+import { keepingFocus } from "./gestures.js";
+import { tableHeatmap } from "./heatmap.js";
+import { cellNumber, cellText, page, showValue, viewOf } from "./store.js";
 
 const kRowsAtATime = 200;
+// With more, each row is printed as a block of named values.
+const kMostPrintedColumns = 8;
 const textOrder = new Intl.Collator("en", { numeric: true }).compare;
 
 // Indexes of the rows in hand, in the view's order. The server has done this for a large table.
@@ -17,9 +25,10 @@ function arrangedRows(table, view) {
   const column = table.columns.find((one) => one.name === view.sort);
   if (!column) return rows;
   const strip = cells(column.name);
-  const compare = column.numeric ? (a, b) => cellNumber(a) - cellNumber(b) || 0 : textOrder;
+  const rank = column.choices ? (text) => column.choices.indexOf(text) : column.numeric && cellNumber;
+  const compare = rank ? (a, b) => rank(a) - rank(b) || 0 : textOrder;
   return rows.sort((a, b) => strip[a] === null || strip[b] === null
-    ? (strip[a] === null) - (strip[b] === null)
+    ? Number(strip[a] === null) - Number(strip[b] === null)
     : compare(strip[a], strip[b]) * (view.descending ? -1 : 1));
 }
 
@@ -60,7 +69,7 @@ function tableRow(table, key, id) {
       const kind = column.key ? "key" : column.input && page.live ? "editable" : "";
       return el("td", {
         class: `${column.numeric ? "numeric" : ""} ${kind}`,
-        "data-cell": name, "data-focus": name, tabindex: page.live && -1,
+        "data-column": column.name, "data-cell": name, "data-focus": name, tabindex: page.live && -1,
       });
     }));
 }
@@ -99,7 +108,7 @@ function followShownOrder(table, view) {
   Object.assign(view, { sort: "", descending: false }, order, { shownOrder: order });
 }
 
-function tableWidget(table) {
+export function tableWidget(table) {
   const view = viewOf(table.name);
   followShownOrder(table, view);
   const piece = (kind) => page.state[`${kind}/${table.name}`];
@@ -116,7 +125,7 @@ function tableWidget(table) {
     if (wantedRows !== drawnRows) {
       drawnRows = wantedRows;
       fill(body, rows.map((row) => tableRow(table, keys[row], ids[row])));
-      if (page.live) body.querySelector("[data-cell]")?.setAttribute("tabindex", 0);
+      if (page.live) body.querySelector("[data-cell]")?.setAttribute("tabindex", "0");
     }
     fillRows(table, body, rows);
     more.hidden = matching.length <= limit;
@@ -141,7 +150,7 @@ function tableWidget(table) {
     await rearrange();
     limit = Math.max(limit, arrangedRows(table, view).indexOf(piece("rows").indexOf(id)) + 1);
     redraw();
-    const line = body.querySelector(`[data-row="${id}"]`);
+    const line = [...body.rows].find((row) => row.dataset.row === String(id));
     line?.scrollIntoView({ block: "center", inline: "start" });
     line?.focus({ preventScroll: true });
   };
@@ -151,7 +160,7 @@ function tableWidget(table) {
     type: "search", placeholder: "Filter rows", "aria-label": `Filter ${table.name}`, value: view.filter,
     "data-focus": `filter/${table.name}`,
     input: () => {
-      view.filter = filter.value;
+      view.filter = filter.value.trim();
       rearrange();
     },
   });
@@ -168,7 +177,7 @@ function tableWidget(table) {
     el("div", { class: "card" },
       el("div", { class: "tools padded" }, filter, note),
       el("div", { class: "scroller", "data-scroll": table.name },
-        el("table", { class: "rows", "aria-label": table.name },
+        el("table", { class: table.columns.length > kMostPrintedColumns ? "rows many" : "rows", "aria-label": table.name },
           el("thead", {}, el("tr", {},
             el("th", { class: "mark", scope: "col", "aria-label": "Failing checks" }),
             !table.columns.some((column) => column.key) && el("th", { scope: "col", class: "position" }, "row"),

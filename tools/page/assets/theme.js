@@ -1,8 +1,10 @@
 // Light or dark: the system's choice until the reader makes one.
+import { byId, setText } from "./dom.js";
+import { updateWidgets } from "./start.js";
 
-const themeColor = (name) => getComputedStyle(document.documentElement).getPropertyValue(name).trim();
+export const themeColor = (name) => getComputedStyle(document.documentElement).getPropertyValue(name).trim();
 
-function startTheme() {
+export function startTheme() {
   const system = matchMedia("(prefers-color-scheme: dark)");
   const choose = (isDark) => {
     document.documentElement.dataset.theme = isDark ? "dark" : "light";

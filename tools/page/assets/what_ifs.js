@@ -1,18 +1,27 @@
 // The what-ifs in force: to undo, and to copy as arguments.
+import { refresh, stateInFlight } from "./connection.js";
+import { hideNotice } from "./dialogs.js";
+import { button, copyFrom, docLine, el, fill, section } from "./dom.js";
+import { clickOver, keepingFocus } from "./gestures.js";
+import { noteStep } from "./history.js";
+import { page } from "./store.js";
+import { workChanged } from "./toolbar.js";
 
-const whatIfsPanel = section("what-ifs", "What-ifs");
+export const whatIfsPanel = section("what-ifs", "What-ifs");
 
 // Stands among the knobs for the scenario that the others are set over.
 const kScenario = "--scenario";
 const shellWord = (text) => (/^[\w.,=%+/-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
 
-function setWhatIf(knob, value) {
+export function setWhatIf(knob, value, isSliding = false) {
+  noteStep(isSliding ? knob : "");
   if (page.whatIfs.has(knob)) page.fallbacks.set(knob, [...page.fallbacks.get(knob) ?? [], page.whatIfs.get(knob)]);
   page.whatIfs.set(knob, value);
   whatIfsChanged([knob]);
 }
 
-function dropWhatIfs(knobs) {
+export function dropWhatIfs(knobs) {
+  noteStep();
   for (const knob of knobs) {
     page.whatIfs.delete(knob);
     page.fallbacks.delete(knob);
@@ -20,26 +29,36 @@ function dropWhatIfs(knobs) {
   whatIfsChanged(knobs);
 }
 
-function whatIfsChanged(knobs) {
+export function replaceWhatIfs(whatIfs) {
+  noteStep();
+  page.whatIfs = new Map(whatIfs);
+  page.fallbacks.clear();
+  whatIfsChanged([...whatIfs.keys()]);
+}
+
+export function whatIfsChanged(knobs) {
+  hideNotice();
+  workChanged();
   for (const knob of knobs) page.refusals.delete(knob);
   clickOver().then(() => keepingFocus(drawWhatIfs));
   refresh();
 }
 
-function confirmWhatIfs(sent) {
+export function confirmWhatIfs(sent) {
   for (const [knob, value] of sent) {
     if (page.whatIfs.get(knob) === value) page.fallbacks.delete(knob);
   }
 }
 
 // Gives the knob back the value that it had before the one that the server refused.
-function withdrawWhatIf({ knob, problem }, sent) {
+export function withdrawWhatIf({ knob, problem }, sent) {
   const value = sent.get(knob);
   if (page.whatIfs.get(knob) !== value) return; // it has been changed since
   const earlier = page.fallbacks.get(knob)?.pop();
   if (earlier === undefined) page.whatIfs.delete(knob);
   else page.whatIfs.set(knob, earlier);
   if (!page.refusals.has(knob)) page.refusals.set(knob, { value, problem });
+  workChanged();
   keepingFocus(drawWhatIfs);
 }
 
@@ -53,15 +72,8 @@ function commandArguments() {
 async function copyArguments() {
   // This click may have ended an edit, which the server has yet to take or refuse.
   await stateInFlight;
-  const button = whatIfsPanel.querySelector("[data-copy]");
-  if (!button) return;
-  getSelection().selectAllChildren(whatIfsPanel.querySelector("[data-arguments]"));
-  try {
-    await navigator.clipboard.writeText(commandArguments());
-    setText(button, "Copied");
-  } catch {
-    setText(button, "Selected: now copy it");
-  }
+  const pressed = whatIfsPanel.querySelector("[data-copy]");
+  if (pressed) await copyFrom(whatIfsPanel.querySelector("[data-arguments]"), pressed);
 }
 
 function scenarioMenu() {
@@ -78,22 +90,29 @@ function scenarioMenu() {
   ];
 }
 
-function drawWhatIfs() {
+export function drawWhatIfs() {
   const whatIfs = [...page.whatIfs];
   const words = commandArguments();
-  const button = (label, click, more) => el("button", { type: "button", click, ...more }, label);
-  const item = ([knob, value]) => el("li", {}, el("code", {}, `${knob} = ${value}`),
-    page.live && button("Reset", () => dropWhatIfs([knob]), { class: "quiet", "aria-label": `Reset ${knob}` }));
+  // The button that is pressed goes, so the focus moves to the one after it, or else to the panel.
+  const reset = (knobs, next) => () => {
+    const heir = next && whatIfsPanel.querySelector(`[data-focus="${CSS.escape(`reset/${next}`)}"]`);
+    (heir instanceof HTMLElement ? heir : whatIfsPanel).focus({ preventScroll: true });
+    dropWhatIfs(knobs);
+  };
+  const item = ([knob, value], at, all) => el("li", {}, el("code", {}, `${knob} = ${value}`),
+    page.live && button("Reset", reset([knob], (all[at + 1] ?? all[at - 1])?.[0]),
+      { class: "quiet", "aria-label": `Reset ${knob}`, "data-focus": `reset/${knob}` }));
+  whatIfsPanel.tabIndex = -1;
   whatIfsPanel.hidden = !page.live && !words;
   fill(whatIfsPanel, whatIfsPanel.firstChild, el("div", { class: "card padded" },
     scenarioMenu(),
     page.live && whatIfs.length === 0 && el("p", { class: "faint" },
       "Move a slider, or click an underlined cell to try another value. Click any other cell to " +
-      "see how it is worked out. No file is changed."),
+      `see how it is worked out. No file is changed${page.backEnd.canSave ? " until you save" : ""}.`),
     el("ul", {}, whatIfs.filter(([knob]) => knob !== kScenario).map(item)),
     el("code", { class: "arguments", "data-arguments": true }, words),
     words && el("div", { class: "tools" },
       button("Copy", copyArguments, { "data-copy": true, "data-focus": "copy" }),
       page.live && whatIfs.length > 0 &&
-        button("Reset all", () => dropWhatIfs([...page.whatIfs.keys()]), { "data-reset": true }))));
+        button("Reset all", reset([...page.whatIfs.keys()]), { "data-reset": true, "data-focus": "reset" }))));
 }
