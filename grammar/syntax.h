@@ -247,10 +247,19 @@ struct Scenario {
   std::vector<Statement> body;
 };
 
+// A member of a sim's `start`. With `clauses` it is a group, and its binding is only a name.
+struct State {
+  Binding binding;
+  std::vector<Clause> clauses;
+  std::vector<Binding> fields;
+
+  bool is_group() const { return !clauses.empty(); }
+};
+
 struct Sim {
   Name name;
   std::vector<Binding> parameters;
-  std::vector<Binding> start;
+  std::vector<State> start;
   std::vector<Statement> step;
   Expr until;
   Options until_options;

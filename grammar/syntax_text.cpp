@@ -254,6 +254,12 @@ class Printer {
     each("\n  ", scenario.body);
   }
 
+  void print(const State& state) {
+    print(state.binding);
+    each(" ", state.clauses);
+    if (state.is_group()) enclosed(" {", state.fields, '}');
+  }
+
   void print(const Sim& sim) {
     after("sim ", sim.name);
     enclosed("(", sim.parameters, ')');

@@ -73,6 +73,7 @@ struct Comprehension {
 // The `for`s behind the first input, which is a column or a comprehension of things with an order.
 std::optional<Comprehension> comprehension_of(Call& call, std::string_view example);
 ExprPtr equilibrium(Call& call);
+ExprPtr runs_after(Call& call);
 
 // `min` or `max` of one list, or of dice.
 ExprPtr extreme_of_one(Call& call);

@@ -4,6 +4,7 @@
 #include "compiler/check/agreement.h"
 #include "compiler/check/builtins.h"
 #include "compiler/check/formula.h"
+#include "compiler/check/groups.h"
 #include "compiler/check/keys.h"
 
 namespace tare::check {
@@ -54,6 +55,8 @@ ExprPtr lookup(Call& call) {
 ExprPtr find(Call& call) {
   ExprPtr rows = looked_through(call.context, call.inputs[0]);
   if (rows->type.is_error()) return rows;
+  if (rows->op == Op::Members)
+    return find_member(call.context, rows, std::span(call.inputs).subspan(1), call.span, true);
   if (rows->op != Op::Rows) {
     return wrong_type(call.context, call.inputs[0], call.user(), "a whole table").value;
   }
@@ -63,6 +66,8 @@ ExprPtr find(Call& call) {
 }
 
 ExprPtr position(Call& call) {
+  if (const Type& type = call.inputs[0].type(); type.is_member())
+    return build::field(call.inputs[0].value, type.fixed_fields(), call.span);
   return call.takes(0, TypeKind::Row) ? call.result(Type::number()) : failure();
 }
 

@@ -94,6 +94,8 @@ Builtins sim_builtins() {
       own(Op::Outcomes, nullptr, 1, 1),
       own(Op::Trace, nullptr, 1, 1),
       own(Op::Margin, margin),
+      {"after", "runs, 30", "The runs of a `sim` as they stood after that many steps.", 2, 2,
+       runs_after},
   };
 }
 

@@ -174,14 +174,8 @@ ExprPtr inline_call(Context& context, int index, const syntax::Expr& call, const
 }
 
 ExprPtr call_function(Context& context, int index, const syntax::Expr& expr, Operands inputs) {
-  if (context.names.functions[index].sim != nullptr) {
-    return context.fail(
-        error(fmt::format("`{}` is a `sim`, so it has no single value", expr.text))
-            .at(expr.span)
-            .suggest(
-                fmt::format("run it with `trials({0}, 10_000)`, `outcomes({0})` or `trace({0})`",
-                            Operand{nullptr, expr.span}.quoted())));
-  }
+  if (context.names.functions[index].sim != nullptr)
+    return check_sure_run(context, index, expr, std::move(inputs));
   std::vector<ExprPtr> as_given = values_of(inputs);
   if (!prepare_call(context, index, expr, inputs)) return failure();
   return named(expr.text, inline_call(context, index, expr, inputs, std::move(as_given)),
@@ -237,14 +231,18 @@ Scope scope_of_inputs(const Function& function, std::span<const ExprPtr> inputs)
 }
 
 ExprPtr check_local(Context& context, Scope& scope, const Function& function,
-                    const syntax::Binding& local) {
+                    const syntax::Binding& local, bool takes_bare) {
   const std::string& name = local.name.text;
   const WithinPlace place(context, name + "=");
   const Operand value =
       local.value ? check_maybe_runs(context, scope, *local.value) : Operand{failure()};
-  const auto declared = function.locals.find(name);
+  const auto declared = function.locals.find(&local);
   const ExprPtr fitted = declared != function.locals.end()
-                             ? fit_to(context, value, {declared->second, fmt::format("`{}`", name)})
+                             ? fit_to(context, value,
+                                      {declared->second,
+                                       fmt::format("`{}`", name),
+                                       {},
+                                       takes_bare && !declared->second.measure.is_plain()})
                              : exactly(value.value, value.type().settled());
   context.session.observe(local.name.span, fitted->type);
   return scope.locals[name] = named(name, fitted, local.name.span);

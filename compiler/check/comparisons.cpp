@@ -35,7 +35,7 @@ ExprPtr compared_with_none(Context& context, Op op, const Operand& other, Span s
 
 ExprPtr check_equality(Context& context, Op op, Operand left, Operand right, Span span) {
   for (const auto& [row, key] : {std::pair(&left, &right), std::pair(&right, &left)}) {
-    if (!row->is(TypeKind::Row) || !may_be_key(key->type())) continue;
+    if (!(row->is(TypeKind::Row) || row->type().is_member()) || !may_be_key(key->type())) continue;
     if (!could_be_key(context, *row, *key)) return failure();
     *row = key_of(context, *row);
   }
@@ -51,6 +51,9 @@ ExprPtr check_equality(Context& context, Op op, Operand left, Operand right, Spa
   const Type type = unify(context, sides, kCannotCompare);
   if (type.is_error()) return failure();
   if (type.is(TypeKind::None)) return build::none(Type::boolean(), span);
+  if (type.is_member()) {
+    for (Operand& side : sides) side.value = build::field(side.value, type.fixed_fields() + 1);
+  }
   return build::test(op, values_of(sides), span);
 }
 

@@ -99,6 +99,9 @@ struct DrawSites {
   Place place;
   bool exact = false;
   int64_t draws = 0;
+  // What changes in its groups, as it stands, and a member of each.
+  ExprPtr memory;
+  std::vector<Type> groups;
 };
 
 struct Context {
@@ -135,7 +138,8 @@ struct Context {
   std::map<std::pair<int, std::vector<ExprPtr>>, ExprPtr> inlined_calls;
   size_t written_size = 0;
   int loops = 0;
-  DrawSites* draw_sites = nullptr;  // null outside a sim
+  std::map<ExprPtr, ExprPtr> sources;  // the list of each `for`'s variable
+  DrawSites* draw_sites = nullptr;     // null outside a sim
 };
 
 // While it lives, draws lie within the next call or assignment of that name.

@@ -160,6 +160,7 @@ Clause check_clause(Context& context, Scope& scope, const syntax::Clause& writte
   const ExprPtr variable =
       build::variable(name.text, source.failed() ? Type{} : source.type().item(), name.span);
   scope.locals[name.text] = variable;
+  context.sources[variable] = source.value;
   context.session.observe(name.span, variable->type);
   ExprPtr position;
   if (context.draw_sites != nullptr) {

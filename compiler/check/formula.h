@@ -61,7 +61,7 @@ bool prepare_call(Context& context, int index, const syntax::Expr& call, Operand
 Scope scope_of_inputs(const Function& function, std::span<const ExprPtr> inputs);
 // Checks a name that is given a value inside a function or a sim, and adds it to `scope`.
 ExprPtr check_local(Context& context, Scope& scope, const Function& function,
-                    const syntax::Binding& local);
+                    const syntax::Binding& local, bool takes_bare = false);
 ExprPtr check_body(Context& context, const Function& function, std::span<const ExprPtr> inputs);
 
 }  // namespace tare::check

@@ -213,7 +213,8 @@ bool could_be_key(Context& context, const Operand& row, const Operand& key) {
   if (pieces.size() == wanted && joined == *text) return true;
   context.fail(
       error(
-          fmt::format("`{}` cannot be a key of `{}`", printable(*text), row.type().names->front()))
+          fmt::format("`{}` cannot be a key of `{}`", printable(*text),
+                      row.type().is_member() ? row.type().group_name() : row.type().names->front()))
           .at(key.span)
           .suggest(pieces.size() == wanted
                        ? fmt::format("as text, that key is written `\"{}\"`", printable(joined))

@@ -35,7 +35,8 @@ struct Function {
   const syntax::Function* syntax = nullptr;
   const syntax::Sim* sim = nullptr;
   std::vector<std::optional<Type>> parameters;
-  ByName<Type> locals;  // the names inside it that declare a type
+  std::unordered_map<const syntax::Binding*, Type>
+      locals;  // the names inside it that declare a type
   std::optional<Type> result;
   int64_t step_limit = 0;
   // Its body has no mistake of its own, so it can be inlined.

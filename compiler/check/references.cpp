@@ -9,6 +9,7 @@
 #include "compiler/check/builtins.h"
 #include "compiler/check/declared.h"
 #include "compiler/check/formula.h"
+#include "compiler/check/groups.h"
 #include "compiler/check/keys.h"
 #include "compiler/check/runs.h"
 #include "support/text/wording.h"
@@ -234,6 +235,7 @@ ExprPtr check_field(Context& context, const Scope& scope, const syntax::Expr& ex
   const Operand object = check_maybe_runs(context, scope, written);
   if (object.failed()) return failure();
   const auto read = [&](const ExprPtr& from) {
+    if (from->type.is_member()) return read_named_field(context, from, name, expr.span);
     if (from->type.is(TypeKind::Record)) return read_member(context, from, name, expr.span);
     return read_column(context, from, resolve_column(context, from->type.table, name), expr.span);
   };
@@ -259,9 +261,11 @@ ExprPtr check_index(Context& context, const Scope& scope, const syntax::Expr& ex
   if (!object.is(TypeKind::List)) {
     return wrong_type(context, object, "`[...]`", "a list or a table").value;
   }
-  if (object.type().item().is(TypeKind::Row)) {
+  if (object.type().item().is(TypeKind::Row) || object.type().item().is_member()) {
     ExprPtr rows = looked_through(context, object);
     if (rows->type.is_error()) return rows;
+    if (rows->op == Op::Members)
+      return find_member(context, rows, std::span(operands).subspan(1), expr.span, lenient);
     if (rows->op == Op::Rows) {
       return find_row(context, rows->table, std::span(operands).subspan(1), expr.span, lenient);
     }

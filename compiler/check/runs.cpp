@@ -54,7 +54,8 @@ Operand without_runs(Context& context, const Operand& operand) {
 bool accepts_any_runs(const Call& call) {
   return std::ranges::all_of(call.inputs, [&](const Operand& input) {
     const Type& type = input.type();
-    if (type.runs == Runs::None) return true;
+    if (type.runs == Runs::None || (call.name == "after" && &input == &call.inputs.front()))
+      return true;
     if (&input != &call.inputs.front() || !takes_runs(call, type.runs)) {
       call.context.fail(misplaced_runs(input));
       return false;

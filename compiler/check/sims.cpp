@@ -7,10 +7,11 @@
 #include <utility>
 
 #include "compiler/check/agreement.h"
-#include "compiler/check/declared.h"
 #include "compiler/check/formula.h"
+#include "compiler/check/groups.h"
 #include "compiler/check/runs.h"
 #include "compiler/check/statements.h"
+#include "compiler/model/build.h"
 
 namespace tare::check {
 namespace {
@@ -21,66 +22,68 @@ class SimChecker {
  public:
   SimChecker(Context& context, const Function& function, std::span<const ExprPtr> inputs)
       : context_(context),
+        sites_(*context.draw_sites),
         function_(function),
         sim_(*function.sim),
-        scope_(scope_of_inputs(function, inputs)) {}
+        start_(context),
+        groups_(context, function, inputs) {
+    start_.scope = scope_of_inputs(function, inputs);
+  }
 
-  // In the order of `SimOperand`, without the trial. Empty after a mistake.
-  std::vector<ExprPtr> check() {
+  // Gives the node its operands up to the trial. False after a mistake.
+  bool check(Expr& node) {
+    const bool has_groups = std::ranges::any_of(sim_.start, &syntax::State::is_group);
+    const ExprPtr memory = build::variable("", Type::of(TypeKind::Address));
+    if (has_groups) sites_.memory = memory;
     const ExprPtr start = check_start();
-    const ExprPtr state = build::variable("state", start->type, sim_.name.span);
+    const ExprPtr state = build::variable("state", state_type(), sim_.name.span);
     const ExprPtr steps = build::variable("steps", Type::number(), sim_.name.span);
     enter_state(state, steps);
-    const ExprPtr next = check_step();
+
+    const ExprPtr between_steps = sites_.memory;
+    Block step(context_, &start_.scope);
+    if (has_groups) step.set_memory(between_steps);
+    const ExprPtr next = check_step(context_, function_, start_.scope, state_names_, step);
+    sites_.memory = between_steps;
+    context_.inlined_calls.clear();
+
     const ExprPtr until = check_until();
     const ExprPtr result = check_end();
-    if (failed_) return {};
-    return {state, steps, start, until, next, result};
+    if (failed_ || any_failed(Operands{{start}, {next}, {until}, {result}})) return false;
+    node.operands = {
+        state,  steps,        start, until, next, result, has_groups ? shown_state() : state,
+        memory, groups_.words};
+    if (has_groups) node.value = static_cast<double>(groups_.zeros);
+    return true;
   }
 
  private:
-  ExprPtr noted(ExprPtr value) {
-    failed_ = failed_ || is_failure(value);
-    return value;
-  }
-
-  ExprPtr record_of(std::vector<std::string> names, const Scope& scope) {
-    std::vector<ExprPtr> fields;
-    fields.reserve(names.size());
-    for (const std::string& name : names) fields.push_back(noted(scope.local(name)));
-    return build::record(std::move(names), std::move(fields));
-  }
-
-  // A member of `start` or `end`, which a run must be able to hold.
-  void check_member(Scope& scope, const syntax::Binding& member) {
-    const std::string& name = member.name.text;
-    const Type type = check_local(context_, scope, function_, member)->type;
-    if (!member.value) {
-      scope.locals[name] = context_.fail(error(fmt::format("`{}` needs a value", name))
-                                             .at(member.name.span)
-                                             .suggest(fmt::format("write `{} = ...`", name)));
-    } else if (type.is(TypeKind::None)) {
-      scope.locals[name] = context_.fail(
-          error(fmt::format("this value does not show what `{}` holds", name))
-              .at(member.value->span)
-              .suggest(fmt::format("declare its type, as in `{}: number? = none`", name)));
-    } else if (type.is(TypeKind::List) || type.is(TypeKind::Record)) {
-      scope.locals[name] = context_.fail(
-          error(fmt::format("a `sim` cannot keep {} in `{}`", type.description(), name))
-              .at(member.value->span)
-              .suggest("it keeps numbers, true or false, text, rows and dice; give each value "
-                       "a name of its own"));
-    }
-  }
-
   ExprPtr check_start() {
     const WithinPlace place(context_, "start");
-    scope_.locals["steps"] = context_.draw_sites->step;
-    for (const syntax::Binding& member : sim_.start) {
-      check_member(scope_, member);
-      state_names_.push_back(member.name.text);
+    Scope& scope = start_.scope;
+    scope.locals["steps"] = sites_.step;
+    for (const syntax::State& state : sim_.start) {
+      const std::string& name = state.binding.name.text;
+      const ExprPtr value = state.is_group()
+                                ? groups_.declare(start_, state)
+                                : check_kept(context_, scope, function_, state.binding);
+      scope.locals[name] = value;
+      failed_ = failed_ || is_failure(value);
+      if (!state.is_group()) state_names_.push_back(name);
     }
-    return record_of(state_names_, scope_);
+    return start_.finish(start_.record_of(state_names_, sites_.memory != nullptr));
+  }
+
+  // A mistake in one field does not hide those that are made with the others.
+  Type state_type() const {
+    std::vector<std::string> names = state_names_;
+    std::vector<Type> fields;
+    for (const std::string& name : names) fields.push_back(start_.scope.local(name)->type);
+    if (sites_.memory) {
+      names.emplace_back();
+      fields.push_back(sites_.memory->type);
+    }
+    return Type::record(std::move(names), std::move(fields));
   }
 
   static bool starts_as_bare_zero(const syntax::Binding& member) {
@@ -91,92 +94,50 @@ class SimChecker {
   }
 
   void enter_state(const ExprPtr& state, const ExprPtr& steps) {
-    scope_.locals["steps"] = context_.draw_sites->step = steps;
-    for (int at = 0; at < std::ssize(sim_.start); ++at) {
-      const syntax::Binding& member = sim_.start[at];
-      ExprPtr field = build::field(state, at, member.name.span);
-      if (starts_as_bare_zero(member)) field = located(field, member.name.span, member.name.text);
-      scope_.locals[member.name.text] = std::move(field);
+    start_.scope.locals["steps"] = sites_.step = steps;
+    int at = 0;
+    for (const syntax::State& member : sim_.start) {
+      if (member.is_group()) continue;
+      const syntax::Name& name = member.binding.name;
+      ExprPtr field = build::field(state, at++, name.span);
+      if (starts_as_bare_zero(member.binding)) field = located(field, name.span, name.text);
+      start_.scope.locals[name.text] = std::move(field);
     }
-  }
-
-  Diagnostic not_state(const Scope& scope, const syntax::Name& name) const {
-    Diagnostic problem = error(fmt::format("`step` cannot change `{}`", name.text)).at(name.span);
-    if (name.text == "steps") return problem.suggest("it goes up by itself after each step");
-    if (scope_.local(name.text)) {
-      return problem.suggest(fmt::format(
-          "it is an input; copy it in `start`, as in `current = {}`, and change that", name.text));
-    }
-    if (scope.local(name.text)) {
-      return problem.suggest("a `let` keeps its value; give the new value a new name");
-    }
-    return context_.with_nearest(
-        error(fmt::format("`start` has nothing called `{}`", name.text)).at(name.span), name,
-        [&] { return state_names_; },
-        fmt::format("add it to `start`, or write `let {} = ...` if one step is all that needs it",
-                    name.text));
-  }
-
-  ExprPtr fit_to_state(const Operand& value, const std::string& name) {
-    const ExprPtr& held = scope_.locals.at(name);
-    Diagnostic problem = error(fmt::format("`{}` starts as a plain number, but this is {}", name,
-                                           value.type().description()))
-                             .at(value.span, label_of(value.type()));
-    if (value.is(TypeKind::Number) && suggest_measure(problem, {held, held->span}, value.type())) {
-      return context_.fail(problem);
-    }
-    return fit_to(context_, value, {held->type, fmt::format("`{}`", name)});
-  }
-
-  ExprPtr assign(Scope& scope, const syntax::Statement& change) {
-    if (change.kind != syntax::StatementKind::Change ||
-        change.target.kind != syntax::ExprKind::Name || change.operation) {
-      return context_.fail(error("a `step` holds only `name = value` and `let`").at(change.span));
-    }
-    const syntax::Name name{change.target.text, change.target.span};
-    if (std::ranges::find(state_names_, name.text) == state_names_.end()) {
-      if (!scope.local(name.text)) {
-        return scope.locals[name.text] = context_.fail(not_state(scope, name));
-      }
-      return context_.fail(not_state(scope, name));
-    }
-    if (!only_changes(context_, change, "`step`", "`start`")) return failure();
-    const WithinPlace place(context_, name.text + "=");
-    const ExprPtr value = fit_to_state(check_expr(context_, scope, change.value), name.text);
-    return scope.locals[name.text] = named(name.text, value, name.span);
-  }
-
-  ExprPtr check_step() {
-    const WithinPlace place(context_, "step");
-    Scope scope{.outer = &scope_};
-    for (const syntax::Statement& line : sim_.step) {
-      noted(line.kind == syntax::StatementKind::Let
-                ? check_local(context_, scope, function_, line.binding)
-                : assign(scope, line));
-    }
-    return record_of(state_names_, scope);
+    if (sites_.memory) sites_.memory = build::field(state, at);
   }
 
   ExprPtr check_until() {
     const WithinPlace place(context_, "until");
-    return noted(check_decision(context_, scope_, sim_.until, "`until`"));
+    return check_decision(context_, start_.scope, sim_.until, "`until`");
   }
 
   ExprPtr check_end() {
     const WithinPlace place(context_, "end");
     std::vector<std::string> names = state_names_;
     for (const syntax::Binding& member : sim_.end) {
-      check_member(scope_, member);
+      check_kept(context_, start_.scope, function_, member);
       names.push_back(member.name.text);
     }
     names.emplace_back("steps");
-    return record_of(std::move(names), scope_);
+    return start_.record_of(std::move(names), false);
+  }
+
+  ExprPtr shown_state() {
+    std::vector<std::string> names;
+    std::vector<ExprPtr> fields;
+    for (const syntax::State& state : sim_.start) {
+      const ExprPtr value = start_.scope.local(names.emplace_back(state.binding.name.text));
+      fields.push_back(state.is_group() ? group_shown(context_, value) : value);
+    }
+    return build::record(std::move(names), std::move(fields));
   }
 
   Context& context_;
+  DrawSites& sites_;
   const Function& function_;
   const syntax::Sim& sim_;
-  Scope scope_;
+  Block start_;
+  Groups groups_;
   std::vector<std::string> state_names_;
   bool failed_ = false;
 };
@@ -242,15 +203,30 @@ ExprPtr check_sim(Context& context, const Function& function, std::span<const Ex
   context.draw_sites = &draw_sites;
   // What a function may do differs inside a sim, so bodies are not shared with the outside.
   auto outside = std::exchange(context.inlined_calls, {});
-  node.operands = SimChecker(context, function, inputs).check();
+  const bool is_sound = SimChecker(context, function, inputs).check(node);
   context.inlined_calls = std::move(outside);
   context.draw_sites = nullptr;
-  if (node.operands.empty()) return failure();
+  if (!is_sound) return failure();
   node.operands.push_back(trial);
-  node.type = type_of(node.op, node[kState].type, node[kResult].type);
+  node.type = type_of(node.op, node[kShown].type, node[kResult].type);
   node.name = function.name.text;
   node.index = function.step_limit;
   return make(std::move(node));
+}
+
+ExprPtr check_sure_run(Context& context, int index, const syntax::Expr& call, Operands inputs) {
+  if (context.draw_sites != nullptr) return context.fail(runs_inside_sim(call.span));
+  if (!prepare_call(context, index, call, inputs)) return failure();
+  context.calls.push_back(call.span);
+  ExprPtr run = check_sim(context, context.names.functions[index], values_of(inputs),
+                          {.op = Op::Simulate, .span = call.span}, build::number(1));
+  context.calls.pop_back();
+  if (std::ranges::none_of(run->operands, &Expr::draws)) return run;
+  return context.fail(
+      error(fmt::format("`{}` is a `sim` with draws, so it has no single value", call.text))
+          .at(call.span)
+          .suggest(fmt::format("run it with `trials({0}, 10_000)`, `outcomes({0})` or `trace({0})`",
+                               Operand{nullptr, call.span}.quoted())));
 }
 
 ExprPtr check_run(Context& context, const Scope& scope, const syntax::Expr& call, Op op) {

@@ -21,42 +21,86 @@ void read_let_options(Program& program, const syntax::Binding& binding, Definiti
   let.type = options.shown(let.type);
 }
 
-std::optional<Type> declare_local(Context& context, ByName<Span>& seen, const Function& function,
-                                  const syntax::Binding& local) {
-  const auto [first, fresh] = seen.emplace(local.name.text, local.name.span);
-  if (!fresh) context.fail(repeated(local.name, first->second));
-  const Options none(context.session, local.options,
-                     function.sim != nullptr ? "a name inside a `sim`" : "a name inside a function",
-                     {});
-  return local.type ? std::optional(resolve_type(context, *local.type)) : std::nullopt;
-}
+// The names inside a function or a sim. None may hide another.
+class Locals {
+ public:
+  Locals(Context& context, Function& function) : context_(context), function_(function) {}
+
+  std::optional<Type> declare(const syntax::Binding& local) {
+    enter(local.name);
+    return type_of(local);
+  }
+
+  void declare(const syntax::State& state) {
+    declare(state.binding);
+    ByName<Span> fields;
+    for (const syntax::Clause& clause : state.clauses)
+      fields.emplace(clause.variable.text, clause.variable.span);
+    for (const syntax::Binding& field : state.fields) {
+      const auto [first, fresh] = fields.emplace(field.name.text, field.name.span);
+      if (!fresh) context_.fail(repeated(field.name, first->second));
+      type_of(field);
+    }
+  }
+
+  // A block's names end with it.
+  void declare(const std::vector<syntax::Statement>& block,
+               std::span<const syntax::Clause> clauses = {}) {
+    std::vector<std::string> own;
+    for (const syntax::Clause& clause : clauses) {
+      if (enter(clause.variable)) own.push_back(clause.variable.text);
+    }
+    for (const syntax::Statement& statement : block) {
+      declare(statement.body, statement.clauses);
+      declare(statement.otherwise);
+      if (statement.kind != syntax::StatementKind::Let) continue;
+      if (enter(statement.binding.name)) own.push_back(statement.binding.name.text);
+      type_of(statement.binding);
+    }
+    for (const std::string& name : own) seen_.erase(name);
+  }
+
+  Span named_steps;
+
+ private:
+  bool enter(const syntax::Name& name) {
+    const auto [first, fresh] = seen_.emplace(name.text, name.span);
+    if (!fresh) context_.fail(repeated(name, first->second));
+    if (name.text == "steps" && !named_steps) named_steps = name.span;
+    return fresh;
+  }
+
+  std::optional<Type> type_of(const syntax::Binding& local) {
+    const Options none(
+        context_.session, local.options,
+        function_.sim != nullptr ? "a name inside a `sim`" : "a name inside a function", {});
+    if (!local.type) return std::nullopt;
+    return function_.locals[&local] = resolve_type(context_, *local.type);
+  }
+
+  Context& context_;
+  Function& function_;
+  ByName<Span> seen_;
+};
 
 void declare_function(Context& context, Function& function) {
-  ByName<Span> seen;
-  for (const syntax::Binding& input : function.inputs()) {
-    function.parameters.push_back(declare_local(context, seen, function, input));
-  }
-  const auto declare = [&](const syntax::Binding& local) {
-    if (const auto type = declare_local(context, seen, function, local)) {
-      function.locals[local.name.text] = *type;
-    }
-  };
+  Locals locals(context, function);
+  for (const syntax::Binding& input : function.inputs())
+    function.parameters.push_back(locals.declare(input));
   if (function.sim == nullptr) {
-    std::ranges::for_each(function.syntax->lets, declare);
+    for (const syntax::Binding& let : function.syntax->lets) locals.declare(let);
     if (function.syntax->result) function.result = resolve_type(context, *function.syntax->result);
     return;
   }
-  std::ranges::for_each(function.sim->start, declare);
-  for (const syntax::Statement& statement : function.sim->step) {
-    if (statement.kind == syntax::StatementKind::Let) declare(statement.binding);
-  }
-  std::ranges::for_each(function.sim->end, declare);
+  for (const syntax::State& state : function.sim->start) locals.declare(state);
+  locals.declare(function.sim->step);
+  for (const syntax::Binding& member : function.sim->end) locals.declare(member);
   Options options(context.session, function.sim->until_options, "`until`", {"limit"});
   function.step_limit =
       options.whole("limit", 1, limits::kGreatestStepLimit).value_or(limits::kSteps);
-  if (const auto steps = seen.find("steps"); steps != seen.end()) {
+  if (locals.named_steps) {
     context.fail(error("`steps` is already the number of steps that a `sim` has finished")
-                     .at(steps->second)
+                     .at(locals.named_steps)
                      .suggest("choose another name"));
     function.sim = nullptr;
   }

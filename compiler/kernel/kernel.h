@@ -48,6 +48,8 @@ using Block = std::vector<Instruction>;
 //                        rest run `body`, which sees the registers of `test`, and then `carried`
 //                        take `yields` all at once. The results are `carried` as each lane left.
 //                        Carried registers and results are all uniform or all varying.
+//   Scatter(address, i, x)  Writes the float or int `x` as item `i`, in the active lanes. No two of
+//                        them have one place, unless they write the same.
 //   Store(x)             Writes item `position - origin` of output `immediate`, sized as for Load.
 //   Accumulate(x)        Combines the float `x` by `fold` into item `position % kPartials` of
 //   output

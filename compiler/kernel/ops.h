@@ -64,6 +64,7 @@ enum class Kind : uint8_t { Float, Int, Bool };
   X(Call)                 \
   X(If)                   \
   X(Loop)                 \
+  X(Scatter)              \
   X(Store)                \
   X(Accumulate)
 

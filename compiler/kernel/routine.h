@@ -1,8 +1,11 @@
 // The runtime routines that a kernel can call. Both engines call the same code for them.
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
 #include <string_view>
+#include <vector>
 
 namespace tare::kernel {
 
@@ -50,6 +53,15 @@ namespace tare::kernel {
   /* (list, word...) -> address of the list with one more item, of that many words. The list */    \
   /* must be empty or come from `Append`, and is used up: room doubles at each power of two. */    \
   X(Append, Memory)                                                                                \
+  /* The last operand of these three only keeps the call in its loop. */                           \
+  /* (int words, word) -> address of room for that many words, which are not cleared */            \
+  X(Reserve, Memory)                                                                               \
+  /* (int words below, int zeros above, word) -> address of a sim's memory, cleared */             \
+  X(BorrowMemory, Memory)                                                                          \
+  /* (address of a sim's memory, word) -> address of a copy, which lasts as a list does */         \
+  X(CopyMemory, Memory)                                                                            \
+  /* (address from `BorrowMemory`) -> 0. Nothing may read it afterwards. */                        \
+  X(ReturnMemory, Memory)                                                                          \
   /* (list) -> address of a sorted copy, least first */                                            \
   X(SortNumbers, WholeList) X(SortInts, WholeList) X(SortTexts, WholeList)                         \
   /* (list of float, float fraction) -> float; interpolates linearly. NaN if the list is empty */  \
@@ -77,8 +89,8 @@ namespace tare::kernel {
   /* (that list with its lowest payoffs, address of it with its highest, float n) -> addresses */  \
   /* of the n lowest and the n highest weights that payoffs between them were found to give. */    \
   X(EquilibriumBounds, WholeList)                                                                  \
-  /* (address of an explorer, bool deep, captured word...) -> (list of endings, int */             \
-  /* `OutcomesStatus`, int `OutcomesTail`). See `runtime/engine/routines/outcomes.h`. */           \
+  /* (address of an explorer, bool deep, the two sizes of `BorrowMemory`, captured word...) -> */  \
+  /* (list of endings, int `OutcomesStatus`, int `OutcomesTail`). See `routines/outcomes.h`. */    \
   X(Outcomes, WholeList)                                                                           \
   /* (address of a batch, int lane, int place, ...) -> the way that this lane's path takes at */   \
   /* that place: (float p) -> bool; (float count, float sides) -> float total; (list of float */   \
@@ -128,6 +140,27 @@ constexpr Reach reach_of(Routine routine) {
 
 // Whether `Outcomes` left runs unfinished, and if so whether a deep search would take little time.
 enum class OutcomesTail : uint8_t { None, Cheap, Costly };
+
+// How the kernels of a sim that `Outcomes` follows lead to one another. Each is a passage: a
+// stretch of it with few draws. One that leads to an earlier one closes a loop.
+struct Route {
+  static constexpr int kNextStep = -1;
+  static constexpr int kEnded = -2;
+  // Where its condition holds, and where not.
+  std::array<int, 2> next{};
+  std::array<size_t, 2> words{};  // how many it hands on to each
+};
+
+struct Routes {
+  std::vector<Route> passages;  // a run begins with the first
+  int first_of_step = 0;
+  size_t state_words = 0;
+  bool keeps_lists = false;  // some word that is handed on points to one
+  int64_t step_limit = 0;
+};
+
+// The length of each column of a passage's inputs.
+inline constexpr size_t kExploredLanes = 256;
 
 std::string_view name_of(Routine routine);
 

@@ -17,7 +17,9 @@ std::vector<const Expr*> surely_needed(const Expr& formula) {
   std::vector<const Expr*> parts{&formula};
   for (size_t next = 0; next < parts.size() && parts.size() < kMostParts; ++next) {
     const Expr& part = *parts[next];
-    if (part.is_sim() || part.type.is(TypeKind::List)) continue;
+    if (part.is_sim() || part.op == Op::Sequence || part.op == Op::Repeat ||
+        part.type.is(TypeKind::List))
+      continue;
     const bool is_lazy = part.op == Op::If || part.op == Op::And || part.op == Op::Or ||
                          part.op == Op::Fallback || part.op == Op::Require;
     for (const ExprPtr& operand :

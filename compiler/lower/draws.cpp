@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "compiler/lower/lowering.h"
+#include "compiler/lower/searches.h"
 
 namespace tare::plan {
 namespace {
@@ -68,9 +69,6 @@ Scalars lower_draw(Lowering& context, const Expr& expr) {
   Graph& graph = context.graph;
   Arithmetic& math = context.math;
   const size_t input_count = expr.op == Op::Uniform ? 2 : 1;
-  std::vector<Scalars> inputs;
-  inputs.reserve(input_count);
-  for (size_t at = 0; at < input_count; ++at) inputs.push_back(context.lower(expr[at]));
   const auto whole = [&](size_t at) {
     return graph.apply(KernelOp::ToInt, context.lower(expr[at]).only());
   };
@@ -78,9 +76,16 @@ Scalars lower_draw(Lowering& context, const Expr& expr) {
   for (size_t at = input_count + 1; at < expr.operands.size(); ++at)
     counter = split_mix(graph, counter, whole(at));
 
-  const std::vector<Term>& x = inputs[0].parts;
   const Term trial = context.exploring ? nullptr : whole(input_count);
   const auto drawn = [&] { return fraction(graph, trial, counter); };
+  if (expr.op == Op::Pick && !context.exploring) {
+    if (std::optional<Scalars> position = pick_by_search(context, expr[0], drawn()))
+      return std::move(*position);
+  }
+  std::vector<Scalars> inputs;
+  inputs.reserve(input_count);
+  for (size_t at = 0; at < input_count; ++at) inputs.push_back(context.lower(expr[at]));
+  const std::vector<Term>& x = inputs[0].parts;
   Term value = nullptr;
   switch (static_cast<DrawOp>(expr.op)) {
     case DrawOp::Chance:

@@ -10,6 +10,8 @@
 #include "compiler/lower/lowering.h"
 #include "compiler/lower/margins/list_margins.h"
 #include "compiler/lower/rows.h"
+#include "compiler/lower/searches.h"
+#include "compiler/lower/statements.h"
 #include "compiler/terms/layout.h"
 #include "support/diagnostics/limits.h"
 
@@ -80,6 +82,7 @@ Scalars range_length(Lowering& context, const Expr& range) {
 }
 
 Scalars lower_item(Lowering& context, const Expr& expr) {
+  if (std::optional<Scalars> found = item_by_search(context, expr)) return std::move(*found);
   Graph& graph = context.graph;
   ScalarOps& scalars = context.scalars;
   const std::vector<Scalars> operands{length_of(context, expr[0]), context.lower(expr[1])};
@@ -192,6 +195,7 @@ Scalars length_of(Lowering& context, const Expr& list_or_name) {
   const Expr& list = underlying(context.model, list_or_name);
   if (list.op == Op::Rows) return row_count(context, list.table);
   if (list.op == Op::Range) return range_length(context, list);
+  if (list.op == Op::Members) return length_of(context, list[0]);
   Scalars length = context.lower(list);
   length.parts = {length.parts[1]};
   length.margin = {.unsure = is_short_list(list) ? nullptr : length.margin.unsure};
@@ -205,6 +209,7 @@ Scalars item_at(Lowering& context, const Expr& list_or_name, Term index) {
   const Expr& list = underlying(context.model, list_or_name);
   const Type& type = list.type.item();
   if (list.op == Op::Rows) return scalars.of(type, {row_at(context, list.table, index)});
+  if (list.op == Op::Members) return member_at(context, list, index);
   if (list.op == Op::Range) {
     const Term first = math.snapped(KernelOp::Ceil, context.lower(list[0]).only());
     const Term last = math.snapped(KernelOp::Floor, context.lower(list[1]).only());
@@ -286,6 +291,7 @@ Scalars lower_list(Lowering& context, const Expr& expr) {
     case ListOp::Each:
     case ListOp::EachOf:
     case ListOp::Rows:
+    case ListOp::Members:
       return collected(context, items_of(context, expr, expr.is_closed()), expr.type.item(), -1);
     case ListOp::First:
       return lower_first(context, expr);

@@ -17,6 +17,7 @@
 #include "compiler/lower/numbers.h"
 #include "compiler/lower/rows.h"
 #include "compiler/lower/sims.h"
+#include "compiler/lower/statements.h"
 #include "compiler/lower/text.h"
 #include "compiler/lower/values.h"
 
@@ -74,6 +75,8 @@ Scalars lower_by_family(Lowering& context, const Expr& expr) {
       return lower_row(context, expr);
     case Family::Draw:
       return lower_draw(context, expr);
+    case Family::Statement:
+      return lower_statement(context, expr);
     case Family::Sim:
       return lower_sim(context, expr);
   }

@@ -1,6 +1,8 @@
 // Lowers checked formulas to terms. Each family of operations has a file of functions over this.
 #pragma once
 
+#include <set>
+
 #include "compiler/lower/scopes.h"
 #include "compiler/lower/translation.h"
 #include "compiler/terms/arithmetic.h"
@@ -15,6 +17,16 @@ struct Site {
   Term segments = nullptr;  // see `Nest::segments`
   // The row that it is a cell of, if there is only one.
   LoneRow lone;
+
+  // Inside a sim: the outermost level at which a list in memory would be made anew at every step.
+  int sim_level = -1;
+  // Its memory is the run's own, and is changed in place. The first `outer_guards` held when it was
+  // made.
+  bool owns_memory = false;
+  size_t outer_guards = 0;
+  bool knows_fields = false;  // every change to a field is lowered along with this
+  // Read from the memory as it stands, and needed after it has changed.
+  std::vector<Term> before_write;
 };
 
 struct Lowering {
@@ -48,8 +60,10 @@ struct Lowering {
   // The table and row of the column that this is lowering for every row, if it is.
   std::pair<int, Term> own_row{-1, nullptr};
   Term lone_in_loop = nullptr;  // stands for `site.lone.row`
-  bool exploring = false;       // draws fork, and are not sampled
-  bool widening = false;        // only a margin is wanted, so a guard in doubt counts as holding
+  // The words of loops and groups that were found not to stay whole, by their formula or group.
+  std::set<std::pair<const void*, size_t>> fractional;
+  bool exploring = false;  // draws fork, and are not sampled
+  bool widening = false;   // only a margin is wanted, so a guard in doubt counts as holding
 
  private:
   std::deque<ExprPtr> made_;

@@ -11,7 +11,8 @@
 #include "compiler/lower/items.h"
 #include "compiler/lower/lowering.h"
 #include "compiler/lower/margins/list_margins.h"
-#include "compiler/terms/loop_builder.h"
+#include "compiler/lower/runs/explorer.h"
+#include "compiler/lower/runs/simulate.h"
 #include "support/diagnostics/diagnostic.h"
 #include "support/diagnostics/limits.h"
 
@@ -19,15 +20,6 @@ namespace tare::plan {
 namespace {
 
 using KernelOp = kernel::Op;
-
-// One run of a sim, and what it carries from step to step.
-struct SimLoop {
-  Term term = nullptr;
-  std::vector<Carried> state;
-  Carried steps;
-  Carried failed;
-  Carried trace;
-};
 
 // The explored kernel runs apart from the cell that asks, so it cannot wait for an unfinished one.
 void refuse_reading_cycle(const Model& model, const Expr& outcomes, int cycle) {
@@ -59,53 +51,6 @@ Scalars trial_count(Lowering& context, const Expr& trials) {
                        graph.negation(is_valid), false);
 }
 
-void bind_state(Lowering& context, const Expr& sim, std::vector<Term> state, Term steps) {
-  context.bind(sim[kState], context.scalars.of(sim[kState].type, std::move(state)));
-  context.bind(sim[kSteps], context.scalars.of(Type::number(), {steps}));
-}
-
-Term traced(Lowering& context, Term list, Term length, const std::vector<Term>& state, Term steps) {
-  std::vector<Term> operands{list, length};
-  for (const Term word : state) operands.push_back(context.scalars.widened(word));
-  operands.push_back(steps);
-  return context.graph.call(kernel::Routine::Append, Kind::Int, std::move(operands));
-}
-
-// The stage's kernel is as `Explorer` describes it.
-Term explorer(Lowering& context, const Expr& sim) {
-  Graph& graph = context.graph;
-  Lowering paths(context.translation, 2);
-  paths.exploring = true;
-  std::vector<Type> types;
-  types.reserve(sim.free_variables.size() + 2);
-  for (const Expr* variable : sim.free_variables) types.push_back(variable->type);
-  types.insert(types.end(), {sim[kState].type, Type::number()});
-  const Term items = graph.load(Kind::Int, graph.variable(0), graph.integer(0));
-  const std::vector<Scalars> given = context.scalars.load_fields(types, items, graph.variable(1));
-  for (size_t at = 0; at < sim.free_variables.size(); ++at)
-    paths.bind(*sim.free_variables[at], given[at]);
-  const Term steps = given.back().only();
-  bind_state(paths, sim, given[given.size() - 2].parts, steps);
-
-  const Term is_start = graph.apply(KernelOp::Less, steps, graph.number(0));
-  const Scalars start = paths.lower_under(is_start, sim[kStart]);
-  const Scalars until = paths.lower_under(graph.negation(is_start), sim[kUntil]);
-  const Term is_over = graph.unless(until.only(), is_start);
-  const Scalars next =
-      paths.lower_under(graph.negation(graph.either(is_start, until.only())), sim[kNext]);
-  const Scalars result = paths.lower_under(is_over, sim[kResult]);
-  const Scalars state = context.scalars.select(is_start, start, next);
-  const Term fault = graph.either(graph.unless(until.fault, is_start),
-                                  graph.select(is_over, result.fault, state.fault));
-
-  Node stage{.form = Form::Explore, .results = {Kind::Int}};
-  stage.operands = {graph.integer(sim.index), graph.integer(std::ssize(state.parts)), fault,
-                    is_over};
-  stage.operands.insert(stage.operands.end(), state.parts.begin(), state.parts.end());
-  stage.operands.insert(stage.operands.end(), result.parts.begin(), result.parts.end());
-  return graph.result(graph.make(std::move(stage)), 0);
-}
-
 // Each item is followed by its two probabilities. With `reports_stop` it gives a record of the
 // state and the steps at which it stopped, and the `OutcomesStatus` that says why. `deep` is as in
 // `Pass`.
@@ -113,6 +58,7 @@ Scalars outcomes(Lowering& context, const Expr& sim, Term deep) {
   Graph& graph = context.graph;
   if (context.cycle >= 0) refuse_reading_cycle(context.model, sim, context.cycle);
   std::vector<Term> operands{explorer(context, sim), graph.integer(deep != nullptr ? 1 : 0)};
+  for (const Term size : memory_sizes(context, sim)) operands.push_back(size);
   uint64_t free = 0;
   for (const Expr* variable : sim.free_variables) {
     for (const Term word : context.scalars.words(context.lower(*variable), variable->type)) {
@@ -166,89 +112,6 @@ Scalars equilibrium(Lowering& context, const Expr& expr) {
   return scalars.found(scalars.spread(std::move(weights), operands, false), unsolved, false);
 }
 
-// A step that is a fault leaves the state as it was, for the message.
-SimLoop sim_loop(Lowering& context, const Expr& sim, const Scalars& start) {
-  Graph& graph = context.graph;
-  const int level = context.site.depth;
-  const Term turn = graph.variable(level);
-  const Term steps = graph.apply(KernelOp::ToFloat, turn);
-  // A state that starts whole is assumed to stay so, until a step shows otherwise.
-  std::vector<bool> whole;
-  whole.reserve(start.parts.size());
-  for (const Term part : start.parts) whole.push_back(part->bounds.whole);
-  while (true) {
-    const Checkpoint checkpoint(context);
-    context.site.depth = level + 1;
-    LoopBuilder loop(graph, level);
-    SimLoop made;
-    std::vector<Term> state;
-    for (size_t at = 0; at < whole.size(); ++at) {
-      const Term value = made.state.emplace_back(loop.carry(start.parts[at])).now;
-      state.push_back(value->kind == Kind::Float
-                          ? graph.known(value, whole[at] ? Known::Whole : Known::Defined)
-                          : value);
-    }
-    bind_state(context, sim, state, steps);
-    const Scalars until = context.lower(sim[kUntil]);
-    const Scalars next = context.lower(sim[kNext]);
-    bool assumed_too_much = false;
-    for (size_t at = 0; at < whole.size(); ++at) {
-      if (whole[at] && !next.parts[at]->bounds.whole) assumed_too_much = true;
-      whole[at] = whole[at] && next.parts[at]->bounds.whole;
-    }
-    if (assumed_too_much) continue;
-
-    const auto advance = [&](const Carried& carried, Term value) {
-      loop.set_next(carried,
-                    sim.reports_stop ? graph.select(next.fault, carried.now, value) : value);
-    };
-    for (size_t at = 0; at < whole.size(); ++at) advance(made.state[at], next.parts[at]);
-    made.steps = loop.carry(graph.number(0));
-    advance(made.steps, context.math.add(steps, graph.number(1)));
-    made.failed = loop.carry(start.fault);
-    loop.set_next(made.failed, next.fault);
-    if (sim.op == Op::Trace) {
-      made.trace = loop.carry(graph.integer(0));
-      loop.set_next(made.trace, traced(context, made.trace.now, turn, state, steps));
-    }
-    const Term is_over = graph.either(made.failed.now, graph.either(until.only(), until.fault));
-    const Term goes_on =
-        graph.unless(graph.apply(KernelOp::IntLess, turn, graph.integer(sim.index)), is_over);
-    context.used_guards = true;
-    const Term guard = guard_for(graph, context.site.guards, loop.free_variables(goes_on));
-    made.term = loop.finish(guard, goes_on, kSimLoop);
-    return made;
-  }
-}
-
-// With `reports_stop` it gives a record of the state and the steps at which its run stopped.
-Scalars simulate(Lowering& context, const Expr& sim) {
-  Graph& graph = context.graph;
-  const SimLoop loop = sim_loop(context, sim, context.lower(sim[kStart]));
-  const auto last = [&](const Carried& carried) { return graph.result(loop.term, carried.index); };
-  std::vector<Term> state(loop.state.size());
-  std::ranges::transform(loop.state, state.begin(), last);
-  const Term steps = graph.known(last(loop.steps), Known::Whole);
-  if (sim.reports_stop) {
-    state.push_back(steps);
-    return context.scalars.of(sim.type, std::move(state));
-  }
-
-  const Checkpoint checkpoint(context);
-  bind_state(context, sim, state, steps);
-  const Scalars until = context.lower(sim[kUntil]);
-  Scalars result = context.lower(sim[kResult]);
-  if (sim.op == Op::Trace) {
-    const Term length = graph.apply(KernelOp::ToInt, steps);
-    result.margin = {};
-    result.parts = {traced(context, last(loop.trace), length, state, steps),
-                    graph.apply(KernelOp::IntAdd, length, graph.integer(1))};
-  }
-  const Term never_ended = graph.negation(context.scalars.holds(until));
-  result.fault = graph.either(graph.either(last(loop.failed), never_ended), result.fault);
-  return result;
-}
-
 }  // namespace
 
 void add_runs(Lowering& context, Items& items, const Expr& list) {
@@ -294,6 +157,7 @@ Scalars lower_sim(Lowering& context, const Expr& expr) {
   switch (static_cast<SimOp>(expr.op)) {
     case SimOp::Simulate:
     case SimOp::Trace:
+    case SimOp::History:
       return simulate(context, expr);
     case SimOp::Outcomes:
       return outcomes(context, expr, nullptr);

@@ -2,6 +2,7 @@
 #include "compiler/model/build.h"
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace tare::build {
 
@@ -142,6 +143,27 @@ Clause over(ExprPtr list, std::string name) {
 Clause clause_of(const Expr& each) {
   const std::vector<ExprPtr>& operands = each.operands;
   return {operands[0], operands[1], operands[2], operands.size() > 4 ? operands[4] : nullptr};
+}
+
+ExprPtr sequence(std::span<const ExprPtr> named, ExprPtr result) {
+  std::unordered_set<const Expr*> needed(result->free_variables.begin(),
+                                         result->free_variables.end());
+  std::vector<ExprPtr> operands{result};
+  for (size_t at = named.size(); at > 0; at -= 2) {
+    if (!needed.contains(named[at - 2].get())) continue;
+    needed.insert(named[at - 1]->free_variables.begin(), named[at - 1]->free_variables.end());
+    operands.insert(operands.end(), {named[at - 1], named[at - 2]});
+  }
+  if (operands.size() == 1) return result;
+  std::ranges::reverse(operands);
+  return make(Op::Sequence, result->type, {}, std::move(operands));
+}
+
+ExprPtr repeat(const Clause& clause, ExprPtr carried, ExprPtr initial, ExprPtr turn) {
+  const Type type = carried->type;
+  return make(Op::Repeat, type, {},
+              {clause.variable, clause.source, std::move(carried), std::move(initial),
+               std::move(turn), clause.position ? clause.position : variable("", Type::number())});
 }
 
 ExprPtr count(ExprPtr list) { return arithmetic(Op::Count, {std::move(list)}); }

@@ -49,6 +49,11 @@ ExprPtr keep_unknown_rows(std::vector<Clause>& clauses);
 Clause over(ExprPtr list, std::string name = "item");
 // The `for` of an `Each` or `EachOf`.
 Clause clause_of(const Expr& each);
+// Variables and their values by turns. Those that `result` does not need are left out.
+ExprPtr sequence(std::span<const ExprPtr> named, ExprPtr result);
+// `clause` has no filter, and may have no position.
+ExprPtr repeat(const Clause& clause, ExprPtr carried, ExprPtr initial, ExprPtr turn);
+
 ExprPtr count(ExprPtr list);
 ExprPtr first(ExprPtr list, int64_t how_many);
 ExprPtr item(ExprPtr list, ExprPtr position, Span span = {});

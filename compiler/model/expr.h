@@ -1,6 +1,7 @@
 // Checked formulas: an immutable graph of typed operations, with every function inlined.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <string>
 #include <vector>
@@ -12,9 +13,31 @@
 
 namespace tare {
 
-// A sim's state is a record. `kState` and `kSteps` are variables that `kUntil`, `kNext` and
-// `kResult` see. `kTrial` is what its draws take as the trial; `Outcomes` binds it, as a variable.
-enum SimOperand : uint8_t { kState, kSteps, kStart, kUntil, kNext, kResult, kTrial };
+// A sim's state is a record. `kState` and `kSteps` are variables that `kUntil`, `kNext`, `kResult`
+// and `kShown`, which is the state for a person, see. `kTrial` is what its draws take as the trial;
+// `Outcomes` binds it, as a variable.
+//
+// If it has groups, the last field of its state is their memory. `kStart` fills in the variable
+// `kMemory`, which has `kWords` words below it. The node's `value` is how many zeros lie above it.
+enum SimOperand : uint8_t {
+  kState,
+  kSteps,
+  kStart,
+  kUntil,
+  kNext,
+  kResult,
+  kShown,
+  kMemory,
+  kWords,
+  kTrial,
+  kHorizon
+};
+
+// `kTurn`, the next value of `kCarried`, sees that, `kItem` and `kTurnNumber`, which is from 0.
+enum RepeatOperand : uint8_t { kItem, kItems, kCarried, kInitial, kTurn, kTurnNumber };
+
+// The words just below the address of a sim's memory, which say how large it is.
+inline constexpr int kMemoryHeader = 2;
 
 struct Expr;
 using ExprPtr = std::shared_ptr<const Expr>;
@@ -32,16 +55,24 @@ struct Expr {
   // Of an operation that may find nothing: that gives a missing value, not a fault.
   bool lenient = false;
   // Of a sim: it gives the state at which its run stopped, for any reason, and not its result.
+  // Of a `Repeat`: it gives how many of its turns are sound.
   bool reports_stop = false;
 
   // Filled in by `make`.
   std::vector<const Expr*> free_variables;  // sorted by address
   int height = 0;
   bool simulates = false;  // it or a part of it is a list of runs
+  // These two leave out what lies inside a sim.
+  bool draws = false;
+  bool writes = false;  // it changes a field of a member
 
   const Expr& operator[](size_t operand) const { return *operands[operand]; }
   bool binds_variable() const { return op == Op::Each || op == Op::EachOf; }
   bool is_sim() const { return trait_of(op) == Trait::RunsSim; }
+  bool has_groups() const { return value.is<double>(); }  // of a sim
+  bool reads(const Expr& variable) const {
+    return std::ranges::binary_search(free_variables, &variable);
+  }
   bool is_closed() const { return free_variables.empty(); }
 };
 

@@ -112,6 +112,8 @@ namespace tare {
   X(EachOf, "", "variable, list, filter, items, position", None, \
     "The same, with a list for each turn.") \
   X(Rows, "", "", None, "Every row of `table`.") \
+  X(Members, "", "records, words before", None, \
+    "A group: its fixed fields, each with its position and address.") \
   X(First, "", "list", None, "Cut to `index` items.") \
   X(Item, "", "list, position", MayFindNothing, "Counted from 1.") \
   X(Length, "length", "list", None, \
@@ -163,11 +165,22 @@ namespace tare {
   X(Pick, "pick", "d.weight for d in drops", None, \
     "Inside a `sim`, one row or item, drawn by its weight.")
 
+// What a sim's statements become. They mean the same as if `WriteField` made a copy, but no memory
+// is read after the next is made of it: what was needed has been given a variable by then.
+#define TARE_STATEMENT_OPS(X) \
+  X(Sequence, "", "variable, value, ..., result", None, "Each variable holds for all that follows.") \
+  X(Repeat, "", "RepeatOperand...", None, \
+    "A record after a turn for each item. If it writes, its last field is the memory.") \
+  X(ReadField, "", "memory, member", None, "Changing field `index`.") \
+  X(WriteField, "", "memory, member, value", None, "The memory with that field changed.")
+
 // Those that run a sim have the operands of `SimOperand`, and `index` is the limit on steps.
 #define TARE_SIM_OPS(X) \
   X(Simulate, "", "SimOperand...", RunsSim, "The result of one run.") \
   X(Trace, "trace", "duel(a, b)", RunsSim, \
     "The state of a `sim` at each step of its first trial.") \
+  X(History, "", "SimOperand...", RunsSim, \
+    "The result as it stood after each step, of up to `kHorizon`; missing for a fault.") \
   X(Outcomes, "outcomes", "duel(a, b)", RunsSim, \
     "Every way that a `sim` can end, with its exact chance.") \
   X(Trials, "", "n", None, "The numbers of that many trials, from 1.") \
@@ -187,6 +200,7 @@ namespace tare {
   X(Aggregate, TARE_AGGREGATE_OPS) \
   X(Row, TARE_ROW_OPS) \
   X(Draw, TARE_DRAW_OPS) \
+  X(Statement, TARE_STATEMENT_OPS) \
   X(Sim, TARE_SIM_OPS)
 // clang-format on
 

@@ -2,6 +2,7 @@
 #include "compiler/model/presentation.h"
 
 #include <algorithm>
+#include <iterator>
 
 #include "compiler/model/build.h"
 
@@ -9,7 +10,8 @@ namespace tare::build {
 namespace {
 
 bool holds_rows(const Type& type) {
-  return type.is(TypeKind::Row) || (type.parts && std::ranges::any_of(*type.parts, holds_rows));
+  return type.is(TypeKind::Row) || type.is_member() ||
+         (type.parts && std::ranges::any_of(*type.parts, holds_rows));
 }
 
 template <class Change>
@@ -38,7 +40,7 @@ ExprPtr quoted_text(const Model& model, const ExprPtr& value);
 
 ExprPtr bare_text(const Model& model, const ExprPtr& value) {
   const Type& type = value->type;
-  if (type.is(TypeKind::Row)) return key_text(model, value);
+  if (type.is(TypeKind::Row) || type.is_member()) return key_text(model, value);
   if (type.is(TypeKind::List)) {
     const ExprPtr items = for_each_item(
         value, [&](const ExprPtr& one) { return fallback(quoted_text(model, one), text("none")); });
@@ -73,6 +75,12 @@ ExprPtr record_without_rows(const Model& model, const ExprPtr& value) {
 }  // namespace
 
 std::vector<ExprPtr> key_parts(const Model& model, const ExprPtr& value) {
+  if (value->type.is_member()) {
+    std::vector<ExprPtr> parts;
+    for (int index = 0; index < value->type.fixed_fields(); ++index)
+      std::ranges::move(key_parts(model, field(value, index)), std::back_inserter(parts));
+    return parts;
+  }
   if (!value->type.is(TypeKind::Row)) return {value};
   const Table& table = model.tables[value->type.table];
   if (table.keys.empty()) return {arithmetic(Op::Position, {value})};
@@ -114,12 +122,13 @@ ExprPtr joined_key(const Model& model, std::span<const Clause> clauses) {
 
 ExprPtr without_rows(const Model& model, const ExprPtr& value) {
   if (!holds_rows(value->type)) return value;
-  if (value->type.is(TypeKind::Record)) return record_without_rows(model, value);
+  if (value->type.is(TypeKind::Record) && !value->type.is_member())
+    return record_without_rows(model, value);
   if (value->type.is(TypeKind::List)) {
     return for_each_item(value, [&](const ExprPtr& one) { return without_rows(model, one); });
   }
   const std::vector<ExprPtr> parts = key_parts(model, value);
-  return parts.size() == 1 ? parts.front() : key_text(model, value);
+  return parts.size() == 1 ? without_rows(model, parts.front()) : key_text(model, value);
 }
 
 ExprPtr shown_text(const Model& model, const ExprPtr& value) {

@@ -43,7 +43,9 @@ std::string required_spelling(const Type& type) {
     case TypeKind::List:
       return "list of " + type.item().spelling();
     case TypeKind::Record:
+      if (type.is_member()) return "member of " + type.group_name();
       return fmt::format("{{{}}}", fmt::join(*type.names, ", "));
+    case TypeKind::Address:
     case TypeKind::None:
     case TypeKind::Error:
       break;
@@ -76,6 +78,19 @@ Type Type::record(std::vector<std::string> names, std::vector<Type> fields) {
   return {.kind = TypeKind::Record,
           .names = shared(std::move(names)),
           .parts = shared(std::move(fields))};
+}
+
+Type Type::member(std::string group, const Type& fixed, const Type& changing) {
+  std::vector<std::string> changing_names = *changing.names;
+  changing_names.push_back(std::move(group));
+  std::vector<Type> fields = *fixed.parts;
+  fields.push_back(number());
+  fields.push_back({.kind = TypeKind::Address,
+                    .names = shared(std::move(changing_names)),
+                    .parts = changing.parts});
+  std::vector<std::string> fixed_names = *fixed.names;
+  fixed_names.resize(fields.size());
+  return record(std::move(fixed_names), std::move(fields));
 }
 
 Type Type::or_missing(bool may_be_missing) const {
@@ -130,7 +145,9 @@ std::string Type::description() const {
     case TypeKind::List:
       return item().is(TypeKind::None) ? "an empty list" : fmt::format("a `{}`", spelling());
     case TypeKind::Record:
+      if (is_member()) return fmt::format("a member of `{}`", group_name());
       return "a result with " + list_names(*names);
+    case TypeKind::Address:
     case TypeKind::None:
     case TypeKind::Error:
       break;
@@ -141,6 +158,15 @@ std::string Type::description() const {
 Format Type::format() const {
   if (is(TypeKind::List)) return item().format();
   return {shown_measure(*this), flavor == Flavor::Percent, decimals};
+}
+
+int word_count(const Type& type) {
+  int words = type.is(TypeKind::Dice) ? 3 : type.is(TypeKind::List) ? 2 : 1;
+  if (type.is(TypeKind::Record)) {
+    words = 0;
+    for (const Type& field : *type.parts) words += word_count(field);
+  }
+  return words + (type.optional ? 1 : 0);
 }
 
 bool same_values(const Type& a, const Type& b) {
@@ -154,6 +180,8 @@ bool same_values(const Type& a, const Type& b) {
       return a.names == b.names || *a.names == *b.names;
     case TypeKind::Row:
       return a.table == b.table;
+    case TypeKind::Address:
+      return a.names == b.names;
     case TypeKind::Record:
       if (*a.names != *b.names) return false;
       [[fallthrough]];

@@ -22,6 +22,9 @@ enum class TypeKind : uint8_t {
   Row,
   List,
   Record,
+  // A word that no formula can show: where a sim keeps what changes in its groups, or where one
+  // member's fields lie in that.
+  Address,
 };
 
 // What else is known of a number.
@@ -66,10 +69,21 @@ struct Type {
   static Type row(int table, std::string name);
   static Type list(Type item);
   static Type record(std::vector<std::string> names, std::vector<Type> fields);
+  // A member of a group is a record of its fixed fields, its position and its address. The address
+  // has the names and types of the changing fields, and after those names the group's own.
+  static Type member(std::string group, const Type& fixed, const Type& changing);
 
   bool is(TypeKind other) const { return kind == other; }
   bool is_error() const { return kind == TypeKind::Error; }
   bool is_textual() const { return is(TypeKind::Text) || is(TypeKind::Choice); }
+  bool is_member() const {
+    return is(TypeKind::Record) && !parts->empty() && parts->back().is(TypeKind::Address) &&
+           parts->back().names;
+  }
+  // Of a member.
+  int fixed_fields() const { return static_cast<int>(parts->size()) - 2; }
+  const Type& address() const { return parts->back(); }
+  const std::string& group_name() const { return address().names->back(); }
   const Type& item() const { return parts->front(); }
 
   Type or_missing(bool may_be_missing = true) const;
@@ -85,6 +99,9 @@ struct Type {
   std::string description() const;
   Format format() const;
 };
+
+// How many words a value takes, with the one for its being missing.
+int word_count(const Type& type);
 
 // Whether values of the two are held alike, and mean the same when they are.
 bool same_values(const Type& a, const Type& b);

@@ -129,6 +129,16 @@ class Emitter {
         return {emit(term->operands[0], scope)[term->value]};
       case Form::Known:
         return {one(term->operands[0], scope)};
+      case Form::After:
+        return {all(term->operands, scope).front()};
+      case Form::Write: {
+        Instruction scatter{.op = Op::Scatter,
+                            .operands = all(std::span(term->operands).subspan(1), scope)};
+        const Register address = scatter.operands.front();
+        ++scope.work->operations;
+        guarded(term->operands[0], std::move(scatter), scope);
+        return {address};
+      }
       case Form::Call:
         return emit_call(term, scope);
       case Form::Fold:
@@ -142,6 +152,7 @@ class Emitter {
                             .operands = all(term->operands, scope)};
     const bool uniform = are_uniform(instruction.operands);
     if (term->is(Form::Select)) instruction.op = Op::Select;
+    if (term->is(Form::Read)) instruction.op = Op::Load;
     if (term->is(Form::Load)) {
       const bool along_lanes =
           instruction.operands[1] == position_ && is_uniform(instruction.operands[0]);

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "compiler/terms/layout.h"
 
@@ -230,16 +231,23 @@ void Planner::plan_cycle(Stage& stage, Term term) {
 }
 
 void Planner::plan_explore(Stage& stage, Term term) {
-  constexpr size_t kFlags = 2;
-  stage.limit = term->operands[0]->value;
-  const size_t state_end = kFlags + term->operands[1]->value;
-  std::vector<Term> values;
-  for (const Term value : std::span(term->operands).subspan(2)) {
-    if (values.size() >= kFlags)
-      (values.size() < state_end ? stage.state : stage.result).push_back(value->kind);
-    values.push_back(ScalarOps(translation_.graph).widened(value));
+  constexpr size_t kFirstOutputs = 3;
+  std::span<const Term> rest = term->operands;
+  const auto number = [&] { return std::exchange(rest, rest.subspan(1)).front()->value; };
+  kernel::Routes& routes = stage.routes;
+  routes.step_limit = number();
+  routes.first_of_step = static_cast<int>(number());
+  routes.state_words = static_cast<size_t>(number());
+  routes.keeps_lists = number() != 0;
+  while (!rest.empty()) {
+    kernel::Route& route = routes.passages.emplace_back();
+    for (int& next : route.next) next = static_cast<int>(number());
+    for (size_t& words : route.words) words = static_cast<size_t>(number());
+    const size_t outputs = kFirstOutputs + route.words[0] + route.words[1];
+    stage.kernels.push_back(
+        emitted({stored(rest.first(outputs)), 1}, translation_.graph.integer(1)));
+    rest = rest.subspan(outputs);
   }
-  stage.kernels.push_back(emitted({stored(values), 1}, translation_.graph.integer(1)));
 }
 
 Stage& Planner::add_stage(Term named_after) {

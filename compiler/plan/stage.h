@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "compiler/kernel/kernel.h"
+#include "compiler/kernel/routine.h"
 #include "compiler/terms/term.h"
 
 namespace tare::plan {
@@ -43,7 +44,8 @@ struct Stage {
   size_t number = 0;
   Form form = Form::Scalar;
   std::string name;
-  // One, but for a cycle, which has one for each column and runs it with the row as its segment.
+  // One, but for a cycle, which has one for each column and runs it with the row as its segment,
+  // and an explorer, which has one for each passage.
   std::vector<StageKernel> kernels;
   bool holds_lists = false;
 
@@ -54,9 +56,7 @@ struct Stage {
   bool count_per_segment = false;   // Reduce: `count` is the address of the counts
   bool simulates = false;           // Reduce
   int cycle = -1;
-  // Explore: the kinds of the words of a state and of a result. `limit` is on its steps.
-  std::vector<Kind> state;
-  std::vector<Kind> result;
+  kernel::Routes routes;  // Explore
 };
 
 }  // namespace tare::plan

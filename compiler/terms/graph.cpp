@@ -113,6 +113,7 @@ Term Graph::keep(Node node) {
     node.stage_height = std::max(node.stage_height, operand->stage_height);
     node.loop_height = std::max(node.loop_height, operand->loop_height);
     if (node.sim == nullptr) node.sim = operand->sim;
+    node.reads_memory = node.reads_memory || operand->reads_memory;
   }
   if (node.is_loop()) {
     node.free &= ~level_bit(node.level);
@@ -124,6 +125,7 @@ Term Graph::keep(Node node) {
   }
   if (node.is_closed()) node.loop_height = 0;
   if (node.is_closed()) node.sim = nullptr;
+  node.reads_memory = !node.is_closed() && (node.reads_memory || node.is(Form::Read));
   node.bounds = bounds_of(node);
 
   Node* const term = &nodes_.emplace_back(std::move(node));
@@ -157,6 +159,13 @@ Term Graph::apply(Op op, Term a, Term b) {
 
 Term Graph::select(Term condition, Term then, Term otherwise) {
   return make({Form::Select, then->kind, 0, 0, {condition, then, otherwise}});
+}
+
+Term Graph::after(Term value, std::span<const Term> earlier) {
+  if (earlier.empty()) return value;
+  Node node{Form::After, value->kind, 0, 0, {value}};
+  node.operands.insert(node.operands.end(), earlier.begin(), earlier.end());
+  return make(std::move(node));
 }
 
 Term Graph::call_several(kernel::Routine routine, std::vector<Kind> results,

@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <map>
+#include <span>
 #include <string>
 #include <unordered_map>
 #include <unordered_set>
@@ -43,6 +44,13 @@ class Graph {
   Term load(Kind kind, Term address, Term index) {
     return make({Form::Load, kind, 0, 0, {address, index}});
   }
+  Term read(Kind kind, Term address, Term index) {
+    return make({Form::Read, kind, 0, 0, {address, index}});
+  }
+  Term write(Term guard, Term address, Term index, Term word) {
+    return make({Form::Write, Kind::Int, 0, 0, {guard, address, index, word}});
+  }
+  Term after(Term value, std::span<const Term> earlier);
   Term result(Term several, Word index) {
     return make({Form::Result, several->results[index], index, 0, {several}});
   }

@@ -43,7 +43,8 @@ std::vector<Kind> cycle_kinds(const Type& type) {
 }
 
 bool holds_lists(const Type& type) {
-  return type.is(TypeKind::List) || (type.parts && std::ranges::any_of(*type.parts, holds_lists));
+  return type.is(TypeKind::List) ||
+         (type.is(TypeKind::Record) && std::ranges::any_of(*type.parts, holds_lists));
 }
 
 }  // namespace tare::plan

@@ -41,7 +41,38 @@ class NestBuilder {
     return append_from(0, empty, graph_.boolean(true));
   }
 
+  // As `append_from`. The last of the values is the fault.
+  Scan::Values scan_from(size_t at, const Scan& scan, Scan::Values values, Term reached) {
+    for (; at < nest_.steps.size() && !nest_.steps[at].is_loop(); ++at) {
+      values.back() = graph_.either(values.back(), graph_.both(reached, nest_.steps[at].fault));
+      reached = graph_.both(reached, nest_.steps[at].holds);
+    }
+    const Scan::Values next =
+        at == nest_.steps.size() ? scan.next(values) : scan_loop(at, scan, values, reached);
+    for (size_t index = 0; index < next.size(); ++index)
+      values[index] = graph_.select(reached, next[index], values[index]);
+    return values;
+  }
+
  private:
+  Scan::Values scan_loop(size_t at, const Scan& scan, Scan::Values values, Term reached) {
+    const Step& step = nest_.steps[at];
+    auto [count, member] = visit(step);
+    if (step.pinned != nullptr) count = graph_.integer(1);
+    LoopBuilder loop(graph_, step.level);
+    for (Term& value : values) value = loop.carry(value).now;
+    const Scan::Values next = scan_from(at + 1, scan, values, graph_.boolean(true));
+    for (Word index = 0; index < std::ssize(next); ++index)
+      loop.set_next({index}, at_item(step, next[index], member));
+    const Term goes_on = graph_.unless(
+        graph_.apply(Op::IntLess, graph_.variable(step.level), count), scan.is_done(values));
+    const Term ended = loop.finish(
+        is_outermost(at) ? guard_at(at, loop.free_variables(goes_on)) : reached, goes_on);
+    for (Word index = 0; index < std::ssize(values); ++index)
+      values[index] = graph_.result(ended, index);
+    return values;
+  }
+
   bool is_outermost(size_t at) const {
     return std::none_of(nest_.steps.begin(), nest_.steps.begin() + static_cast<ptrdiff_t>(at),
                         [](const Step& step) { return step.is_loop(); });
@@ -274,6 +305,12 @@ Term guard_for(Graph& graph, const std::vector<Term>& guards, uint64_t free) {
 
 Term fold_over(Graph& graph, const Nest& nest, Fold fold, Term item) {
   return NestBuilder(graph, nest).fold(fold, item);
+}
+
+std::vector<Term> scan_over(Graph& graph, const Nest& nest, const Scan& scan) {
+  Scan::Values values = scan.initial;
+  values.push_back(graph.boolean(false));
+  return NestBuilder(graph, nest).scan_from(0, scan, std::move(values), graph.boolean(true));
 }
 
 Collected collect_over(Graph& graph, const Nest& nest, const CollectedItem& item, Word limit) {

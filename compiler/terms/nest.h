@@ -1,6 +1,7 @@
 // The loops and filters of a comprehension, and the terms that fold or collect over them.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -75,6 +76,16 @@ Term combined(Graph& graph, kernel::Fold fold, Term total, Term item);
 
 // NaN if a filter is a fault, or `item` is NaN where the filters hold.
 Term fold_over(Graph& graph, const Nest& nest, kernel::Fold fold, Term item);
+
+// Values that each item changes in turn, with no list in memory.
+struct Scan {
+  using Values = std::vector<Term>;
+  Values initial;
+  std::function<Values(const Values&)> next;
+  std::function<Term(const Values&)> is_done;
+};
+// Their last values, then whether a filter on the way was a fault.
+std::vector<Term> scan_over(Graph& graph, const Nest& nest, const Scan& scan);
 
 struct Collected {
   Term address = nullptr;

@@ -53,6 +53,12 @@ enum class Form : uint8_t {
   Result,    // result `value` of a term that has several
   Known,     // its operand, of which `value`, a `Known`, says more than its own bounds do
 
+  // Memory that changes. Each change makes a new term for the same address, which orders what
+  // follows. What must read the old contents is put before it by `After`.
+  Read,   // address, index
+  Write,  // guard, address, index, word -> the address
+  After,  // value, terms that are worked out before it...
+
   // These give zeros where their first operand, the guard, is false.
   Call,  // guard, operands...; `value` is a `kernel::Routine`
   Fold,  // guard, count, item; `value` is a `kernel::Fold`, taken in order
@@ -69,8 +75,9 @@ enum class Form : uint8_t {
   Reduce,
   // For each column of cycle `value`: its count, then what its arrays hold -> their addresses.
   Cycle,
-  // step limit, words in the state, fault, whether it is over, state..., result... -> the address
-  // of an `Explorer`. Variable 0 is its batch, and its lanes are variable 1.
+  // step limit, first passage of a step, words in the state, whether lists are kept; then for each
+  // passage the four numbers of its `kernel::Route` and its outputs -> the address of an
+  // `Explorer`. Variable 0 is its batch, and its lanes are variable 1.
   Explore,
 };
 
@@ -100,6 +107,7 @@ struct Node {
   int loop_height = 0;
   // The first run of a sim that it makes for each of its lanes or turns, if it makes any.
   Term sim = nullptr;
+  bool reads_memory = false;  // it or an operand is a `Read`
 
   bool is(Form other) const { return form == other; }
   bool is(kernel::Op op) const { return form == Form::Pure && value == static_cast<Word>(op); }
@@ -126,6 +134,9 @@ struct Node {
       case Form::Load:
       case Form::Result:
       case Form::Known:
+      case Form::Read:
+      case Form::Write:
+      case Form::After:
       case Form::Call:
       case Form::Fold:
       case Form::Loop:

@@ -272,10 +272,25 @@ class DeclarationBuilder {
     }
   }
 
+  std::vector<syntax::State> states(const Node* block) {
+    std::vector<syntax::State> built;
+    if (block == nullptr) return built;
+    for (const Node& line : block->children) {
+      const std::optional<syntax::Name> name = name_in(line);
+      if (name && line.kind == NodeKind::Binding) built.push_back({binding(line, true)});
+      if (name && line.kind == NodeKind::StateGroup) {
+        built.push_back({{.name = *name, .doc = doc_above(*line.first), .span = line.span()},
+                         clauses(line),
+                         bindings(&line, true)});
+      }
+    }
+    return built;
+  }
+
   syntax::Sim sim(const Node& node) {
     syntax::Sim built{.name = *name_in(node),
                       .parameters = parameters(node),
-                      .start = bindings(node.find(NodeKind::Start), true)};
+                      .start = states(node.find(NodeKind::Start))};
     built.step = statements(node.find(NodeKind::Step));
     built.until = formula(node);
     built.until_options = options(node);

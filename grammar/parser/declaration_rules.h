@@ -106,6 +106,9 @@ struct Fit : Make<Kind::Fit, Is<"fit">, SomeName, star<Comma, Make<Kind::Name, I
 
 struct State : Member<MemberStart, Definition> {};
 
+struct StateGroup : Make<Kind::StateGroup, at<Identifier, Is<"for">>, NewName, star<Clause>,
+                         Expect<Block<State, kNoMember>, kNoBlock>, MemberEnd> {};
+
 struct Statement;
 struct Statements : Expect<Make<Kind::Block, Block<Statement, kNoStatement>>, kNoStatements> {};
 struct Change
@@ -124,7 +127,7 @@ template <Kind K, Spelling Keyword, typename Entry>
 struct Section : seq<Make<K, Is<Keyword>, Expect<Block<Entry, kNoMember>, kNoBlock>>, NextSection> {
 };
 struct Until : seq<Is<"until">, Value, opt<Options>, NextSection> {};
-struct Sections : seq<Expect<Section<Kind::Start, "start", State>, kNoStart>,
+struct Sections : seq<Expect<Section<Kind::Start, "start", sor<StateGroup, State>>, kNoStart>,
                       Expect<Section<Kind::Step, "step", Statement>, kNoStep>,
                       Expect<Until, kNoUntil>, opt<Section<Kind::End, "end", State>>> {};
 struct Sim : Make<Kind::Sim, Is<"sim">, Expect<Signature, kNoName>,

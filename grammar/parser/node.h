@@ -60,6 +60,7 @@ enum class NodeKind : uint8_t {
   Exception,
   Reason,
   Start,
+  StateGroup,
   Step,
   End,
   // Statements.

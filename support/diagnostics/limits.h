@@ -50,6 +50,10 @@ inline constexpr int64_t kGreatestStepLimit = 1'000'000'000;
 inline constexpr int64_t kTrials = 10'000'000'000;
 // States that `outcomes` follows at once, and ways that the draws of one step can fall.
 inline constexpr size_t kLiveStates = 1'000'000;
+// The values in all of those states.
+inline constexpr size_t kLiveValues = 100'000'000;
+// Members of one group in a sim.
+inline constexpr int64_t kGroupMembers = 100'000;
 // Options in one `equilibrium`.
 inline constexpr int64_t kEquilibriumOptions = 2'000;
 // The power of a measure, as in `tile^2`.

@@ -313,7 +313,13 @@ class Indexer {
     walk_signature(sim.name, SymbolKind::Sim, sim.parameters);
     // Built in, so it hides a value of that name and is declared nowhere.
     locals_.push_back({"steps", {}});
-    walk_locals(sim.start);
+    for (const syntax::State& state : sim.start) {
+      const size_t outside = locals_.size();
+      walk(state.clauses);
+      walk_locals(state.fields);
+      locals_.resize(outside);
+      walk_locals({&state.binding, 1});
+    }
     walk(sim.step);
     walk(sim.until);
     walk(sim.until_options, "until");

@@ -15,10 +15,20 @@ namespace {
 // What a run of the sim holds, without `steps`: as `trace` gives it, or with its `end`.
 std::vector<syntax::Name> run_members(const syntax::Sim& sim, bool ended) {
   std::vector<syntax::Name> members;
-  for (const syntax::Binding& member : sim.start) members.push_back(member.name);
+  for (const syntax::State& state : sim.start) {
+    if (!ended || !state.is_group()) members.push_back(state.binding.name);
+  }
   if (!ended) return members;
   for (const syntax::Binding& member : sim.end) members.push_back(member.name);
   return members;
+}
+
+// Those of its `for`s, then those that change.
+std::vector<syntax::Name> field_names(const syntax::State& group) {
+  std::vector<syntax::Name> fields;
+  for (const syntax::Clause& clause : group.clauses) fields.push_back(clause.variable);
+  for (const syntax::Binding& field : group.fields) fields.push_back(field.name);
+  return fields;
 }
 
 }  // namespace
@@ -84,16 +94,33 @@ std::vector<Member> Knowledge::members_of(const Type& type) const {
     }
   }
   if (!holder.is(TypeKind::Record)) return members;
-  const std::span<const std::string> held(holder.names->data(), holder.names->size() - 1);
+  std::vector<std::string> held = *holder.names;
+  std::vector<Type> types = *holder.parts;
+  if (holder.is_member()) {
+    const Type& changing = holder.address();
+    held.resize(holder.fixed_fields());
+    types.resize(held.size());
+    held.insert(held.end(), changing.names->begin(), changing.names->end() - 1);
+    types.insert(types.end(), changing.parts->begin(), changing.parts->end());
+  }
+  const bool is_run = !holder.is_member() && held.back() == "steps";
+  if (is_run) held.pop_back();
+  const auto add_if_same = [&](const std::vector<syntax::Name>& own) {
+    if (!std::ranges::equal(own, held, {}, &syntax::Name::text)) return false;
+    for (size_t at = 0; at < own.size(); ++at)
+      members.push_back({own[at].text, own[at].span, types[at]});
+    return true;
+  };
   for (const check::Function& function : names().functions) {
     if (function.sim == nullptr) continue;
-    const auto own = run_members(*function.sim, held.size() > function.sim->start.size());
-    if (!std::ranges::equal(own, held, {}, &syntax::Name::text)) continue;
-    for (size_t at = 0; at < own.size(); ++at) {
-      members.push_back({own[at].text, own[at].span, (*holder.parts)[at]});
+    if (is_run && !add_if_same(run_members(*function.sim, true)))
+      add_if_same(run_members(*function.sim, false));
+    for (const syntax::State& state : function.sim->start) {
+      if (!is_run && (!holder.is_member() || holder.group_name() == state.binding.name.text))
+        add_if_same(field_names(state));
     }
   }
-  members.push_back({holder.names->back(), {}, holder.parts->back()});
+  if (is_run) members.push_back({"steps", {}, types.back()});
   return members;
 }
 
@@ -121,6 +148,9 @@ std::vector<Span> Knowledge::member_definitions(std::span<const Type> types,
     if (function.sim == nullptr) continue;
     for (const syntax::Name& member : run_members(*function.sim, true))
       add(member.text, member.span);
+    for (const syntax::State& state : function.sim->start) {
+      for (const syntax::Name& field : field_names(state)) add(field.text, field.span);
+    }
   }
   return found;
 }

@@ -301,7 +301,14 @@ void Site::add_function_locals(std::vector<Member>& locals) const {
       token = token->partner;
     }
     const bool starts = token->starts_line || token[-1].is("let", "{", ",");
-    if (!starts || token->kind != TokenKind::Name || !token[1].is("=", ":")) continue;
+    // A group's own fields are known only inside it.
+    if (token->is("{") && !token[-1].is("start", "end", ")") && token->partner != nullptr &&
+        token->partner < at)
+      token = token->partner;
+    if (token[-1].is("for") && token[1].is("in") && open.size() > 2 && open[2]->is("{") &&
+        token[-2].kind == TokenKind::Name && find_outside_brackets(token, at, "{") == open[2])
+      add_local(locals, token, at);
+    if (!starts || token->kind != TokenKind::Name || !token[1].is("=", ":", "for")) continue;
     if (std::ranges::count(locals, token->spelling, &Member::name) == 0)
       add_local(locals, token, at);
   }

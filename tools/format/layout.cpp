@@ -29,7 +29,7 @@ syntax::RowLayout layout_of_rows(const Node& table) {
 bool is_statement(NodeKind kind) {
   using enum NodeKind;
   return kind == Declaration || kind == Binding || kind == Arm || kind == Option ||
-         kind == Exception || kind == Change;
+         kind == Exception || kind == Change || kind == StateGroup;
 }
 
 bool is_conditional(const Node& formula) { return formula.find(NodeKind::If) != nullptr; }

@@ -101,6 +101,9 @@ class Machine {
         case Code::LoadByte:
           cells[step.out] = read_item<uint8_t>(item_address<uint8_t>(cells[step.a], cells[step.b]));
           break;
+        case Code::StoreWord:
+          *pointer<Word>(item_address<Word>(cells[step.a], cells[step.b])) = cells[step.c];
+          break;
         case Code::CallOnce:
           call_once(step);
           // A routine that failed gave zeros, which must not be taken for an address.
@@ -147,6 +150,8 @@ class Machine {
         return gather<Word>(step);
       case Code::GatherBytes:
         return gather<uint8_t>(step);
+      case Code::Scatter:
+        return scatter(step);
       case Code::RowWords:
         return read_row(step);
       case Code::RowBytes:
@@ -229,6 +234,16 @@ class Machine {
       // Inactive lanes read a zero of our own; a branch here would be hard to predict.
       const Word keep = mask == nullptr ? -1 : -mask[lane];
       out[lane] = read_item<Item>((address & keep) | (reinterpret_cast<Word>(&kNothing) & ~keep));
+    }
+  }
+
+  void scatter(const Step& step) const {
+    const auto word = [&](unsigned index, int64_t lane) {
+      return operand(step, index)[is_uniform(step, index) ? 0 : lane];
+    };
+    for (int64_t lane = 0; lane < count_; ++lane) {
+      if (mask_ == nullptr || mask_[first_ + lane] != 0)
+        *pointer<Word>(item_address<Word>(word(0, lane), word(1, lane))) = word(2, lane);
     }
   }
 

@@ -23,6 +23,7 @@ enum class Code : uint8_t {
   Copy,
   LoadWord,
   LoadByte,
+  StoreWord,  // `c` as item `b` at `a`
   CallOnce,  // `b` operands in the cells from `a` on, and then `c` results
 
   // On the lanes of a batch.
@@ -32,6 +33,7 @@ enum class Code : uint8_t {
   Position,
   GatherWords,
   GatherBytes,
+  Scatter,
   RowWords,
   RowBytes,
   PassOperand,  // number `immediate` of the coming call

@@ -117,6 +117,8 @@ class Translator {
         return add_if(instruction);
       case Op::Loop:
         return add_loop(instruction);
+      case Op::Scatter:
+        return add_scatter(instruction);
       case Op::Store:
       case Op::Accumulate:
         return add_output(instruction);
@@ -157,6 +159,14 @@ class Translator {
       // Words are read where they lie, and take no slot.
       emit(Code::RowWords, {.cell = cells_[result]}, {value(load.operands[0])});
     }
+  }
+
+  void add_scatter(const Instruction& scatter) {
+    const std::vector<Register>& operands = scatter.operands;
+    const bool uniform =
+        std::ranges::all_of(operands, [&](Register id) { return value(id).uniform; });
+    emit(uniform ? Code::StoreWord : Code::Scatter, {},
+         {value(operands[0]), value(operands[1]), value(operands[2])});
   }
 
   void add_output(const Instruction& instruction) {

@@ -21,6 +21,8 @@ class CallFrame {
   Value* output(Word index);
   // A copy of the output's partial results, so that threads do not contend for a cache line.
   Value* partials(Word index);
+  // The address of a word that nothing reads.
+  Value* scrap();
 
   // Returns from the function if the call has been told to stop.
   void poll_stop();

@@ -143,6 +143,8 @@ class Emitter {
         return emit_if(instruction);
       case Op::Loop:
         return emit_loop(instruction);
+      case Op::Scatter:
+        return emit_scatter(instruction);
       case Op::Store:
         return emit_store(instruction);
       case Op::Accumulate:
@@ -187,6 +189,22 @@ class Emitter {
         builder_.item_pointer(get(load.operands[0]), get(load.operands[1]), kind(result));
     return is_uniform(result) ? builder_.load_item(pointer, kind(result))
                               : builder_.gather(pointer, kind(result), mask(), frame_.pointer());
+  }
+
+  void emit_scatter(const Instruction& scatter) {
+    const bool uniform =
+        llvm::all_of(scatter.operands, [&](Register id) { return is_uniform(id); });
+    const std::vector<Value*> operands = shaped_operands(scatter, uniform);
+    Value* const place = builder_.item_pointer(operands[0], operands[1], kind(scatter.operands[2]));
+    const llvm::Align aligned(sizeof(Word));
+    if (uniform) {
+      builder_.CreateAlignedStore(operands[2], place, aligned);
+      return;
+    }
+    // As for a gather, a mask would give each lane a branch.
+    Value* const harmless = builder_.spread(frame_.scrap());
+    builder_.CreateMaskedScatter(operands[2], builder_.CreateSelect(mask(), place, harmless),
+                                 aligned);
   }
 
   void emit_store(const Instruction& store) {

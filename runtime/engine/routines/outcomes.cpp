@@ -2,17 +2,19 @@
 #include "runtime/engine/routines/outcomes.h"
 
 #include <algorithm>
-#include <numeric>
 #include <optional>
+#include <utility>
 
 #include "runtime/engine/routines/paths.h"
+#include "runtime/engine/routines/tally.h"
 #include "support/diagnostics/limits.h"
-#include "support/values/value_text.h"
 
 namespace tare::routines {
 namespace {
 
-constexpr size_t kLanes = 256;
+constexpr size_t kLanes = kernel::kExploredLanes;
+// The memories of one batch stay below this many words.
+constexpr size_t kBatchMemory = size_t{1} << 20;
 constexpr double kNegligible = 1e-12;
 // What is negligible as a share still pulls a mean of steps down enough for `floor` to show it.
 constexpr double kInvisible = 1e-18;
@@ -22,87 +24,23 @@ constexpr size_t kCheapPaths = 512;
 // States are stepped in groups of about this many paths, which stay in the cache.
 constexpr size_t kPathsPerGroup = 8192;
 constexpr size_t kPathsBetweenProbes = size_t{1} << 19;
-// As `steps`, asks for the starting state.
+// As `steps`, it has yet to start.
 constexpr Word kStart = -1;
+// How often in a step, for each thousand states that began it, too many may wait for one passage.
+constexpr size_t kMostOverflows = 8;
 
-enum OutcomesOperand : uint8_t { kExplorer, kIsDeep, kFirstCaptured };
-enum Output : uint8_t { kIsFault, kIsOver, kFirstValue };
+enum OutcomesOperand : uint8_t { kExplorer, kIsDeep, kWordsBelow, kZerosAbove, kFirstCaptured };
+enum Output : uint8_t { kIsFault, kCondition, kMemoryChanged, kFirstValue };
 
-// Distinct items in order of first sight, each with its total probability.
-class Tally {
- public:
-  explicit Tally(std::span<const kernel::Kind> kinds) : kinds_(kinds), key_(kinds.size()) {}
-
-  size_t size() const { return probabilities_.size(); }
-  std::span<const Word> item(size_t index) const { return row(words_, index); }
-  std::span<const double> probabilities() const { return probabilities_; }
-  double total() const {
-    return std::accumulate(probabilities_.begin(), probabilities_.end(), 0.0);
-  }
-
-  void add(std::span<const Word> item, double probability) {
-    for (size_t at = 0; at < key_.size(); ++at) {
-      const bool is_float = kinds_[at] == kernel::Kind::Float;
-      key_[at] = is_float ? key_bits(std::bit_cast<double>(item[at])) : item[at];
-    }
-    uint32_t& slot = slot_of(key_);
-    if (slot != 0) {
-      probabilities_[slot - 1] += probability;
-      return;
-    }
-    words_.insert(words_.end(), item.begin(), item.end());
-    keys_.insert(keys_.end(), key_.begin(), key_.end());
-    probabilities_.push_back(probability);
-    slot = size();
-    if (2 * size() > slots_.size()) grow();
-  }
-
-  void clear() {
-    slots_.assign(std::bit_ceil(2 * size() + kFirstSlots), 0);
-    words_.clear();
-    keys_.clear();
-    probabilities_.clear();
-  }
-
- private:
-  static constexpr size_t kFirstSlots = 16;
-
-  std::span<const Word> row(const std::vector<Word>& rows, size_t index) const {
-    return std::span(rows).subspan(index * kinds_.size(), kinds_.size());
-  }
-
-  uint32_t& slot_of(std::span<const Word> key) {
-    constexpr uint64_t kMultiplier = 0x9e3779b97f4a7c15;
-    uint64_t hash = 0;
-    for (const Word word : key) {
-      hash = (hash ^ word) * kMultiplier;
-      hash = (hash ^ (hash >> 32)) * kMultiplier;
-    }
-    for (size_t at = hash >> 32;; ++at) {
-      uint32_t& slot = slots_[at & (slots_.size() - 1)];
-      if (slot == 0 || std::ranges::equal(row(keys_, slot - 1), key)) return slot;
-    }
-  }
-
-  void grow() {
-    slots_.assign(4 * slots_.size(), 0);
-    for (size_t index = 0; index < size(); ++index) slot_of(row(keys_, index)) = index + 1;
-  }
-
-  std::span<const kernel::Kind> kinds_;
-  std::vector<Word> words_;
-  std::vector<Word> keys_;
-  std::vector<double> probabilities_;
-  // An item's index plus one, or 0.
-  std::vector<uint32_t> slots_ = std::vector<uint32_t>(kFirstSlots);
-  std::vector<Word> key_;
-};
-
-// Why there is no answer. The words are a state, then `steps`.
+// Why there is no answer. The words are a state, then its memory's, then `steps`.
 struct Halt {
   OutcomesStatus status;
   std::vector<Word> words;
 };
+
+MemoryShape shape_of(const Lane& lane) {
+  return {static_cast<size_t>(lane.word(kWordsBelow)), static_cast<size_t>(lane.word(kZerosAbove))};
+}
 
 // The runs of a sim that have finished `steps` steps, and the ends of those that took fewer.
 class Exploration {
@@ -110,17 +48,23 @@ class Exploration {
   // With `random`, it follows just one run.
   Exploration(const Lane& lane, std::mt19937_64* random)
       : explorer_(*lane.address<Explorer>(kExplorer)),
+        routes_(explorer_.routes),
         context_(lane.context()),
         random_(random),
-        live_(explorer_.state),
-        next_(explorer_.state),
-        results_(explorer_.result),
-        values_(kFirstValue + explorer_.state.size() + explorer_.result.size()),
-        outputs_(values_.size() * kLanes) {
+        memory_(shape_of(lane)),
+        lanes_(std::clamp<size_t>(kBatchMemory / (memory_.size() + 1), 1, kLanes)),
+        waiting_(routes_.passages.size()),
+        memories_(lanes_ * memory_.size()) {
     for (size_t at = kFirstCaptured; at < lane.operand_count(); ++at)
-      captured_.push_back(lane.word(at));
-    for (size_t at = 0; at < values_.size(); ++at) columns_.push_back(&outputs_[at * kLanes]);
-    live_.add(std::vector<Word>(explorer_.state.size()), 1);
+      shared_.push_back(lane.word(at));
+    shared_.emplace_back();
+    size_t widest = routes_.state_words;
+    for (const kernel::Route& route : routes_.passages)
+      widest = std::max(widest, route.words[0] + route.words[1]);
+    inputs_.resize((1 + widest) * kLanes);
+    outputs_.resize((kFirstValue + widest) * kLanes);
+    for (size_t at = 0; at < outputs_.size(); at += kLanes) columns_.push_back(&outputs_[at]);
+    live_.add(std::vector<Word>(routes_.state_words + memory_.fields()), 1, 0);
   }
 
   bool going(double least = kNegligible) const {
@@ -137,13 +81,17 @@ class Exploration {
   }
 
   void step() {
-    for (size_t first = 0; first < live_.size() && !halt_ && !stopped();) {
-      const size_t count = std::min(
-          live_.size() - first, std::clamp(kPathsPerGroup / paths_.widest(), size_t{1}, kLanes));
-      paths_.begin(live_.probabilities().subspan(first, count), random_);
-      while (!halt_ && run_batch(first)) {
+    shared_.back() = steps_word();
+    overflows_ = 0;
+    run_passage(steps_ == kStart ? 0 : routes_.first_of_step, live_);
+    // The earliest passage goes first, so that all that will reach a later one has been merged.
+    for (size_t passage = 0; passage < waiting_.size() && !halt_ && !stopped();) {
+      if (waiting_[passage].size() == 0) {
+        ++passage;
+        continue;
       }
-      first += count;
+      run_waiting(passage);
+      passage = 0;
     }
     std::swap(live_, next_);
     next_.clear();
@@ -169,67 +117,118 @@ class Exploration {
   bool stopped() const { return context_.failure || *stop_; }
   Word steps_word() const { return std::bit_cast<Word>(static_cast<double>(steps_)); }
 
-  // Runs some paths of the group that starts at state `first`. False if none are left.
-  bool run_batch(size_t first) {
-    const size_t lanes = paths_.fill_lanes(kLanes);
-    if (lanes == 0) return false;
-    const auto state_in = [&](size_t lane) {
-      return live_.item(first + paths_.in_lane(lane).state);
-    };
-    items_.resize(lanes * (captured_.size() + explorer_.state.size() + 1));
-    auto out = items_.begin();
-    for (size_t lane = 0; lane < lanes; ++lane) {
-      out = std::ranges::copy(captured_, out).out;
-      out = std::ranges::copy(state_in(lane), out).out;
-      *out++ = steps_word();
+  void run_waiting(size_t passage) {
+    Tally states = std::exchange(waiting_[passage], {});
+    run_passage(passage, states);
+    // Its memory serves again.
+    if (waiting_[passage].size() > 0) return;
+    states.clear();
+    waiting_[passage] = std::move(states);
+  }
+
+  void run_passage(size_t passage, const Tally& states) {
+    for (size_t first = 0; first < states.size() && !halt_ && !stopped();) {
+      const size_t count = std::min(
+          states.size() - first, std::clamp(kPathsPerGroup / paths_.widest(), size_t{1}, kLanes));
+      paths_.begin(states.probabilities().subspan(first, count), random_);
+      while (!halt_ && run_batch(passage, states, first)) {
+      }
+      first += count;
+      // Those that are too many to hold go on without waiting for the rest.
+      for (const int next : routes_.passages[passage].next) {
+        if (next < 0 || halt_ || !is_too_large(waiting_[next], 2)) continue;
+        if (++overflows_ > kMostOverflows * std::min<size_t>(1 + (live_.size() / 1000), 100))
+          return stop_at(OutcomesStatus::TooManyPaths, 0);
+        run_waiting(next);
+      }
     }
-    const PathBatch batch{items_.data(), &paths_};
-    explorer_.kernel->run({.arguments = explorer_.arguments.data(),
-                           .outputs = columns_.data(),
-                           .end = static_cast<int64_t>(lanes),
-                           .segment = word_of(&batch),
-                           .call_routine = call_routine,
-                           .context = &context_,
-                           .stop = stop_});
+  }
+
+  static bool is_too_large(const Tally& tally, size_t times) {
+    return times * tally.size() > limits::kLiveStates ||
+           8 * times * tally.words() > limits::kLiveValues;
+  }
+
+  // Runs some paths of the group that starts at state `first`. False if none are left.
+  bool run_batch(size_t passage, const Tally& states, size_t first) {
+    const size_t lanes = paths_.fill_lanes(lanes_);
+    if (lanes == 0) return false;
+    for (size_t lane = 0; lane < lanes; ++lane) {
+      const std::span<const Word> item = states.item(first + paths_.in_lane(lane).state);
+      inputs_[lane] = word_of(
+          memory_.lay_out(memories_.data() + (lane * memory_.size()), item.last(memory_.fields())));
+      for (size_t at = 0; at + memory_.fields() < item.size(); ++at)
+        inputs_[((at + 1) * kLanes) + lane] = item[at];
+    }
+    const PathBatch batch{inputs_.data(), &paths_, shared_.data()};
+    if (!routes_.keeps_lists) std::swap(context_.arena, scratch_);
+    explorer_.kernels[passage]->run({.arguments = explorer_.arguments[passage].data(),
+                                     .outputs = columns_.data(),
+                                     .end = static_cast<int64_t>(lanes),
+                                     .segment = word_of(&batch),
+                                     .call_routine = call_routine,
+                                     .context = &context_,
+                                     .stop = stop_});
+    if (!routes_.keeps_lists) std::swap(context_.arena, scratch_);
+    scratch_.reset();
     if (stopped()) return false;
-    paths_run_ += lanes;
+    if (&states != &live_ || steps_ == kStart) paths_run_ += lanes;
     for (size_t lane = 0; lane < lanes && !halt_; ++lane) {
-      const OutcomesStatus status = collect(lane);
-      if (status == OutcomesStatus::Done) continue;
-      halt_ = Halt{status, {state_in(lane).begin(), state_in(lane).end()}};
-      halt_->words.push_back(steps_word());
+      const size_t state = first + paths_.in_lane(lane).state;
+      const uint32_t origin =
+          &states == &live_ ? static_cast<uint32_t>(state) : states.origin(state);
+      const OutcomesStatus status = collect(routes_.passages[passage], lane, origin);
+      if (status != OutcomesStatus::Done) stop_at(status, origin);
     }
     return true;
   }
 
-  OutcomesStatus collect(size_t lane) {
+  void stop_at(OutcomesStatus status, uint32_t origin) {
+    halt_ = Halt{status, {live_.item(origin).begin(), live_.item(origin).end()}};
+    halt_->words.push_back(steps_word());
+  }
+
+  OutcomesStatus collect(const kernel::Route& route, size_t lane, uint32_t origin) {
+    const auto output = [&](size_t at) { return outputs_[(at * kLanes) + lane]; };
     if (paths_.overflowed()) return OutcomesStatus::TooManyPaths;
-    for (size_t at = 0; at < values_.size(); ++at) values_[at] = outputs_[at * kLanes + lane];
-    if (values_[kIsFault] != 0) return OutcomesStatus::Fault;
-    const bool is_over = steps_ != kStart && values_[kIsOver] != 0;
-    if (!is_over && steps_ >= explorer_.step_limit) return OutcomesStatus::TooManySteps;
+    if (output(kIsFault) != 0) return OutcomesStatus::Fault;
+    const size_t side = output(kCondition) != 0 ? 0 : 1;
+    const int next = route.next[side];
+    if (next == kernel::Route::kNextStep && steps_ >= routes_.step_limit)
+      return OutcomesStatus::TooManySteps;
     // A sampled run counts in full, however unlikely it is.
     const double probability = random_ != nullptr ? 1 : paths_.in_lane(lane).probability;
     if (probability == 0) return OutcomesStatus::Done;
-    const auto values = std::span(values_).subspan(kFirstValue);
-    Tally& tally = is_over ? results_ : next_;
-    tally.add(is_over ? values.last(explorer_.result.size()) : values.first(explorer_.state.size()),
-              probability);
-    return tally.size() > limits::kLiveStates ? OutcomesStatus::TooManyStates
-                                              : OutcomesStatus::Done;
+    const bool is_over = next == kernel::Route::kEnded;
+    const size_t words = route.words[side];
+    values_.resize(words + (is_over ? 0 : memory_.fields()));
+    for (size_t at = 0; at < words; ++at)
+      values_[at] = output(kFirstValue + (side * route.words[0]) + at);
+    std::copy_n(memories_.data() + (lane * memory_.size()), values_.size() - words,
+                values_.data() + words);
+    Tally& tally = next >= 0 ? waiting_[next] : is_over ? results_ : next_;
+    tally.add(values_, probability, origin);
+    if (tally.words() > limits::kLiveValues) return OutcomesStatus::TooManyValues;
+    return next < 0 && tally.size() > limits::kLiveStates ? OutcomesStatus::TooManyStates
+                                                          : OutcomesStatus::Done;
   }
 
   const Explorer& explorer_;
+  const kernel::Routes& routes_;
   RoutineContext& context_;
   const std::atomic<bool> never_ = false;
   const std::atomic<bool>* stop_ = context_.stop != nullptr ? context_.stop : &never_;
   std::mt19937_64* random_;
-  std::vector<Word> captured_;
+  MemoryShape memory_;
+  size_t lanes_;
+  std::vector<Word> shared_;
 
   Word steps_ = kStart;
   Tally live_;
   Tally next_;
   Tally results_;
+  std::vector<Tally> waiting_;  // for each passage
+  size_t overflows_ = 0;
   std::optional<Halt> halt_;
   size_t paths_run_ = 0;
   double unfinished_ = 1;
@@ -241,7 +240,9 @@ class Exploration {
   Word marked_steps_ = 0;
 
   Paths paths_;
-  std::vector<Word> items_;
+  Arena scratch_;
+  std::vector<Word> memories_;
+  std::vector<Word> inputs_;
   std::vector<Word> values_;  // one lane's outputs
   std::vector<Word> outputs_;
   std::vector<void*> columns_;
@@ -266,6 +267,15 @@ void give(const Lane& lane, std::span<const Word> words, size_t count, OutcomesS
   lane.give_word(static_cast<Word>(tail), 3);
 }
 
+void give_halt(const Lane& lane, Halt halt) {
+  if (const MemoryShape shape = shape_of(lane); shape.below > 0) {
+    const auto first = halt.words.end() - 1 - static_cast<ptrdiff_t>(shape.fields());
+    const Word* const address = shape.lay_out(lane.allocate(shape.size()), {first, shape.fields()});
+    halt.words.insert(halt.words.erase(first, halt.words.end() - 1), word_of(address));
+  }
+  give(lane, halt.words, 1, halt.status);
+}
+
 }  // namespace
 
 void outcomes(const Lane& lane) {
@@ -280,7 +290,7 @@ void outcomes(const Lane& lane) {
       halt = all.halt();
     }
   }
-  if (halt) return give(lane, halt->words, 1, halt->status);
+  if (halt) return give_halt(lane, std::move(*halt));
   // The answer stands by now, so a limit or a fault this far out only ends the polishing.
   const bool is_deep = lane.word(kIsDeep) != 0;
   const size_t most_paths = 2 * all.paths_run() + (is_deep ? kDeepPaths : 0);

@@ -4,25 +4,31 @@
 
 #include <vector>
 
+#include "compiler/kernel/routine.h"
 #include "runtime/engine/routines/lane.h"
 
 namespace tare {
 
-enum class OutcomesStatus : uint8_t { Done, Fault, TooManySteps, TooManyStates, TooManyPaths };
+enum class OutcomesStatus : uint8_t {
+  Done,
+  Fault,
+  TooManySteps,
+  TooManyStates,
+  TooManyValues,
+  TooManyPaths
+};
 
-// A sim's kernel, which is called with the address of a batch as its segment and a path in each
-// lane. The first word of a batch is the address of its items, one for each lane: the captured
-// words, the state's words, and `steps` as a float, which is -1 to ask for the starting state.
+// A sim's kernels, one for each passage. Each is called with the address of a batch as its segment
+// and a path in each lane. The first word of a batch is the address of its columns: the address of
+// each lane's own memory, then the words that were handed on. Its third is the address of what all
+// lanes share: the captured words, and `steps` as a float.
 //
-// Its outputs are all whole words: whether it is a fault, whether the run is over, then the next
-// (or starting) state, then the result. The state is meant only where the run is not over, and the
-// result only where it is. Its draws are the `Fork` routines.
+// Its outputs are all whole words: whether it is a fault, its condition, one that means nothing,
+// and then the words to hand on in either case. Its draws are the `Fork` routines.
 struct Explorer {
-  const Executable* kernel = nullptr;
-  std::vector<Word> arguments;
-  std::vector<kernel::Kind> state;
-  std::vector<kernel::Kind> result;
-  Word step_limit = 0;
+  kernel::Routes routes;
+  std::vector<std::vector<Word>> arguments;
+  std::vector<const Executable*> kernels;
 };
 
 namespace routines {
@@ -31,8 +37,8 @@ namespace routines {
 // stretch of a search that left runs unfinished. What that stretch adds to a total shows how much
 // the rest would. A deep search goes on while a float can hold the probability, or for long.
 //
-// Unless the status is `Done`, the list holds one item instead: the state at which it stopped
-// (zeros for a fault at the start), then `steps`.
+// Unless the status is `Done`, the list holds one item instead: the state before the step in which
+// it stopped (zeros for a fault at the start), then `steps`.
 void outcomes(const Lane& lane);
 void fork_chance(const Lane& lane);
 void fork_roll(const Lane& lane);

@@ -67,8 +67,9 @@ class Paths {
 
 // What a sim's kernel gets as its segment.
 struct PathBatch {
-  const Word* items = nullptr;
+  const Word* columns = nullptr;
   Paths* paths = nullptr;
+  const Word* shared = nullptr;
 };
 
 }  // namespace tare::routines

@@ -58,6 +58,24 @@ void shown_dice(const Lane& lane) {
   lane.give_text(show_dice({lane.number(0), lane.number(1), lane.number(2)}));
 }
 
+void reserve(const Lane& lane) {
+  lane.give_address(lane.allocate(static_cast<size_t>(lane.word(0))));
+}
+
+void borrow_memory(const Lane& lane) {
+  lane.give_address(lane.context().memories.borrow(
+      {static_cast<size_t>(lane.word(0)), static_cast<size_t>(lane.word(1))}));
+}
+
+void copy_memory(const Lane& lane) {
+  lane.give_address(copy_of_memory(lane.address(0), lane.context().arena));
+}
+
+void return_memory(const Lane& lane) {
+  lane.context().memories.give_back(address_in(lane.word(0)));
+  lane.give_word(0);
+}
+
 void await_cell(const Lane& lane) {
   lane.context().awaited.push_back({lane.word(0), lane.word(1)});
   lane.give_bool(true);
@@ -90,6 +108,10 @@ void run(RoutineContext& context, Routine routine, const RoutineBatch& batch) {
     case Routine::ShowDice:       return each(shown_dice);
     case Routine::MakeList:       return each(make_list);
     case Routine::Append:         return each(append);
+    case Routine::Reserve:        return each(reserve);
+    case Routine::BorrowMemory:   return each(borrow_memory);
+    case Routine::CopyMemory:     return each(copy_memory);
+    case Routine::ReturnMemory:   return each(return_memory);
     case Routine::SortNumbers:    return each(sort_numbers);
     case Routine::SortInts:       return each(sort_ints);
     case Routine::SortTexts:      return each(sort_texts);

@@ -9,6 +9,7 @@
 #include "runtime/engine/routines/arena.h"
 #include "runtime/engine/routines/curve.h"
 #include "runtime/engine/routines/dice_odds.h"
+#include "runtime/engine/routines/group_memory.h"
 #include "runtime/engine/routines/interner.h"
 #include "support/platform/workers.h"
 
@@ -26,6 +27,7 @@ class RoutineContext {
   // For the routines that go through a whole table.
   Workers* workers = nullptr;
   Arena arena;
+  MemoryPool memories;
   std::vector<AwaitedCell> awaited;
   // No exception can pass through compiled code. It waits here, `stop` is set, and this call and
   // all later ones give zeros.

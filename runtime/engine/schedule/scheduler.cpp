@@ -206,8 +206,9 @@ class Scheduler::Run final : public StageRun {
       case Form::Cycle:
         return run_cycle();
       case Form::Explore:
-        state_.explorer = {executables_.load()->front().get(), arguments_.front(), stage->state,
-                           stage->result, stage->limit};
+        state_.explorer = {.routes = stage->routes, .arguments = arguments_};
+        for (const auto& executable : *executables_.load())
+          state_.explorer.kernels.push_back(executable.get());
         return {word_of(&state_.explorer)};
       default:
         return run_scalar(*this);

@@ -2,8 +2,10 @@
 #include "runtime/engine/storage/words.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "compiler/terms/layout.h"
+#include "runtime/engine/routines/group_memory.h"
 
 namespace tare {
 namespace {
@@ -51,6 +53,23 @@ Value decode(const Word* words, const Type& type, const Interner& texts) {
     default:
       return Missing{};
   }
+}
+
+void keep_pointed_to(Word* words, const Type& type, Arena& arena) {
+  if (type.is(TypeKind::Address) && !type.names)
+    words[0] = word_of(copy_of_memory(address_in(words[0]), arena));
+  if (type.is(TypeKind::Record)) {
+    for (const Type& field : *type.parts)
+      keep_pointed_to(std::exchange(words, words + word_count(field)), field, arena);
+  }
+  if (!type.is(TypeKind::List)) return;
+  const size_t stride = word_count(type.item());
+  const auto count = static_cast<size_t>(words[1]);
+  Word* const copy = arena.allocate(count * stride);
+  std::copy_n(address_in(words[0]), count * stride, copy);
+  words[0] = word_of(copy);
+  for (size_t item = 0; item < count; ++item)
+    keep_pointed_to(copy + (item * stride), type.item(), arena);
 }
 
 std::vector<Word> Encoder::encode(const Value& value, const Type& type) const {

@@ -27,4 +27,7 @@ struct Encoder {
 inline double number_in(Word word) { return std::bit_cast<double>(word); }
 inline Word word_of(double number) { return std::bit_cast<Word>(number); }
 
+// Copies the lists and the memory that a value points to, so that its stage cannot take them away.
+void keep_pointed_to(Word* words, const Type& type, Arena& arena);
+
 }  // namespace tare

@@ -227,6 +227,12 @@ Diagnostic word_unfinished(const Expr& sim, OutcomesStatus status) {
                      sim.name, with_commas(limits::kLiveStates)))
         .suggest("use `trials`, or round the state so that more of its values agree");
   }
+  if (status == OutcomesStatus::TooManyValues) {
+    return error(fmt::format("the states that `{}` can be in at once hold more than {} values, "
+                             "which is the limit of `outcomes`",
+                             sim.name, with_commas(limits::kLiveValues)))
+        .suggest("use `trials`, or smaller groups");
+  }
   if (status == OutcomesStatus::TooManyPaths) {
     return error(fmt::format("the draws in one step of `{}` can fall in more than {} ways, which "
                              "is the limit of `outcomes`",

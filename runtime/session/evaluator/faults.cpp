@@ -7,8 +7,11 @@
 
 #include "compiler/model/build.h"
 #include "compiler/model/presentation.h"
+#include "compiler/model/rewrite.h"
 #include "compiler/terms/layout.h"
+#include "runtime/engine/routines/group_memory.h"
 #include "runtime/engine/routines/outcomes.h"
+#include "runtime/engine/storage/words.h"
 #include "runtime/session/evaluator/fault_wording.h"
 #include "runtime/session/evaluator/row_names.h"
 #include "support/text/wording.h"
@@ -86,6 +89,10 @@ class FaultTracer {
       case Op::Trace:
       case Op::Outcomes:
         return enter_last_step(*formula);
+      case Op::Sequence:
+        return enter_sequence(*formula);
+      case Op::Repeat:
+        return enter_first_faulty_turn(*formula);
       case Op::Require:
         if (is_fault(operands[0])) return operands[0];
         return is_fault(operands[1]) ? operands[1] : nullptr;
@@ -170,27 +177,80 @@ class FaultTracer {
     for (Binding& binding : bindings_of(variables, words)) bindings_.push_back(std::move(binding));
   }
 
+  // What an answer points to would not outlast the next question.
+  void bind_hidden(const ExprPtr& variable, std::vector<Word> words) {
+    keep_pointed_to(words.data(), variable->type, kept_);
+    bindings_.push_back({variable, std::move(words)});
+    hidden_.push_back(variable);
+  }
+
+  // A value that is a fault matters only to what reads it, so it is written out there.
+  ExprPtr enter_sequence(const Expr& sequence) {
+    Rewriter written_out;
+    for (size_t at = 0; at + 1 < sequence.operands.size(); at += 2) {
+      ExprPtr value = written_out(sequence.operands[at + 1]);
+      if (!is_fault(value)) {
+        bind_hidden(sequence.operands[at], words_of(value));
+      } else if (value->writes) {
+        return value;
+      } else {
+        written_out.replace(sequence.operands[at], value);
+      }
+    }
+    return written_out(sequence.operands.back());
+  }
+
+  ExprPtr enter_first_faulty_turn(const Expr& repeat) {
+    const std::vector<ExprPtr>& parts = repeat.operands;
+    if (is_fault(parts[kInitial])) return parts[kInitial];
+    if (is_fault(parts[kItems])) return parts[kItems];
+    Expr stopping = repeat;
+    stopping.reports_stop = true;
+    stopping.type = Type::number();
+    const std::vector<Word> sound = words_of(make(std::move(stopping)));
+    const double turns = number_in(sound[0]);
+    const ExprPtr earlier = build::first(parts[kItems], static_cast<int64_t>(turns));
+    bind_hidden(parts[kCarried],
+                words_of(turns == 0 ? parts[kInitial] : with_operand(repeat, kItems, earlier)));
+    bind_hidden(parts[kTurnNumber], sound);
+    bind_hidden(parts[kItem],
+                words_of(build::convert(build::item(parts[kItems], build::number(turns + 1)),
+                                        parts[kItem]->type)));
+    if (parts[kItem]->span) hidden_.pop_back();
+    return parts[kTurn];
+  }
+
   // Goes to the state at which the run stopped. Null if no formula is to blame.
   ExprPtr enter_last_step(const Expr& sim) {
     const std::vector<ExprPtr>& parts = sim.operands;
     const bool is_exact = sim.op == Op::Outcomes;
+    if (sim.has_groups()) {
+      const MemoryShape shape{static_cast<size_t>(number_in(words_of(parts[kWords])[0])),
+                              static_cast<size_t>(sim.value.as<double>())};
+      bind_hidden(parts[kMemory], {word_of(shape.lay_out(kept_.allocate(shape.size())))});
+    }
+    hidden_.push_back(parts[kTrial]);
     if (is_fault_in_some_trial(sim, parts[kStart])) return parts[kStart];
     Expr stopping = sim;
     stopping.op = is_exact ? Op::Outcomes : Op::Simulate;
     stopping.reports_stop = true;
     stopping.type = Type::record({}, std::vector<Type>{parts[kState]->type, Type::number()});
     if (is_exact) stopping.type = Type::record({}, {stopping.type, Type::number()});
-    const std::vector<Word> words = words_of(make(std::move(stopping)));
+    std::vector<Word> words = words_of(make(stopping));
+    // The step that failed has changed the memory already.
+    if (!is_exact && sim.has_groups())
+      words = words_of(stopped_after(stopping, build::number(number_in(words.back()))));
     status_ = is_exact ? static_cast<OutcomesStatus>(number_in(words.back()))
                        : OutcomesStatus::TooManySteps;
-    if (status_ == OutcomesStatus::TooManyStates || status_ == OutcomesStatus::TooManyPaths)
-      return nullptr;
-    bind({parts[kState], parts[kSteps]}, words.data());
+    if (status_ != OutcomesStatus::Fault && status_ != OutcomesStatus::TooManySteps) return nullptr;
+    // A start so rare that no trial had it.
+    if (number_in(words[word_count(parts[kState]->type)]) < 0) return nullptr;
+    for (Binding& binding : bindings_of({parts[kState], parts[kSteps]}, words.data()))
+      bind_hidden(binding.variable, std::move(binding.words));
     stopped_at_ =
         fmt::format("after {} of `{}` the state is {}",
                     counted(static_cast<int64_t>(number_in(bindings_.back().words[0])), "step"),
-                    sim.name, shown_value(evaluator_, parts[kState], bindings_));
-    hidden_ = {parts[kState], parts[kSteps], parts[kTrial]};
+                    sim.name, shown_value(evaluator_, parts[kShown], bindings_));
     if (is_exact && status_ != OutcomesStatus::Fault) return nullptr;
     if (is_fault_in_some_trial(sim, parts[kUntil])) return parts[kUntil];
     const ExprPtr last_step =
@@ -289,6 +349,7 @@ class FaultTracer {
   // Inside a sim: its state in words, and the variables that this covers.
   std::string stopped_at_;
   std::vector<ExprPtr> hidden_;
+  Arena kept_;
   OutcomesStatus status_ = OutcomesStatus::Fault;
 
   std::vector<CellAddress> path_;

@@ -11,6 +11,7 @@
 #include "compiler/terms/layout.h"
 #include "runtime/engine/storage/column_bounds.h"
 #include "runtime/engine/storage/specs.h"
+#include "runtime/engine/storage/words.h"
 #include "runtime/session/evaluator/evaluator.h"
 #include "support/platform/stopwatch.h"
 
@@ -27,18 +28,6 @@ constexpr size_t kZeroWords = 4096;
 bool is_unfiltered(const Model& model, const Input& input) {
   return (input.what == What::Cells || input.what == What::RowCount) &&
          model.tables[input.index].origin == Origin::Unfiltered;
-}
-
-// A copy of a list's items, and of the lists inside them, that the stage which made it cannot take
-// away.
-void keep_lists(Word* words, const Type& type, Arena& arena) {
-  if (!type.is(TypeKind::List)) return;
-  const size_t stride = plan::word_kinds(type.item()).size();
-  Word* const copy = arena.allocate(words[1] * stride);
-  std::copy_n(address_in(words[0]), words[1] * stride, copy);
-  words[0] = word_of(copy);
-  for (Word item = 0; item < words[1]; ++item)
-    keep_lists(copy + (item * stride), type.item(), arena);
 }
 
 }  // namespace
@@ -309,7 +298,7 @@ std::vector<Word> Inputs::declared_param(int index) {
   const Definition& declared = model_.params[index];
   if (declared.source) return encode(param_data(index).value, declared.type, {});
   std::vector<Word> words = evaluator_.words_of(declared.formula, declared.name);
-  keep_lists(words.data(), declared.type, lists_);
+  keep_pointed_to(words.data(), declared.type, lists_);
   return words;
 }
 

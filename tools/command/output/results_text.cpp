@@ -21,6 +21,26 @@ std::string value_text(const NamedValue& named, Style style) {
   return fmt::format("{} = {}\n", style.paint(Tone::Strong, printable(named.name)), value);
 }
 
+// A group in a trace gets a column for each field, with a list in each cell.
+Record with_groups_spread(const Record& state) {
+  Record spread;
+  for (const Field& field : state) {
+    const List* members = std::get_if<List>(&field.value);
+    if (members == nullptr || members->empty() ||
+        !std::ranges::all_of(*members, &Value::is<Record>)) {
+      spread.push_back(field);
+      continue;
+    }
+    for (size_t at = 0; const Field& part : members->front().as<Record>()) {
+      List cells;
+      for (const Value& member : *members) cells.push_back(member.as<Record>()[at].value);
+      spread.push_back({field.name + "." + part.name, std::move(cells), part.format});
+      ++at;
+    }
+  }
+  return spread;
+}
+
 }  // namespace
 
 std::string result_text(const NamedValue& result, Style style) {
@@ -28,13 +48,17 @@ std::string result_text(const NamedValue& result, Style style) {
   if (items == nullptr || items->empty() || !std::ranges::all_of(*items, &Value::is<Record>))
     return printable(show_value(result.value, result.format)) + '\n';
   ResultTable table{.total_rows = std::ssize(*items)};
-  for (const Field& field : items->front().as<Record>())
+  for (const Field& field : with_groups_spread(items->front().as<Record>()))
     table.columns.push_back({field.name, field.format});
   for (const Value& item : *items) {
+    Record fields = with_groups_spread(item.as<Record>());
+    // Runs whose groups are empty in some and not in others make no table.
+    if (fields.size() != table.columns.size())
+      return printable(show_value(result.value, result.format)) + '\n';
     ResultRow& row = table.rows.emplace_back();
-    for (const Field& field : item.as<Record>()) {
+    for (Field& field : fields) {
       if (field.value.is<double>()) table.columns[row.size()].numeric = true;
-      row.push_back(field.value);
+      row.push_back(std::move(field.value));
     }
   }
   return table_text(table, style);
