@@ -104,6 +104,8 @@ struct Expr {
   bool percent = false;
   double number = 0;
   double sides = 0;
+  int kept = 0;  // of dice: that many of the highest, or below 0 of the lowest
+  bool explodes = false;
   std::string text;
   Name module;
   Measure measure;

@@ -68,7 +68,8 @@ class Printer {
         out_ += fmt::format("{}{}", expr.number, expr.percent ? ":percent" : "");
         break;
       case ExprKind::Dice:
-        out_ += fmt::format("{}d{}", expr.number, expr.sides);
+        out_ += fmt::format("{}d{}{}", expr.number, expr.sides, expr.explodes ? "!" : "");
+        if (expr.kept != 0) out_ += fmt::format("k{:+}", expr.kept);
         break;
       case ExprKind::Text:
         quote("", expr.text);

@@ -3,7 +3,7 @@ find_package(FastFloat REQUIRED)
 tare_layer(tare_text support/text LINKS PkgConfig::utf8proc)
 tare_layer(tare_diagnostics support/diagnostics LINKS tare_text)
 tare_optimise_lightly(tare_diagnostics)
-tare_layer(tare_values support/values LINKS tare_text)
+tare_layer(tare_values support/values LINKS tare_diagnostics)
 tare_layer(tare_json support/json LINKS tare_values)
 
 # Apart from the rest of the platform layer, so that a module can link it.

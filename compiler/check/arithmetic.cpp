@@ -48,23 +48,25 @@ std::string_view sum_wording(Op op) {
   return op == Op::Add ? "cannot add {} and {}" : "cannot subtract {1} from {0}";
 }
 
-ExprPtr change_bonus(Context& context, const syntax::Expr& expr, Op op, Operands operands) {
+ExprPtr add_to_dice(Context& context, const syntax::Expr& expr, Op op, Operands operands) {
   const bool dice_first = operands[0].is(TypeKind::Dice);
   const Operand& dice = operands[dice_first ? 0 : 1];
-  const Operand& other = operands[dice_first ? 1 : 0];
-  if (other.is(TypeKind::Dice) || (!dice_first && op == Op::Subtract)) {
-    return context.fail(mismatch(sum_wording(op), operands[0], operands[1])
-                            .suggest("dice take only a bonus, as in `2d6 + 3`; `mean(...)` gives "
-                                     "their average as a number"));
-  }
-  const Operand bonus = expect(context, other, TypeKind::Number, operator_of(expr));
-  if (bonus.failed()) return failure();
-  if (!measures_agree(dice.type(), bonus.type())) {
+  Operand other = operands[dice_first ? 1 : 0];
+  const bool both_roll = other.is(TypeKind::Dice);
+  if (!both_roll) other = expect(context, other, TypeKind::Number, operator_of(expr));
+  if (other.failed()) return failure();
+  if (!measures_agree(dice.type(), other.type()) ||
+      (both_roll && dice.type().size != other.type().size)) {
     Diagnostic problem = mismatch(sum_wording(op), operands[0], operands[1]);
-    if (!problem.fix) problem.suggest("dice and their bonus need the same measure");
+    if (!problem.fix)
+      problem.suggest(both_roll ? "both dice need the same measure"
+                                : "dice and their bonus need the same measure");
     return context.fail(problem);
   }
-  return build::spreading(op, dice.type(), expr.span, {dice.value, bonus.value});
+  const Type type = dice.type().never_missing();
+  if (!dice_first && op == Op::Subtract)
+    return build::spreading(op, type, expr.span, {retyped(other.value, type), dice.value});
+  return build::spreading(op, dice.type(), expr.span, {dice.value, other.value});
 }
 
 ExprPtr check_sum(Context& context, const syntax::Expr& expr, Op op, Operands operands) {
@@ -76,7 +78,7 @@ ExprPtr check_sum(Context& context, const syntax::Expr& expr, Op op, Operands op
     return context.fail(problem);
   }
   if (left.is(TypeKind::Dice) || right.is(TypeKind::Dice)) {
-    return change_bonus(context, expr, op, std::move(operands));
+    return add_to_dice(context, expr, op, std::move(operands));
   }
   if (!expect_numbers(context, expr, operands)) return failure();
   if (!measures_agree(left.type(), right.type())) {
@@ -114,6 +116,11 @@ ExprPtr check_power_of(Context& context, const syntax::Expr& expr, Operands oper
 }
 
 ExprPtr check_negation(Context& context, const syntax::Expr& expr, Operands operands) {
+  if (operands[0].is(TypeKind::Dice)) {
+    const Type& type = operands[0].type();
+    return build::spreading(Op::Subtract, type, expr.span,
+                            {build::constant(Dice{}, type.never_missing()), operands[0].value});
+  }
   if (!expect_numbers(context, expr, operands)) return failure();
   const Expr& number = *operands[0].value;
   if (number.op == Op::Constant && number.value.is<double>()) {

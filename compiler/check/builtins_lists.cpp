@@ -40,15 +40,27 @@ ExprPtr count(Call& call) {
           .suggest("put the condition after `where`: `count(x for x in list where condition)`"));
 }
 
+ExprPtr percentile(Call& call) {
+  const bool dice = call.inputs[0].is(TypeKind::Dice);
+  if ((!dice && !call.takes_list_of(0, TypeKind::Number)) || !call.takes_plain(1)) return failure();
+  if (!dice) return call.result(measure_only(item_of(call)));
+  return call.node(Op::DicePercentile, Type::number(call.inputs[0].type().measure),
+                   values_of(call.inputs));
+}
+
 ExprPtr median(Call& call) {
+  if (call.inputs[0].is(TypeKind::Dice)) {
+    call.inputs.push_back({build::number(0.5), call.span});
+    return percentile(call);
+  }
   if (!call.takes_list_of(0, TypeKind::Number)) return failure();
   return call.node(Op::Percentile, item_of(call).derived(),
                    {call.inputs[0].value, build::number(0.5)});
 }
 
-ExprPtr percentile(Call& call) {
-  if (!call.takes_list_of(0, TypeKind::Number) || !call.takes_plain(1)) return failure();
-  return call.result(measure_only(item_of(call)));
+ExprPtr combinations(Call& call) {
+  if (!call.takes(0, TypeKind::List) || !call.takes_plain(1)) return failure();
+  return call.result(Type::list(Type::list(item_of(call))));
 }
 
 // `variance`, and `stddev` as its square root.
@@ -121,7 +133,7 @@ Builtins list_builtins() {
       own(Op::Mean, summary),
       own(Op::Product, product),
       own(Op::Count, count),
-      {"median", "list", "The middle value of a list.", 1, 1, median},
+      {"median", "list", "The middle value of a list, or of the rolls of dice.", 1, 1, median},
       own(Op::Percentile, percentile),
       own(Op::Variance, spread),
       {"stddev", "list", "The standard deviation of a list, or of a roll of dice.", 1, 1, spread,
@@ -133,6 +145,7 @@ Builtins list_builtins() {
       own(Op::Sort, rearranged),
       own(Op::Length, length),
       own(Op::Rank, rank),
+      own(Op::Combinations, combinations),
       own(Op::Interpolate, interpolate),
   };
 }

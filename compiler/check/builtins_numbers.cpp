@@ -3,6 +3,7 @@
 
 #include "compiler/check/agreement.h"
 #include "compiler/check/builtins.h"
+#include "compiler/check/dice.h"
 #include "compiler/check/formula.h"
 
 namespace tare::check {
@@ -54,6 +55,7 @@ ExprPtr rounding(Call& call) {
 // `min`, `max` and `clamp`. A `one of` is ordered by its place on the list.
 ExprPtr choosing(Call& call) {
   if (call.inputs.size() == 1) return extreme_of_one(call);
+  if (chooses_among_dice(call.context, call.op, call.inputs, call.span)) return failure();
   const Type type = unify_ordered(call.context, call.inputs, call.user()).derived();
   if (type.is_error() || (type.is(TypeKind::Text) && !call.takes(0, TypeKind::Number))) {
     return failure();
@@ -99,6 +101,19 @@ ExprPtr at_least(Call& call) {
   return call.result(Type::number());
 }
 
+ExprPtr successes(Call& call) {
+  if (!call.takes(0, TypeKind::Dice) || !call.takes_plain(1)) return failure();
+  if (const Operand& dice = call.inputs[0]; !dice.type().measure.is_plain()) {
+    return call.context.fail(
+        error("`successes` needs dice without a measure").at(dice.span, label_of(dice.type())));
+  }
+  return call.result(Type::of(TypeKind::Dice));
+}
+
+ExprPtr ways_of_choosing(Call& call) {
+  return call.takes_plain(0) && call.takes_plain(1) ? call.result(Type::number()) : failure();
+}
+
 }  // namespace
 
 Builtins number_builtins() {
@@ -109,6 +124,8 @@ Builtins number_builtins() {
       own(Op::Sqrt, square_root),
       own(Op::MakeDice, make_dice, 2, 3),
       own(Op::AtLeast, at_least),
+      own(Op::Successes, successes),
+      own(Op::Choose, ways_of_choosing),
   };
   for (const Operation& one : operations()) {
     if (one.trait == Trait::PlainNumbers) all.push_back(own(one.op, plain_function));

@@ -5,6 +5,7 @@
 
 #include "compiler/check/agreement.h"
 #include "compiler/check/constants.h"
+#include "compiler/check/dice.h"
 #include "compiler/check/formula.h"
 #include "compiler/check/keys.h"
 
@@ -178,6 +179,7 @@ ExprPtr compare(Context& context, Op op, Operand left, Operand right, Span span)
   if (op == Op::Equal || op == Op::NotEqual) {
     return check_equality(context, op, std::move(left), std::move(right), span);
   }
+  if (compares_dice(context, op, left, right, span)) return failure();
   std::array sides = {std::move(left), std::move(right)};
   if (unify_ordered(context, sides, "a comparison of size").is_error()) return failure();
   return build::test(op, values_of(sides), span);

@@ -5,6 +5,7 @@
 
 #include "compiler/check/types.h"
 #include "compiler/kernel/portable_math.h"
+#include "support/values/dice.h"
 #include "support/values/tolerance.h"
 
 namespace tare::check {
@@ -17,7 +18,16 @@ double arithmetic(Op op, double a, double b) {
   return op == Op::Divide ? a / b : portable::pow(a, b);
 }
 
+std::optional<Value> fold_dice_sum(const Expr& formula) {
+  const auto left = fold(formula[0]);
+  const auto right = left ? fold(formula[1]) : std::nullopt;
+  if (!left || !right || !left->is<Dice>() || !right->is<Dice>()) return std::nullopt;
+  const auto sum = dice_sum(left->as<Dice>(), right->as<Dice>(), formula.op == Op::Subtract);
+  return sum && std::isfinite(sum->bonus) ? std::optional<Value>(*sum) : std::nullopt;
+}
+
 std::optional<Value> fold_arithmetic(const Expr& formula) {
+  if (formula[1].type.is(TypeKind::Dice)) return fold_dice_sum(formula);
   const auto left = fold(formula[0]);
   const auto right = left ? fold_number(formula[1]) : std::nullopt;
   if (!left || !right) return std::nullopt;

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "compiler/check/agreement.h"
+#include "compiler/check/dice.h"
 #include "compiler/check/keys.h"
 #include "compiler/check/runs.h"
 #include "compiler/check/types.h"
@@ -32,12 +33,6 @@ ExprPtr number_literal(Context& context, const syntax::Expr& expr) {
     return build::convert(build::constant(amount, type, expr.span), type.derived());
   }
   return build::constant(amount, type.derived(), expr.span);
-}
-
-ExprPtr dice_literal(Context& context, const syntax::Expr& expr) {
-  const Type type = measured_type(context, TypeKind::Dice, expr.measure);
-  if (type.is_error()) return failure();
-  return build::constant(Dice{expr.number, expr.sides, 0}, type, expr.span);
 }
 
 ExprPtr check_template(Context& context, const Scope& scope, const syntax::Expr& expr) {

@@ -188,6 +188,13 @@ ExprPtr find_row(Context& context, int table, std::span<const Operand> keys, Spa
                              .at(span);
     return context.fail(explain_key(problem, searched));
   }
+  if (std::ranges::any_of(types, [](const Type& type) { return type.is(TypeKind::List); })) {
+    return context.fail(
+        error(fmt::format("the rows of `{}` are combinations, so they cannot be found by key",
+                          searched.name))
+            .at(span)
+            .suggest("pick one out with `argmax` or `argmin`, or keep some with `where`"));
+  }
   std::vector<ExprPtr> fitted;
   for (size_t index = 0; index < keys.size(); ++index) {
     fitted.push_back(fit_key(context, searched, keys[index], types[index], lenient));

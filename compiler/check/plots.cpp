@@ -5,6 +5,7 @@
 #include <array>
 
 #include "compiler/check/agreement.h"
+#include "compiler/check/distributions.h"
 #include "compiler/check/formula.h"
 #include "compiler/check/keys.h"
 #include "compiler/check/program.h"
@@ -27,8 +28,9 @@ class PlotChecker {
         table_(model_.tables[table]),
         subject_(written.subject.span),
         scope_{.self = table_.self},
-        options_(context.session, written.options, "`plot`",
-                 {"x", "y", "color", "title", "kind", "where", "sort", "top"}) {
+        options_(
+            context.session, written.options, "`plot`",
+            {"x", "y", "color", "band", "panel", "log", "title", "kind", "where", "sort", "top"}) {
     plot_.span = subject_;
     plot_.shows_before = model_.shows.size();
     plot_.rows.table = table;
@@ -47,8 +49,10 @@ class PlotChecker {
     } else {
       lay_out_series();
     }
+    if (!context_.failed) check_fit_to_kind();
     if (context_.failed) return nullptr;
     if (color_) plot_.color = quantity_of(*color_);
+    if (panel_) plot_.panel = quantity_of(*panel_);
     plot_.rows.title = title_ ? *title_ : usual_title();
     build::add_questions(model_, plot_);
     return std::make_shared<const Plot>(std::move(plot_));
@@ -61,9 +65,42 @@ class PlotChecker {
     for (const syntax::Expr& y : items_of(options_.find("y"))) ys_.push_back(drawn("y", y));
     if (options_.find("y") != nullptr && ys_.empty()) options_.reject("y", "at least one column");
     if (const syntax::Expr* color = options_.find("color")) color_ = drawn("color", *color);
+    if (const syntax::Expr* panel = options_.find("panel")) panel_ = drawn("panel", *panel);
+    for (const syntax::Expr& edge : items_of(options_.find("band")))
+      band_.push_back(drawn("band", edge));
+    if (options_.find("band") != nullptr && band_.size() != 2)
+      options_.reject("band", "two columns, as in `[low, high]`");
     title_ = options_.text("title");
     read_kind();
+    read_log();
     read_row_options(context_, scope_, options_, plot_.rows);
+  }
+
+  void read_log() {
+    const syntax::Expr* written = options_.find("log");
+    if (written == nullptr) return;
+    if (written->kind == syntax::ExprKind::True || written->kind == syntax::ExprKind::False) {
+      plot_.log_y = options_.flag("log");
+    } else if (const auto axes = options_.one_of("log", {"x", "y", "both"})) {
+      plot_.log_x = *axes != "y";
+      plot_.log_y = *axes != "x";
+    }
+  }
+
+  void check_fit_to_kind() {
+    const auto refuse = [&](const std::string& option, std::string message, std::string help) {
+      context_.fail(
+          error(std::move(message)).at(options_.find(option)->span).suggest(std::move(help)));
+    };
+    const bool has_points = plot_.kind == PlotKind::Line || plot_.kind == PlotKind::Scatter;
+    if (!band_.empty() && plot_.kind != PlotKind::Line)
+      refuse("band", "`band:` goes around a line", "add `kind: \"line\"`");
+    if ((plot_.log_x || plot_.log_y) && !has_points) {
+      refuse("log", "`log:` is for a line or a scatter",
+             "add `kind: \"line\"` or `kind: \"scatter\"`");
+    } else if (plot_.log_x && !plot_.x.value->type.is(TypeKind::Number)) {
+      refuse("log", "`log:` needs numbers along the bottom", "write `log: \"y\"`");
+    }
   }
 
   void read_kind() {
@@ -122,6 +159,7 @@ class PlotChecker {
 
   PlotKind guessed_kind() const {
     const bool is_pairs = table_.keys.size() == 2;
+    if (!band_.empty()) return PlotKind::Line;
     if (ys_.empty()) {
       if (x_) return PlotKind::Histogram;
       return color_ && is_pairs ? PlotKind::Heatmap : PlotKind::Bar;
@@ -187,9 +225,12 @@ class PlotChecker {
     if (ys_.empty()) return lacks("this plot does not say what to draw", "y");
     plot_.x = x_ ? quantity_of(*x_) : row_quantity();
     const Operand* measured = nullptr;
-    for (const Operand& y : ys_) {
-      if (!need_number(y, "`y:`")) continue;
-      plot_.ys.push_back(quantity_of(y));
+    Operands heights = ys_;
+    heights.insert(heights.end(), band_.begin(), band_.end());
+    for (const Operand& y : heights) {
+      const bool is_edge = &y - heights.data() >= std::ssize(ys_);
+      if (!need_number(y, is_edge ? "`band:`" : "`y:`")) continue;
+      (is_edge ? plot_.band : plot_.ys).push_back(quantity_of(y));
       if (y.type().flavor == Flavor::AnyMeasure) continue;
       if (measured == nullptr) {
         measured = &y;
@@ -266,7 +307,9 @@ class PlotChecker {
   Options options_;
   std::optional<Operand> x_;
   Operands ys_;
+  Operands band_;
   std::optional<Operand> color_;
+  std::optional<Operand> panel_;
   std::optional<std::string> title_;
   std::optional<PlotKind> kind_;
   Plot plot_;
@@ -275,7 +318,7 @@ class PlotChecker {
 Diagnostic not_a_table_to_plot(const Model& model, const syntax::Expr& written, const Type& type) {
   const bool is_column = written.kind == syntax::ExprKind::Field &&
                          model.table_named(written.operands.front().span.one_line()) >= 0;
-  return error("`plot` needs a table")
+  return error("`plot` needs a table, dice or runs")
       .at(written.span, label_of(type))
       .suggest(is_column
                    ? fmt::format("write `plot {} (y: {})`",
@@ -288,8 +331,9 @@ Diagnostic not_a_table_to_plot(const Model& model, const syntax::Expr& written, 
 void check_plot(Program& program, const syntax::Show& written) {
   Context context(program.session);
   const size_t earlier = program.session.diagnostics.size();
-  const Operand subject = check_expr(context, {}, written.subject);
+  const Operand subject = check_maybe_runs(context, {}, written.subject);
   if (subject.failed()) return;
+  if (has_distribution(subject)) return add_distribution(context, program.model, subject, written);
   if (subject.value->op != Op::Rows) {
     context.fail(not_a_table_to_plot(program.model, written.subject, subject.type()));
   } else if (auto plot = PlotChecker(context, written, subject.value->table).check(earlier)) {

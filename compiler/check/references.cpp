@@ -8,6 +8,7 @@
 #include "compiler/check/agreement.h"
 #include "compiler/check/builtins.h"
 #include "compiler/check/declared.h"
+#include "compiler/check/dice.h"
 #include "compiler/check/formula.h"
 #include "compiler/check/groups.h"
 #include "compiler/check/keys.h"
@@ -235,12 +236,13 @@ ExprPtr check_field(Context& context, const Scope& scope, const syntax::Expr& ex
   const Operand object = check_maybe_runs(context, scope, written);
   if (object.failed()) return failure();
   const auto read = [&](const ExprPtr& from) {
+    if (from->type.is(TypeKind::Dice)) return dice_part(context, from, name, expr.span);
     if (from->type.is_member()) return read_named_field(context, from, name, expr.span);
     if (from->type.is(TypeKind::Record)) return read_member(context, from, name, expr.span);
     return read_column(context, from, resolve_column(context, from->type.table, name), expr.span);
   };
   const Type& holder = object.is(TypeKind::List) ? object.type().item() : object.type();
-  if (!holder.is(TypeKind::Row) && !holder.is(TypeKind::Record)) {
+  if (!holder.is(TypeKind::Row) && !holder.is(TypeKind::Record) && !holder.is(TypeKind::Dice)) {
     return no_columns(context, object, expr);
   }
   if (!object.is(TypeKind::List)) return read(object.value);

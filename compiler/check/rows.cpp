@@ -7,6 +7,7 @@
 #include "compiler/check/keys.h"
 #include "compiler/check/program.h"
 #include "compiler/model/presentation.h"
+#include "compiler/model/rewrite.h"
 #include "support/diagnostics/limits.h"
 
 namespace tare::check {
@@ -26,7 +27,10 @@ Type variable_type(Context& context, const Clause& clause, const syntax::Clause&
                                : "give what may be missing a fallback with `??`"))
         ->type;
   }
-  if (!may_be_key(type) && !type.is(TypeKind::Row)) {
+  const bool is_choice =
+      looked_through(context, {clause.source, written.source.span})->op == Op::Combinations;
+  const Type& part = is_choice && type.is(TypeKind::List) ? type.item() : type;
+  if (part.optional || (!may_be_key(part) && !part.is(TypeKind::Row))) {
     return context
         .fail(error(fmt::format("`{}` is a key, so it cannot be {}", written.variable.text,
                                 type.description()))
@@ -37,11 +41,13 @@ Type variable_type(Context& context, const Clause& clause, const syntax::Clause&
   return type;
 }
 
-ExprPtr without_repeats(Context& context, const Clause& clause, const syntax::Clause& written) {
-  const ExprPtr& source = clause.source;
-  const Operand operand = {source, written.source.span};
-  const Op op = looked_through(context, operand)->op;
-  if (op == Op::Rows || op == Op::Range || op == Op::Distinct) return source;
+ExprPtr without_repeats(Context& context, const Operand& operand, const syntax::Clause& written) {
+  const ExprPtr& source = operand.value;
+  const ExprPtr list = looked_through(context, operand);
+  if (list->op == Op::Rows || list->op == Op::Range || list->op == Op::Distinct) return source;
+  if (list->op == Op::Combinations)
+    return with_operand(*list, 0,
+                        without_repeats(context, {list->operands[0], (*list)[0].span}, written));
   const auto length = [](const ExprPtr& list) { return build::arithmetic(Op::Length, {list}); };
   const ExprPtr distinct = build::spreading(Op::Distinct, source->type, operand.span, {source});
   const std::string message =
@@ -61,7 +67,8 @@ void check_generated_rows(Context& context, const syntax::Table& written, Table&
     Clause& clause = clauses[at];
     table.columns[at].type = variable_type(context, clause, written.clauses[at]);
     if (!table.columns[at].type.is_error()) {
-      clause.source = without_repeats(context, clause, written.clauses[at]);
+      clause.source = without_repeats(context, {clause.source, written.clauses[at].source.span},
+                                      written.clauses[at]);
     }
     is_grid = is_grid && clause.source->is_closed();
     names.push_back(clause.variable->name);

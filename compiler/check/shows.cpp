@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "compiler/check/agreement.h"
+#include "compiler/check/distributions.h"
 #include "compiler/check/formula.h"
 #include "compiler/check/keys.h"
 #include "compiler/check/program.h"
@@ -95,8 +96,12 @@ void read_row_options(Context& context, const Scope& scope, Options& options, Sh
 
 void check_show(Program& program, const syntax::Show& written) {
   Context context(program.session);
-  const Operand subject = check_expr(context, {}, written.subject);
+  const Operand subject = check_maybe_runs(context, {}, written.subject);
   Show show{.title = written.subject.span.one_line()};
+  if (has_distribution(subject)) {
+    if (subject.is(TypeKind::Dice)) program.model.shows.push_back({show.title, subject.value});
+    return add_distribution(context, program.model, subject, written);
+  }
   if (subject.value->op == Op::Rows) {
     show.table = subject.value->table;
     read_table_options(context, written.options, show);

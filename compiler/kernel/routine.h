@@ -28,6 +28,21 @@ namespace tare::kernel {
   X(NumberKey, Numbers)                                                                            \
   /* (float count, float sides, float n) -> the exact chance that the dice total n or more */      \
   X(AtLeast, Memory)                                                                               \
+  /* A count and sides are those of `Dice`, which need not be plain. All these are floats. */      \
+  /* (count, sides, fraction) -> the least total that so many rolls stay within, or NaN */         \
+  X(DicePercentile, Memory)                                                                        \
+  /* (count, sides) -> (mean, variance, least, greatest) */                                        \
+  X(DiceSummary, Memory)                                                                           \
+  /* (count, sides, count, sides, int 1 to subtract) -> (count or NaN for too many, sides) */      \
+  X(AddDice, Memory)                                                                               \
+  /* (count, sides, target) -> (count or NaN unless they are plain, sides) */                      \
+  X(Successes, Memory)                                                                             \
+  /* (count, sides, int random bits) -> a total of dice that are not plain */                      \
+  X(RollDice, Memory)                                                                              \
+  /* (float n, float k) -> float; NaN unless both are whole, n is 0 or more, and it is finite */   \
+  X(Choose, Memory)                                                                                \
+  /* (list, int stride, int k, int index) -> list: that choice of k items, or an empty one */      \
+  X(Combination, Memory)                                                                           \
   /* (text...) -> text */                                                                          \
   X(Concatenate, Memory)                                                                           \
   /* (text, text) -> bool. `TextLess` orders by code point. */                                     \

@@ -103,8 +103,7 @@ Scalars distinct(Lowering& context, Items items, const Type& item_type) {
 
 Scalars lower_aggregate(Lowering& context, const Expr& expr) {
   if (expr.op == Op::Any || expr.op == Op::All) return quantifier(context, expr);
-  const Op source = underlying(context.model, expr[0]).op;
-  if (expr.op == Op::Count && (source == Op::Rows || source == Op::Range))
+  if (expr.op == Op::Count && is_unstored(underlying(context.model, expr[0])))
     return list_operation(context, expr);
 
   const Items items = present_items(context, expr[0], expr[0].is_closed());
@@ -116,6 +115,15 @@ Scalars lower_aggregate(Lowering& context, const Expr& expr) {
   const Scalars result = summary_of(context, expr, items);
   const bool weighs = expr.op == Op::Mean || expr.op == Op::Variance || expr.op == Op::Percentile;
   return weighs && items.weight != nullptr ? with_tail(context, expr, items, result) : result;
+}
+
+Scalars lower_weighed(Lowering& context, const Expr& expr) {
+  Items items = present_items(context, expr[0], expr[0].is_closed());
+  items.item = {
+      {items.item.only(), items.weight != nullptr ? items.weight : context.graph.number(1)},
+      items.item.missing,
+      context.scalars.fault(items.item)};
+  return stored_list(context, items, expr.type.item(), -1);
 }
 
 Term mean_of(Lowering& context, const Items& items, Term value) {

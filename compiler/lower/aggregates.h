@@ -10,6 +10,7 @@ namespace tare::plan {
 struct Lowering;
 
 Scalars lower_aggregate(Lowering& context, const Expr& expr);
+Scalars lower_weighed(Lowering& context, const Expr& expr);
 Term mean_of(Lowering& context, const Items& items, Term value);
 // An aggregate that gives one number.
 Scalars summary_of(Lowering& context, const Expr& expr, const Items& items);

@@ -84,7 +84,8 @@ Scalars read_cell(Lowering& context, ColumnId id, Term row, Term is_row) {
   }
   if (declared.cycle >= 0 && declared.cycle == context.cycle) return cycle_cell(context, id, row);
   if (declared.formula && declared.cycle < 0 && !declared.formula->simulates) {
-    const bool is_streamed = table.is_grid() && table.clauses.size() > 1;
+    const bool is_streamed = table.is_grid() && (table.clauses.size() > 1 ||
+                                                 table.columns.front().type.is(TypeKind::List));
     // Inside a further loop the same cell would be worked out again and again.
     if (is_streamed) return computed_cell(context, id, row);
     if (row->innermost_level() <= 0 && context.translation.columns.is_cheap(id)) {

@@ -8,7 +8,9 @@ namespace tare::plan {
 
 struct Lowering;
 
-// Also `+` and `-` on dice, which change the bonus.
+// Also `+` and `-` on dice.
 Scalars lower_dice(Lowering& context, const Expr& expr);
+// Whether dice with these sides are not plain.
+Term is_compound(Graph& graph, Term sides);
 
 }  // namespace tare::plan

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "compiler/lower/dice.h"
 #include "compiler/lower/lowering.h"
 #include "compiler/lower/searches.h"
 
@@ -27,11 +28,16 @@ Term split_mix(Graph& graph, Term seed, Term counter) {
   return spread(z, 31);
 }
 
-// From 0 up to but not including 1. The trial's stream is the same at every step, and the counter
-// in every lane, so only one mix is done for each draw.
-Term fraction(Graph& graph, Term trial, Term counter) {
+// The trial's stream is the same at every step, and the counter in every lane, so only one mix is
+// done for each draw.
+Term random_bits(Graph& graph, Term trial, Term counter) {
   const Term seed = split_mix(graph, graph.input({.what = Input::What::Seed}), graph.integer(1));
-  const Term bits = split_mix(graph, split_mix(graph, seed, trial), counter);
+  return split_mix(graph, split_mix(graph, seed, trial), counter);
+}
+
+// From 0 up to but not including 1.
+Term fraction(Graph& graph, Term trial, Term counter) {
+  const Term bits = random_bits(graph, trial, counter);
   const Term one = graph.number(1);
   const Term digits = graph.apply(KernelOp::ShiftRight, bits, graph.integer(12));
   const Term from_one = graph.apply(
@@ -49,7 +55,13 @@ Term rolled(Lowering& context, Term count, Term sides, Term trial, Term counter)
   const Step dice{.level = context.site.depth,
                   .count = graph.apply(KernelOp::ToInt, count),
                   .unrolled = count->is(Form::Constant) && count->number() <= kUnrolledDice};
-  return fold_over(graph, {.steps = {dice}}, kernel::Fold::Sum, face);
+  const Term plain = fold_over(graph, {.steps = {dice}}, kernel::Fold::Sum, face);
+  const Term compound = is_compound(graph, sides);
+  if (compound->is_false()) return plain;
+  return graph.select(compound,
+                      graph.call(Routine::RollDice, Kind::Float,
+                                 {count, sides, random_bits(graph, trial, counter)}, compound),
+                      plain);
 }
 
 Term fork_path(Lowering& context, Routine routine, Kind kind, Term place,

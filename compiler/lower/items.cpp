@@ -148,7 +148,8 @@ void add_items(Lowering& context, Items& items, const Expr& list_or_name) {
     context.scopes.return_to(outer);
   } else {
     add_loop(context, items, length_of(context, list),
-             {.unrolled = is_short_list(list), .unbounded = list.op == Op::Range});
+             {.unrolled = is_short_list(list),
+              .unbounded = list.op == Op::Range || list.op == Op::Combinations});
     items.item = item_at(context, list, graph.variable(context.site.depth - 1));
   }
 }

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "compiler/lower/aggregates.h"
+#include "compiler/lower/combinations.h"
 #include "compiler/lower/items.h"
 #include "compiler/lower/lowering.h"
 #include "compiler/lower/margins/list_margins.h"
@@ -182,13 +183,17 @@ Scalars list_operation(Lowering& context, const Expr& expr) {
   return scalars.found(std::move(result), nothing, false);
 }
 
+bool is_unstored(const Expr& list) {
+  return list.op == Op::Range || list.op == Op::Rows || list.op == Op::Combinations;
+}
+
 const Expr& underlying(const Model& model, const Expr& list) {
   if (list.op == Op::Named) return underlying(model, list[0]);
   if (list.op == Op::Convert && same_values(list.type, list[0].type))
     return underlying(model, list[0]);
   if (list.op != Op::Let) return list;
   const Expr& defined = underlying(model, *model.lets[list.index].formula);
-  return defined.op == Op::Range || defined.op == Op::Rows ? defined : list;
+  return is_unstored(defined) ? defined : list;
 }
 
 Scalars length_of(Lowering& context, const Expr& list_or_name) {
@@ -196,6 +201,7 @@ Scalars length_of(Lowering& context, const Expr& list_or_name) {
   if (list.op == Op::Rows) return row_count(context, list.table);
   if (list.op == Op::Range) return range_length(context, list);
   if (list.op == Op::Members) return length_of(context, list[0]);
+  if (list.op == Op::Combinations) return combination_count(context, list);
   Scalars length = context.lower(list);
   length.parts = {length.parts[1]};
   length.margin = {.unsure = is_short_list(list) ? nullptr : length.margin.unsure};
@@ -210,6 +216,7 @@ Scalars item_at(Lowering& context, const Expr& list_or_name, Term index) {
   const Type& type = list.type.item();
   if (list.op == Op::Rows) return scalars.of(type, {row_at(context, list.table, index)});
   if (list.op == Op::Members) return member_at(context, list, index);
+  if (list.op == Op::Combinations) return combination_at(context, list, index);
   if (list.op == Op::Range) {
     const Term first = math.snapped(KernelOp::Ceil, context.lower(list[0]).only());
     const Term last = math.snapped(KernelOp::Floor, context.lower(list[1]).only());
@@ -292,7 +299,12 @@ Scalars lower_list(Lowering& context, const Expr& expr) {
     case ListOp::EachOf:
     case ListOp::Rows:
     case ListOp::Members:
+    case ListOp::Combinations:
       return collected(context, items_of(context, expr, expr.is_closed()), expr.type.item(), -1);
+    case ListOp::Choose:
+      return lower_choose(context, expr);
+    case ListOp::Weighed:
+      return lower_weighed(context, expr);
     case ListOp::First:
       return lower_first(context, expr);
     case ListOp::Item:

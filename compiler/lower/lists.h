@@ -10,6 +10,8 @@ namespace tare::plan {
 struct Lowering;
 
 Scalars list_operation(Lowering& context, const Expr& expr);
+// Whether its length and each item are found without making it.
+bool is_unstored(const Expr& list);
 // Looks through names, but not at the cost of working out a `let` again.
 const Expr& underlying(const Model& model, const Expr& list);
 // Its one part is an int.

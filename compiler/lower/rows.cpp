@@ -13,6 +13,7 @@
 #include "compiler/lower/lists.h"
 #include "compiler/lower/lowering.h"
 #include "compiler/model/build.h"
+#include "compiler/model/presentation.h"
 #include "support/diagnostics/limits.h"
 
 namespace tare::plan {
@@ -136,8 +137,15 @@ std::vector<Scalars> key_cells(Lowering& context, int table, size_t how_many) {
   std::vector<Scalars> cells;
   cells.reserve(how_many);
   for (size_t at = 0; at < how_many; ++at) {
-    cells.push_back(read_cell(context, {table, context.model.tables[table].keys[at]},
-                              context.graph.variable(0), context.graph.boolean(true)));
+    const ColumnId key{table, context.model.tables[table].keys[at]};
+    cells.push_back(
+        read_cell(context, key, context.graph.variable(0), context.graph.boolean(true)));
+    if (!context.model[key].type.is(TypeKind::List)) continue;
+    // Equal lists need not be in one place, but they read the same.
+    const Checkpoint checkpoint(context);
+    context.enter_row(table, context.graph.variable(0));
+    const ExprPtr list = build::column(context.model, context.model.tables[table].self, key.column);
+    cells.back() = context.lower(*context.keep(build::key_text(context.model, list)));
   }
   return cells;
 }

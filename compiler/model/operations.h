@@ -43,7 +43,7 @@ namespace tare {
   X(Within, "", "value, tolerance, target", None, "A percentage is a share of the target.")
 
 #define TARE_ARITHMETIC_OPS(X) \
-  X(Add, "+", "a, b", Operator, "On dice, it changes the bonus.") \
+  X(Add, "+", "a, b", Operator, "Dice take a bonus, or other dice.") \
   X(Subtract, "-", "a, b", Operator, "Likewise.") \
   X(Multiply, "*", "a, b", Operator, "The product.") \
   X(Divide, "/", "a, b", Operator, "Infinite if only `b` is 0.") \
@@ -86,6 +86,10 @@ namespace tare {
   X(DiceMin, "", "dice", None, "Of one roll.") \
   X(DiceMax, "", "dice", None, "Of one roll.") \
   X(DiceVariance, "", "dice", None, "Of one roll.") \
+  X(DicePercentile, "", "dice, fraction", None, "The least total that so many rolls stay within.") \
+  X(DicePart, "", "dice", None, "By `index`: the count, the sides or the bonus.") \
+  X(Successes, "successes", "10d10, 8", None, \
+    "Dice that count how many of these dice reach that number.") \
   X(AtLeast, "at_least", "dice, amount", None, "The exact chance of rolling that amount or more.")
 
 #define TARE_TEXT_OPS(X) \
@@ -114,6 +118,10 @@ namespace tare {
   X(Rows, "", "", None, "Every row of `table`.") \
   X(Members, "", "records, words before", None, \
     "A group: its fixed fields, each with its position and address.") \
+  X(Combinations, "combinations", "list, k", None, \
+    "Each way to choose `k` of the items, as a list in their order.") \
+  X(Choose, "choose", "n, k", None, "How many ways there are to choose `k` things out of `n`.") \
+  X(Weighed, "", "list", None, "A record of each item that is present, and its weight among runs.") \
   X(First, "", "list", None, "Cut to `index` items.") \
   X(Item, "", "list, position", MayFindNothing, "Counted from 1.") \
   X(Length, "length", "list", None, \
@@ -136,7 +144,7 @@ namespace tare {
   X(Variance, "variance", "list", MayFindNothing, \
     "The spread of a list, dividing by the number of items, or of a roll of dice.") \
   X(Percentile, "percentile", "list, 90%", MayFindNothing, \
-    "The value that far up the sorted list.") \
+    "The value that far up the sorted list, or the rolls of dice.") \
   X(Margin, "margin", "fights.won", MayFindNothing, \
     "How far off a share or a mean of trials may be, with 95% confidence.") \
   X(Any, "any", "list", None, "Whether at least one item is true.") \

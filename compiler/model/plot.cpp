@@ -23,7 +23,9 @@ void add_questions(const Model& model, Plot& plot) {
   for (const Show::Order& order : plot.rows.order) fields.push_back(order.value);
   fields.push_back(plot.x.value);
   for (const Plot::Quantity& y : plot.ys) fields.push_back(y.value);
+  for (const Plot::Quantity& edge : plot.band) fields.push_back(edge.value);
   if (plot.color) fields.push_back(plot.color->value);
+  if (plot.panel) fields.push_back(plot.panel->value);
   plot.records = each({&kept, 1}, record(std::vector<std::string>(fields.size()), fields));
   plot.key = key_text(model, kept.variable);
   plot.name = name_column(model, kept.variable);

@@ -26,14 +26,22 @@ struct Plot {
   // The title and the table, with `where`, `sort` and `top`. It has no columns.
   Show rows;
   Quantity x;
-  std::vector<Quantity> ys;  // none for a histogram
+  std::vector<Quantity> ys;    // none for a histogram
+  std::vector<Quantity> band;  // none, or its low and high edges
   std::optional<Quantity> color;
+  std::optional<Quantity> panel;
+  bool log_x = false;
+  bool log_y = false;
   Type y_type = Type::number();  // how the axis that the `y`s share is shown
-  // A record for each row that `where` keeps: the row, what `sort` goes by, `x`, each `y`, then
-  // `color`. It and the rest are made once, so that drawing again plans nothing.
+  // A record for each row that `where` keeps: the row, what `sort` goes by, `x`, each `y`, the
+  // `band`, `color` and `panel`. It and the rest are made once, so that drawing again plans
+  // nothing.
   ExprPtr records;
   ExprPtr key;
   ExprPtr name;  // may be null
+  // If set, the plot is of no table, but of how likely each value of `x` is. This is dice, or a
+  // `Weighed` list.
+  ExprPtr distribution;
 };
 
 namespace build {

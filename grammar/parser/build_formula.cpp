@@ -154,12 +154,22 @@ class FormulaBuilder {
   void dice(std::string_view spelling, Expr& out) {
     const size_t d = spelling.find('d');
     out.number = number_value(spelling.substr(0, d));
-    out.sides = number_value(spelling.substr(d + 1));
+    const size_t rule = std::min(spelling.find_first_of("k!"), spelling.size());
+    out.sides = number_value(spelling.substr(d + 1, rule - d - 1));
+    out.explodes = spelling.ends_with('!');
+    const bool keeps = spelling.substr(rule).starts_with('k');
+    const double kept =
+        keeps && rule + 2 < spelling.size() ? number_value(spelling.substr(rule + 2)) : 1;
     if (out.number > limits::kDiceCount) {
       mistakes_.add(kDiceCount, out.mark, {with_commas(limits::kDiceCount)});
     } else if (out.sides < 1 || out.sides > limits::kDiceSides) {
       mistakes_.add(kDiceSides, out.mark, {with_commas(limits::kDiceSides)});
+    } else if (keeps && (kept < 1 || kept > out.number)) {
+      mistakes_.add(kDiceKept, out.mark);
+    } else if (out.explodes && out.sides == 1) {
+      mistakes_.add(kEndlessDice, out.mark);
     } else {
+      if (keeps) out.kept = static_cast<int>(spelling[rule + 1] == 'h' ? kept : -kept);
       out.kind = ExprKind::Dice;
     }
   }

@@ -58,6 +58,9 @@ inline constexpr Message kMalformedNumber{
 inline constexpr Message kHugeNumber{"this number is too large", "write `inf` for infinity"};
 inline constexpr Message kDiceCount{"this rolls more dice than the limit of $1"};
 inline constexpr Message kDiceSides{"a die has from 1 to $1 sides"};
+inline constexpr Message kDiceKept{"a roll keeps at least one of its dice, and at most all of them",
+                                   "`4d6kh3` rolls four dice and keeps the highest three"};
+inline constexpr Message kEndlessDice{"a die with one side would explode for ever"};
 inline constexpr Message kModulo{"`%` does not give a remainder", "write `mod(a, b)`"};
 inline constexpr Message kLoosePercent{"`%` belongs directly after a number",
                                        "write `15%`, or `x * 1%` for a name"};

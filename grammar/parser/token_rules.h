@@ -93,9 +93,13 @@ struct Group : seq<one<','>, rep<3, digit>, not_at<digit>> {};
 struct ZeroGroup : seq<at<string<',', '0'>>, Group> {};
 struct Thousands : seq<rep_min_max<1, 3, digit>, rep_opt<3, not_at<ZeroGroup>, Group>, ZeroGroup,
                        star<Group>, opt<one<'.'>, Digits>> {};
+struct Keeping : seq<one<'k'>, one<'h', 'l'>, opt<Digits>> {};
+// `3d6!=x` compares, as it would with spaces.
+struct Exploding : seq<one<'!'>, not_at<one<'='>, not_at<one<'='>>>> {};
 struct Number
     : sor<Write<&W::thousands, Thousands>,
-          Write<&W::dice, seq<Digits, one<'d'>, Digits, not_at<Glue>>>,
+          Write<&W::dice,
+                seq<Digits, one<'d'>, Digits, opt<sor<Keeping, Exploding>>, not_at<Glue>>>,
           Write<&W::trailing_point, seq<Digits, one<'.'>, not_at<sor<one<'.'>, NamePart>>>>,
           Write<&W::number, seq<Decimal, sor<seq<one<'%'>, not_at<NamePart>>, not_at<Glue>>>>,
           Write<&W::glued_number, seq<Decimal, plus<Glue>>>,

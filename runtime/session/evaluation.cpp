@@ -265,7 +265,7 @@ std::vector<Shown> Evaluation::show() {
   std::vector<Shown> shown;
   work([&](Evaluator& evaluator) {
     evaluator.inputs().load_all_tables();
-    shown = model().shows.empty() ? summary(evaluator) : shows(evaluator);
+    shown = model().shows.empty() && model().plots.empty() ? summary(evaluator) : shows(evaluator);
   });
   return shown;
 }

@@ -138,7 +138,8 @@ class Evaluation {
 
   std::vector<FitResult> fits();
 
-  // The file's `show`s; without any, every value and the first rows of every table.
+  // The file's `show`s; without any `show` or `plot`, every value and the first rows of every
+  // table.
   std::vector<Shown> show();
 
   // All of a table's columns, or those named.

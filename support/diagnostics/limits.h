@@ -60,6 +60,8 @@ inline constexpr int64_t kEquilibriumOptions = 2'000;
 inline constexpr int kMeasurePower = 64;
 // The work to find the exact odds of a roll: its sides times its dice to the power of 1.5.
 inline constexpr int64_t kDiceOddsWork = 100'000'000;
+// The same for other dice than plain ones, and for a picture of any, in multiplications.
+inline constexpr int64_t kDiceTotalsWork = 2'000'000'000;
 inline constexpr size_t kSweepCombinations = 1'000'000;
 // Cells of a generated table that `diff` compares.
 inline constexpr int64_t kComparedCells = 50'000'000;

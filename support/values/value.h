@@ -8,6 +8,7 @@
 
 namespace tare {
 
+// Unless they are plain, as `2d6+3` is, `count` is 0 and `sides` is below 0: see `dice.h`.
 struct Dice {
   double count = 0;
   double sides = 0;

@@ -11,6 +11,7 @@
 #include <limits>
 #include <utility>
 
+#include "support/values/dice.h"
 #include "support/values/tolerance.h"
 
 namespace tare {
@@ -225,8 +226,8 @@ std::string exact_number(double number) {
 }
 
 std::string show_dice(const Dice& dice) {
-  if (dice.count == 0 || dice.sides == 0) return show_number(dice.bonus);
-  std::string text = show_number(dice.count) + "d" + show_number(dice.sides);
+  std::string text = terms_text(terms_of(dice));
+  if (text.empty()) return show_number(dice.bonus);
   if (dice.bonus == 0) return text;
   return text + (dice.bonus < 0 ? "" : "+") + show_number(dice.bonus);
 }
@@ -238,14 +239,14 @@ std::string show_value(const Value& value, const Format& format, bool with_measu
   return text;
 }
 
-// Small whole numbers stand for themselves, so that ids fill a direct table. That frees their own
-// bits, and takes those of the very smallest floats, which move to where NaNs would be.
 std::string exact_dice(const Dice& dice) {
-  if (dice.count == 0 || dice.sides == 0) return exact_number(dice.bonus);
-  const std::string roll = show_dice({dice.count, dice.sides});
+  const std::string roll = terms_text(terms_of(dice));
+  if (roll.empty()) return exact_number(dice.bonus);
   return dice.bonus == 0 ? roll : roll + (dice.bonus < 0 ? "" : "+") + exact_number(dice.bonus);
 }
 
+// Small whole numbers stand for themselves, so that ids fill a direct table. That frees their own
+// bits, and takes those of the very smallest floats, which move to where NaNs would be.
 int64_t key_bits(double number) {
   if (std::isnan(number)) return std::bit_cast<int64_t>(1.0);
   const double key = is_whole(number) || std::isinf(number) ? number : round_as_key(number);

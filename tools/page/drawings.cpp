@@ -35,6 +35,8 @@ Record axis_drawing(const plot::Axis& axis) {
   return {{"label", axis.label},
           {"measure", axis.format.measure},
           {"percent", axis.format.percent},
+          {"log", axis.logarithmic},
+          {"range", axis.range ? List{axis.range->low, axis.range->high} : List()},
           {"categories", plain_list(axis.categories)}};
 }
 
@@ -46,6 +48,10 @@ Record series_drawing(const plot::Series& series) {
       {"label", series.label},
       {"counts", list_of(series.counts, [](int64_t one) { return records::count(one); })}};
   record.push_back({"points", list_of(series.points, point_entry)});
+  const auto band_entry = [](const plot::BandPoint& point) {
+    return List{point.x, point.y.low, point.y.high};
+  };
+  record.push_back({"band", list_of(series.band, band_entry)});
   return record;
 }
 

@@ -188,7 +188,9 @@ Checks::Checks(const Model& model)
     if (model.lets[let].type.runs == Runs::None)
       counts_.formulas.push_back(fault_test(build::let(model, let)));
   }
-  for (const auto& plot : model.plots) counts_.formulas.push_back(build::count(plot->records));
+  for (const auto& plot : model.plots) {
+    if (plot->records) counts_.formulas.push_back(build::count(plot->records));
+  }
   const bool samples = simulates(model);
   for (const Check& check : model.checks)
     add_check(check, samples || check.condition->simulates || simulates(check.clauses));

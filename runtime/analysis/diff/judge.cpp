@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "support/values/dice_totals.h"
 #include "support/values/tolerance.h"
 
 namespace tare::diff {
@@ -64,7 +65,7 @@ Verdict verdict_on(bool rose, Better better) {
 
 std::optional<double> amount_of(const Value& value) {
   if (const auto* dice = std::get_if<Dice>(&value))
-    return (dice->count * (dice->sides + 1) / 2) + dice->bonus;
+    return summary_of(terms_of(*dice)).mean + dice->bonus;
   return value.is<double>() ? std::optional(value.as<double>()) : std::nullopt;
 }
 

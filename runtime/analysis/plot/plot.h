@@ -19,6 +19,9 @@ struct Axis {
   Format format;
   // If there are any, a place on this axis is an index into them.
   std::vector<std::string> categories;
+  bool logarithmic = false;  // all its numbers are then above 0
+  // What it must cover besides its own numbers, so that panels share a scale.
+  std::optional<Interval> range;
 };
 
 struct Point {
@@ -28,11 +31,17 @@ struct Point {
   std::string name;  // its row's `name` column, if it has one
 };
 
+struct BandPoint {
+  double x = 0;
+  Interval y;
+};
+
 // One `y` for one value of `color`.
 struct Series {
   std::string label;            // for the legend; empty if it is the only one
   std::vector<Point> points;    // of a scatter, bars, or a line, which has them in order of `x`
   std::vector<int64_t> counts;  // of a histogram: one for each bin
+  std::vector<BandPoint> band;  // around a line, in order of `x`
 };
 
 struct Tile {
@@ -72,10 +81,14 @@ struct Limits {
   size_t categories = 60;  // on one axis
   size_t colors = 8;       // beyond it, the last stands for all the others
   size_t bins = 20;        // at most about this many
+  size_t panels = 12;
 };
 
-// One for each `plot`, in source order. Throws `Error` for a fault.
+// One for each `plot` or each of its panels, in source order. Throws `Error` for a fault.
 std::vector<Chart> charts(Evaluation& evaluation, const Limits& limits = {});
+
+// All that the chart's own `x` or `y` must cover. None if there is nothing to draw.
+std::optional<Interval> extent(const Chart& chart, const Axis& axis);
 
 // If the table has two keys, its other columns that hold numbers or bools; otherwise none.
 std::vector<std::string> heatmap_columns(const Model& model, std::string_view table);

@@ -23,11 +23,20 @@ PlottedRows::PlottedRows(Inquiry& inquiry, const Plot& plot) : inquiry_(inquiry)
     return slot;
   };
   x = next_slot(plot.x);
+  x.logarithmic = plot.log_x;
   for (const Plot::Quantity& y : plot.ys) {
     ys.push_back(next_slot(y));
     if (plot.kind != PlotKind::Heatmap) ys.back().size = plot.y_type.size;
   }
+  for (const Plot::Quantity& edge : plot.band) {
+    band.push_back(next_slot(edge));
+    band.back().size = plot.y_type.size;
+  }
+  for (std::vector<Slot>* heights : {&ys, &band}) {
+    for (Slot& height : *heights) height.logarithmic = plot.log_y;
+  }
   if (plot.color) color = next_slot(*plot.color);
+  if (plot.panel) panel = next_slot(*plot.panel);
 
   const std::vector<Word> list = inquiry.words_of(plot.records, plot.rows.title);
   entries.resize(list[1]);

@@ -21,6 +21,7 @@ struct Slot {
   bool optional = false;
   bool numeric = false;
   Ratio size;
+  bool logarithmic = false;
 
   Word word(Entry entry) const { return entry[offset]; }
   bool is_missing(Entry entry) const { return optional && entry[offset + 1] != 0; }
@@ -53,7 +54,10 @@ class PlottedRows {
   std::vector<Entry> entries;
   Slot x;
   std::vector<Slot> ys;
-  Slot color;  // with no quantity if there is none
+  std::vector<Slot> band;
+  // These have no quantity if there is none.
+  Slot color;
+  Slot panel;
 
  private:
   Inquiry& inquiry_;

@@ -40,6 +40,31 @@ Scale::Scale(Interval values, size_t most, bool whole, bool bins) {
   steps_ = static_cast<size_t>(std::max(steps, 1.0));
 }
 
+Scale Scale::logarithmic(Interval values, size_t most) {
+  const double low = std::floor(portable::log10(values.low) + kEdgeSlack);
+  Scale scale({low, std::max(portable::log10(values.high), low + 1)}, most, true);
+  scale.logarithmic_ = true;
+  return scale;
+}
+
+double Scale::place(double value) const {
+  return ((logarithmic_ ? portable::log10(value) : value) / step_) - first_;
+}
+
+std::vector<std::string> Scale::labels(const Format& format) const {
+  constexpr int kLongestPower = 5;
+  if (!logarithmic_) return edge_labels(edges(), format);
+  const int shift = format.percent ? 2 : 0;
+  const bool in_full = std::max(-edge(0) - shift, edge(steps_) + shift) <= kLongestPower;
+  std::vector<std::string> texts;
+  for (const double power : edges()) {
+    texts.push_back(
+        (in_full ? show_number(portable::pow(10.0, power + shift)) : "1e" + show_number(power + shift)) +
+        (format.percent ? "%" : ""));
+  }
+  return texts;
+}
+
 double Scale::edge(size_t index) const {
   constexpr double kLargest = std::numeric_limits<double>::max();
   const double count = first_ + static_cast<double>(index);

@@ -16,17 +16,22 @@ class Scale {
   // above the greatest value, and not at it.
   Scale(Interval values, size_t most, bool whole, bool bins = false);
 
+  // Its edges are the powers of ten of what they stand for. The values are above 0.
+  static Scale logarithmic(Interval values, size_t most);
+
   size_t steps() const { return steps_; }
   double edge(size_t index) const;
   std::vector<double> edges() const;
+  std::vector<std::string> labels(const Format& format) const;
   // In steps from the first edge.
-  double place(double value) const { return (value / step_) - first_; }
+  double place(double value) const;
   size_t bin(double value) const;
 
  private:
   double step_ = 1;
   double first_ = 0;  // in steps from zero
   size_t steps_ = 1;
+  bool logarithmic_ = false;
 };
 
 // Evenly spaced numbers, without their measure, with the digits that tell them apart.

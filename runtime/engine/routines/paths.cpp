@@ -25,7 +25,18 @@ double fork(const Lane& lane, std::span<const Way> ways) {
   return paths_of(lane).take(lane.word(kLane), lane.word(kPlace), ways);
 }
 
+std::vector<Way> ways_among(const Totals& totals) {
+  std::vector<Way> ways;
+  auto total = static_cast<double>(totals.least);
+  for (const double chance : totals.chances) {
+    if (chance > 0) ways.push_back({total, chance});
+    ++total;
+  }
+  return ways;
+}
+
 std::vector<Way> ways_to_roll(double count, double sides, RoutineContext& context) {
+  if (is_compound({count, sides})) return ways_among(context.known_dice.odds(sides).totals);
   const auto at_least = [&](double total) {
     return context.dice_odds.at_least(count, sides, total, context.stop);
   };
@@ -85,7 +96,10 @@ double Paths::take(size_t lane, Word place, std::span<const Way> ways) {
 }
 
 std::span<const Way> Paths::totals(double count, double sides, RoutineContext& context) {
-  if (std::isnan(context.dice_odds.at_least(count, sides, 0, context.stop))) return {};
+  const bool is_roll = is_compound({count, sides})
+                           ? count == 0 && !context.known_dice.terms(sides).empty()
+                           : !std::isnan(context.dice_odds.at_least(count, sides, 0, context.stop));
+  if (!is_roll) return {};
   sides = std::nearbyint(sides);
   count = sides == 0 ? 0 : std::nearbyint(count);
   overflowed_ |= count * (sides - 1) >= static_cast<double>(limits::kLiveStates);

@@ -7,6 +7,7 @@
 #include "runtime/engine/routines/lists.h"
 #include "runtime/engine/routines/order.h"
 #include "runtime/engine/routines/outcomes.h"
+#include "runtime/engine/routines/rolls.h"
 #include "runtime/engine/routines/sort.h"
 #include "runtime/engine/routines/text.h"
 #include "runtime/engine/routines/trigonometry.h"
@@ -27,10 +28,16 @@ void sum_without_noise(const Lane& lane) {
 
 void number_key(const Lane& lane) { lane.give_word(key_bits(lane.number(0))); }
 
-void at_least(const Lane& lane) {
-  RoutineContext& context = lane.context();
-  lane.give_number(
-      context.dice_odds.at_least(lane.number(0), lane.number(1), lane.number(2), context.stop));
+void choose(const Lane& lane) { lane.give_number(ways_to_choose(lane.number(0), lane.number(1))); }
+
+void combination(const Lane& lane) {
+  const auto stride = static_cast<size_t>(lane.word(2));
+  const std::span<const int64_t> positions =
+      lane.context().chooser.positions(lane.word(1), lane.word(3), lane.word(4));
+  Word* items = positions.empty() ? nullptr : lane.allocate(positions.size() * stride);
+  lane.give_list(items, positions.size());
+  for (const int64_t position : positions)
+    items = std::copy_n(lane.address(0) + (static_cast<size_t>(position) * stride), stride, items);
 }
 
 void contains(const Lane& lane) {
@@ -90,7 +97,14 @@ void run(RoutineContext& context, Routine routine, const RoutineBatch& batch) {
     case Routine::Atan2:          return run_trigonometry(routine, batch);
     case Routine::WithoutNoise:   return each(sum_without_noise);
     case Routine::NumberKey:      return each(number_key);
-    case Routine::AtLeast:        return each(at_least);
+    case Routine::AtLeast:        return each(dice_at_least);
+    case Routine::DicePercentile: return each(dice_percentile);
+    case Routine::DiceSummary:    return each(dice_summary);
+    case Routine::AddDice:        return each(add_dice);
+    case Routine::Successes:      return each(count_successes);
+    case Routine::RollDice:       return each(roll_dice);
+    case Routine::Choose:         return each(choose);
+    case Routine::Combination:    return each(combination);
     case Routine::Concatenate:    return each(concatenate);
     case Routine::Contains:       return each(contains);
     case Routine::StartsWith:     return each(starts_with);

@@ -7,10 +7,12 @@
 
 #include "runtime/engine/core/engine.h"
 #include "runtime/engine/routines/arena.h"
+#include "runtime/engine/routines/choices.h"
 #include "runtime/engine/routines/curve.h"
 #include "runtime/engine/routines/dice_odds.h"
 #include "runtime/engine/routines/group_memory.h"
 #include "runtime/engine/routines/interner.h"
+#include "runtime/engine/routines/known_dice.h"
 #include "support/platform/workers.h"
 
 namespace tare {
@@ -36,6 +38,8 @@ class RoutineContext {
 
   // What routines remember from one call to the next. None of it changes a result.
   DiceOdds dice_odds;
+  KnownDice known_dice;
+  Chooser chooser;
   Curve curve;
 };
 

@@ -50,6 +50,27 @@ class FaultWording {
                    fmt::format("{} dice of {} sides cannot be rolled", operand(0), operand(1)))
             .suggest(fmt::format("both must be whole: up to {} dice, of 1 to {} sides",
                                  with_commas(limits::kDiceCount), with_commas(limits::kDiceSides)));
+      case Op::DicePart:
+        return with_operands(fmt::format("`{}` are not plain dice, so they have no one {}",
+                                         operand(0),
+                                         cause_.index == 0 ? "count" : "number of sides"))
+            .suggest("`.count` and `.sides` are for dice such as `2d6 + 3`");
+      case Op::DicePercentile:
+        return error(fmt::format("`percentile` needs a share from 0% to 100%, not {}", operand(1)));
+      case Op::Successes:
+        return with_operands(fmt::format("`successes` cannot count the dice of `{}`", operand(0)))
+            .suggest("give it dice of one kind with no bonus, as in `successes(10d10, 8)`");
+      case Op::Choose:
+        return with_operands(fmt::format("cannot count the ways to choose {} out of {}", operand(1),
+                                         operand(0)))
+            .suggest(
+                "both must be whole, the first 0 or more, and the answer not too large for a "
+                "number");
+      case Op::Combinations:
+        return error(fmt::format("cannot go through the ways to choose {} of these items",
+                                 operand(1)))
+            .suggest(fmt::format("choose a whole number of them, 0 or more; the limit is {} ways",
+                                 with_commas(limits::kRows)));
       case Op::Trials:
         return error(fmt::format("cannot run {} trials", operand(0)))
             .suggest(fmt::format("give a whole number from 1 to {}", with_commas(limits::kTrials)));
@@ -70,6 +91,11 @@ class FaultWording {
                        operand(1), operand(2)))
             .suggest("write the value first, then the lower limit, then the upper one");
       default:
+        if (family_of(cause_.op) == Family::Arithmetic && cause_.type.is(TypeKind::Dice) &&
+            cause_[1].type.is(TypeKind::Dice)) {
+          return error(fmt::format("`{}` and `{}` are more than {} dice, which is the limit",
+                                   operand(0), operand(1), with_commas(limits::kDiceCount)));
+        }
         return family_of(cause_.op) == Family::Aggregate ? aggregate() : undefined();
     }
   }

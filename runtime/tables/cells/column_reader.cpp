@@ -2,11 +2,14 @@
 #include "runtime/tables/cells/column_reader.h"
 
 #include <algorithm>
+#include <cmath>
 
+#include "runtime/tables/cells/dice_text.h"
 #include "runtime/tables/cells/list_text.h"
 #include "support/diagnostics/limits.h"
 #include "support/text/strings.h"
 #include "support/text/utf8.h"
+#include "support/values/tolerance.h"
 
 namespace tare::io {
 namespace {
@@ -250,17 +253,21 @@ Flaw ColumnReader::parse_roll(const Cell& cell, Item& item) {
   if (const Flaw flaw = take_measure(text); flaw != Flaw::None) return flaw;
   const std::optional<SpelledDice> dice = parse_dice(text);
   if (!dice) return Flaw::WrongKind;
-  SpelledNumber bonus = stored_number(cell);
-  if (!cell.is_number() && !dice->bonus.empty()) {
-    if (const Flaw flaw = parse_spelling(dice->bonus, bonus); flaw != Flaw::None) return flaw;
+  double total = 0;
+  for (const SpelledDice::Bonus& spelled : dice->bonuses) {
+    SpelledNumber bonus = stored_number(cell);
+    if (!cell.is_number() && !spelled.text.empty()) {
+      if (const Flaw flaw = parse_spelling(spelled.text, bonus); flaw != Flaw::None) return flaw;
+    }
+    total = paper_sum(total, spelled.subtracted ? -bonus.value : bonus.value);
+    if (bonus.percent || std::isnan(total)) return Flaw::WrongKind;
   }
-  if (bonus.percent) return Flaw::WrongKind;
-  const bool rolls = dice->count > 0;
-  if (dice->count > limits::kDiceCount || dice->sides > limits::kDiceSides ||
-      (rolls && dice->sides == 0)) {
-    return Flaw::DiceLimit;
-  }
-  item = {dice->subtracts ? -bonus.value : bonus.value, dice->count, dice->sides};
+  const bool has_sides = std::ranges::all_of(dice->terms, [](const DiceTerm& term) {
+    return term.sides <= limits::kDiceSides && (term.sides > 0 || term.count == 0);
+  });
+  const std::optional<Dice> rolled = has_sides ? dice_of(dice->terms) : std::nullopt;
+  if (!rolled) return Flaw::DiceLimit;
+  item = {total, rolled->count, rolled->sides};
   return rule_.apply(item.number, false);
 }
 

@@ -65,7 +65,7 @@ std::string help_for_kind(const std::string& text, const ColumnSpec& column) {
     case CellKind::Bool:
       return "`yes` and `no`, `y` and `n`, or `1` and `0` will also do";
     case CellKind::Dice:
-      return "write dice like `2d6+3`, `d20` or `7`";
+      return "write dice like `2d6+3`, `d20`, `1d8+1d6`, `4d6kh3`, `3d6!` or `7`";
     case CellKind::Choice: {
       const auto nearest = nearest_name(text, column.choices);
       return nearest ? fmt::format("did you mean `{}`?", *nearest) : "";

@@ -139,22 +139,4 @@ bool any_spells(std::span<const std::string> texts, double value) {
   });
 }
 
-std::optional<SpelledDice> parse_dice(std::string_view text) {
-  std::string_view rest = text;
-  const std::string_view count = take_digits(rest);
-  rest = trim(rest);
-  if (!take(rest, "d") && !take(rest, "D")) return SpelledDice{.bonus = text};
-  rest = trim(rest);
-  const std::string_view sides = take_digits(rest);
-  if (sides.empty()) return {};
-  SpelledDice dice{.count = count.empty() ? 1 : to_double(count), .sides = to_double(sides)};
-  rest = trim(rest);
-  if (rest.empty()) return dice;
-  dice.subtracts = take_minus(rest);
-  if (!dice.subtracts && !take(rest, "+")) return {};
-  dice.bonus = trim(rest);
-  if (dice.bonus.empty()) return {};
-  return dice;
-}
-
 }  // namespace tare::io

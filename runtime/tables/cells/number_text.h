@@ -1,4 +1,4 @@
-// Reads the ways in which people and spreadsheets spell numbers and dice.
+// Reads the ways in which people and spreadsheets spell numbers.
 #pragma once
 
 #include <optional>
@@ -31,16 +31,6 @@ bool reads_both_ways(std::string_view text);
 
 // Whether any of `texts` is `value`, written with a decimal point.
 bool any_spells(std::span<const std::string> texts, double value);
-
-struct SpelledDice {
-  double count = 0;
-  double sides = 0;
-  std::string_view bonus;  // a number's text, or empty
-  bool subtracts = false;
-};
-
-// Text with no roll in it is all bonus.
-std::optional<SpelledDice> parse_dice(std::string_view text);
 
 inline char other_mark(char mark) { return mark == '.' ? ',' : '.'; }
 

@@ -15,10 +15,11 @@ ExitStatus run(const Arguments& arguments, Console& console) {
     const std::vector<Shown> shown = evaluation.show();
     const std::vector<FitResult> fits = evaluation.fits();
     const std::vector<plot::Chart> charts = plot::charts(evaluation, kTerminalCharts);
-    print_shown(shown, charts, evaluation.model().shows.empty(), console);
-    if (!fits.empty() && !shown.empty()) console.print("\n");
+    print_shown(shown, charts, console);
+    const bool showed = !shown.empty() || !charts.empty();
+    if (!fits.empty() && showed) console.print("\n");
     console.print(fits_summary(fits, console.style()));
-    const bool printed = !shown.empty() || !fits.empty();
+    const bool printed = showed || !fits.empty();
     if (!checks.empty() && printed) console.print("\n");
     if (!checks.empty() || !printed) console.print(checks_text(checks, console.style()));
     return conclude_checks(checks, console);

@@ -29,7 +29,8 @@ std::string bar_lines(const plot::Chart& chart, std::span<const BarLine> bars, s
   size_t label_width = display_width(printable(heading));
   size_t series_width = display_width(printable(chart.color.label));
   size_t number_width = 0;
-  Interval range;
+  const Interval shared = chart.y.range.value_or(Interval{});
+  Interval range{std::min(shared.low, 0.0), std::max(shared.high, 0.0)};
   for (const BarLine& bar : bars) {
     label_width = std::max(label_width, widest({&bar.label, 1}));
     series_width = std::max(series_width, widest({&chart.series[bar.series].label, 1}));

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
-#include <limits>
 #include <map>
 
 #include "runtime/analysis/plot/scale.h"
@@ -17,6 +16,7 @@ namespace {
 constexpr std::string_view kMarkers = "ox+#@%&=ABCDEFGHIJKLMNPQRSTUVWYZ";
 constexpr std::string_view kSharedMarker = "*";
 constexpr std::string_view kLineDot = "·";
+constexpr std::string_view kShade = "░";
 constexpr size_t kCanvasRows = 12;
 constexpr size_t kMostTicksUp = 6;
 constexpr size_t kColumnsPerTick = 9;
@@ -25,14 +25,13 @@ constexpr size_t kWidestPointName = 16;
 
 std::string marker_of(size_t series) { return {kMarkers[series % kMarkers.size()]}; }
 
-plot::Scale scale_along(const plot::Chart& chart, double plot::Point::* coordinate,
-                        const Format& format, size_t most) {
-  Interval range{std::numeric_limits<double>::max(), std::numeric_limits<double>::lowest()};
-  bool whole = !format.percent;
+plot::Scale scale_along(const plot::Chart& chart, const plot::Axis& axis, size_t most) {
+  const Interval range = extent(chart, axis).value_or(Interval{1, 1});
+  if (axis.logarithmic) return plot::Scale::logarithmic(range, most);
+  bool whole = !axis.format.percent;
   for (const plot::Series& series : chart.series) {
     for (const plot::Point& point : series.points) {
-      const double value = point.*coordinate;
-      range = {std::min(range.low, value), std::max(range.high, value)};
+      const double value = &axis == &chart.x ? point.x : point.y;
       whole = whole && value == std::floor(value);
     }
   }
@@ -44,15 +43,14 @@ class PointCanvas {
   PointCanvas(const plot::Chart& chart, size_t width)
       : chart_(chart),
         width_(width),
-        up_(scale_along(chart, &plot::Point::y, chart.y.format, kMostTicksUp)),
-        up_labels_(plot::edge_labels(up_.edges(), chart.y.format)),
+        up_(scale_along(chart, chart.y, kMostTicksUp)),
+        up_labels_(up_.labels(chart.y.format)),
         margin_(widest(up_labels_) + 1),
-        across_(scale_along(chart, &plot::Point::x, chart.x.format,
-                            (width - margin_) / kColumnsPerTick)),
+        across_(scale_along(chart, chart.x, (width - margin_) / kColumnsPerTick)),
         rows_per_step_(std::max<size_t>(kCanvasRows / up_.steps(), 2)) {
     const size_t room = width - margin_ - 1;
     if (chart.x.categories.empty()) {
-      across_labels_ = plot::edge_labels(across_.edges(), chart.x.format);
+      across_labels_ = across_.labels(chart.x.format);
       const size_t spare =
           std::max(across_labels_.back().size() / 2, names_points() ? width / 7 : 0);
       columns_per_step_ = std::max<size_t>((room - 1 - spare) / across_.steps(), 1);
@@ -66,6 +64,7 @@ class PointCanvas {
   }
 
   std::string draw() {
+    for (const plot::Series& series : chart_.series) shade(series.band);
     if (chart_.kind == PlotKind::Line)
       std::ranges::for_each(chart_.series, [&](const auto& series) { join(series); });
     mark_points();
@@ -98,6 +97,25 @@ class PointCanvas {
             std::clamp(row, ptrdiff_t{0}, std::ssize(cells_) - 1)};
   }
 
+  void shade(const std::vector<plot::BandPoint>& band) {
+    for (size_t at = 0; at < band.size(); ++at) {
+      const plot::BandPoint& from = band[at];
+      const plot::BandPoint& to = band[std::min(at + 1, band.size() - 1)];
+      const ptrdiff_t first = spot_of({from.x, from.y.low}).column;
+      const ptrdiff_t columns = spot_of({to.x, to.y.low}).column - first;
+      for (ptrdiff_t column = 0; column <= columns; ++column) {
+        const auto row_of = [&](double Interval::* edge) {
+          const ptrdiff_t start = spot_of({from.x, from.y.*edge}).row;
+          const ptrdiff_t rise = spot_of({to.x, to.y.*edge}).row - start;
+          return start + std::lround(static_cast<double>(rise * column) /
+                                     static_cast<double>(std::max(columns, ptrdiff_t{1})));
+        };
+        for (ptrdiff_t row = row_of(&Interval::low); row <= row_of(&Interval::high); ++row)
+          cells_[row][first + column] = kShade;
+      }
+    }
+  }
+
   void join(const plot::Series& series) {
     for (size_t at = 1; at < series.points.size(); ++at) {
       const Spot from = spot_of(series.points[at - 1]);
@@ -120,7 +138,7 @@ class PointCanvas {
       for (const plot::Point& point : chart_.series[series].points) {
         const Spot spot = spot_of(point);
         std::string& cell = cells_[spot.row][spot.column];
-        const bool is_shared = cell != " " && cell != kLineDot && cell != marker;
+        const bool is_shared = cell != " " && cell != kLineDot && cell != kShade && cell != marker;
         cell = is_shared ? std::string(kSharedMarker) : marker;
         any_shared_ |= is_shared;
       }

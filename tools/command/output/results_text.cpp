@@ -64,7 +64,7 @@ std::string result_text(const NamedValue& result, Style style) {
   return table_text(table, style);
 }
 
-void print_shown(std::span<const Shown> shown, std::span<const plot::Chart> charts, bool is_summary,
+void print_shown(std::span<const Shown> shown, std::span<const plot::Chart> charts,
                  Console& console) {
   std::optional<bool> last_stood_apart;
   const auto print = [&](const std::string& text, bool stands_apart) {
@@ -74,7 +74,7 @@ void print_shown(std::span<const Shown> shown, std::span<const plot::Chart> char
   };
   auto chart = charts.begin();
   for (size_t at = 0; at < shown.size(); ++at) {
-    for (; !is_summary && chart != charts.end() && chart->shows_before == at; ++chart)
+    for (; chart != charts.end() && chart->shows_before == at; ++chart)
       print(chart_text(*chart, console.style()), true);
     if (const auto* table = std::get_if<ResultTable>(&shown[at])) {
       print(table_text(*table, console.style()), true);

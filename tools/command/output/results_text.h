@@ -14,7 +14,7 @@ namespace tare::cli {
 std::string result_text(const NamedValue& result, Style style);
 
 // Values that follow each other stay together, and a table or a chart stands apart.
-void print_shown(std::span<const Shown> shown, std::span<const plot::Chart> charts, bool is_summary,
+void print_shown(std::span<const Shown> shown, std::span<const plot::Chart> charts,
                  Console& console);
 
 }  // namespace tare::cli

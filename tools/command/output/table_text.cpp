@@ -8,6 +8,7 @@
 
 #include "compiler/kernel/portable_math.h"
 #include "support/text/wording.h"
+#include "support/values/tolerance.h"
 #include "support/values/value_text.h"
 
 namespace tare::cli {
@@ -59,6 +60,23 @@ int shared_decimals(std::span<const PlainNumber> numbers) {
   return decimals;
 }
 
+// Once a number in a column is too large to write in full, the other large ones follow it.
+void match_exponents(const ResultTable& table, size_t index, std::vector<std::string>& cells) {
+  constexpr double kLeastWithExponent = 1e6;
+  const auto size_in = [&](const ResultRow& row) {
+    const auto* number = std::get_if<double>(&row[index]);
+    return number != nullptr && std::isfinite(*number) ? std::abs(*number) : 0;
+  };
+  const auto is_huge = [&](const ResultRow& row) { return size_in(row) > kLargestWhole; };
+  const ResultColumn& column = table.columns[index];
+  if (column.key || column.format.percent || std::ranges::none_of(table.rows, is_huge)) return;
+  for (size_t row = 0; row < cells.size(); ++row) {
+    if (size_in(table.rows[row]) < kLeastWithExponent) continue;
+    cells[row] = fmt::format("{:.{}e}", table.rows[row][index].as<double>(), kDigitsOfLargest - 1);
+    std::erase(cells[row], '+');
+  }
+}
+
 std::vector<std::string> cell_texts(const ResultTable& table, size_t index) {
   Format format = table.columns[index].format;
   std::vector<std::string> cells;
@@ -82,6 +100,7 @@ TextColumn text_column(const ResultTable& table, size_t index) {
                     .cells = cell_texts(table, index),
                     .right_aligned = source.numeric,
                     .key = source.key};
+  match_exponents(table, index, column.cells);
   if (!source.format.measure.empty()) column.measure = fmt::format("({})", source.format.measure);
   column.width = std::max(display_width(column.name), display_width(column.measure));
   for (const std::string& cell : column.cells) {

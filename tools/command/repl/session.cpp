@@ -123,7 +123,7 @@ ExitStatus Session::declare(std::string_view text) {
   if (declares<syntax::Check>(*entry)) checks = run_checks(evaluation);
   std::erase_if(checks, [&](const CheckResult& one) { return one.span.source->name() != name; });
 
-  print_shown(shown, charts, false, console_);
+  print_shown(shown, charts, console_);
   console_.print(fits_summary(fits, console_.style()));
   if (!checks.empty()) console_.print(checks_text(checks, console_.style()));
   const ExitStatus status = conclude_checks(checks, console_);

@@ -81,7 +81,10 @@ export function chartAxis(axis, more) {
   };
   if (scale.type === "category") return scale;
   scale.ticks.callback = (value) => axisText(axis, tidy(value, 15));
-  if (axis.categories.length === 0) return { ...scale, type: "linear" };
+  const [suggestedMin, suggestedMax] = axis.range ?? [];
+  if (axis.categories.length === 0) {
+    return { ...scale, type: axis.log ? "logarithmic" : "linear", suggestedMin, suggestedMax, ...(axis.log && { grace: 0 }) };
+  }
   scale.ticks.stepSize = 1;
   return { ...scale, type: "linear", min: -1, max: axis.categories.length };
 }
@@ -89,7 +92,8 @@ export function chartAxis(axis, more) {
 /** @returns {Answer} */
 export function chartConfig(type, data, scales, describe) {
   const labels = { color: themeColor("--text"), usePointStyle: type !== "bar", boxWidth: 14, boxHeight: 8 };
-  const legend = { display: data.datasets.length > 1, position: "bottom", labels };
+  labels.filter = (item) => !data.datasets[item.datasetIndex]?.isEdge;
+  const legend = { display: data.datasets.filter((dataset) => !dataset.isEdge).length > 1, position: "bottom", labels };
   const tooltip = describe ? { callbacks: { title: () => "", label: ({ raw }) => describe(raw) } } : {};
   return {
     type, data, plugins: [pointNames],

@@ -4,6 +4,17 @@ import { el, fill, numberText, setText, tidy } from "./dom.js";
 import { heatmapTable } from "./heatmap.js";
 import { page, piecesUnder } from "./store.js";
 
+// The two edges of a series' band, filled between.
+function bandDatasets(series, index) {
+  if (series.band.length === 0) return [];
+  const edge = (at, name) => ({
+    data: series.band.map((point) => ({ x: point[0], y: point[at], name })),
+    isEdge: true, showLine: true, borderWidth: 0, pointRadius: 0, pointHitRadius: 4, order: 1,
+  });
+  const backgroundColor = Chart.helpers.color(seriesColor(index)).alpha(0.2).rgbString();
+  return [edge(1, "low"), { ...edge(2, "high"), fill: "-1", backgroundColor }];
+}
+
 function pointsConfig(chart) {
   const count = chart.series.reduce((sum, series) => sum + series.points.length, 0);
   const isLine = chart.kind === "line";
@@ -16,6 +27,7 @@ function pointsConfig(chart) {
     pointRadius: count > 200 ? (isLine ? 0 : 2) : isLine ? 3 : 4,
     pointHitRadius: 4,
   }));
+  datasets.push(...chart.series.flatMap(bandDatasets));
   const x = chartAxis(chart.x, isLine ? { bounds: "data" } : { grace: "5%" });
   return chartConfig("scatter", { datasets }, { x, y: chartAxis(chart.y, !isLine && { grace: "5%" }) },
     (point) => `${point.name}: ${axisText(chart.x, point.x)}, ${axisText(chart.y, point.y)}`);
@@ -58,7 +70,7 @@ function plotFigure() {
     if (isHeatmap) return;
     const hasBars = chart.kind === "bar" || chart.kind === "histogram";
     canvas.draw((hasBars ? barsConfig : pointsConfig)(chart),
-      `${chart.title}: a ${chart.kind} chart of the table ${chart.table}`);
+      `${chart.title}: a ${chart.kind} chart${chart.table && ` of the table ${chart.table}`}`);
   };
   return { node, draw, destroy: canvas.destroy };
 }
