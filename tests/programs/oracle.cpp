@@ -98,6 +98,7 @@ Oracle::Oracle(std::string_view text) {
       values_[param->binding.name.text] = &param->binding;
     if (const auto* function = std::get_if<syntax::Function>(&declaration.what))
       functions_[function->name.text] = function;
+    if (const auto* sim = std::get_if<syntax::Sim>(&declaration.what)) sims_[sim->name.text] = sim;
     const auto* written = std::get_if<syntax::Table>(&declaration.what);
     if (written == nullptr) continue;
     Table& table = tables_[written->name.text];
@@ -204,6 +205,7 @@ Datum Oracle::evaluate(const Expr& expr, const Scope* scope) {
 
 Datum Oracle::evaluate_unbounded(const Expr& expr, const Scope* scope) {
   const auto operand = [&](size_t index) { return evaluate(expr.operands[index], scope); };
+  if (std::optional<Datum> result = simulated(expr, scope)) return *result;
   switch (expr.kind) {
     case ExprKind::Self:
       return named("self", scope);
@@ -355,6 +357,7 @@ Datum Oracle::call(const Expr& expr, const Scope* scope) {
     const Expr& first = expr.operands[0];
     if (name == "argmin" || name == "argmax")
       return best_item(first, name == "argmax" ? 1 : -1, scope);
+    if (name == "chance" || name == "roll" || name == "pick") return draw(expr, scope);
     if (name == "lookup") return lookup(first, evaluate(expr.operands[1], scope));
     if (name == "any" && first.kind == ExprKind::Comprehension) {
       Data tests;  // `any` may search as a `where` does

@@ -24,7 +24,8 @@ struct Table {
   std::map<std::vector<std::string>, size_t> row_by_key;
 };
 
-// The file must be well typed, with no measure, dice, import, `unit`, `fit` or `sim`.
+// The file must be well typed, with no measure, import, `unit` or `fit`. Its dice are plain and
+// inside `roll`, and its sims keep whole numbers and are asked only for the mean of a result.
 class Oracle {
  public:
   explicit Oracle(std::string_view text);
@@ -59,6 +60,21 @@ class Oracle {
             int64_t* skipped = nullptr, const Expr* test = nullptr);
   Datum counts(const syntax::Check& check);
 
+  // A sim's plain state, then the changing fields of each group, column by column.
+  using State = std::vector<double>;
+  using Chances = std::map<double, double>;
+  struct Run;
+
+  // Empty unless the formula is `sim(...).result`, or the `mean` of a result of its runs.
+  std::optional<Datum> simulated(const Expr& expr, const Scope* scope);
+  Chances endings(const Expr& called, const std::string& result, double most_steps,
+                  const Scope* scope);
+  void start(Run& run, const Expr& called, const Scope* scope);
+  void take_step(Run& run, const State& from, double chance, std::map<State, double>& reached);
+  void perform(const std::vector<syntax::Statement>& block, const Scope* scope);
+  void perform_loop(const syntax::Statement& loop, size_t clause, const Scope* scope);
+  Datum draw(const Expr& call, const Scope* scope);
+
   Table* table_named(const Expr& expr);
   const Datum& rows(Table& table);
   Datum make_rows(Table& table);
@@ -74,6 +90,8 @@ class Oracle {
   std::map<std::string, const syntax::Function*, std::less<>> functions_;
   std::map<std::string, const syntax::Binding*, std::less<>> values_;
   std::map<std::string, Answer, std::less<>> known_values_;
+  std::map<std::string, const syntax::Sim*, std::less<>> sims_;
+  Run* run_ = nullptr;
 };
 
 }  // namespace tare::test::oracle

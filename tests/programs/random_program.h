@@ -24,4 +24,7 @@ RandomProgram random_program(uint64_t seed);
 // are what the planner reorders, and many of them guard a fault or are one.
 RandomProgram random_searches(uint64_t seed);
 
+// A sim with random groups and statements, asked about in each way for groups of several sizes.
+RandomProgram random_sims(uint64_t seed);
+
 }  // namespace tare::test

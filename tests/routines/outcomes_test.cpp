@@ -6,6 +6,7 @@
 #include <map>
 
 #include "caller.h"
+#include "runtime/engine/routines/paths.h"
 
 namespace tare::testing {
 namespace {
@@ -38,24 +39,33 @@ struct Turn {
 
 using Formula = std::function<double(const Turn&)>;
 
-// Starts at the captured number. A step that gives NaN is a fault.
-struct Sim : Executable {
-  Sim(Formula step, Formula until) : step(std::move(step)), until(std::move(until)) {}
+// It hands on the number that its formula gives, or with `tests` the one that it got. NaN is a
+// fault.
+struct Passage : Executable {
+  Passage(Formula formula, bool tests) : formula(std::move(formula)), tests(tests) {}
 
   void run(const KernelCall& call) const override {
-    const double* item = address_in<double>(*address_in(call.segment));
-    for (Word lane = call.begin; lane < call.end; ++lane, item += 3) {
-      const Turn turn{call, lane, item[0], item[1], item[2]};
-      const bool over = turn.steps >= 0 && until(turn) != 0;
-      double next = turn.captured;
-      if (turn.steps >= 0 && !over) next = step(turn);
-      const Words words{std::isnan(next) ? 1 : 0, over ? 1 : 0, bits(next), bits(turn.x)};
-      for (size_t at = 0; at < words.size(); ++at) {
+    const auto& batch = *address_in<routines::PathBatch>(call.segment);
+    for (Word lane = call.begin; lane < call.end; ++lane) {
+      const auto number = [](Word word) { return std::bit_cast<double>(word); };
+      const Turn turn{call, lane, number(batch.shared[0]),
+                      number(batch.columns[kernel::kExploredLanes + lane]),
+                      number(batch.shared[1])};
+      const double value = formula(turn);
+      Words words{std::isnan(value) ? 1 : 0, !tests || value != 0 ? 1 : 0, 0,
+                  bits(tests ? turn.x : value)};
+      if (tests) words.push_back(bits(turn.x));
+      for (size_t at = 0; at < words.size(); ++at)
         static_cast<Word*>(call.outputs[at])[lane] = words[at];
-      }
     }
   }
 
+  Formula formula;
+  bool tests;
+};
+
+// Starts at the captured number.
+struct Sim {
   Formula step, until;
 };
 
@@ -67,8 +77,18 @@ struct Answer {
 
 Answer explore(const Sim& sim, double start = 0, Word limit = 100'000) {
   Caller caller;
-  const Explorer explorer{&sim, {}, {kernel::Kind::Float}, {kernel::Kind::Float}, limit};
-  const Words words = caller.call(Routine::Outcomes, {word_of(&explorer), 0, bits(start)}, 4);
+  using kernel::Route;
+  const Passage first([](const Turn& t) { return t.captured; }, false);
+  const Passage until(sim.until, true);
+  const Passage step(sim.step, false);
+  const Route to_next_step{{Route::kNextStep, Route::kNextStep}, {1, 0}};
+  const Explorer explorer{{.passages = {to_next_step, {{Route::kEnded, 2}, {1, 1}}, to_next_step},
+                           .first_of_step = 1,
+                           .state_words = 1,
+                           .step_limit = limit},
+                          {{}, {}, {}},
+                          {&first, &until, &step}};
+  const Words words = caller.call(Routine::Outcomes, {word_of(&explorer), 0, 0, 0, bits(start)}, 4);
   caller.throw_failure();
   Answer answer{static_cast<OutcomesStatus>(words[2]), {}};
   const Word stride = answer.status == OutcomesStatus::Done ? 3 : 2;

@@ -42,6 +42,9 @@ ROWS = {
     "DiceCount": "Dice",
     "DiceSides": "Sides",
     "DiceOddsWork": "For `at_least`",
+    "DiceTotalsWork": "Multiplications",
+    "GroupMembers": "Members of one group",
+    "LiveValues": "Values in all",
     "Steps": "Steps in one run",
     "GreatestStepLimit": "The most that `until",
     "Trials": "Runs",
@@ -173,6 +176,11 @@ def live_states(count):
     return asking("mean(outcomes(s()).steps)", rules)
 
 
+def crowd(size, step="n += 1"):
+    start = f"n = 0, crowd for i in 1..{size} {{ hp = 1 }}"
+    return f"sim s() {{\n start {{ {start} }}\n step {{ {step} }}\n until n > 0\n}}"
+
+
 # Each gives a command line that prints 1, for a size that it is allowed.
 SIZED = [
     ("SourceBytes", source_bytes),
@@ -200,6 +208,7 @@ SIZED = [
     ),
     ("Trials", lambda n: asking(f"count(trials(s(), {n})) / {n}", counting("true"))),
     ("LiveStates", live_states),
+    ("GroupMembers", lambda n: asking("s().n", crowd(n))),
     ("Threads", lambda n: ["eval", "1", "--threads", str(n)]),
 ]
 
@@ -279,6 +288,17 @@ def test_the_odds_of_many_dice():
     sides = LIMITS["DiceOddsWork"] // 1000  # 100 to the power of 1.5
     assert answer("eval", f"at_least(100d{sides}, 101)") == "1"
     assert "the limit is 99 dice" in refusal("eval", f"at_least(100d{sides + 1}, 101)")
+
+
+def test_the_odds_of_dice_that_are_not_plain():
+    assert answer("eval", "max(100d10kh50)") == "500"
+    assert names_it(refusal("eval", "mean(5000d1000kh2500)"), "DiceTotalsWork")
+
+
+def test_values_in_the_states_of_outcomes():
+    members = LIMITS["GroupMembers"]
+    rules = crowd(members, f"n = roll(1d{2 * LIMITS['LiveValues'] // members})")
+    assert names_it(refusal(*asking("mean(outcomes(s()).n)", rules)), "LiveValues")
 
 
 def test_combinations_in_a_sweep():
