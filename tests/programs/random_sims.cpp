@@ -29,7 +29,7 @@ class SimGenerator {
     text +=
         "\nfoes for u in kinds" + one_of({"", " where u.k >= n", " for j in 1..u.k where j < 3"});
     text += " { a = u.k, b = " + one_of({"0", "n"}) + " }\n}\nstep {\n";
-    text += block(0, 2 + below(3));
+    text += block(0, 1 + below(3));
     text += fmt::format("}}\nuntil steps >= {}", 1 + below(has_draws ? 2 : 4));
     text += one_of({"", "", " or x > 6", " or any(m.a < -1 for m in team)"});
     text +=
@@ -37,17 +37,19 @@ class SimGenerator {
         "team)";
     text += " + sum((13 * m.a + 17 * m.b) * (m.u.k + 1) for m in foes) }\n}\n";
     text += "table t for size in 0..3 {\n";
+    std::string lets;
     const auto ask = [&](std::string_view formula) {
       text += fmt::format("c{} = {}\n", result.formulas.size(), formula);
-      result.formulas.push_back(fmt::format("t.c{}", result.formulas.size()));
+      lets += fmt::format("let all{0} = t.c{0}\n", result.formulas.size());
+      result.formulas.push_back(fmt::format("all{}", result.formulas.size()));
     };
     ask("mean(outcomes(s(size)).total)");
     ask(has_draws ? "mean(trials(s(size), 1000).total)" : "s(size).total");
     ask(one_of({"mean(after(outcomes(s(2)), size).total)",
                 "mean(after(trials(s(3), 300), size).total)",
                 "mean(after(trials(s(size), 300), 1).total)"}));
-    result.text = "param p = 1\n" + text + "}\n";
-    result.changed_text = "param p = 2\n" + text + "}\n";
+    result.text = "param p = 1\n" + text + "}\n" + lets;
+    result.changed_text = "param p = 2\n" + text + "}\n" + lets;
     return result;
   }
 
@@ -97,7 +99,7 @@ class SimGenerator {
       case 4:
         return "mod(sum(" + over_group(depth, [&] { return number(depth + 1); }) + "), 7)";
       case 5:
-        return fmt::format("(team[{}].b ?? 3)", 1 + below(3));
+        return fmt::format("((team[{}] ?? none).b ?? 3)", 1 + below(3));
       case 6: {
         std::string text = "(if " + condition(depth + 1);
         text += " then " + number(depth + 1);

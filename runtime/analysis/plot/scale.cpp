@@ -58,9 +58,9 @@ std::vector<std::string> Scale::labels(const Format& format) const {
   const bool in_full = std::max(-edge(0) - shift, edge(steps_) + shift) <= kLongestPower;
   std::vector<std::string> texts;
   for (const double power : edges()) {
-    texts.push_back(
-        (in_full ? show_number(portable::pow(10.0, power + shift)) : "1e" + show_number(power + shift)) +
-        (format.percent ? "%" : ""));
+    texts.push_back((in_full ? show_number(portable::pow(10.0, power + shift))
+                             : "1e" + show_number(power + shift)) +
+                    (format.percent ? "%" : ""));
   }
   return texts;
 }

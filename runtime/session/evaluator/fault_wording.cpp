@@ -263,7 +263,7 @@ Diagnostic word_unfinished(const Expr& sim, OutcomesStatus status) {
     return error(fmt::format("the draws in one step of `{}` can fall in more than {} ways, which "
                              "is the limit of `outcomes`",
                              sim.name, with_commas(limits::kLiveStates)))
-        .suggest("use `trials`, or spread the draws over more steps");
+        .suggest("use `trials`, or draw in several smaller parts");
   }
   if (status == OutcomesStatus::Fault) {
     return error(fmt::format("a very rare turn of `{}` has an undefined result", sim.name))

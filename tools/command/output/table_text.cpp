@@ -73,7 +73,8 @@ void match_exponents(const ResultTable& table, size_t index, std::vector<std::st
   for (size_t row = 0; row < cells.size(); ++row) {
     if (size_in(table.rows[row]) < kLeastWithExponent) continue;
     cells[row] = fmt::format("{:.{}e}", table.rows[row][index].as<double>(), kDigitsOfLargest - 1);
-    std::erase(cells[row], '+');
+    const size_t sign = cells[row].find('+');
+    cells[row].erase(sign, cells[row][sign + 1] == '0' ? 2 : 1);
   }
 }
 
