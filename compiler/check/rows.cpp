@@ -48,7 +48,7 @@ ExprPtr without_repeats(Context& context, const Operand& operand, const syntax::
   if (list->op == Op::Combinations)
     return with_operand(*list, 0,
                         without_repeats(context, {list->operands[0], (*list)[0].span}, written));
-  const auto length = [](const ExprPtr& list) { return build::arithmetic(Op::Length, {list}); };
+  const auto length = [](const ExprPtr& of) { return build::arithmetic(Op::Length, {of}); };
   const ExprPtr distinct = build::spreading(Op::Distinct, source->type, operand.span, {source});
   const std::string message =
       fmt::format("`{}` is a key, but its list holds a value twice; `distinct({})` keeps each once",
