@@ -30,6 +30,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # It takes a source file that a unity build includes for a header.
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-subobject-linkage>)
   add_compile_options(-Wshadow=local)
+  # It would otherwise spend a tenth of its time on a layer collecting garbage. In kilobytes.
+  add_compile_options(--param=ggc-min-heapsize=1048576)
 else()
   # The one is in libstdc++'s own `stable_sort`, and the other in the files that are built in.
   add_compile_options(-Wno-deprecated-declarations -Wno-overlength-strings)
