@@ -79,7 +79,8 @@ TEST_CASE("the numbers of a column share their decimals") {
   CHECK(column_of({100.0 / 11, 100.0 / 3}) == " 9.0909\n33.3333\n");
   CHECK(column_of({1e6, 0.002}) == "1000000.000\n      0.002\n");
   CHECK(column_of({134.99999999999997, 0}) == "135\n  0\n");
-  CHECK(column_of({-0.5, std::numeric_limits<double>::infinity(), 1e25}) == "-0.5\n inf\n1e25\n");
+  CHECK(column_of({-0.5, std::numeric_limits<double>::infinity(), 1e25}) ==
+        "      -0.5\n       inf\n1.00000e25\n");
   CHECK(column_of({1.26, 3}, {.decimals = 1}) == "1.3\n3.0\n");
 }
 
