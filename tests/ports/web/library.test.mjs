@@ -47,6 +47,13 @@ test("knobs turn, and outlast new files", async () => {
   assert.equal(rules.eval("total"), 150);
 });
 
+test("relative what-ifs and scenarios set knobs", async () => {
+  const rules = await open("shop.tare", { ...FILES, "shop.tare": `${RULES}scenario dear { markup += 50% }\n` });
+  assert.deepEqual(Object.keys(rules.scenario("dear")), ["markup"]);
+  rules.change("items.*.worth*=2");
+  assert.equal(rules.eval("total"), 368);
+});
+
 test("every analysis is reached by its name", async () => {
   const rules = await open("shop.tare", FILES);
   assert.equal(rules.analyze("check").ok, false);

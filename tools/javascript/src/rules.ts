@@ -63,6 +63,16 @@ export class Rules {
     });
   }
 
+  /** Takes a what-if as `--set` does, such as "units.*.hp*=1.25". Gives the knobs that it set. */
+  change(whatIf: string): Fields {
+    return this.#working(() => this.#calls.answer("change", this.#evaluation, whatIf)) as Fields;
+  }
+
+  /** Sets the knobs of a `scenario`, and gives them. */
+  scenario(name: string): Fields {
+    return this.#working(() => this.#calls.answer("scenario", this.#evaluation, name)) as Fields;
+  }
+
   get(knob: string): Value {
     return this.#working(() => this.#calls.answer("get", this.#evaluation, knob));
   }
