@@ -43,7 +43,7 @@ const kPaletteSize = 8;
 const kGoldenAngle = 137.508;
 
 // Past the palette, each hue falls in the widest gap that the ones before it have left.
-function seriesColor(index) {
+export function seriesColor(index) {
   if (index < kPaletteSize) return themeColor(`--series-${index}`);
   return `hsl(${(((index - kPaletteSize) * kGoldenAngle) % 360).toFixed(1)}, 70%, 50%)`;
 }

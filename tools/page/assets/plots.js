@@ -1,5 +1,5 @@
 // The file's `plot`s.
-import { axisText, barFill, chartAxis, chartCanvas, chartConfig, figuresWidget, kMostNamedPoints, seriesStyle } from "./charts.js";
+import { axisText, barFill, chartAxis, chartCanvas, chartConfig, figuresWidget, kMostNamedPoints, seriesColor, seriesStyle } from "./charts.js";
 import { el, fill, numberText, setText, tidy } from "./dom.js";
 import { heatmapTable } from "./heatmap.js";
 import { page, piecesUnder } from "./store.js";
