@@ -48,9 +48,9 @@ struct Passage : Executable {
     const auto& batch = *address_in<routines::PathBatch>(call.segment);
     for (Word lane = call.begin; lane < call.end; ++lane) {
       const auto number = [](Word word) { return std::bit_cast<double>(word); };
-      const Turn turn{call, lane, number(batch.shared[0]),
-                      number(batch.columns[kernel::kExploredLanes + lane]),
-                      number(batch.shared[1])};
+      const Turn turn{call, lane, number(address_in(batch.shared)[0]),
+                      number(address_in(batch.columns)[kernel::kExploredLanes + lane]),
+                      number(address_in(batch.shared)[1])};
       const double value = formula(turn);
       Words words{std::isnan(value) ? 1 : 0, !tests || value != 0 ? 1 : 0, 0,
                   bits(tests ? turn.x : value)};

@@ -160,7 +160,7 @@ class Exploration {
       for (size_t at = 0; at + memory_.fields() < item.size(); ++at)
         inputs_[((at + 1) * kLanes) + lane] = item[at];
     }
-    const PathBatch batch{inputs_.data(), &paths_, shared_.data()};
+    const PathBatch batch{word_of(inputs_.data()), word_of(&paths_), word_of(shared_.data())};
     if (!routes_.keeps_lists) std::swap(context_.arena, scratch_);
     explorer_.kernels[passage]->run({.arguments = explorer_.arguments[passage].data(),
                                      .outputs = columns_.data(),

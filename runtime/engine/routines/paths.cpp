@@ -19,7 +19,9 @@ constexpr size_t kMostPaths = 16 * limits::kLiveStates;
 // The operands that every `Fork` starts with, and the first of its own.
 enum ForkOperand : uint8_t { kBatch, kLane, kPlace, kInput };
 
-Paths& paths_of(const Lane& lane) { return *lane.address<PathBatch>(kBatch)->paths; }
+Paths& paths_of(const Lane& lane) {
+  return *address_in<Paths>(lane.address<PathBatch>(kBatch)->paths);
+}
 
 double fork(const Lane& lane, std::span<const Way> ways) {
   return paths_of(lane).take(lane.word(kLane), lane.word(kPlace), ways);

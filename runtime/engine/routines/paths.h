@@ -65,11 +65,11 @@ class Paths {
   size_t remembered_ = 0;
 };
 
-// What a sim's kernel gets as its segment.
+// What a sim's kernel gets as its segment. It reads it as words, which a pointer may not fill.
 struct PathBatch {
-  const Word* columns = nullptr;
-  Paths* paths = nullptr;
-  const Word* shared = nullptr;
+  Word columns = 0;
+  Word paths = 0;
+  Word shared = 0;
 };
 
 }  // namespace tare::routines
