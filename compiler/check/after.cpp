@@ -20,11 +20,11 @@ constexpr double kMostHistoryWords = 1 << 27;
 
 // Behind any names, calls and columns.
 ExprPtr written_runs(Context& context, const Operand& runs) {
-  const ExprPtr found = looked_through(context, runs);
+  ExprPtr found = looked_through(context, runs);
   if (found->op != Op::Column) return found;
   Rewriter for_row;
   for_row.replace(context.model.tables[found->table].self, found->operands[0]);
-  const ExprPtr list = written_runs(
+  ExprPtr list = written_runs(
       context,
       {for_row(context.model[{found->table, static_cast<int>(found->index)}].formula), runs.span});
   if (!(*found)[0].type.optional) return list;
@@ -148,8 +148,8 @@ ExprPtr runs_after(Call& call) {
             .suggest("pick what you need of them afterwards, as in `after(runs, 30).bank`"));
   }
   const Interval possible{0, limits::kGreatestStepLimit};
-  const ExprPtr steps = fit_to(context, call.inputs[1],
-                               {Type::number({}, Flavor::Int), "the steps of `after`", possible});
+  ExprPtr steps = fit_to(context, call.inputs[1],
+                         {Type::number({}, Flavor::Int), "the steps of `after`", possible});
   if (steps->type.is_error()) return steps;
   if (!is_sampled) return stopped_after(*runs, steps);
   const ExprPtr& sim = runs->operands[3];

@@ -263,7 +263,7 @@ ExprPtr find_member(Context& context, const ExprPtr& group, std::span<const Oper
     message.insert(message.end(),
                    {shown(context, keys[at]), build::text(at + 1 < std::ssize(keys) ? "," : "`")});
   }
-  const ExprPtr found = build::lenient(build::item(
+  ExprPtr found = build::lenient(build::item(
       build::first(build::each({&clause, 1}, clause.variable, span), 1), build::number(1), span));
   if (lenient) return found;
   const bool may_be_missing =

@@ -198,7 +198,7 @@ class StepChecker {
     const ExprPtr held = member->type.optional ? block.hold(member) : member;
     const ExprPtr present = exactly(held, member->type.never_missing());
     const ExprPtr now = read_field(context_, present, field, change.target.span);
-    const ExprPtr value = new_value(block.scope, change, now, now);
+    ExprPtr value = new_value(block.scope, change, now, now);
     if (value->type.is_error()) return value;
     const ExprPtr written = write_field(context_, present, field, value);
     block.set_memory(member->type.optional

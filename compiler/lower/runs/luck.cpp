@@ -38,7 +38,7 @@ ExprPtr folded_by_turns(const ExprPtr& list, const ExprPtr& initial, const Visit
     Rewriter for_item;
     if (item != clause.variable) for_item.replace(clause.variable, item);
     const ExprPtr inner = for_item(each.operands[3]);
-    const ExprPtr next =
+    ExprPtr next =
         each.op == Op::EachOf ? folded_by_turns(inner, total, visit) : visit(inner, total);
     if (build::is_true(*clause.filter)) return next;
     return build::choose(build::fallback(for_item(clause.filter), build::boolean(false)), next,

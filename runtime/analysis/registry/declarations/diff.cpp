@@ -13,7 +13,7 @@ namespace {
 
 // With no other version named, it is the same rules and data with no knob set.
 diff::Snapshot old_version(Evaluation& evaluation, const Request& request, Diagnostics& warnings) {
-  const EvaluationOptions options = evaluation.options();
+  const EvaluationOptions& options = evaluation.options();
   if (request.has("against")) {
     const std::string file =
         request.has("old") ? request.text("old") : evaluation.model().files.front()->source->name();
