@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <new>
+#include <stdexcept>
 #include <system_error>
 
 #include "support/platform/process.h"
@@ -63,7 +64,8 @@ std::string_view lack_of_memory(const std::exception& failure) noexcept {
   const bool is_lack = refusal != nullptr
                            ? refusal->code() == std::errc::resource_unavailable_try_again ||
                                  refusal->code() == std::errc::not_enough_memory
-                           : dynamic_cast<const std::bad_alloc*>(&failure) != nullptr;
+                           : dynamic_cast<const std::bad_alloc*>(&failure) != nullptr ||
+                                 dynamic_cast<const std::length_error*>(&failure) != nullptr;
   return is_lack ? "error: there is not enough memory to finish\n"
                    "help: look for a very long list or range, or try a smaller table\n"
                  : "";

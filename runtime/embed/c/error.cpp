@@ -4,6 +4,7 @@
 
 #include <exception>
 #include <new>
+#include <stdexcept>
 #include <string>
 
 #include "runtime/analysis/records/diagnostics.h"
@@ -44,6 +45,9 @@ tare_error* describe_current() {
   } catch (const UsageError& failure) {
     return new tare_error(TARE_ERROR_USAGE, Error(error(failure.what())));
   } catch (const std::bad_alloc&) {
+    return kOutOfMemory;
+  } catch (const std::length_error&) {
+    // More items than 32 bits of address can hold.
     return kOutOfMemory;
   } catch (const std::exception& failure) {
     return internal_error(failure.what());

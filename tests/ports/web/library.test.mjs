@@ -57,7 +57,7 @@ test("relative what-ifs and scenarios set knobs", async () => {
 test("every analysis is reached by its name", async () => {
   const rules = await open("shop.tare", FILES);
   assert.equal(rules.analyze("check").ok, false);
-  assert.equal(rules.analyze("solve", { equation: "total == 184 gold", vary: "markup" }).value, 1);
+  assert.equal(rules.analyze("solve", { equation: "total == 184 gold", vary: "markup" }).set.markup, 1);
   assert.ok(rules.analyses().some(({ name }) => name === "tune"));
   assert.throws(() => rules.analyze("salve"), /did you mean `solve`/);
 });
@@ -76,7 +76,7 @@ test("supplied rules cannot reach the disk, and loaded ones can", async () => {
   fs.writeFileSync("a.tare", source);
   assert.equal((await load("a.tare")).eval("sum(t.hp)"), 7);
   const supplied = await open("a.tare", { "a.tare": source });
-  assert.throws(() => supplied.eval("sum(t.hp)"), /cannot read/);
+  assert.throws(() => supplied.eval("sum(t.hp)"), /there is no file/);
 });
 
 test("long work can be cancelled, and the rules go on", async () => {
