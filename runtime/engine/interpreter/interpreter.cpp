@@ -58,6 +58,10 @@ class Machine {
     for (const auto [cell, index] : program_.arguments) cells_[cell] = call_.arguments[index];
     if (program_.body > 1 && !run_steps(0)) return;
     for (position_ = call_.begin; position_ < call_.end; position_ += width_) {
+      if constexpr (!kHasThreads) {
+        give_way_now_and_then();
+        if (call_.stop->load(std::memory_order_relaxed)) return;
+      }
       mask_ = nullptr;
       first_ = 0;
       count_ = std::min(width_, call_.end - position_);
@@ -68,7 +72,7 @@ class Machine {
  private:
   // One call may take hours, and with one thread only the server's own turn can stop it.
   [[maybe_unused]] static void give_way_now_and_then() {
-    constexpr unsigned kTurnsBetweenLooks = 4096;
+    constexpr unsigned kTurnsBetweenLooks = 128;
     static unsigned turns = 0;
     if (++turns % kTurnsBetweenLooks == 0) give_way();
   }

@@ -15,8 +15,9 @@ import pytest
 from depths import SHAPES, limits_on_depth
 from port import LINUX, PACKAGES, PATIENCE, ROOT, Port, rules, save
 
-sys.path.append(str(ROOT / "tests/serve"))
+sys.path += [str(ROOT / "tests/serve"), str(ROOT / "tests/repl")]
 from browser import Browser  # noqa: E402
+from terminal import Terminal  # noqa: E402
 
 EVALUATING = """
 const results = [];
@@ -159,5 +160,31 @@ def test_the_extension_has_its_own_language_server():
     run_suite(server, "lsp/test_evaluation.py", "lsp/test_protocol.py")
 
 
+class NodeTerminal(Terminal):
+    def wait_for(self, text):
+        """Node moves the cursor before each prompt."""
+        return super().wait_for(text.replace("\n> ", "> "))
+
+
 def test_the_prompt_on_a_terminal(port):
-    run_suite(port.command[0], "repl/test_terminal.py", "-k", "not outlasts")
+    prompt = NodeTerminal([shutil.which("node"), port.command[0], "repl"], Path.cwd())
+    try:
+        prompt.type("let seven = 7\r")
+        prompt.wait_for("seven = 7")
+        prompt.wait_for("> ")
+        prompt.type("sum(sqrt(i) for i in 1..900_000_000_000)\r")
+        prompt.wait_for("%")
+        prompt.type("\x03")
+        prompt.wait_for("cancelled")
+        prompt.wait_for("> ")
+        prompt.type("6 * sev")
+        prompt.wait_for("sev")
+        prompt.type("\t")
+        prompt.wait_for("en")
+        prompt.type("\r")
+        prompt.wait_for("42")
+        prompt.wait_for("> ")
+        prompt.type("\x04")
+        assert prompt.process.wait(PATIENCE) == 0
+    finally:
+        prompt.close()
