@@ -45,7 +45,7 @@ def test_a_star_in_a_formula_is_no_pattern(port):
         ("windows-1251", "меч"),
         ("shift_jis", "剣士"),
         ("gbk", "战士"),
-        ("euc-kr", "전사"),
+        ("cp949", "전사똠힣"),
         ("koi8-r", "меч"),
         ("iso-8859-2", "łucznik"),
         ("utf-16", "剣🗡"),

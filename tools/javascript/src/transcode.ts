@@ -1,6 +1,8 @@
 // Turns text in a named encoding into UTF-8, as `support/platform/transcode.h` asks.
 
-const LABELS: Record<string, string> = { CP932: "shift_jis", CP936: "gbk", CP949: "euc-kr", CP950: "big5", CP874: "windows-874" };
+import { decodeKorean } from "./korean.js";
+
+const LABELS: Record<string, string> = { CP932: "shift_jis", CP936: "gbk",  CP950: "big5", CP874: "windows-874" };
 const NO_LETTER = 0xff;
 const REPLACEMENT = "\ufffd";
 
@@ -17,6 +19,7 @@ function decodeUtf32(bytes: Uint8Array, littleEndian: boolean): string {
 
 function decode(bytes: Uint8Array, encoding: string): string | undefined {
   if (/^utf-?32/i.test(encoding)) return decodeUtf32(bytes, !/be$/i.test(encoding));
+  if (encoding.toUpperCase() === "CP949") return decodeKorean(bytes);
   try {
     const decoder = new TextDecoder(LABELS[encoding.toUpperCase()] ?? encoding, { ignoreBOM: true });
     // Unless it is streamed, some versions of Node read Windows-1252 as Latin-1.
