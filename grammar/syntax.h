@@ -176,6 +176,7 @@ struct Function {
 struct Member {
   Binding binding;
   bool key = false;
+  bool param = false;
 };
 
 // A row written in place. Cells are trimmed, and `\|` in one is a bar.
@@ -219,8 +220,13 @@ struct Check {
   std::vector<Exception> exceptions;
 };
 
+// `rate`, or `keywords.worth`, whose text is its parts joined by dots.
+struct FitParam : Name {
+  std::vector<Name> parts;
+};
+
 struct Fit {
-  std::vector<Name> params;
+  std::vector<FitParam> params;
   Options options;
   std::vector<Clause> clauses;
   Expr equations;

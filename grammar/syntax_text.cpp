@@ -181,7 +181,9 @@ class Printer {
     after("\n  return ", function.body);
   }
 
-  void print(const Member& member) { after(member.key ? "key " : "", member.binding); }
+  void print(const Member& member) {
+    after(member.key ? "key " : member.param ? "param " : "", member.binding);
+  }
 
   void print(const WrittenRow& row) {
     out_ += row.divider ? "divider" : "row";

@@ -70,13 +70,8 @@ ExprPtr pick(Call& call) {
 
 ExprPtr margin(Call& call) {
   const Operand& list = call.inputs[0];
-  if (list.type().runs == Runs::None) {
-    return call.context.fail(
-        error("`margin` needs the runs of a `sim`")
-            .at(list.span, label_of(list.type()))
-            .suggest("write it like `margin(trials(duel(a, b), 10_000).won)`"));
-  }
-  if (list.type().item().is(TypeKind::Bool)) return call.result(Type::number({}, Flavor::Percent));
+  if (list.is(TypeKind::List) && list.type().item().is(TypeKind::Bool))
+    return call.result(Type::number({}, Flavor::Percent));
   if (!call.takes_list_of(0, TypeKind::Number)) return failure();
   return call.result(list.type().item().derived());
 }

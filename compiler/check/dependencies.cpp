@@ -236,12 +236,27 @@ int fit_on_cycle(const Model& model, int fit, std::vector<FitVisit>& visits) {
   if (visits[fit] != FitVisit::Waiting) return visits[fit] == FitVisit::Started ? fit : -1;
   visits[fit] = FitVisit::Started;
   for (const int param : model.fits[fit].reads) {
-    const int next = model.params[param].fit;
+    const int next = model.param(param).fit;
     if (next < 0 || next == fit) continue;
     if (const int found = fit_on_cycle(model, next, visits); found >= 0) return found;
   }
   visits[fit] = FitVisit::Done;
   return -1;
+}
+
+// A row param is set by its row's key, so the rows must be there first.
+void refuse_row_params(Program& program, Table& table) {
+  std::erase_if(table.loading_params, [&](int param) {
+    if (!program.model.is_row_param(param)) return false;
+    if (table.origin == Origin::Unfiltered) return true;
+    program.report(
+        error(fmt::format("reading `{}` cannot depend on `{}`, a `param` in a table", table.name,
+                          program.model.param(param).name))
+            .at(table.span)
+            .suggest("read every row, and use `where` in the checks and formulas that need only "
+                     "some"));
+    return true;
+  });
 }
 
 void check_fit_order(Program& program, const Graph& graph) {
@@ -251,10 +266,14 @@ void check_fit_order(Program& program, const Graph& graph) {
     std::vector<ExprPtr> formulas;
     for (const Clause& clause : fit.clauses)
       formulas.insert(formulas.end(), {clause.source, clause.filter});
+    for (const int param : fit.params) {
+      if (model.is_row_param(param))
+        formulas.push_back(build::rows(model, model.row_param(param).column.table));
+    }
     for (const int param : graph.params_read(formulas)) {
-      if (model.params[param].fit != index) continue;
+      if (model.param(param).fit != index) continue;
       program.report(error(fmt::format("the rows of this fit depend on `{}`, which it is to find",
-                                       model.params[param].name))
+                                       model.param(param).name))
                          .at(fit.span)
                          .suggest("pick the rows by something that the fit does not change"));
     }
@@ -293,6 +312,7 @@ void check_dependencies(Program& program) {
   graph.find_cycles();
   for (int table = 0; table < std::ssize(program.model.tables); ++table) {
     program.model.tables[table].loading_params = graph.loading_params(table);
+    refuse_row_params(program, program.model.tables[table]);
   }
   graph.mark_columns_that_move_references();
   check_fit_order(program, graph);

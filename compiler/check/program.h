@@ -63,6 +63,8 @@ std::string path_from(const syntax::Name& path);
 // values.cpp
 void declare_types(Program& program);
 void check_param(Program& program, int index);
+// Its type, from the value if none is declared.
+Type param_type(Context& context, const syntax::Binding& binding, const Operand& value);
 void check_let(Program& program, int index);
 void check_function(Program& program, int index);
 // The formula of a `let` or a column, converted to `type`, or giving it one if none is declared.
@@ -75,6 +77,12 @@ ExprPtr check_definition(Context& context, const Scope& scope, const syntax::Bin
 void declare_table(Program& program, int index);
 void add_unfiltered_table(Program& program, int index);
 void check_column(Program& program, ColumnId id);
+
+// row_params.cpp
+// Gives the column its type and options, and a number among the params.
+void declare_row_param(Program& program, ColumnId id, const syntax::Binding& binding,
+                       Column& column);
+ExprPtr row_param_formula(Context& context, ColumnId id);
 
 // rows.cpp
 void check_rows(Program& program, int index);

@@ -126,7 +126,7 @@ class ScenarioChecker {
     const Column& column = model_[change.column];
     if (column.key)
       return cannot_change(target.span, ", which is a key", "to add a row, write a `unit`");
-    if (!column.has_cells()) {
+    if (!column.may_be_set()) {
       return cannot_change(target.span, ", which is worked out by a formula",
                            "change one of the cells or params that it is worked out from");
     }

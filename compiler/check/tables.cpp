@@ -151,7 +151,13 @@ std::optional<Diagnostic> misplaced(const Table& table, const syntax::Member& me
 Column declare_member(Program& program, int index, const syntax::Member& member) {
   const syntax::Binding& binding = member.binding;
   Column column{.name = binding.name.text, .doc = binding.doc, .span = binding.name.span};
+  if (member.param) {
+    const int position = static_cast<int>(program.model.tables[index].columns.size());
+    declare_row_param(program, {index, position}, binding, column);
+    return column;
+  }
   if (binding.value) column.formula = failure();
+
   if (const auto problem = misplaced(program.model.tables[index], member)) {
     if (!program.tables[index].broken()) program.report(*problem);
     column.key = member.key && !binding.value;
@@ -232,6 +238,7 @@ void add_unfiltered_table(Program& program, int index) {
   twin.self = build::variable("self", Type::row(tables[index].unfiltered, twin.name), twin.span);
   for (Column& column : twin.columns) {
     if (!column.formula) continue;
+    column.param = -1;
     if (!column.overridable) column.type = Type::number();
     column.type = column.type.or_missing();
     column.formula = build::none(column.type);
@@ -247,6 +254,10 @@ void check_column(Program& program, ColumnId id) {
   // Its type was reported, and without one a column that reads itself would be blamed again.
   if (binding.type && column.type.is_error()) return;
   Context context(program.session);
+  if (column.is_param()) {
+    column.formula = row_param_formula(context, id);
+    return;
+  }
   column.formula =
       check_definition(context, {.self = table.self}, binding, column.type, column.knob,
                        [&] { read_options(program.session, binding, column); });

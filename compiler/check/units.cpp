@@ -160,6 +160,13 @@ class UnitChecker {
     if (index < 0) return index;
     const Column& column = table_.columns[index];
     if (is_filled_by_units(column)) return index;
+    if (column.is_param()) {
+      context.fail(error(fmt::format("a `unit` cannot set `{}`, which is a `param`", column.name))
+                       .at(member.name.span)
+                       .at(column.span, "declared here")
+                       .suggest("a `fit`, a `scenario` or `--set` gives it a value"));
+      return -1;
+    }
     context.fail(error(fmt::format("a `unit` cannot set `{}`, which is {}", column.name,
                                    column.key ? "its key" : "computed"))
                      .at(member.name.span)

@@ -106,6 +106,8 @@ void declare_function(Context& context, Function& function) {
   }
 }
 
+}  // namespace
+
 // With no type declared, `= 30 frame` is set and shown in frames.
 Type param_type(Context& context, const syntax::Binding& binding, const Operand& value) {
   if (binding.type) return resolve_type(context, *binding.type);
@@ -124,8 +126,6 @@ Type param_type(Context& context, const syntax::Binding& binding, const Operand&
                                      value.is(TypeKind::List) ? "list of number" : "number?")))
       ->type;
 }
-
-}  // namespace
 
 void declare_types(Program& program) {
   Context context(program.session);

@@ -11,6 +11,8 @@ inline double pow(double base, double exponent) {
     return 1 / kernel::elementary::power(base, -exponent);
   return kernel::elementary::power(base, exponent);
 }
+inline double exp(double x) { return kernel::elementary::exp(x); }
+inline double log(double x) { return kernel::elementary::log(x); }
 inline double log10(double x) {
   return kernel::elementary::scaled_log(x, kernel::elementary::kPerLnTen);
 }

@@ -5,6 +5,7 @@
 #include "compiler/lower/lists.h"
 #include "compiler/lower/lowering.h"
 #include "compiler/lower/margins/list_margins.h"
+#include "compiler/lower/margins/real_rows.h"
 #include "compiler/lower/margins/sampling.h"
 #include "compiler/lower/margins/tails.h"
 #include "compiler/lower/overflow.h"
@@ -156,7 +157,9 @@ Scalars summary_of(Lowering& context, const Expr& expr, const Items& items) {
   if (expr.op == Op::Margin) {
     const Term score =
         value->kind == Kind::Bool ? graph.select(value, graph.number(1), graph.number(0)) : value;
-    return of_something(margin_of_mean(context, items, score));
+    if (expr[0].type.runs != Runs::None) return of_something(margin_of_mean(context, items, score));
+    return of_something(value->kind == Kind::Bool ? margin_of_real_share(context, items, score)
+                                                  : margin_of_real_mean(context, items, score));
   }
   const auto worked_out = [&] {
     switch (static_cast<AggregateOp>(expr.op)) {

@@ -64,6 +64,10 @@ struct Column {
   // A computed column with `from:`: its formula gives way to a value that is typed in the cell.
   bool overridable = false;
 
+  // For a `param` in a table, its number; see `Model::param`. Its formula looks the row up there.
+  int param = -1;
+  bool is_fitted = false;
+
   // Of a column that has cells.
   std::optional<std::string> header;
   std::optional<int> position;
@@ -77,6 +81,8 @@ struct Column {
 
   bool is_input() const { return !formula && clause < 0; }
   bool has_cells() const { return is_input() || overridable; }
+  bool is_param() const { return param >= 0; }
+  bool may_be_set() const { return has_cells() || is_param(); }
   // What is stored for it, where an override that is not there is missing.
   Type cell_type() const { return overridable ? type.or_missing() : type; }
 };
@@ -135,6 +141,13 @@ struct ColumnId {
   auto operator<=>(const ColumnId&) const = default;
 };
 
+// A `param` in a table, which is named `TABLE.COLUMN`. Its type and formula are those of one cell.
+// As an `Op::Param` it is a list with a key and a value for each row that is set or fitted, so its
+// values stay with their rows when a knob renumbers a generated table.
+struct RowParam : Definition {
+  ColumnId column;
+};
+
 // One key of an `except`, or an `except where`.
 struct Waiver {
   ExprPtr applies;
@@ -166,6 +179,9 @@ struct Fit {
   std::vector<Equation> equations;
   // Every param that its rows and equations depend on, in order.
   std::vector<int> reads;
+
+  // Its errors have no measure.
+  bool counts_shares() const { return loss == "relative" || loss == "ratio"; }
 };
 
 struct Show {
@@ -215,6 +231,7 @@ struct Namespace;
 struct Model {
   std::vector<std::shared_ptr<const syntax::File>> files;  // the one that was asked for is first
   std::vector<Definition> params;
+  std::vector<RowParam> row_params;
   std::vector<Definition> lets;
   std::vector<Table> tables;
   std::vector<std::vector<ColumnId>> cycles;
@@ -226,6 +243,12 @@ struct Model {
   std::shared_ptr<const Namespace> names;
 
   const Column& operator[](ColumnId id) const { return tables[id.table].columns[id.column]; }
+  // Row params are numbered after the others.
+  bool is_row_param(int64_t number) const { return number >= std::ssize(params); }
+  const RowParam& row_param(int number) const { return row_params[number - params.size()]; }
+  const Definition& param(int number) const {
+    return is_row_param(number) ? row_param(number) : params[number];
+  }
   // -1 if there is none.
   int table_named(std::string_view name) const;
   int param_named(std::string_view name) const;

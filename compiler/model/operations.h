@@ -146,7 +146,7 @@ namespace tare {
   X(Percentile, "percentile", "list, 90%", MayFindNothing, \
     "The value that far up the sorted list, or the rolls of dice.") \
   X(Margin, "margin", "fights.won", MayFindNothing, \
-    "How far off a share or a mean of trials may be, with 95% confidence.") \
+    "How far off a share or a mean of trials or rows may be, with 95% confidence.") \
   X(Any, "any", "list", None, "Whether at least one item is true.") \
   X(All, "all", "list", None, "Whether every item is true.") \
   X(Sort, "sort", "list", None, "The items from least to greatest.") \

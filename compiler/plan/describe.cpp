@@ -20,7 +20,7 @@ std::string name_of(const Source& source, const Model& model) {
   if (source.stage != nullptr) return fmt::format("stage {}", source.stage->number);
   if (source.input == nullptr) return "";
   const Input& input = *source.input;
-  if (input.what == Input::What::Param) return model.params[input.index].name;
+  if (input.what == Input::What::Param) return model.param(input.index).name;
   if (input.what != Input::What::Cells) return "";
   return model.tables[input.index].name + "." + model[{input.index, input.column}].name;
 }

@@ -25,6 +25,21 @@ std::vector<syntax::Name> names_in(const Node& node, NodeKind kind) {
   return names;
 }
 
+std::vector<syntax::FitParam> fit_params(const Node& node) {
+  std::vector<syntax::FitParam> params;
+  for (const Node& part : node.all(NodeKind::Name)) {
+    const syntax::Name name = name_of(part);
+    if (part.first[-1].is(".")) {
+      params.back().text += '.' + name.text;
+      params.back().span = params.back().span.through(name.span);
+    } else {
+      params.push_back({name, {}});
+    }
+    params.back().parts.push_back(name);
+  }
+  return params;
+}
+
 // Without the tokens that recovery skipped, and the comma after them.
 Span read_part(const Node& node) {
   if (!node.broken || node.children.empty()) return node.span();
@@ -64,8 +79,7 @@ class DeclarationBuilder {
       case NodeKind::Unit:
         return unit(node);
       case NodeKind::Fit:
-        return syntax::Fit{names_in(node, NodeKind::Name), options(node), clauses(node),
-                           formula(node)};
+        return syntax::Fit{fit_params(node), options(node), clauses(node), formula(node)};
       case NodeKind::Scenario:
         return syntax::Scenario{*name_in(node), statements(node.find(NodeKind::Block))};
       default:
@@ -188,7 +202,8 @@ class DeclarationBuilder {
     syntax::Table built{*name_in(node), name_in(node, NodeKind::Path), options(node),
                         formula_of(node, NodeKind::Filter), clauses(node)};
     for (const Node& member : members(node)) {
-      built.members.push_back({binding(member, false), member.find(NodeKind::Key) != nullptr});
+      built.members.push_back({binding(member, false), member.find(NodeKind::Key) != nullptr,
+                               member.find(NodeKind::ParamWord) != nullptr});
     }
     for (const Node& row : node.all(NodeKind::Row)) built.rows.push_back(written_row(*row.first));
     return built;

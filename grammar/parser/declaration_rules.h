@@ -65,8 +65,10 @@ struct Function : Make<Kind::Function,
                        opt<Is<"->">, SomeType>, Expect<sor<Assignment, Body>, kNoBody>> {};
 
 struct KeyWord : Make<Kind::Key, Is<"key">, at<Word>> {};
-struct Column
-    : Member<MemberStart, sor<seq<KeyWord, Expect<Head, kNoName>>, Head>, opt<Assignment>> {};
+struct ParamWord : Make<Kind::ParamWord, When<starts_row_param>, Is<"param">> {};
+struct Column : Member<sor<seq<ParamWord, Expect<Head, kNoName>>,
+                           seq<MemberStart, sor<seq<KeyWord, Expect<Head, kNoName>>, Head>>>,
+                       opt<Assignment>> {};
 struct Row : Make<Kind::Row, A<TokenKind::Row>> {};
 struct RowWithoutBar
     : seq<at<sor<Word, A<TokenKind::Number>>, Unless<starts_line>, A<TokenKind::Row>>,
@@ -101,8 +103,10 @@ struct Check : Make<Kind::Check, Is<"check", "warn">, Expect<FixedText<Kind::Nam
                     opt<Make<Kind::Message, Is<"else">, Value>>, ResumeAt<Is<"except">>,
                     star<Exception, ResumeAt<Is<"except">>>> {};
 
-struct Fit : Make<Kind::Fit, Is<"fit">, SomeName, star<Comma, Make<Kind::Name, Identifier>>,
-                  opt<Comma>, opt<Options>, star<Clause>, Expect<Is<":">, kNoFitColon>, Value> {};
+struct FitColumn : star<Is<".">, SomeName> {};
+struct Fit : Make<Kind::Fit, Is<"fit">, SomeName, FitColumn,
+                  star<Comma, Make<Kind::Name, Identifier>, FitColumn>, opt<Comma>, opt<Options>,
+                  star<Clause>, Expect<Is<":">, kNoFitColon>, Value> {};
 
 struct State : Member<MemberStart, Definition> {};
 

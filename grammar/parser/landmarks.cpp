@@ -91,8 +91,10 @@ bool starts_arm(const Token* at) {
 
 bool starts_block_entry(const Token* at) {
   return starts_arm(at) || starts_member(at) || starts_change(at) || at->kind == TokenKind::Row ||
-         at->is("return") || (at->is("let") && starts_declaration(at));
+         at->is("return") || (at->is("let", "param") && starts_declaration(at));
 }
+
+bool starts_row_param(const Token* at) { return at->is("param") && starts_declaration(at); }
 
 bool starts_sim_section(const Token* at) {
   return (at->is("start", "step", "end") && at[1].is("{")) ||

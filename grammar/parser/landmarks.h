@@ -26,6 +26,8 @@ bool starts_member(const Token* at);
 bool starts_arm(const Token* at);
 // A member, a written row, an arm of a `match` or a line of a function.
 bool starts_block_entry(const Token* at);
+// `param name`, which in a table is a member.
+bool starts_row_param(const Token* at);
 // `+=` and its kin.
 bool changes_in_place(const Token* at);
 // `hp -= `, or `foe.hp = `. A bare `hp = ` is a member.

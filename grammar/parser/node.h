@@ -49,6 +49,7 @@ enum class NodeKind : uint8_t {
   TableName,
   Like,
   Key,
+  ParamWord,
   Options,
   Option,
   Binding,

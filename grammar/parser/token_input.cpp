@@ -161,11 +161,13 @@ bool TokenInput::in_closed_brackets() const {
   return opener != nullptr && opener->partner != nullptr && opener->partner >= at_;
 }
 
-// An indented `let`, or anything indented without a keyword, belongs to the broken declaration.
+// An indented `let` or `param`, or anything indented without a keyword, belongs to the broken
+// declaration.
 bool TokenInput::at_next_declaration() const {
   if (at_end()) return true;
   const bool indented = at_->indent > enclosures_.back().indent;
-  if (starts_declaration(at_)) return !indented || !at_->is("let");
+  if (starts_declaration(at_))
+    return !indented || !(at_->is("let") || (at_->is("param") && at_->starts_line));
   if (indented || !at_->starts_line || enclosures_.size() > 1) return false;
   return is_declaration_keyword(at_) || starts_bare_let(at_) || starts_bare_function(at_) ||
          meant_keyword(at_);

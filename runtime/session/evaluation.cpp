@@ -214,7 +214,8 @@ KnobSource Evaluation::source_of(std::string_view knob) {
     const Word row = evaluator.row_with_key(table, found.cell.key);
     source.name = fmt::format("{}.{}.{}", model().tables[table].name,
                               key_of_row(evaluator, table, row), model()[found.cell.column].name);
-    source.place = place_of_row(evaluator, table, row);
+    const Column& column = model()[found.cell.column];
+    source.place = column.is_param() ? column.span.place() : place_of_row(evaluator, table, row);
   });
   return source;
 }

@@ -1,6 +1,7 @@
 // What came of one `fit`.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -23,6 +24,7 @@ struct FittedParam {
 // One equation in one row, with its sides in base measures.
 struct FitMiss {
   std::string key;    // empty for a fit without `for`
+  std::string name;   // from the row's `name` column, if it has one
   std::string place;  // "units.csv:2", if it has one
   double left = 0;
   double right = 0;
@@ -33,18 +35,25 @@ struct FitMiss {
 struct FitPoint {
   double left = 0;
   double right = 0;
+  // What the loss would make of the two, had the row been left out of the fit.
+  std::optional<double> left_out_residual;
 };
 
 struct FitResult {
   Span span;
   std::string loss;
-  std::vector<FittedParam> params;
+  std::vector<FittedParam> params;  // a row's is named as its knob is
+  std::vector<std::string> unread;  // rows' params that no equation depends on
+  // Rows S over `params`, such that S'S is their covariance.
+  std::shared_ptr<const std::vector<std::vector<double>>> spread;
+
   int64_t rows = 0;
   int64_t skipped = 0;  // for a missing side or `where`; not among `rows`
   bool exact = false;   // every equation holds
   // Of the right sides; nothing where they are all the same, or in several measures.
   std::optional<double> r2;
-  // Of `left - right` in base measures, or of the relative residuals, as `error_format` says.
+  // Of `left - right` in base measures, or a share for a loss that counts shares, as `error_format`
+  // says.
   double rmse = 0;
   std::optional<double> leave_one_out_rmse;
   Format error_format;

@@ -24,6 +24,12 @@ size_t end_of_knob_name(std::string_view text) {
 CellName parse_cell(const Model& model, std::string_view text) {
   const size_t first_dot = text.find('.');
   const size_t last_dot = text.rfind('.');
+  if (const auto whole = std::ranges::find(model.row_params, text, &RowParam::name);
+      whole != model.row_params.end()) {
+    throw Error(error(fmt::format("`{}` has a value for each row", text))
+                    .suggest(fmt::format("put the row's key in the middle, as in `{}.KEY.{}`",
+                                         text.substr(0, first_dot), model[whole->column].name)));
+  }
   if (first_dot == last_dot) {
     throw Error(
         error(fmt::format("`{}` does not name a cell", text))
@@ -53,7 +59,7 @@ Knob parse_knob(const Model& model, std::string_view text) {
                     .at(column.span)
                     .suggest("to add a row, write a `unit`"));
   }
-  if (!column.has_cells()) {
+  if (!column.may_be_set()) {
     throw Error(
         error(fmt::format("`{}` is worked out by a formula, so it cannot be set", column.name))
             .at(column.span)
@@ -90,6 +96,15 @@ Value read_knob_value(const Model& model, const Knob& knob, double number,
 bool must_be_given(const Model& model, std::string_view knob) {
   const int param = model.param_named(knob);
   return param >= 0 && !model.params[param].has_value() && model.params[param].fit < 0;
+}
+
+int param_behind(const Model& model, const Knob& knob) {
+  return knob.param >= 0 ? knob.param : model[knob.cell.column].param;
+}
+
+int fit_of(const Model& model, const Knob& knob) {
+  const int param = param_behind(model, knob);
+  return param < 0 ? -1 : model.param(param).fit;
 }
 
 const Type& type_of(const Model& model, const Knob& knob) {

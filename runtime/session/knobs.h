@@ -14,7 +14,7 @@ struct CellName {
   std::string key;
 };
 
-// A param, or else an input cell.
+// A param, or else a cell of an input column or a row param.
 struct Knob {
   int param = -1;
   CellName cell;
@@ -29,6 +29,11 @@ Knob parse_knob(const Model& model, std::string_view text);
 
 // Whether it names a param to which neither the rules nor a fit give a value.
 bool must_be_given(const Model& model, std::string_view knob);
+
+// The number of the param or row param that it is; -1 for an input cell.
+int param_behind(const Model& model, const Knob& knob);
+// The fit that names it; -1 if there is none.
+int fit_of(const Model& model, const Knob& knob);
 
 const Type& type_of(const Model& model, const Knob& knob);
 

@@ -22,7 +22,7 @@ Value value_or_missing(Read read) {
 }
 
 Value stored_value(Evaluator& evaluator, int index) {
-  const Definition& param = evaluator.model().params[index];
+  const Definition& param = evaluator.model().param(index);
   if (!param.has_value()) return {};
   return value_or_missing([&] {
     return param.source ? evaluator.inputs().param_data(index).value
@@ -63,6 +63,10 @@ std::vector<SetKnob> Evaluation::set_knobs() {
       set.table = id.table;
       set.column = id.column;
       set.row = static_cast<size_t>(evaluator.row_with_key(id.table, knob.cell.key));
+      if (model()[id].is_param()) {
+        set.stored = stored_value(evaluator, model()[id].param);
+        continue;
+      }
       evaluator.inputs().table(id.table);
       set.stored = stored_value(evaluator, id, set.row);
     }

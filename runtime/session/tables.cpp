@@ -54,7 +54,7 @@ std::vector<ResultColumn> columns_of(const Model& model, const Show& show) {
       continue;
     const Column& declared = model[{show.table, static_cast<int>(formula->index)}];
     column.key = declared.key;
-    column.input = declared.is_input();
+    column.input = declared.is_input() || declared.is_param();
     column.doc = declared.doc;
   }
   return columns;

@@ -19,6 +19,9 @@ std::string wording_of(const Hint& hint, Controls controls) {
                          pick("run with", "type", "set it, as in"), setting);
     case Hint::Kind::SetStart:
       return fmt::format("{} `{}`", choose("give it one with", "set it first, as in"), setting);
+    case Hint::Kind::PinOne:
+      return fmt::format("pin one of them {} `{}`, and the others are fitted around it",
+                         choose("with", "by setting it, as in"), setting);
     case Hint::Kind::SetOrSweep:
       return fmt::format(
           "to try other values for it, {}",

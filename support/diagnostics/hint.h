@@ -15,6 +15,7 @@ struct Hint {
   enum class Kind : uint8_t {
     SetParam,  // `knob` has no value in the file
     SetStart,  // a search has no value of `knob` to start from
+    PinOne,    // `knob` is one of several that a fit cannot tell apart
     SetOrSweep,
     SetCellsInstead,
     ListValues,  // of `knob`, for a sweep

@@ -56,6 +56,9 @@ inline constexpr size_t kLiveValues = 100'000'000;
 inline constexpr int64_t kGroupMembers = 100'000;
 // Options in one `equilibrium`.
 inline constexpr int64_t kEquilibriumOptions = 2'000;
+// Rows of a table whose `param` is fitted, and the numbers that one fit finds.
+inline constexpr int64_t kFittedRows = 100'000;
+inline constexpr int64_t kFittedNumbers = 2'000;
 // The power of a measure, as in `tile^2`.
 inline constexpr int kMeasurePower = 64;
 // The work to find the exact odds of a roll: its sides times its dice to the power of 1.5.

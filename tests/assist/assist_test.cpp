@@ -148,7 +148,9 @@ TEST_CASE("a place with few possibilities offers only those") {
       {"table t from \"t.csv\" (transpose: @", {"true", "false"}},
       {"show units (@", {"columns", "where", "sort", "top"}},
       {"plot units (kind: \"@\")", {"scatter", "line", "bar", "heatmap", "histogram"}},
-      {"fit crit (loss: \"r@", {"squared", "relative", "absolute"}},
+      {"fit crit (loss: \"r@", {"squared", "relative", "ratio", "absolute"}},
+      {"table t for n in 1..2 { param w = 0 }\nfit @", {"crit", "t.w"}},
+      {"table t for n in 1..2 {\n  param w (@) = 0\n}", {"range", "step", "decimals", "label"}},
       {"sim s() { start { a = 1 } step { a = 2 } until a > 1 (@", {"limit"}},
       {"check \"c\" for u in units: u.side == \"@", {"human", "orc"}},
       {"check \"c\" for u in units: u.side not in [\"orc\", \"@", {"human", "orc"}},
@@ -210,7 +212,7 @@ TEST_CASE("a table offers the headers of its file that are not declared yet") {
   const Editor editor(
       "table u from \"u.csv\" {\n  key id\n  price: number (from: \"Cost\")\n  hi@\n}");
   const Completions found = editor.analysis.complete("main.tare", editor.offset);
-  REQUIRE(labels(found) == Words{"hit_points", "crit", "key"});
+  REQUIRE(labels(found) == Words{"hit_points", "crit", "key", "param"});
   CHECK(found.items[0].insert == "hit_points: number?");
   CHECK(found.items[1].insert == "crit: percent (from: \"Crit (%)\")");
   CHECK(editor.text.substr(found.begin, found.end - found.begin) == "hi");
@@ -220,8 +222,9 @@ TEST_CASE("a table offers the headers of its file that are not declared yet") {
   CHECK(offered("table u from \"@") == Words{"u.csv"});
 
   test::write_file("u.csv", "id,speed\n");
-  CHECK(labels(editor.analysis.complete("main.tare", editor.offset)) == Words{"speed", "key"});
-  CHECK(offered("table u from \"absent.csv\" { @ }") == Words{"key"});
+  CHECK(labels(editor.analysis.complete("main.tare", editor.offset)) ==
+        Words{"speed", "key", "param"});
+  CHECK(offered("table u from \"absent.csv\" { @ }") == Words{"key", "param"});
 }
 
 TEST_CASE("a prompt's entry is completed against the file") {
@@ -289,6 +292,9 @@ check "c" for u in t: u.@hp > 0 except where u.@hp == 1 because "hp")",
   require_renames("param @k\nfit @k: 2 * @k == 4\nlet a = [k for k in [@k]]", "k");
   require_renames("table @t for n in 1..2 { a = 1 }\nfn f(r: row of @t) = r.a\nshow @t", "t");
   require_renames("table t for @n in 1..2 where @n > 0 { a = @n }\nlet b = t.@n", "n");
+  require_renames("table t for n in 1..2 { param @w = 0, a = @w }\nfit t.@w for r in t: r.@w == 1",
+                  "w");
+  require_renames("table @t for n in 1..2 { param w = 0 }\nfit @t.w for r in @t: r.w == 1", "t");
   require_renames("fn @f(x) = x\nlet f = @f(1)", "f");
   require_renames(
       "sim s() { start { @n = 0 } step { @n = @n + 1 } until @n > 2 end { e = @n } }\n"

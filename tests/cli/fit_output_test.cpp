@@ -21,7 +21,7 @@ std::vector<FitResult> one_fit() {
            .rmse = 7,
            .leave_one_out_rmse = 12,
            .error_format = gold,
-           .worst = {{"grunt", "units.csv:3", 190, 200, gold}}}};
+           .worst = {{"grunt", "Grunt", "units.csv:3", 190, 200, gold}}}};
 }
 
 TEST_CASE("a fit is printed in full, or in short among other results") {
@@ -36,7 +36,7 @@ TEST_CASE("a fit is printed in full, or in short among other results") {
         brief +
             "  typical error 12 gold on a row left out of the fit\n"
             "  furthest off:\n"
-            "    grunt at units.csv:3: 190 gold against 200 gold, 10 gold too low\n");
+            "    grunt (Grunt) at units.csv:3: 190 gold against 200 gold, 10 gold too low\n");
 }
 
 TEST_CASE("a standard error has two digits, and a remark when it exceeds the value") {

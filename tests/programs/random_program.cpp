@@ -51,8 +51,8 @@ class Generator {
     tables_[kItems].rows = row_count();
     tables_[kPairs].rows = tables_[kUnits].rows * tables_[kUnits].rows;
     tables_[kLevels].rows = is_large ? one_of({257, 1023, 1025, 4097, 9000}) : row_count();
-    result_.knob =
-        pick({"p", "p", "p", "units.u0.x", "units.u0.n", "units.u0.tag", "units.u0.opt"});
+    result_.knob = pick(
+        {"p", "p", "p", "units.u0.x", "units.u0.n", "units.u0.tag", "units.u0.opt", "units.u0.w"});
     std::string text = fmt::format("param p = {}\n", knob_or("p", number_cell()));
     text += "fn blend(a, b) = if a > b then a - b else a * p + b\n";
     text += "fn kin(r) = sum(k.x for k in items where k.u == r)\n";
@@ -77,7 +77,11 @@ class Generator {
                              ? pick({"0", "-3", "9"})
                              : pick({"0", "-2.5", "inf", "6", "1e15", "0.3", "-1"});
     result_.text = std::string(text).replace(mark, 1, first_value_);
-    result_.changed_text = text.replace(mark, 1, result_.knob_value);
+    result_.changed_text =
+        text.replace(mark, 1,
+                     result_.knob.ends_with(".w")
+                         ? fmt::format("w = if id == \"u0\" then {} else 1", result_.knob_value)
+                         : result_.knob_value);
     return result_;
   }
 
@@ -140,7 +144,9 @@ class Generator {
   }
 
   std::string units(const std::string& columns) {
-    return written_table(kUnits, "tier: one of [\"low\", \"high\"]\nxs: list of number\n" + columns,
+    return written_table(kUnits,
+                         "tier: one of [\"low\", \"high\"]\nxs: list of number\n" +
+                             knob_or("units.u0.w", "param w = 1") + "\n" + columns,
                          "tier | xs", {"low | 1;2;3", "high | 4", "low | ", "high | 0.5;0.5"});
   }
 
@@ -152,7 +158,8 @@ class Generator {
   std::string pairs(const std::string& columns) {
     return fmt::format(
         "table pairs for a in units for b in {} {{\n"
-        "x = a.x + b.n, n = a.n * b.n, opt = a.opt, tag = b.tag, flag = a.flag, u = b.u\n{}}}\n",
+        "x = a.x * a.w + b.n, n = a.n * b.n, opt = a.opt, tag = b.tag, flag = a.flag, u = "
+        "b.u\n{}}}\n",
         pick({"units", "units", "units where a != b", "units where a.tag == b.tag",
               "units where a.x < b.x + p", "units where b.u == a", "units where a.opt == b.opt",
               "units where position(b) <= a.n", "[v for v in units where v.n >= a.n]",
@@ -166,7 +173,7 @@ class Generator {
             pick({"1..{}", "1..{}", "1..{}", "[{0} - k for k in 1..{0}]", "1..min({}, 9 * p)"})),
         tables_[kLevels].rows);
     return fmt::format(
-        "table levels for level in {} {} {{\nx = level / 10, n = mod(level, 4)\n"
+        "table levels for level in {} {} {{\nparam w = 10, x = level / w, n = mod(level, 4)\n"
         "opt = if n == 1 then none else x\ntag = if n == 2 then \"red\" else \"blue\"\n"
         "flag = n > 1, u = units[\"u0\"]\n{}}}\n",
         source, pick({"", "", "", "where mod(level, 7) != 3", "where level > p"}), columns);

@@ -50,6 +50,8 @@ ROWS = {
     "Trials": "Runs",
     "LiveStates": "States",
     "EquilibriumOptions": "Options",
+    "FittedRows": "Rows of a table whose",
+    "FittedNumbers": "Numbers that one `fit`",
     "SweepCombinations": "Combinations",
     "ComparedCells": "Cells of a generated table",
     "Threads": "`--threads`",
@@ -257,6 +259,21 @@ def test_options_in_an_equilibrium():
 
     assert answer(*line(LIMITS["EquilibriumOptions"])) == "100%"
     assert names_it(refusal(*line(LIMITS["EquilibriumOptions"] + 1)), "EquilibriumOptions")
+
+
+def test_params_for_rows():
+    def fitting(rows, read):
+        return asking(
+            f"t[{read}].w",
+            f"table t for n in 1..{rows} {{ param w = 0 }}\n"
+            f"fit t.w for n in 1..{read}: t[n].w == n",
+        )
+
+    assert answer(*fitting(LIMITS["FittedRows"], 2)) == "2"
+    assert names_it(refusal(*fitting(LIMITS["FittedRows"] + 1, 2)), "FittedRows")
+    most = LIMITS["FittedNumbers"]
+    assert answer(*fitting(most, most)) == str(most)
+    assert names_it(refusal(*fitting(most + 1, most + 1)), "FittedNumbers")
 
 
 def test_functions_written_out():

@@ -228,7 +228,7 @@ class Completer {
   void add_member_start() {
     if (head_->is("table")) {
       add_headers();
-      add_words({"key"});
+      add_words({"key", "param"});
     } else if (head_->is("unit")) {
       if (site_.table() < 0) return;
       for (const Column& column : model_.tables[site_.table()].columns) {
@@ -387,6 +387,7 @@ class Completer {
       if (before == head_) add_modules("std.");
     } else if (head_->is("fit") && (before == head_ || before->is(","))) {
       add_declared(knowledge_.names().value_names, check::NameKind::Param);
+      for (const RowParam& param : model_.row_params) add_member({param.name, param.span});
     } else if (head_->is("unit")) {
       if (before->is("in")) add_tables();
       if (before == head_ + 1) add_words({"in"});
@@ -423,7 +424,7 @@ class Completer {
     if (site_.is_in_type()) return add_in_type();
     if (site_.is_after_number()) add_measures();
     if (head_->is("measure") || before->is("per", "for") || add_in_heading()) return;
-    if (before == site_.member && before->is("key", "let")) {
+    if (before == site_.member && before->is("key", "let", "param")) {
       if (before->is("key")) add_headers();
       return;
     }

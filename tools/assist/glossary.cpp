@@ -15,7 +15,8 @@ constexpr auto kWordHelp = std::to_array<WordHelp>({
     {WordUse::Declaration, "let", "let budget = 4 * cost",
      "Gives a name to the value of a formula."},
     {WordUse::Declaration, "param", "param size: int (range: 1..12) = 4",
-     "A constant that can be changed from outside, to try another value."},
+     "A constant that can be changed from outside, to try another value. In a table, there is one "
+     "for each row."},
     {WordUse::Declaration, "table", "table units from \"units.csv\" { key id, hp: number }",
      "Rows and columns: read from a file, written in place, or made with `for`."},
     {WordUse::Declaration, "check", "check \"cheap\" for u in units: u.cost < 500",
@@ -170,7 +171,7 @@ constexpr auto kOptionHelp = std::to_array<OptionHelp>({
      "Orders the rows from the least, or with `-` from the greatest."},
     {"show plot", "top", "top: 10", "Keeps only the first rows."},
     {"fit", "loss", "loss: \"relative\"", "How the errors of the equations are counted.",
-     "\"squared\" \"relative\" \"absolute\""},
+     "\"squared\" \"relative\" \"ratio\" \"absolute\""},
     {"until", "limit", "limit: 1_000", "The most steps that one run may take."},
 });
 

@@ -349,7 +349,7 @@ class Indexer {
     if (table.filter) walk(*table.filter);
     for (const syntax::Member& member : table.members) {
       declare_column(member.binding.name, &member.binding, number);
-      walk(member.binding, "column");
+      walk(member.binding, member.param ? "param" : "column");
       if (const syntax::Name* header = written_header(table, member.binding)) {
         mention(header->span, {member.binding.name.span}, SymbolKind::Header);
       }
@@ -380,7 +380,12 @@ class Indexer {
   }
 
   void walk(const syntax::Fit& fit) {
-    for (const syntax::Name& param : fit.params) mention_value(param);
+    for (const syntax::FitParam& param : fit.params) {
+      mention_value(param.parts.front());
+      if (param.parts.size() == 1) continue;
+      const syntax::Name& last = param.parts.back();
+      mention(last.span, column(table_called(param.parts.front().text), last.text));
+    }
     walk(fit.options, "fit");
     walk(fit.clauses);
     walk(fit.equations);

@@ -20,7 +20,8 @@ bool is_edge(const Token* token) { return token->kind == TokenKind::Edge; }
 bool looks_like_member(const Token* token) {
   if (token->kind != TokenKind::Name) return false;
   return token[1].is("=", ":") || parser::starts_change(token) ||
-         (token->is("key", "let") && token[1].kind == TokenKind::Name && !token[1].starts_line);
+         (token->is("key", "let", "param") && token[1].kind == TokenKind::Name &&
+          !token[1].starts_line);
 }
 
 bool looks_like_declaration(const Token* token) {
@@ -179,6 +180,7 @@ std::string_view Site::options_owner() const {
   if (head->is("param") && bracket[-1].kind == TokenKind::Text) return "source";
   if (!head->is("table")) return head->spelling;
   if (bracket == open[0]) return "from";
+  if (member->is("param") && parser::starts_row_param(member)) return "param";
   return bracket->partner != nullptr && bracket->partner[1].is("=") ? "computed" : "column";
 }
 

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "runtime/analysis/records/fields.h"
+#include "support/text/wording.h"
 #include "support/values/value_text.h"
 
 namespace tare::page {
@@ -65,7 +66,7 @@ Record fitted_drawing(const FittedParam& param) {
 }
 
 Record miss_drawing(const FitMiss& miss) {
-  return {{"key", miss.key},
+  return {{"key", miss.name.empty() ? miss.key : miss.key + " (" + miss.name + ")"},
           {"place", miss.place},
           {"point", List{miss.left, miss.right}},
           {"predicted", show_value(miss.left, miss.format)},
@@ -111,6 +112,7 @@ Record fit_drawing(const FitResult& fit) {
           {"error", show_value(fit.rmse, fit.error_format)},
           {"leftOutError", left_out ? show_value(*left_out, fit.error_format) : ""},
           {"params", list_of(fit.params, fitted_drawing)},
+          {"unread", fit.unread.empty() ? "" : list_names(fit.unread)},
           {"worst", list_of(fit.worst, miss_drawing)},
           {"points", list_of(fit.points, point_entry)}};
 }

@@ -7,6 +7,7 @@
 #include "runtime/analysis/apply/read_back.h"
 #include "runtime/analysis/apply/rule_edits.h"
 #include "runtime/engine/storage/specs.h"
+#include "runtime/session/knobs.h"
 #include "runtime/tables/formats.h"
 #include "runtime/tables/layout/header.h"
 #include "runtime/tables/read_param.h"
@@ -27,7 +28,7 @@ class EditPlanner {
   Edit run(const std::vector<SetKnob>& knobs) {
     Edit edit;
     for (const SetKnob& knob : knobs) {
-      const bool is_fitted = knob.param >= 0 && model_.params[knob.param].fit >= 0;
+      const bool is_fitted = fit_of(model_, {knob.param, {{knob.table, knob.column}}}) >= 0;
       if (is_fitted || !same_value(knob.stored, knob.value))
         edit.changes.push_back({knob, knob.param >= 0 ? add_param(knob) : add_cell(knob)});
     }
@@ -85,8 +86,16 @@ class EditPlanner {
   std::string add_cell(const SetKnob& knob) {
     const Table& table = model_.tables[knob.table];
     const Column& column = table.columns[knob.column];
-    const TableData& data = evaluation_.stored_rows(knob.table);
     io::CellEdit edit = edit_for(knob, spec_of(model_, column), {});
+    if (column.is_param()) {
+      edit.place = {column.span.place(), column.span};
+      throw edit.refusal(
+          column.is_fitted ? "a `fit` works it out, and would move it again"
+                           : "its `param` gives one value for all the rows",
+          fmt::format("to keep a value for each row, make `{}` a column that is read from cells",
+                      column.name));
+    }
+    const TableData& data = evaluation_.stored_rows(knob.table);
     if (knob.row >= data.rows)
       return rules_.set_unit(table, knob.row - data.rows, column, knob.stored, edit);
     const auto [spec, is_new] = specs_.try_emplace(knob.table);

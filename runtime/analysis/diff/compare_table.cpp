@@ -145,7 +145,8 @@ void compare_table(const Side& before, const Side& after, Diff& diff) {
     SharedColumn& shared = columns.emplace_back(SharedColumn{
         old_cells, cells, Judge(old_cells->type, cells->type, column.better, diff.large)});
     if (column.formula && has_matchups) find_how_it_flips(column, shared);
-    table.columns.push_back(shared.judge.subject(column.name, column.is_input()));
+    table.columns.push_back(shared.judge.subject(
+        column.name, column.is_input() || (column.is_param() && !column.is_fitted)));
   }
 
   const std::vector<size_t> matches = match_rows(before, after);

@@ -4,12 +4,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <deque>
 #include <set>
 
 #include "compiler/model/build.h"
 #include "runtime/analysis/explain/tree.h"
+#include "runtime/analysis/explain/uncertainty.h"
 #include "runtime/session/evaluation.h"
 #include "runtime/session/inquiry/inquiry.h"
 #include "runtime/session/knobs.h"
@@ -22,6 +24,8 @@ namespace {
 
 constexpr size_t kMostInputs = 200;
 constexpr size_t kMostVisits = 20'000;
+constexpr size_t kLeastWithErrors = 12;
+constexpr size_t kMostErrorSteps = 400;
 constexpr double kPercentagePoint = 0.01;
 
 // What is explained. A cell's row is found anew each time, since a knob can load its table again.
@@ -50,6 +54,10 @@ class Subject {
     if (!cell_) return {formula_};
     return {formula_,
             {{formula_->operands[0], {inquiry_.row_with_key(cell_->column.table, cell_->key)}}}};
+  }
+
+  bool is_in_its_row(const Knob& knob) const {
+    return cell_ && knob.cell.column.table == cell_->column.table && knob.cell.key == cell_->key;
   }
 
   Value value() const { return inquiry_.value_of(formula_, kExplainStage, part().bindings); }
@@ -88,8 +96,8 @@ std::string knob_name(const Model& model, FormulaWalk& walk, const Part& part) {
   if (!has_steps(part.formula->type)) return {};
   if (part.formula->op == Op::Param) return model.params[part.formula->index].name;
   const auto cell = walk.cell_of(part);
-  const bool is_typed =
-      cell && (model[cell->column].is_input() || walk.is_overridden(cell->column, cell->row));
+  const bool is_typed = cell && (model[cell->column].is_input() || model[cell->column].is_param() ||
+                                 walk.is_overridden(cell->column, cell->row));
   return is_typed && !model[cell->column].key ? walk.name_of(*cell) : "";
 }
 
@@ -150,6 +158,24 @@ std::optional<Marginal> marginal_of(Inquiry& inquiry, const Subject& subject, do
   return marginal;
 }
 
+// For the first of them, as each costs two more steps for every fitted param.
+void add_errors(Inquiry& inquiry, const Subject& subject, std::span<const FitResult> fits,
+                const std::set<std::string>& fitted, std::span<Marginal> stats) {
+  if (fitted.empty() || std::ranges::all_of(fits, &FitResult::exact)) return;
+  stats = stats.first(
+      std::min(stats.size(), std::max(kLeastWithErrors, kMostErrorSteps / fitted.size())));
+  const MaybeNumbers errors = standard_errors(inquiry, fits, fitted, [&] {
+    const Value before = subject.value();
+    MaybeNumbers changes(stats.size());
+    for (size_t at = 0; before.is<double>() && at < stats.size(); ++at)
+      changes[at] = marginal_of(inquiry, subject, before.as<double>(), stats[at].knob)
+                        .value_or(Marginal{})
+                        .change;
+    return changes;
+  });
+  for (size_t at = 0; at < stats.size(); ++at) stats[at].error = errors[at];
+}
+
 }  // namespace
 
 List marginal_texts(const Marginal& marginal, const Format& explained) {
@@ -157,15 +183,27 @@ List marginal_texts(const Marginal& marginal, const Format& explained) {
     format.decimals.reset();
     return (change > 0 ? "+" : "") + show_value(change, format);
   };
+  std::string worth = marginal.change ? with_sign(*marginal.change, explained) : "no answer";
+  if (marginal.change && marginal.error)
+    worth += " " + standard_error_text(*marginal.error, explained);
+  if (marginal.change && marginal.error > std::fabs(*marginal.change))
+    worth += " (the rows cannot tell this from 0)";
   return {marginal.knob, show_value(marginal.today, marginal.format),
-          with_sign(marginal.step, marginal.format),
-          marginal.change ? with_sign(*marginal.change, explained) : "no answer"};
+          with_sign(marginal.step, marginal.format), worth};
+}
+
+std::string standard_error_text(double error, const Format& format) {
+  const std::string digits = fmt::format("{:.1e}", error);
+  std::from_chars(digits.data(), digits.data() + digits.size(), error);
+  return "± " + show_value(error, {.percent = format.percent});
 }
 
 Explanation explain(Evaluation& evaluation, std::string_view name) {
   Explanation result;
   inquire(evaluation, [&](Inquiry& inquiry) {
+    const std::vector<FitResult> fits = inquiry.run_fits();
     inquiry.hold_fits();
+
     const Subject subject(inquiry, name);
     result.tree = tree_of(inquiry, subject.part(), std::string(name));
     if (!result.tree.value.is<double>()) return;
@@ -176,9 +214,20 @@ Explanation explain(Evaluation& evaluation, std::string_view name) {
       if (marginal && (input.is_read || marginal->change != 0))
         result.marginals.push_back(std::move(*marginal));
     }
-  });
-  std::ranges::stable_sort(result.marginals, std::greater(), [](const Marginal& marginal) {
-    return marginal.change ? std::fabs(*marginal.change) : -1;
+    std::set<std::string> fitted;
+    for (const FitResult& fit : fits) {
+      for (const FittedParam& param : fit.params) {
+        if (!param.pinned && std::ranges::count(result.marginals, param.name, &Marginal::knob) > 0)
+          fitted.insert(param.name);
+      }
+    }
+    std::ranges::stable_sort(result.marginals, {}, [&](const Marginal& marginal) {
+      return std::tuple(fitted.contains(marginal.knob),
+                        !subject.is_in_its_row(parse_knob(inquiry.model(), marginal.knob)),
+                        marginal.change ? -std::fabs(*marginal.change) : 1);
+    });
+    add_errors(inquiry, subject, fits, fitted,
+               std::span(result.marginals).first(result.marginals.size() - fitted.size()));
   });
   return result;
 }

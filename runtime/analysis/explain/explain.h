@@ -28,16 +28,21 @@ struct Marginal {
   double step = 1;
   Format format;
   std::optional<double> change;  // none if the step leaves no number to compare with
+  std::optional<double> error;   // the standard error that the fits leave in it
 };
 
 struct Explanation {
   ExplainedPart tree;
-  std::vector<Marginal> marginals;  // largest first
+  // The row's own cells, then other inputs, then what was fitted; within each, the largest first.
+  std::vector<Marginal> marginals;
   bool has_untried_inputs = false;
 };
 
 // The knob, today's value, the step and what that is worth, as a person reads them.
 List marginal_texts(const Marginal& marginal, const Format& explained);
+
+// "± 1.7": two significant digits, whatever `decimals:` the value has.
+std::string standard_error_text(double error, const Format& format);
 
 // `name` is `TABLE.KEY.COLUMN`, a `let` or a param. Fitted params are held still from here on.
 Explanation explain(Evaluation& evaluation, std::string_view name);

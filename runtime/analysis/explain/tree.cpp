@@ -112,6 +112,7 @@ class TreeBuilder {
       if (formula.operands[0] != model_.tables[formula.table].self) line.about = name;
       if (model_[cell->column].is_input() || walk_.is_overridden(cell->column, cell->row))
         line.place = inquiry_.place_of_row(formula.table, cell->row);
+      if (model_[cell->column].is_param()) line.place = model_[cell->column].span.place();
     } else if (formula.op == Op::Param) {
       name = model_.params[formula.index].name;
       line.place = model_.params[formula.index].span.place();

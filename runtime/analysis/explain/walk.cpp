@@ -122,10 +122,11 @@ void FormulaWalk::add_cell(const Part& part, Parts& parts) {
   const Table& table = model_.tables[part.formula->table];
   const Column& column = table.columns[part.formula->index];
   const auto cell = cell_of(part);
+  if (cell && column.is_param()) return;
   if (!cell) {
     if (Part{part.formula->operands[0], part.bindings}.has_value()) return;
     // A row that changes during a sim is unknown, but the params that its cells read are not.
-    if (column.formula) parts.found.push_back({column.formula});
+    if (column.formula && !column.is_param()) parts.found.push_back({column.formula});
     if (column.type.runs == Runs::None)
       parts.possible.push_back(
           {whole_column({part.formula->table, static_cast<int>(part.formula->index)})});

@@ -40,6 +40,8 @@ Record column_record(const Column& column) {
   Record record = typed(column.name, column.doc, column.type);
   record.push_back({"key", column.key});
   record.push_back({"input", column.is_input()});
+  if (column.is_param())
+    record.insert(record.end(), {{"param", true}, {"fitted", column.is_fitted}});
   add_knob(record, column.knob, column.type.format());
   record.push_back({"better", better_name(column.better)});
   return record;

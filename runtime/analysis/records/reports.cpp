@@ -35,7 +35,9 @@ Record check_record(const CheckResult& check) {
 }
 
 Record miss_record(const FitMiss& miss) {
-  return {{"key", miss.key}, {"left", miss.left}, {"right", miss.right}};
+  Record record{{"key", miss.key}, {"left", miss.left}, {"right", miss.right}};
+  if (!miss.name.empty()) record.push_back({"name", miss.name});
+  return record;
 }
 
 Record fit_record(const FitResult& fit) {
@@ -46,15 +48,17 @@ Record fit_record(const FitResult& fit) {
                                          {"pinned", param.pinned},
                                          {"at_bound", param.at_bound}}});
   }
-  return {{"params", std::move(params)},
-          {"loss", fit.loss},
-          {"rows", count(fit.rows)},
-          {"skipped", count(fit.skipped)},
-          {"exact", fit.exact},
-          {"r2", or_missing(fit.r2)},
-          {"rmse", fit.rmse},
-          {"leave_one_out_rmse", or_missing(fit.leave_one_out_rmse)},
-          {"worst", list_of(fit.worst, miss_record)}};
+  Record record{{"params", std::move(params)},
+                {"loss", fit.loss},
+                {"rows", count(fit.rows)},
+                {"skipped", count(fit.skipped)},
+                {"exact", fit.exact},
+                {"r2", or_missing(fit.r2)},
+                {"rmse", fit.rmse},
+                {"leave_one_out_rmse", or_missing(fit.leave_one_out_rmse)},
+                {"worst", list_of(fit.worst, miss_record)}};
+  if (!fit.unread.empty()) record.push_back({"unread", List(fit.unread.begin(), fit.unread.end())});
+  return record;
 }
 
 Record tree_record(const ExplainedPart& tree) {
@@ -97,12 +101,17 @@ Record fits_record(std::span<const FitResult> fits) {
 Record explanation_record(const Explanation& explanation) {
   const ExplainedPart& tree = explanation.tree;
   Record marginals;
-  for (const Marginal& marginal : explanation.marginals)
+  Record errors;
+  for (const Marginal& marginal : explanation.marginals) {
     marginals.push_back({marginal.knob, or_missing(marginal.change), tree.format});
-  return {{"value", tree.value, tree.format},
-          {"tree", tree_record(tree)},
-          {"marginals", std::move(marginals)},
-          {"complete", !explanation.has_untried_inputs}};
+    if (marginal.error) errors.push_back({marginal.knob, *marginal.error, tree.format});
+  }
+  Record record{{"value", tree.value, tree.format},
+                {"tree", tree_record(tree)},
+                {"marginals", std::move(marginals)},
+                {"complete", !explanation.has_untried_inputs}};
+  if (!errors.empty()) record.push_back({"errors", std::move(errors)});
+  return record;
 }
 
 Record answer_record(const search::Solution& solution) {

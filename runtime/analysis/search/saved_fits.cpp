@@ -15,7 +15,7 @@ SavedFits::SavedFits(Inquiry& inquiry)
     rows_ += fit.rows;
     for (const FittedParam& param : fit.params) {
       if (param.pinned) {
-        pin({inquiry.model().param_named(param.name)});
+        pin(parse_knob(inquiry.model(), param.name));
       } else {
         at_start_.push_back({dial_named(inquiry, param.name), param.value});
       }
@@ -25,9 +25,12 @@ SavedFits::SavedFits(Inquiry& inquiry)
 }
 
 void SavedFits::pin(const Knob& knob) {
-  if (knob.param < 0) return;
-  fits_.pin(knob.param);
-  std::erase_if(at_start_, [&](const Setting& one) { return one.dial.knob.param == knob.param; });
+  fits_.pin(knob);
+  std::erase_if(at_start_, [&](const Setting& one) {
+    const Knob& other = one.dial.knob;
+    return other.param == knob.param && other.cell.column == knob.cell.column &&
+           other.cell.key == knob.cell.key;
+  });
 }
 
 bool SavedFits::feed(const Reads& reader) const {
@@ -44,16 +47,16 @@ void SavedFits::restore() {
 }
 
 std::vector<Setting> SavedFits::moved() {
-  const auto fit_of = [&](const Setting& param) {
-    return inquiry_.model().params[param.dial.knob.param].fit;
+  const auto fit_behind = [&](const Setting& param) {
+    return fit_of(inquiry_.model(), param.dial.knob);
   };
   std::vector<Setting> now = at_start_;
   std::set<int> fits;
   for (Setting& param : now) {
     param.value = inquiry_.knob_value(param.dial.knob).as<double>();
-    if (!nearly_equal(param.value, param.dial.today)) fits.insert(fit_of(param));
+    if (!nearly_equal(param.value, param.dial.today)) fits.insert(fit_behind(param));
   }
-  std::erase_if(now, [&](const Setting& param) { return !fits.contains(fit_of(param)); });
+  std::erase_if(now, [&](const Setting& param) { return !fits.contains(fit_behind(param)); });
   return now;
 }
 

@@ -84,9 +84,8 @@ class Tuner {
     std::vector<Setting> changes;
     for (size_t at = 0; at < settings_.size(); ++at) {
       const Setting& setting = settings_[at];
-      const int param = setting.dial.knob.param;
       if (setting.value != setting.dial.today || without_knob(setting) != unset_[at] ||
-          (param >= 0 && inquiry_.model().params[param].fit >= 0))
+          fit_of(inquiry_.model(), setting.dial.knob) >= 0)
         changes.push_back(setting);
     }
     return changes;

@@ -2,6 +2,7 @@
 #include "runtime/engine/least_squares/fit.h"
 
 #include "runtime/engine/least_squares/search.h"
+#include "runtime/engine/least_squares/sparse_model.h"
 #include "runtime/engine/least_squares/statistics.h"
 #include "support/values/tolerance.h"
 
@@ -18,7 +19,7 @@ std::vector<size_t> undetermined_params(const Problem& problem, const Search& se
     if (exact || search.model().effect(j) == 0 || std::ranges::binary_search(free, j))
       open.push_back(j);
   }
-  return search.model().undetermined(open);
+  return search.model().undetermined(open, 1);
 }
 
 // A stat that is worth nothing would otherwise be priced at something like -6e-16.
@@ -58,6 +59,9 @@ Solution solve_from_start(const Problem& problem, Workers& workers) {
     solution.blamed = search.restless_params();
   } else if (!solution.blamed.empty()) {
     solution.status = Status::Undetermined;
+    if (problem.has_row_params)
+      solution.tangles =
+          tangles(search.slopes().as_rows(), search.slopes().noise(), solution.blamed);
   }
   solution.residuals = std::move(search.point().residuals);
   if (solution.status != Status::Found) return solution;

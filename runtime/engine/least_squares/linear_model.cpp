@@ -10,8 +10,6 @@ using Eigen::Index;
 
 constexpr double kLeastSingularValue = 1e-9;
 constexpr double kNoiseMargin = 4;
-// A smaller part in a direction that changes nothing is rounding.
-constexpr double kLeastPart = 1e-4;
 
 double dot(const Column& a, const Column& b) {
   return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
@@ -41,31 +39,47 @@ Column damped_step(const std::vector<Direction>& directions, const Column& resid
   return step;
 }
 
-}  // namespace
-
-struct LinearModel::Factors {
+struct Factors {
   std::vector<Direction> directions;
 };
 
-double scaled_length(const Column& step, const Column& scales) {
-  return std::sqrt(
-      sum_range(0, step.size(), [&](size_t j) { return square(step[j] * scales[j]); }));
-}
+class TriangleModel final : public LinearModel {
+ public:
+  TriangleModel(Column triangle, Column noise)
+      : triangle_(std::move(triangle)), noise_(std::move(noise)) {}
 
-LinearModel::LinearModel(Column triangle, Column noise)
-    : triangle_(std::move(triangle)), noise_(std::move(noise)) {}
+  double effect(size_t param) const override;
+  double gain(const Column& step) const override;
+  Column step(const std::vector<Interval>& room, const Column& scales,
+              double radius) const override;
+  std::vector<size_t> undetermined(const std::vector<size_t>& params,
+                                   double caution) const override;
+  std::vector<Column> whitening(const std::vector<size_t>& params) const override;
 
-double LinearModel::effect(size_t param) const {
+ private:
+  size_t count() const { return noise_.size(); }
+  double at(size_t row, size_t column) const { return triangle_[column * (count() + 1) + row]; }
+  Column residuals_after(const Column& step) const;
+  Column effects() const;
+  Factors factor(const std::vector<size_t>& params, const Column& scales) const;
+  Column free_step(const std::vector<size_t>& params, const Column& taken, const Column& scales,
+                   double radius) const;
+
+  Column triangle_;
+  Column noise_;
+};
+
+double TriangleModel::effect(size_t param) const {
   return std::sqrt(sum_range(0, count(), [&](size_t i) { return square(at(i, param)); }));
 }
 
-Column LinearModel::effects() const {
+Column TriangleModel::effects() const {
   Column all(count());
   for (size_t j = 0; j < count(); ++j) all[j] = effect(j);
   return all;
 }
 
-Column LinearModel::residuals_after(const Column& step) const {
+Column TriangleModel::residuals_after(const Column& step) const {
   Column residuals(count());
   for (size_t i = 0; i < count(); ++i) {
     residuals[i] =
@@ -74,15 +88,14 @@ Column LinearModel::residuals_after(const Column& step) const {
   return residuals;
 }
 
-double LinearModel::gain(const Column& step) const {
+double TriangleModel::gain(const Column& step) const {
   const Column after = residuals_after(step);
   return sum_range(0, count(),
                    [&](size_t i) { return square(at(i, count())) - square(after[i]); }) /
          2;
 }
 
-LinearModel::Factors LinearModel::factor(const std::vector<size_t>& params,
-                                         const Column& scales) const {
+Factors TriangleModel::factor(const std::vector<size_t>& params, const Column& scales) const {
   if (params.empty()) return {};
   const auto scale = [&](size_t param) { return scales[param] > 0 ? scales[param] : 1; };
   // Square, with columns of zeros to spare, so that the decomposition needs no QR of its own.
@@ -108,8 +121,8 @@ LinearModel::Factors LinearModel::factor(const std::vector<size_t>& params,
   return factors;
 }
 
-Column LinearModel::free_step(const std::vector<size_t>& params, const Column& taken,
-                              const Column& scales, double radius) const {
+Column TriangleModel::free_step(const std::vector<size_t>& params, const Column& taken,
+                                const Column& scales, double radius) const {
   const Column residuals = residuals_after(taken);
   Column step = damped_step(factor(params, effects()).directions, residuals, 0);
   if (scaled_length(step, scales) <= radius) return step;
@@ -124,8 +137,8 @@ Column LinearModel::free_step(const std::vector<size_t>& params, const Column& t
   return damped_step(factors.directions, residuals, enough);
 }
 
-Column LinearModel::step(const std::vector<Interval>& room, const Column& scales,
-                         double radius) const {
+Column TriangleModel::step(const std::vector<Interval>& room, const Column& scales,
+                           double radius) const {
   Column taken(count());
   const Column residuals = residuals_after(taken);
   std::vector<size_t> free;
@@ -148,8 +161,8 @@ Column LinearModel::step(const std::vector<Interval>& room, const Column& scales
   return taken;
 }
 
-std::vector<size_t> LinearModel::undetermined(const std::vector<size_t>& params,
-                                              double caution) const {
+std::vector<size_t> TriangleModel::undetermined(const std::vector<size_t>& params,
+                                                double caution) const {
   const Factors factors = factor(params, effects());
   std::vector<size_t> blamed;
   for (const size_t j : params) {
@@ -161,7 +174,7 @@ std::vector<size_t> LinearModel::undetermined(const std::vector<size_t>& params,
   return blamed;
 }
 
-std::vector<Column> LinearModel::whitening(const std::vector<size_t>& params) const {
+std::vector<Column> TriangleModel::whitening(const std::vector<size_t>& params) const {
   std::vector<Column> rows;
   for (Direction& direction : factor(params, effects()).directions) {
     if (!direction.seen()) continue;
@@ -169,6 +182,17 @@ std::vector<Column> LinearModel::whitening(const std::vector<size_t>& params) co
     rows.push_back(std::move(direction.along));
   }
   return rows;
+}
+
+}  // namespace
+
+std::unique_ptr<LinearModel> triangle_model(Column triangle, Column noise) {
+  return std::make_unique<TriangleModel>(std::move(triangle), std::move(noise));
+}
+
+double scaled_length(const Column& step, const Column& scales) {
+  return std::sqrt(
+      sum_range(0, step.size(), [&](size_t j) { return square(step[j] * scales[j]); }));
 }
 
 }  // namespace tare::fit

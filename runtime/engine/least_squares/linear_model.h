@@ -1,6 +1,8 @@
 // The residuals near one point, taken as linear in the params: its best steps and its blind spots.
 #pragma once
 
+#include <memory>
+
 #include "runtime/engine/least_squares/blocks.h"
 #include "support/values/value.h"
 
@@ -8,39 +10,31 @@ namespace tare::fit {
 
 class LinearModel {
  public:
-  LinearModel() = default;
-  // `noise` is the relative error of each param's slopes.
-  LinearModel(Column triangle, Column noise);
+  virtual ~LinearModel() = default;
 
   // The length of a param's column of slopes.
-  double effect(size_t param) const;
+  virtual double effect(size_t param) const = 0;
   // By how much the cost should fall.
-  double gain(const Column& step) const;
+  virtual double gain(const Column& step) const = 0;
 
   // The best step that stays within `room` and, multiplied by `scales`, about within `radius`.
-  Column step(const std::vector<Interval>& room, const Column& scales, double radius) const;
+  virtual Column step(const std::vector<Interval>& room, const Column& scales,
+                      double radius) const = 0;
 
-  // Those of `params` that can move, alone or together, without changing the residuals. A larger
-  // `caution` also counts those that nearly can.
-  std::vector<size_t> undetermined(const std::vector<size_t>& params, double caution = 1) const;
+  // Those of `params` that can move, alone or together, without changing the residuals. A `caution`
+  // above 1 also counts those that nearly can.
+  virtual std::vector<size_t> undetermined(const std::vector<size_t>& params,
+                                           double caution) const = 0;
 
   // Rows W over all params, such that W'W is the covariance of `params` for residuals of size 1.
-  std::vector<Column> whitening(const std::vector<size_t>& params) const;
-
- private:
-  struct Factors;
-
-  size_t count() const { return noise_.size(); }
-  double at(size_t row, size_t column) const { return triangle_[column * (count() + 1) + row]; }
-  Column residuals_after(const Column& step) const;
-  Column effects() const;
-  Factors factor(const std::vector<size_t>& params, const Column& scales) const;
-  Column free_step(const std::vector<size_t>& params, const Column& taken, const Column& scales,
-                   double radius) const;
-
-  Column triangle_;
-  Column noise_;
+  virtual std::vector<Column> whitening(const std::vector<size_t>& params) const = 0;
 };
+
+// A smaller part in a direction that changes nothing is rounding.
+constexpr double kLeastPart = 1e-4;
+
+// For a few params. `noise` is the relative error of each param's slopes.
+std::unique_ptr<LinearModel> triangle_model(Column triangle, Column noise);
 
 double scaled_length(const Column& step, const Column& scales);
 

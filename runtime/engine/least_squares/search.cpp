@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include "runtime/engine/least_squares/sparse_model.h"
 #include "runtime/engine/least_squares/triangle.h"
 
 namespace tare::fit {
@@ -56,7 +57,7 @@ std::vector<size_t> Search::free_params() const {
 
 std::vector<size_t> Search::restless_params() const {
   Column moves = best_step(kInfinite);
-  for (size_t j = 0; j < moves.size(); ++j) moves[j] = std::abs(moves[j]) * model_.effect(j);
+  for (size_t j = 0; j < moves.size(); ++j) moves[j] = std::abs(moves[j]) * model_->effect(j);
   const double most = std::ranges::max(moves);
   std::vector<size_t> restless;
   for (size_t j = 0; j < moves.size(); ++j) {
@@ -66,11 +67,17 @@ std::vector<size_t> Search::restless_params() const {
 }
 
 void Search::linearise() {
-  if (!measured_) slopes_.measure(point_, central_);
+  if (!measured_) {
+    slopes_.measure(point_, central_);
+    drift_ = 0;
+  }
   measured_ = true;
-  model_ = {reduce_to_triangle(workers_, slopes_.columns(), point_.residuals, loss_),
-            slopes_.noise()};
-  for (size_t j = 0; j < scales_.size(); ++j) scales_[j] = std::max(scales_[j], model_.effect(j));
+  model_ =
+      slopes_.are_sparse()
+          ? sparse_model(slopes_.rows(), point_.residuals, loss_, slopes_.noise())
+          : triangle_model(reduce_to_triangle(workers_, slopes_.columns(), point_.residuals, loss_),
+                           slopes_.noise());
+  for (size_t j = 0; j < scales_.size(); ++j) scales_[j] = std::max(scales_[j], model_->effect(j));
 }
 
 Column Search::best_step(double radius) const {
@@ -79,7 +86,7 @@ Column Search::best_step(double radius) const {
     room[j].low -= point_.params[j];
     room[j].high -= point_.params[j];
   }
-  return model_.step(room, scales_, radius);
+  return model_->step(room, scales_, radius);
 }
 
 double Search::cost_noise() const {
@@ -94,7 +101,7 @@ double Search::negligible_gain() const {
 
 bool Search::wants_last_digits() const {
   return point_.residuals.size() < kManyEquations ||
-         !model_.undetermined(free_params(), 100).empty();
+         !model_->undetermined(free_params(), 100).empty();
 }
 
 // Turns to central differences, if they are not yet in use and are worth their calls.
@@ -106,6 +113,13 @@ bool Search::sharpen() {
   return true;
 }
 
+// Slopes that held along the steps taken may have changed in other directions.
+bool Search::measure_again() {
+  if (drift_ <= 1e-4 * slopes_.magnitude()) return false;
+  measured_ = false;
+  return true;
+}
+
 bool Search::descend() {
   cost_ = loss_.cost(workers_, point_.residuals);
   radius_ = 0;
@@ -113,7 +127,7 @@ bool Search::descend() {
   double last_gain = kInfinite;
   for (int steps = 0; steps < kMostSteps && std::isfinite(cost_); ++steps) {
     linearise();
-    const double gain = model_.gain(best_step(kInfinite));
+    const double gain = model_->gain(best_step(kInfinite));
     // Where the cost cannot show a gain, steps go on for as long as they shrink.
     const bool settled =
         gain <= negligible_gain() || (gain <= cost_noise() && gain > last_gain / 2);
@@ -125,7 +139,8 @@ bool Search::descend() {
       measured_ = true;
       return true;
     }
-    if (!sharpen()) return settled || gain <= 1e-6 * cost_ || exact() || stands_in_a_dip();
+    if (!sharpen() && !measure_again())
+      return settled || gain <= 1e-6 * cost_ || exact() || stands_in_a_dip();
     last_gain = kInfinite;
   }
   return false;
@@ -136,7 +151,7 @@ bool Search::descend() {
 bool Search::stands_in_a_dip() {
   for (const size_t j : free_params()) {
     // What stands in for the size of a param that is near zero.
-    const double least_size = 1e-3 * std::min(1.0, slopes_.magnitude() / model_.effect(j));
+    const double least_size = 1e-3 * std::min(1.0, slopes_.magnitude() / model_->effect(j));
     bool is_flat = true;
     for (const double side : {-1e-4, 1e-4}) {
       Column step(scales_.size());
@@ -148,7 +163,7 @@ bool Search::stands_in_a_dip() {
     if (is_flat) return false;
   }
   // Params that only offset each other may be sliding down an endless valley.
-  return model_.undetermined(free_params(), 1e3).empty();
+  return model_->undetermined(free_params(), 1e3).empty();
 }
 
 // Tightens the corner of the loss by stages, each starting from the answer of the last.
@@ -157,7 +172,9 @@ bool Search::descend_absolute() {
   double corner =
       sum_blocks(workers_, count, [&](size_t i) { return std::abs(point_.residuals[i]); }) /
       static_cast<double>(count);
-  const double least = std::max(1e-10 * corner, 1e-13 * slopes_.magnitude() / std::sqrt(count));
+  // The normal equations cannot weigh equations further apart than this.
+  const double sharpest = slopes_.are_sparse() ? 1e-7 : 1e-10;
+  const double least = std::max(sharpest * corner, 1e-13 * slopes_.magnitude() / std::sqrt(count));
   while (true) {
     loss_.make_absolute(corner, count);
     std::ranges::fill(scales_, 0);
@@ -195,7 +212,7 @@ bool Search::advance() {
   }
   for (int rejections = 0; rejections < kMostRejections; ++rejections) {
     const Column step = best_step(radius_);
-    const double promised = model_.gain(step);
+    const double promised = model_->gain(step);
     const double cost = try_step(step);
     if (!(promised > 0) || trial_.params == point_.params) return false;
     const double reach = scaled_length(step, scales_);
@@ -209,7 +226,10 @@ bool Search::advance() {
     std::swap(point_, trial_);
     std::shift_left(recent_costs_.begin(), recent_costs_.end(), 1);
     recent_costs_.back() = std::exchange(cost_, cost);
-    measured_ = false;
+    // Many slopes are dear to measure, and most formulas with many params are linear in them.
+    const std::optional<double> move = slopes_.foretold_move(trial_, point_);
+    measured_ = move.has_value();
+    drift_ += move.value_or(0);
     return true;
   }
   return false;

@@ -16,7 +16,7 @@ class Search {
 
   Point& point() { return point_; }
   const Slopes& slopes() const { return slopes_; }
-  const LinearModel& model() const { return model_; }
+  const LinearModel& model() const { return *model_; }
   // The params that are not on a bound.
   std::vector<size_t> free_params() const;
   // The params that a further step would move most.
@@ -33,6 +33,7 @@ class Search {
   double kept_share(double promised, double cost) const;
   bool wants_last_digits() const;
   bool sharpen();
+  bool measure_again();
   Column best_step(double radius) const;
   double cost_noise() const;
   double negligible_gain() const;
@@ -43,11 +44,12 @@ class Search {
   Point trial_;
   Loss loss_;
   Slopes slopes_;
-  LinearModel model_;
+  std::unique_ptr<LinearModel> model_;
   Column scales_;
   double cost_ = 0;
   std::array<double, 2> recent_costs_{};
   double radius_ = 0;
+  double drift_ = 0;  // how far the residuals have moved on slopes that were kept
   bool central_ = false;
   bool measured_ = false;  // the slopes are those of this point
 };

@@ -13,12 +13,19 @@ constexpr double kAimedShare = 1e-2;
 constexpr double kBlindGrowth = 1e4;
 constexpr int kMostTries = 8;
 
+void add_to_rows(SparseRows& rows, size_t param, const Column& column) {
+  for (size_t i = 0; i < column.size(); ++i) {
+    if (column[i] != 0) rows[i].push_back({param, column[i]});
+  }
+}
+
 }  // namespace
 
 Slopes::Slopes(const Problem& problem, Workers& workers)
     : problem_(problem),
       workers_(workers),
-      columns_(problem.start.size()),
+      columns_(are_sparse() ? 1 : problem.start.size()),
+      rows_(are_sparse() ? problem.targets.size() : 0),
       lengths_(problem.start.size()),
       noise_(problem.start.size()),
       least_sizes_(problem.start.size()),
@@ -30,14 +37,38 @@ void Slopes::measure(const Point& point, bool central) {
   magnitude_ = target_length_ + length(workers_, point.residuals);
   // Right sides of zero say nothing of the sizes on the left.
   if (target_length_ == 0) {
-    for (size_t j = 0; j < columns_.size(); ++j)
+    for (size_t j = 0; j < lengths_.size(); ++j)
       magnitude_ += lengths_[j] * std::abs(point.params[j]);
   }
-  for (size_t j = 0; j < columns_.size(); ++j) {
+  for (std::vector<Slope>& row : rows_) row.clear();
+  for (size_t j = 0; j < lengths_.size(); ++j) {
     if (!central || !two_sided(point, j)) search_step(point, j);
+    if (are_sparse()) add_to_rows(rows_, j, column_of(j));
     least_sizes_[j] =
         lengths_[j] > 0 ? std::min(size(point, j), kAimedShare * magnitude_ / lengths_[j]) : 0;
   }
+}
+
+SparseRows Slopes::as_rows() const {
+  if (are_sparse()) return rows_;
+  SparseRows rows(problem_.targets.size());
+  for (size_t j = 0; j < columns_.size(); ++j) add_to_rows(rows, j, columns_[j]);
+  return rows;
+}
+
+std::optional<double> Slopes::foretold_move(const Point& from, const Point& to) const {
+  if (!are_sparse()) return {};
+  double moved = 0;
+  double surprise = 0;
+  for (size_t i = 0; i < rows_.size(); ++i) {
+    double change = 0;
+    for (const Slope& slope : rows_[i])
+      change += slope.value * (to.params[slope.param] - from.params[slope.param]);
+    moved += square(change);
+    surprise += square(to.residuals[i] - from.residuals[i] - change);
+  }
+  if (std::sqrt(surprise) > 1e-5 * std::sqrt(moved) + 4 * kEpsilon * magnitude_) return {};
+  return std::sqrt(moved);
 }
 
 double Slopes::size(const Point& point, size_t param) const {
@@ -46,7 +77,7 @@ double Slopes::size(const Point& point, size_t param) const {
 }
 
 void Slopes::clear(size_t param) {
-  std::ranges::fill(columns_[param], 0);
+  std::ranges::fill(column_of(param), 0);
   lengths_[param] = noise_[param] = 0;
 }
 
@@ -60,7 +91,7 @@ bool Slopes::probe(const Point& point, size_t param, double step, Column& residu
 
 // Gives the step that was taken, or 0 if neither side can be reached.
 double Slopes::one_sided(const Point& point, size_t param, double step) {
-  Column& column = columns_[param];
+  Column& column = column_of(param);
   const double value = point.params[param];
   for (const double taken : {(value + step) - value, (value - step) - value}) {
     if (taken == 0 || !probe(point, param, taken, column)) continue;
@@ -75,7 +106,7 @@ double Slopes::one_sided(const Point& point, size_t param, double step) {
 
 // False where the two sides disagree or barely differ, which calls for a search.
 bool Slopes::two_sided(const Point& point, size_t param) {
-  Column& column = columns_[param];
+  Column& column = column_of(param);
   const double value = point.params[param];
   const double step = (value + kCentralStep * size(point, param)) - value;
   if (!probe(point, param, step, column) || !probe(point, param, -step, spare_)) return false;
@@ -95,8 +126,9 @@ bool Slopes::two_sided(const Point& point, size_t param) {
 // On a slope half the step makes half the change; on a stair it makes all or none.
 bool Slopes::jumps(const Point& point, size_t param, double step) {
   if (!probe(point, param, step / 2, spare_)) return true;
+  const Column& column = column_of(param);
   const double mismatch = std::sqrt(sum_blocks(workers_, spare_.size(), [&](size_t i) {
-    return square((spare_[i] - point.residuals[i]) * 2 / step - columns_[param][i]);
+    return square((spare_[i] - point.residuals[i]) * 2 / step - column[i]);
   }));
   return mismatch > lengths_[param] / 10;
 }

@@ -59,22 +59,54 @@ Column slack(const std::vector<Column>& slopes, const std::vector<Column>& white
   return entries;
 }
 
-Column left_out_by_leverage(Column residuals, size_t group, const std::vector<Column>& slopes,
+// The same from sparse slopes. `by_param` is the whitening's columns.
+Column sparse_slack(const SparseRows& slopes, const std::vector<Column>& by_param, size_t first,
+                    size_t count, size_t group) {
+  Column entries(count * group);
+  std::vector<Column> white(group);
+  for (size_t row = 0; row < count; row += group) {
+    for (size_t i = 0; i < group; ++i) {
+      white[i].assign(by_param.front().size(), 0);
+      for (const Slope& slope : slopes[first + row + i]) {
+        for (size_t at = 0; at < white[i].size(); ++at)
+          white[i][at] += slope.value * by_param[slope.param][at];
+      }
+    }
+    for (size_t i = 0; i < group; ++i) {
+      for (size_t k = 0; k < group; ++k) {
+        entries[(row + i) * group + k] =
+            (i == k ? 1 : 0) -
+            sum_range(0, white[i].size(), [&](size_t at) { return white[i][at] * white[k][at]; });
+      }
+    }
+  }
+  return entries;
+}
+
+// NaN for a row without which a param would be undetermined.
+Column left_out_by_leverage(Column residuals, size_t group, const Slopes& slopes,
                             const std::vector<Column>& whitening, Workers& workers) {
   constexpr size_t kRowsAtOnce = 512;
-  std::atomic<bool> determined = true;
+  std::vector<Column> by_param(slopes.are_sparse() ? slopes.noise().size() : 0);
+  for (size_t j = 0; j < by_param.size(); ++j) {
+    for (const Column& weights : whitening) by_param[j].push_back(weights[j]);
+  }
   for_blocks(workers, residuals.size() / group, [&](size_t begin, size_t end) {
     Column system(group * group);
     for (size_t first = begin; first < end; first += kRowsAtOnce) {
       const size_t rows = std::min(kRowsAtOnce, end - first);
-      const Column entries = slack(slopes, whitening, first * group, rows * group, group);
+      const Column entries =
+          slopes.are_sparse()
+              ? sparse_slack(slopes.rows(), by_param, first * group, rows * group, group)
+              : slack(slopes.columns(), whitening, first * group, rows * group, group);
       for (size_t row = 0; row < rows; ++row) {
         std::copy_n(&entries[row * system.size()], system.size(), system.begin());
-        if (!solve_in_place(system, {&residuals[(first + row) * group], group})) determined = false;
+        const std::span<double> own(&residuals[(first + row) * group], group);
+        if (!solve_in_place(system, own))
+          std::ranges::fill(own, std::numeric_limits<double>::quiet_NaN());
       }
     }
   });
-  if (!determined) residuals.clear();
   return residuals;
 }
 
@@ -90,6 +122,7 @@ void refit_without_each_row(Solution& solution, const Problem& problem,
   Problem without = problem;
   without.start = solution.params;
   for (size_t first = 0; first < solution.residuals.size(); first += group) {
+    if (std::isnan(solution.left_out_residuals[first])) continue;
     without.residuals = [&](std::span<const double> params, std::span<double> residuals) {
       for (size_t i = 0; i < residuals.size(); ++i) residuals[i] = residual(params, i);
       std::ranges::fill(residuals.subspan(first, group), 0);
@@ -116,12 +149,19 @@ void add_statistics(Solution& solution, const Problem& problem, const Search& se
                            return square(whitening[k][j]);
                          }));
   }
-  const std::vector<Column>& slopes = search.slopes().columns();
-  solution.left_out_residuals = left_out_by_leverage(solution.residuals, problem.equations_per_row,
-                                                     slopes, whitening, workers);
-  const size_t rows = solution.left_out_residuals.size() / problem.equations_per_row;
-  if (problem.absolute && rows > 0 && rows <= kMostRefits) {
-    refit_without_each_row(solution, problem, slopes, workers);
+  const Slopes& slopes = search.slopes();
+  Column& left_out = solution.left_out_residuals;
+  left_out = left_out_by_leverage(solution.residuals, problem.equations_per_row, slopes, whitening,
+                                  workers);
+  const auto is_lone = [](double residual) { return std::isnan(residual); };
+  if (!problem.has_row_params && std::ranges::any_of(left_out, is_lone)) left_out.clear();
+  const size_t rows = left_out.size() / problem.equations_per_row;
+  if (problem.absolute && rows > 0 && rows <= kMostRefits && !slopes.are_sparse())
+    refit_without_each_row(solution, problem, slopes.columns(), workers);
+
+  solution.spread = whitening;
+  for (Column& row : solution.spread) {
+    for (double& part : row) part *= noise;
   }
 }
 

@@ -31,6 +31,7 @@ Evaluator::Evaluator(std::shared_ptr<const Model> model, EvaluationOptions optio
 void Evaluator::copy_from(const Evaluator& other) {
   inputs_.share_rows(other.inputs_, false);
   for (const auto& [index, value] : other.set_params_) set_param(index, value);
+  for (const auto& [knob, value] : other.set_rows_) change_row_param(knob, value);
   for (const Fit& fit : model_->fits) {
     for (const int param : fit.params) inputs_.copy_param(other.inputs_, param);
   }
@@ -104,7 +105,7 @@ const Evaluator::Planned& Evaluator::planned(const plan::Query& query) {
   if (const auto known = planned_.find(key); known != planned_.end()) return known->second;
   Planned made{query, planner_->plan(query)};
   for (const int param : model_->fits.empty() ? std::set<int>() : plan::params_read(made.sources)) {
-    if (model_->params[param].fit >= 0) made.fits.insert(model_->params[param].fit);
+    if (model_->param(param).fit >= 0) made.fits.insert(model_->param(param).fit);
   }
   for (const ExprPtr& formula : query.formulas)
     made.sizes.push_back(plan::word_kinds(formula->type).size());
@@ -241,10 +242,14 @@ Value Evaluator::value_of(const ExprPtr& formula, const std::string& name,
   return decode(words_of(shown, name, bindings).data(), shown->type, machinery_.texts);
 }
 
-std::vector<std::string> Evaluator::keys_of(int table) {
-  const Clause rows = build::over_rows(*model_, table);
-  const Value texts = value_of(build::each({&rows, 1}, build::key_text(*model_, rows.variable)),
-                               "keys of " + model_->tables[table].name);
+std::vector<std::string> Evaluator::keys_of(int table, std::optional<int64_t> most) {
+  ExprPtr& list = key_lists_[{table, most}];
+  if (!list) {
+    const Clause rows = build::over_rows(*model_, table);
+    list = build::each({&rows, 1}, build::key_text(*model_, rows.variable));
+    if (most) list = build::first(list, *most);
+  }
+  const Value texts = value_of(list, "keys of " + model_->tables[table].name);
   std::vector<std::string> keys;
   for (const Value& text : texts.as<List>())
     keys.push_back(text.is<std::string>() ? text.as<std::string>() : "");
@@ -314,12 +319,12 @@ void Evaluator::change_param(int index, const std::optional<Value>& value,
       const uint64_t before = inputs_.now();
       inputs_.set_param(index, inputs_.encode(*written, model_->params[index].type, place));
       set_params_[index] = *written;
-      fits_.note_set(index, inputs_.now() != before);
+      fits_.note_set({index, ""}, inputs_.now() != before);
       return inputs_.now() != before;
     }
     set_params_.erase(index);
     inputs_.unset_param(index);
-    fits_.note_unset(index);
+    fits_.note_unset({index, ""});
     return true;
   };
   const auto known = set_params_.find(index);
@@ -339,6 +344,8 @@ void Evaluator::change_param(int index, const std::optional<Value>& value,
 std::vector<std::pair<Knob, Value>> Evaluator::settings() const {
   std::vector<std::pair<Knob, Value>> all;
   for (const auto& [param, value] : set_params_) all.emplace_back(Knob{param}, value);
+  for (const auto& [knob, value] : set_rows_)
+    all.emplace_back(Knob{.cell = {model_->row_param(knob.first).column, knob.second}}, value);
   for (const auto& [cell, set] : set_cells_)
     all.emplace_back(Knob{.cell = {cell.first, cell.second}}, set.value);
   return all;
@@ -348,6 +355,7 @@ void Evaluator::unset_all() {
   for (const auto& [cell, value] : set_cells_) restore_cell(cell.first, cell.second, value);
   set_cells_.clear();
   refresh();
+  while (!set_rows_.empty()) change_row_param(Pin(set_rows_.begin()->first), std::nullopt);
   while (!set_params_.empty()) unset_param(set_params_.begin()->first);
 }
 
@@ -370,6 +378,21 @@ void Evaluator::bind_table(int table, std::shared_ptr<const HostTable> rows) {
   }
 }
 
+void Evaluator::change_row_param(const Pin& knob, const std::optional<Value>& value) {
+  RowValues& values = inputs_.row_values(knob.first);
+  if (value) {
+    values.put(knob.second,
+               number_in(inputs_.encode(*value, model_->param(knob.first).type, {})[0]));
+    set_rows_[knob] = *value;
+    fits_.note_set(knob, inputs_.publish_row_values(knob.first));
+  } else {
+    values.drop_if([&](const std::string& key) { return key == knob.second; });
+    set_rows_.erase(knob);
+    inputs_.publish_row_values(knob.first);
+    fits_.note_unset(knob);
+  }
+}
+
 void Evaluator::follow_param(int index) {
   for (const Table& table : model_->tables) {
     if (std::ranges::find(table.loading_params, index) != table.loading_params.end())
@@ -380,6 +403,10 @@ void Evaluator::follow_param(int index) {
 
 void Evaluator::set_cell(ColumnId column, const std::string& key, const Value& value,
                          const std::string& place) {
+  if (const int param = (*model_)[column].param; param >= 0) {
+    if (!inputs_.row_values(param).has(key)) row_with_key(column.table, key);
+    return change_row_param({param, key}, value);
+  }
   // A bad key must leave it as it is.
   require_none_stale(column, key, inputs_.encode(value, (*model_)[column].cell_type(), place));
   SetCell cell{value, place};
@@ -405,6 +432,8 @@ void Evaluator::set_cell_by_reload(const std::pair<ColumnId, std::string>& name,
 }
 
 void Evaluator::unset_cell(ColumnId column, const std::string& key) {
+  if (const Pin knob{(*model_)[column].param, key}; set_rows_.contains(knob))
+    return change_row_param(knob, std::nullopt);
   const auto found = set_cells_.find({column, key});
   if (found == set_cells_.end()) return;
   restore_cell(column, key, found->second);

@@ -55,8 +55,8 @@ class Evaluator {
 
   // The row whose key reads as `key`. Throws `Error` if there is none.
   Word row_with_key(int table, const std::string& key);
-  // Of every row, in order.
-  std::vector<std::string> keys_of(int table);
+  // Of every row, in order, or of the first so many.
+  std::vector<std::string> keys_of(int table, std::optional<int64_t> most = {});
 
   // Knobs, with values in their declared measure. `place` says where a bad key was typed.
   void set(const Knob& knob, const Value& value, const std::string& place = {});
@@ -77,7 +77,9 @@ class Evaluator {
   std::optional<Diagnostic> formula_in(const Knob& knob);
   bool holds_formula(const CellName& cell);
   std::vector<std::pair<Knob, Value>> settings() const;
-  bool has_knobs_set() const { return !set_params_.empty() || !set_cells_.empty(); }
+  bool has_knobs_set() const {
+    return !set_params_.empty() || !set_rows_.empty() || !set_cells_.empty();
+  }
   // Changes nothing if it throws.
   void bind_table(int table, std::shared_ptr<const HostTable> rows);
 
@@ -121,6 +123,8 @@ class Evaluator {
   // Without a value it unsets. A change that fails leaves the param as it was.
   void change_param(int index, const std::optional<Value>& value, const std::string& place);
   void follow_param(int index);
+  // Without a value it unsets. Like any param, and unlike a cell, it is what the fits see.
+  void change_row_param(const Pin& knob, const std::optional<Value>& value);
 
   std::shared_ptr<const Model> model_;
   Machinery machinery_;
@@ -135,8 +139,10 @@ class Evaluator {
   // For each table, a variable for a key and the formula that finds its row.
   std::map<int, std::pair<ExprPtr, ExprPtr>> searches_;
   std::map<std::pair<int, std::string>, Word> rows_by_key_;
+  std::map<std::pair<int, std::optional<int64_t>>, ExprPtr> key_lists_;
   std::map<int, int> key_searches_;  // how many there have been in each table
   std::map<int, Value> set_params_;
+  std::map<Pin, Value> set_rows_;  // of row params
   std::map<std::pair<ColumnId, std::string>, SetCell> set_cells_;
   std::map<ColumnId, ExprPtr> knob_formulas_;  // a param is a column of table -1
   bool must_reload_ = false;

@@ -21,9 +21,15 @@ Fits::Formulas formulas_of(const Model& model, const Fit& fit) {
     }
     const ExprPtr gap =
         make(Op::Subtract, Type::number(), equation.span, {sides.end()[-2], sides.back()});
-    residuals.push_back(fit.loss == "relative"
-                            ? make(Op::Divide, Type::number(), equation.span, {gap, sides.back()})
-                            : gap);
+    const auto over_right = [&](const ExprPtr& part) {
+      return make(Op::Divide, Type::number(), equation.span, {part, sides.back()});
+    };
+    if (fit.loss == "ratio") {
+      residuals.push_back(
+          make(Op::Log, Type::number(), equation.span, {over_right(sides.end()[-2])}));
+    } else {
+      residuals.push_back(fit.loss == "relative" ? over_right(gap) : gap);
+    }
   }
   const std::vector<Clause> rows = build::narrowed(clauses, known);
   const auto list_of = [&](const std::vector<ExprPtr>& fields) {
@@ -37,8 +43,13 @@ Fits::Formulas formulas_of(const Model& model, const Fit& fit) {
   std::vector<ExprPtr> variables;
   variables.reserve(rows.size());
   for (const Clause& clause : rows) variables.push_back(clause.variable);
-  return {list_of(sides), list_of(residuals), skipped, list_of(variables),
-          build::joined_key(model, fit.clauses)};
+  const bool is_one_row = fit.clauses.size() == 1 && variables.front()->type.is(TypeKind::Row);
+  return {list_of(sides),
+          list_of(residuals),
+          skipped,
+          list_of(variables),
+          build::joined_key(model, fit.clauses),
+          is_one_row ? build::name_column(model, variables.front()) : nullptr};
 }
 
 }  // namespace
@@ -51,22 +62,21 @@ const FitResult& Fits::result(Evaluator& evaluator, int fit) {
   State& state = states_[fit];
   if (state.result) return *state.result;
   for (const int param : model_.fits[fit].reads) {
-    const int other = model_.params[param].fit;
+    const int other = model_.param(param).fit;
     if (other >= 0 && other != fit) result(evaluator, other);
   }
   return state.result.emplace(run_fit(evaluator, model_.fits[fit], state.formulas, pinned_));
 }
 
-void Fits::note_set(int param, bool changed) {
-  const int fit = model_.params[param].fit;
+void Fits::note_set(const Pin& knob, bool changed) {
   if (held_) return;
-  if (fit >= 0 && pinned_.insert(param).second) changed = true;
-  if (changed) forget_readers(param);
+  if (model_.param(knob.first).fit >= 0 && pinned_.insert(knob).second) changed = true;
+  if (changed) forget_readers(knob.first);
 }
 
-void Fits::note_unset(int param) {
-  pinned_.erase(param);
-  if (!held_) forget_readers(param);
+void Fits::note_unset(const Pin& knob) {
+  pinned_.erase(knob);
+  if (!held_) forget_readers(knob.first);
 }
 
 void Fits::forget_all() {
@@ -83,7 +93,7 @@ void Fits::forget_readers(int param) {
   for (size_t at = 0; at < states_.size(); ++at) {
     const Fit& fit = model_.fits[at];
     const bool is_touched = std::ranges::binary_search(fit.reads, param) ||
-                            model_.params[param].fit == static_cast<int>(at);
+                            model_.param(param).fit == static_cast<int>(at);
     if (!states_[at].result || !is_touched) continue;
     states_[at].result.reset();
     for (const int own : fit.params) forget_readers(own);

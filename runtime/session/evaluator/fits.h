@@ -13,6 +13,9 @@ namespace tare {
 
 class Evaluator;
 
+// A param, with a row's key if it is a row param.
+using Pin = std::pair<int, std::string>;
+
 class Fits {
  public:
   explicit Fits(const Model& model);
@@ -21,8 +24,8 @@ class Fits {
   // Runs it if need be, after the fits that it builds on. The cells must be as they are stored.
   const FitResult& result(Evaluator& evaluator, int fit);
   // A knob was set. If it is a fitted param, that pins it.
-  void note_set(int param, bool changed);
-  void note_unset(int param);
+  void note_set(const Pin& knob, bool changed);
+  void note_unset(const Pin& knob);
   // The rows have changed.
   void forget_all();
   // Takes the results and pins of another for the same model.
@@ -36,6 +39,7 @@ class Fits {
     ExprPtr skipped;
     ExprPtr rows;  // a list with each row's variables
     ExprPtr key;   // over those variables
+    ExprPtr name;  // likewise; null unless they are one row that has a name
   };
 
  private:
@@ -48,12 +52,12 @@ class Fits {
 
   const Model& model_;
   std::vector<State> states_;
-  std::set<int> pinned_;
+  std::set<Pin> pinned_;
   bool held_ = false;
 };
 
 // Leaves the params at the answer. Throws `Error` if there is none.
 FitResult run_fit(Evaluator& evaluator, const Fit& fit, const Fits::Formulas& formulas,
-                  const std::set<int>& pinned);
+                  const std::set<Pin>& pinned);
 
 }  // namespace tare

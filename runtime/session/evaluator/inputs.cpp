@@ -39,7 +39,7 @@ Inputs::Inputs(Evaluator& evaluator, Machinery& machinery)
       context_{model_, machinery.texts, machinery.workers,
                [this](int index) -> const KeyIndex& { return keys_of(index); }},
       tables_(model_.tables.size()),
-      params_(model_.params.size()),
+      params_(model_.params.size() + model_.row_params.size()),
       zeros_(kZeroWords) {
   for (const Table& table : model_.tables) {
     if (table.origin == Origin::Generated || table.origin == Origin::Unfiltered) continue;
@@ -47,6 +47,11 @@ Inputs::Inputs(Evaluator& evaluator, Machinery& machinery)
   }
   for (const Definition& param : model_.params) {
     if (param.source) shared_files_.expect(param.source->path);
+  }
+  for (const RowParam& param : model_.row_params) {
+    const int number = model_[param.column].param;
+    row_values_.try_emplace(number, machinery.texts);
+    publish_row_values(number);
   }
 }
 
@@ -295,7 +300,7 @@ bool Inputs::can_read_param(int index) {
 }
 
 std::vector<Word> Inputs::declared_param(int index) {
-  const Definition& declared = model_.params[index];
+  const Definition& declared = model_.param(index);
   if (declared.source) return encode(param_data(index).value, declared.type, {});
   std::vector<Word> words = evaluator_.words_of(declared.formula, declared.name);
   keep_pointed_to(words.data(), declared.type, lists_);
@@ -330,7 +335,19 @@ void Inputs::unset_param(int index) {
 }
 
 void Inputs::copy_param(const Inputs& other, int index) {
-  set_param(index, other.params_[index].words);
+  if (!model_.is_row_param(index)) return set_param(index, other.params_[index].words);
+  row_values(index).copy_from(other.row_values_.at(index));
+  publish_row_values(index);
+}
+
+bool Inputs::publish_row_values(int param) {
+  RowValues& values = row_values(param);
+  if (!values.has_changed()) return false;
+  const std::vector<Word>& words = values.words();
+  params_[param] = {
+      {word_of(words.empty() ? zeros_.data() : words.data()), static_cast<Word>(words.size() / 2)},
+      ++now_};
+  return true;
 }
 
 void Inputs::set_cell(ColumnId column, size_t row, const std::vector<Word>& words) {

@@ -10,6 +10,7 @@
 
 #include "runtime/engine/schedule/scheduler.h"
 #include "runtime/engine/storage/loaded_table.h"
+#include "runtime/session/evaluator/row_values.h"
 #include "runtime/tables/read_param.h"
 #include "runtime/tables/shared_files.h"
 
@@ -64,8 +65,12 @@ class Inputs final : public InputSupply {
   const std::string* path_of(const Table& table) const;
   void set_param(int index, std::vector<Word> words);
   void unset_param(int index);
-  // Its words must point to nothing.
+  // Unless it is a row param, its words must point to nothing.
   void copy_param(const Inputs& other, int index);
+  // Of a row param. Formulas see a change once it is published.
+  RowValues& row_values(int param) { return row_values_.at(param); }
+  // Whether there was one.
+  bool publish_row_values(int param);
   void set_cell(ColumnId column, size_t row, const std::vector<Word>& words);
   // `stored` is what it held before it was set.
   void restore_cell(ColumnId column, size_t row, const std::vector<Word>& stored);
@@ -98,6 +103,7 @@ class Inputs final : public InputSupply {
   LoadContext context_;
   std::vector<TableState> tables_;
   std::vector<ParamState> params_;
+  std::map<int, RowValues> row_values_;
   std::map<int, std::shared_ptr<const ParamData>> param_data_;
   std::map<ColumnId, uint64_t> columns_changed_at_;
   std::map<plan::Input, plan::Bounds> bounds_;

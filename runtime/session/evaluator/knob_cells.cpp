@@ -6,6 +6,7 @@
 namespace tare {
 
 io::SourceCell Evaluator::source_cell(ColumnId column, const std::string& key) {
+  if ((*model_)[column].is_param()) return {};
   inputs_.table(column.table);
   const TableData& data = *inputs_.data_of(column.table);
   if (!data.cell_of) return {};

@@ -1,17 +1,18 @@
 // Hands one fit to the solver, and says what came of it in the designer's terms.
-#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numeric>
 
+#include "compiler/kernel/portable_math.h"
 #include "compiler/terms/layout.h"
 #include "runtime/engine/least_squares/fit.h"
 #include "runtime/engine/storage/column_bounds.h"
 #include "runtime/session/evaluator/evaluator.h"
 #include "runtime/session/evaluator/faults.h"
+#include "runtime/session/evaluator/fit_failures.h"
 #include "runtime/session/evaluator/row_names.h"
-#include "support/text/wording.h"
 #include "support/values/tolerance.h"
 
 namespace tare {
@@ -29,23 +30,29 @@ double root_mean_square(const std::vector<double>& values) {
                    static_cast<double>(values.size()));
 }
 
+// The first equation whose right side has the rarer sign, if they differ.
+std::optional<size_t> first_with_odd_sign(std::span<const double> sides) {
+  std::array<std::vector<size_t>, 2> by_sign;
+  for (size_t at = 0; at < sides.size(); at += 2)
+    by_sign[sides[at + 1] > 0 ? 1 : 0].push_back(at / 2);
+  const std::vector<size_t>& rarer = by_sign[by_sign[0].size() <= by_sign[1].size() ? 0 : 1];
+  return rarer.empty() ? std::nullopt : std::optional(rarer.front());
+}
+
 class FitRun {
  public:
   FitRun(Evaluator& evaluator, const Fit& fit, const Fits::Formulas& formulas,
-         const std::set<int>& pinned)
+         const std::set<Pin>& pinned)
       : evaluator_(evaluator),
-        model_(evaluator.model()),
         fit_(fit),
         formulas_(formulas),
-        name_(fit.span.one_line()) {
-    std::ranges::copy_if(fit.params, std::back_inserter(free_),
-                         [&](int param) { return !pinned.contains(param); });
-  }
+        name_(fit.span.one_line()),
+        unknowns_(evaluator, fit, pinned) {}
 
   FitResult run() {
     fit::Problem problem = problem_at_start();
     fit::Solution solution;
-    if (free_.empty()) {
+    if (unknowns_.size() == 0) {
       solution.residuals.resize(problem.targets.size());
       problem.residuals({}, solution.residuals);
       solution.left_out_residuals = solution.residuals;
@@ -53,21 +60,15 @@ class FitRun {
       solution = fit::solve(problem, evaluator_.machinery().workers);
     }
     if (solution.status != fit::Status::Undetermined && only_zero_fits(problem, solution))
-      throw Error(all_zero());
-    if (solution.status != fit::Status::Found)
-      throw Error(failure(solution, problem.targets.size()));
-    set_params(solution.params);
-    return result_of(problem, solution);
+      throw Error(fit_of_zeros(fit_, unknowns_));
+    if (solution.status != fit::Status::Found) throw Error(fit_failure(fit_, unknowns_, solution));
+    unknowns_.set(solution.params);
+    return result_of(solution);
   }
 
  private:
   size_t equations() const { return fit_.equations.size(); }
-  bool is_relative() const { return fit_.loss == "relative"; }
-
-  void set_params(std::span<const double> values) {
-    for (size_t at = 0; at < free_.size(); ++at)
-      evaluator_.inputs().set_param(free_[at], {word_of(values[at])});
-  }
+  bool is_ratio() const { return fit_.loss == "ratio"; }
 
   std::span<const double> numbers(const std::vector<Word>& list, size_t per_row) const {
     return {address_in<const double>(list[0]), list[1] * per_row};
@@ -75,23 +76,7 @@ class FitRun {
 
   fit::Problem problem_at_start() {
     fit::Problem problem{.absolute = fit_.loss == "absolute", .equations_per_row = equations()};
-    for (const int index : free_) {
-      const Definition& param = model_.params[index];
-      const Interval range = param.knob.range.value_or(Interval{-plan::kInfinity, plan::kInfinity});
-      const Interval& bounds = problem.bounds.emplace_back(
-          Interval{param.type.size.to_base(range.low), param.type.size.to_base(range.high)});
-      const double middle = (bounds.low + bounds.high) / 2;
-      const double otherwise =
-          std::isfinite(middle) ? middle
-                                : std::clamp(param.type.size.to_base(1), bounds.low, bounds.high);
-      problem.start.push_back(param.has_value()
-                                  ? number_in(evaluator_.inputs()
-                                                  .declared_param(static_cast<int>(
-                                                      &param - evaluator_.model().params.data()))
-                                                  .front())
-                                  : otherwise);
-    }
-    set_params(problem.start);
+    unknowns_.describe(problem);
     evaluator_.refresh();
     const std::span<const double> sides = sides_now();
     if (sides.empty()) {
@@ -101,14 +86,50 @@ class FitRun {
               .suggest("its `where` leaves out every row, or a side is missing in all of them"));
     }
     for (size_t at = 0; at < sides.size(); at += 2) {
-      if (!std::isfinite(sides[at] - sides[at + 1]) || (is_relative() && sides[at + 1] == 0))
-        throw Error(unusable(miss(at / 2, sides)));
-      problem.targets.push_back(is_relative() ? 1 : sides[at + 1]);
+      if (!std::isfinite(sides[at] - sides[at + 1]) || (fit_.counts_shares() && sides[at + 1] == 0))
+        throw Error(unusable_row(fit_, miss(at / 2, sides)));
+      problem.targets.push_back(fit_.counts_shares() ? 1 : sides[at + 1]);
     }
-    problem.residuals = [this](std::span<const double> params, std::span<double> out) {
-      return residuals(params, out);
-    };
+    if (is_ratio()) {
+      problem.residuals = std::bind_front(&FitRun::lenient_ratios, this);
+    } else {
+      problem.residuals = std::bind_front(&FitRun::residuals, this);
+    }
+    unknowns_.drop_unread(problem);
+    if (is_ratio()) start_with_like_signs(problem);
     return problem;
+  }
+
+  // Params often start at 0, where a ratio has no logarithm.
+  void start_with_like_signs(fit::Problem& problem) {
+    const auto first_unlike = [&](std::span<const double> sides) {
+      size_t at = 0;
+      while (at < sides.size() && sides[at] / sides[at + 1] > 0) at += 2;
+      return at < sides.size() ? std::optional(at / 2) : std::nullopt;
+    };
+    for (const double least : {0.1, 1e-4}) {
+      if (unknowns_.size() == 0 || !first_unlike(sides_now())) break;
+      least_ratio_ = least;
+      problem.start = fit::solve(problem, evaluator_.machinery().workers).params;
+      unknowns_.set(problem.start);
+    }
+    const std::span<const double> sides = sides_now();
+    if (const auto unlike = first_unlike(sides))
+      throw Error(unusable_row(fit_, miss(first_with_odd_sign(sides).value_or(*unlike), sides)));
+    problem.residuals = std::bind_front(&FitRun::residuals, this);
+  }
+
+  // The logarithm of each ratio, carried on as a straight line below `least_ratio_`.
+  bool lenient_ratios(std::span<const double> params, std::span<double> out) {
+    std::vector<double> sides(2 * out.size());
+    if (!work_out(formulas_.sides, params, sides, 2 * equations())) return false;
+    for (size_t at = 0; at < out.size(); ++at) {
+      const double ratio = sides[2 * at] / sides[2 * at + 1];
+      out[at] =
+          portable::log(std::max(ratio, least_ratio_)) + std::min(ratio / least_ratio_ - 1, 0.0);
+      if (!std::isfinite(out[at])) return false;
+    }
+    return true;
   }
 
   std::span<const double> sides_now() {
@@ -119,26 +140,32 @@ class FitRun {
   }
 
   bool residuals(std::span<const double> params, std::span<double> out) {
+    return work_out(formulas_.residuals, params, out, equations());
+  }
+
+  bool work_out(const ExprPtr& list, std::span<const double> params, std::span<double> out,
+                size_t per_row) {
     // Plans assume that a param is far from infinite.
-    if (!std::ranges::all_of(params, [](double value) { return bounds_of_fitted().allows(value); }))
+    const plan::Bounds assumed = bounds_of_fitted();
+    if (!std::ranges::all_of(params, [&](double value) { return assumed.allows(value); }))
       return false;
-    set_params(params);
-    const Answer answer = evaluator_.ask(formulas_.residuals, name_);
-    const std::span<const double> found = numbers(answer.words, equations());
+    unknowns_.set(params);
+    const Answer answer = evaluator_.ask(list, name_);
+    const std::span<const double> found = numbers(answer.words, per_row);
     if (answer.fault || found.size() != out.size()) return false;
     std::ranges::copy(found, out.begin());
-    return std::ranges::all_of(found, [](double residual) { return std::isfinite(residual); });
+    return std::ranges::all_of(found, [](double number) { return std::isfinite(number); });
   }
 
   // Equations that only weigh params against each other always hold when all are 0, so that answer
   // says nothing. It does where a side is a known amount.
   bool only_zero_fits(const fit::Problem& problem, const fit::Solution& solution) {
-    for (size_t at = 0; at < free_.size(); ++at) {
+    for (size_t at = 0; at < unknowns_.size(); ++at) {
       const double start = problem.start[at] == 0 ? 1 : std::fabs(problem.start[at]);
       if (std::fabs(solution.params[at]) > kVanishedShare * start) return false;
     }
     const auto sides_at = [&](double value) {
-      set_params(std::vector(free_.size(), value));
+      unknowns_.set(std::vector(unknowns_.size(), value));
       const Answer answer = evaluator_.ask(formulas_.sides, name_);
       if (answer.fault) return std::vector<double>();
       const std::span<const double> sides = numbers(answer.words, 2 * equations());
@@ -146,7 +173,7 @@ class FitRun {
     };
     const std::vector<double> at_zero = sides_at(0);
     const std::vector<double> at_one = sides_at(1);
-    if (free_.empty() || at_zero.empty()) return false;
+    if (unknowns_.size() == 0 || at_zero.empty()) return false;
     for (size_t at = 0; at < at_zero.size(); at += 2) {
       const bool both_move = at_one.size() == at_zero.size() && at_one[at] != at_zero[at] &&
                              at_one[at + 1] != at_zero[at + 1];
@@ -156,32 +183,19 @@ class FitRun {
     return true;
   }
 
-  Diagnostic all_zero() const {
-    std::vector<std::string> names;
-    names.reserve(free_.size());
-    for (const int param : free_) names.push_back(model_.params[param].name);
-    return error(fmt::format("the rows cannot determine {}: the equations hold only if {} 0",
-                             list_names(names, "and", names.size()),
-                             names.size() == 1 ? "it is" : "all are"))
-        .at(fit_.span)
-        .suggest(
-            "nothing says how large the answer is; compare with a known amount, such as a "
-            "cost, or give one param a value and fit the others");
-  }
-
   // How far each residual moves with the last digits of the params. A side of 0 has no size of its
   // own to judge a miss by.
   std::vector<double> rounding_of(const fit::Solution& solution) {
     std::vector<double> rounding(solution.residuals.size());
     std::vector<double> nudged(rounding.size());
-    for (size_t param = 0; param < free_.size(); ++param) {
+    for (size_t param = 0; param < unknowns_.size(); ++param) {
       std::vector<double> params = solution.params;
       params[param] *= 1 + kExactShare;
       if (!residuals(params, nudged)) continue;
       for (size_t at = 0; at < nudged.size(); ++at)
         rounding[at] += std::fabs(nudged[at] - solution.residuals[at]);
     }
-    set_params(solution.params);
+    unknowns_.set(solution.params);
     return rounding;
   }
 
@@ -200,68 +214,15 @@ class FitRun {
     const Bindings bindings = bindings_of(variables, words);
 
     found.key = evaluator_.value_of(formulas_.key, name_, bindings).as<std::string>();
+    if (formulas_.name) {
+      const Answer name = evaluator_.ask(formulas_.name, name_, bindings);
+      const Value text = name.fault ? Value() : evaluator_.decoded(name, formulas_.name->type);
+      if (text.is<std::string>()) found.name = text.as<std::string>();
+    }
     const Type& first = variables.front()->type;
     if (variables.size() == 1 && first.is(TypeKind::Row) && !first.optional)
       found.place = place_of_row(evaluator_, first.table, bindings[0].words[0]);
     return found;
-  }
-
-  Diagnostic unusable(const FitMiss& row) const {
-    const bool is_infinite = !std::isfinite(row.left - row.right);
-    return error(fmt::format("this fit cannot use {}: {}",
-                             row.key.empty() ? "its equation" : "`" + row.key + "`",
-                             is_infinite ? "a side is infinite at the starting values"
-                                         : "a relative loss divides by the right side, which is 0"))
-        .in_data(row.place)
-        .at(fit_.span)
-        .suggest(
-            is_infinite
-                ? "leave the row out with `where`, or give the params other values to start from"
-                : "leave the row out with `where`, or use another `loss:`");
-  }
-
-  Diagnostic failure(const fit::Solution& solution, size_t equation_count) const {
-    std::vector<std::string> names;
-    names.reserve(solution.blamed.size());
-    for (const size_t at : solution.blamed) names.push_back(model_.params[free_[at]].name);
-    const std::string listed = list_names(names, "and", names.size());
-    if (solution.status == fit::Status::NotConverged) {
-      return error(fmt::format("the search for {} did not settle", listed))
-          .at(fit_.span)
-          .suggest("give each a value nearer the answer to start from, or a `range:`");
-    }
-    Diagnostic problem = error(fmt::format("the rows cannot determine {}", listed)).at(fit_.span);
-    if (equation_count < free_.size()) {
-      return problem.suggest(fmt::format("{} cannot fix {}; add rows, or fit fewer params",
-                                         counted(static_cast<int64_t>(equation_count), "equation"),
-                                         counted(std::ssize(free_), "unknown")));
-    }
-    return problem.suggest(names.size() == 1
-                               ? "a small change to it changes no equation; it may be unused, "
-                                 "hidden by `round`, `floor` or `if`, or need another value to "
-                                 "start from"
-                               : "a change to one can be undone by the others, as when two columns "
-                                 "are in proportion, or is hidden by rounding; fit fewer of them");
-  }
-
-  std::vector<FittedParam> params_of(const fit::Problem& problem, const fit::Solution& solution) {
-    std::vector<FittedParam> params;
-    for (const int index : fit_.params) {
-      const Definition& param = model_.params[index];
-      const size_t at = std::ranges::find(free_, index) - free_.begin();
-      FittedParam& fitted = params.emplace_back(
-          FittedParam{param.name,
-                      param.type.size.from_base(number_in(evaluator_.inputs().param(index)[0])),
-                      {},
-                      param.type.format(),
-                      at == free_.size()});
-      if (fitted.pinned) continue;
-      if (at < solution.errors.size() && solution.errors[at])
-        fitted.error = param.type.size.from_base(*solution.errors[at]);
-      fitted.at_bound = solution.params[at] == problem.bounds[at].low ||
-                        solution.params[at] == problem.bounds[at].high;
-    }
-    return params;
   }
 
   std::optional<double> r_squared(std::span<const double> sides) const {
@@ -283,37 +244,47 @@ class FitRun {
     return varies ? std::optional(1 - (unexplained / spread)) : std::nullopt;
   }
 
-  std::vector<FitPoint> points_of(std::span<const double> sides) const {
+  std::vector<FitPoint> points_of(std::span<const double> sides,
+                                  std::span<const double> left_out) const {
     const size_t rows = sides.size() / 2 / equations();
     const size_t drawn = std::min(rows, kRowsToDraw);
     std::vector<FitPoint> points;
     for (uint64_t row = 0; row < drawn; ++row) {
       const size_t first = row * rows / drawn * equations();
-      for (size_t at = first; at < first + equations(); ++at)
+      for (size_t at = first; at < first + equations(); ++at) {
         points.push_back({sides[2 * at], sides[(2 * at) + 1]});
+        if (!left_out.empty() && !std::isnan(left_out[at]))
+          points.back().left_out_residual = left_out[at];
+      }
     }
     return points;
   }
 
-  FitResult result_of(const fit::Problem& problem, const fit::Solution& solution) {
+  // Of a ratio loss, the share by which the larger side typically exceeds the smaller.
+  double typical(const std::vector<double>& errors) const {
+    return is_ratio() ? portable::exp(root_mean_square(errors)) - 1 : root_mean_square(errors);
+  }
+
+  FitResult result_of(const fit::Solution& solution) {
     const std::vector<double>& residuals = solution.residuals;
-    FitResult result{
-        .span = fit_.span,
-        .loss = fit_.loss,
-        .params = params_of(problem, solution),
-        .rows = static_cast<int64_t>(residuals.size() / equations()),
-        .skipped =
-            static_cast<int64_t>(number_in(evaluator_.words_of(formulas_.skipped, name_).front())),
-        .rmse = root_mean_square(residuals),
-        .error_format = is_relative() ? Format{.percent = true}
-                                      : fit_.equations.front().left->type.derived().format()};
-    if (!solution.left_out_residuals.empty())
-      result.leave_one_out_rmse = root_mean_square(solution.left_out_residuals);
+    FitResult result{.span = fit_.span,
+                     .loss = fit_.loss,
+                     .rows = static_cast<int64_t>(residuals.size() / equations()),
+                     .skipped = static_cast<int64_t>(
+                         number_in(evaluator_.words_of(formulas_.skipped, name_).front())),
+                     .rmse = typical(residuals),
+                     .error_format = fit_.counts_shares()
+                                         ? Format{.percent = true}
+                                         : fit_.equations.front().left->type.derived().format()};
+    unknowns_.report(solution, result);
+    std::vector<double> left_out = solution.left_out_residuals;
+    std::erase_if(left_out, [](double residual) { return std::isnan(residual); });
+    if (!left_out.empty()) result.leave_one_out_rmse = typical(left_out);
     const bool has_zero = std::ranges::count(sides_now(), 0.0) > 0;
     const std::vector<double> rounding = has_zero ? rounding_of(solution) : std::vector<double>();
     const std::span<const double> sides = sides_now();
     result.r2 = r_squared(sides);
-    result.points = points_of(sides);
+    result.points = points_of(sides, solution.left_out_residuals);
     std::vector<size_t> off;
     for (size_t at = 0; at < residuals.size(); ++at) {
       const double left = sides[2 * at];
@@ -333,17 +304,17 @@ class FitRun {
   }
 
   Evaluator& evaluator_;
-  const Model& model_;
   const Fit& fit_;
   const Fits::Formulas& formulas_;
   std::string name_;
-  std::vector<int> free_;
+  FitUnknowns unknowns_;
+  double least_ratio_ = 0.1;
 };
 
 }  // namespace
 
 FitResult run_fit(Evaluator& evaluator, const Fit& fit, const Fits::Formulas& formulas,
-                  const std::set<int>& pinned) {
+                  const std::set<Pin>& pinned) {
   return FitRun(evaluator, fit, formulas, pinned).run();
 }
 

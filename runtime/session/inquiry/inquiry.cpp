@@ -108,7 +108,7 @@ size_t Inquiry::source_rows(int table) { return evaluator_.inputs().table(table)
 Value Inquiry::what_if(const Knob& knob, const Value& tried,
                        const std::function<Value()>& measure) {
   const Value today = knob_value(knob);
-  const bool was_set = knob.param >= 0 || evaluator_.is_set(knob.cell);
+  const bool was_set = param_behind(model(), knob) >= 0 || evaluator_.is_set(knob.cell);
   Value result;
   try {
     set(knob, tried);
@@ -132,7 +132,10 @@ Refitter::Refitter(Inquiry& inquiry)
 
 Refitter::~Refitter() = default;
 
-void Refitter::pin(int param) { fits_->note_set(param, true); }
+void Refitter::pin(const Knob& knob) {
+  const int param = param_behind(evaluator_.model(), knob);
+  if (param >= 0) fits_->note_set({param, knob.cell.key}, true);
+}
 
 void Refitter::refit() {
   fits_->forget_all();

@@ -114,7 +114,7 @@ class Refitter {
   ~Refitter();
 
   // No fit moves it any more.
-  void pin(int param);
+  void pin(const Knob& knob);
   // Leaves the params at the answer. Throws `Error` if a fit fails.
   void refit();
 

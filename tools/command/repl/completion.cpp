@@ -44,7 +44,8 @@ NamesAtCursor names_in_command(const Model& model, std::string_view typed) {
   found.begin = typed.rfind('.') + 1;
   if (table < 0 || found.begin == first_dot + 1) return {};
   for (const Column& column : model.tables[table].columns) {
-    if (explains || (column.is_input() && !column.key)) found.names.push_back(column.name);
+    if (explains || (column.is_input() && !column.key) || column.is_param())
+      found.names.push_back(column.name);
   }
   return found;
 }

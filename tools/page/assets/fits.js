@@ -49,6 +49,7 @@ function fitFigure() {
       el("p", { class: "faint" }, fitSummary(fit)),
       plainTable(["param", "value", ""],
         fit.params.map((param) => [param.name, param.text, fittedRemark(param, fit.exact)])),
+      fit.unread && el("p", { class: "faint" }, `Left as they were, since no equation reads them: ${fit.unread.replaceAll("`", "")}`),
       fit.worst.length > 0 && plainTable(["furthest off", "predicted", "actual"],
         fit.worst.map((miss) => [miss.key || miss.place, miss.predicted, miss.actual])));
     canvas.draw(fitConfig(fit), `Actual against predicted for ${fit.title}`);
