@@ -16,14 +16,19 @@
 
 namespace tare {
 
-// UTF-8 texts end to end.
 struct TextItems {
+  // The stored texts, in UTF-8 and end to end.
   Buffer<char> bytes;
   Buffer<uint64_t> ends;
+  // Which of them each item is. Where it is not allocated, each item has its own.
+  Buffer<uint32_t> picks;
 
-  std::string_view operator[](size_t index) const {
+  std::string_view stored(size_t index) const {
     const uint64_t begin = index == 0 ? 0 : ends[index - 1];
-    return {bytes.data() + begin, ends[index] - begin};
+    return {bytes.data() + begin, static_cast<size_t>(ends[index] - begin)};
+  }
+  std::string_view operator[](size_t item) const {
+    return stored(picks.allocated() ? picks[item] : item);
   }
 };
 

@@ -31,6 +31,8 @@ Character last(std::string_view text) {
 }
 
 bool is_text(std::string_view text) {
+  const auto is_ascii = [](char byte) { return static_cast<signed char>(byte) > 0; };
+  text.remove_prefix(std::ranges::find_if_not(text, is_ascii) - text.begin());
   while (!text.empty()) {
     const Character character = first(text);
     if (!character.is_text()) return false;

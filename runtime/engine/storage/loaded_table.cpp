@@ -130,15 +130,24 @@ std::vector<const void*> LoadedTable::item_arrays(const ColumnData& data, const 
       return {data.dice_counts.data(), data.dice_sides.data(), data.numbers.data()};
     case TypeKind::Row:
       return {resolved(data, type.table, count, row_of)};
-    default: {
-      Word* const codes = allocate(count);
-      for_each_range(context_.workers, count, [&](size_t begin, size_t end) {
-        for (size_t item = begin; item < end; ++item)
-          codes[item] = context_.texts.intern(data.texts[item]);
-      });
-      return {codes};
-    }
+    default:
+      return {interned(data.texts, count)};
   }
+}
+
+const Word* LoadedTable::interned(const TextItems& texts, size_t count) {
+  Word* const codes = allocate(count);
+  const bool shared = texts.picks.allocated();
+  Buffer<Word> of_stored(shared ? texts.ends.size() : 0);
+  Word* const into = shared ? of_stored.data() : codes;
+  for_each_range(context_.workers, texts.ends.size(), [&](size_t begin, size_t end) {
+    for (size_t text = begin; text < end; ++text)
+      into[text] = context_.texts.intern(texts.stored(text));
+  });
+  for_each_range(context_.workers, shared ? count : 0, [&](size_t begin, size_t end) {
+    for (size_t item = begin; item < end; ++item) codes[item] = of_stored[texts.picks[item]];
+  });
+  return codes;
 }
 
 const void* LoadedTable::resolved(const ColumnData& data, int target, size_t count,
@@ -169,6 +178,16 @@ const void* LoadedTable::resolved(const ColumnData& data, int target, size_t cou
   return rows;
 }
 
+const Word* LoadedTable::interleaved(const std::vector<const void*>& parts,
+                                     const std::vector<Kind>& kinds, size_t count) {
+  Word* const words = allocate(count * kinds.size());
+  for (size_t at = 0; at < count; ++at) {
+    for (size_t part = 0; part < parts.size(); ++part)
+      words[(at * kinds.size()) + part] = word_at(parts[part], kinds[part], at);
+  }
+  return words;
+}
+
 std::vector<const void*> LoadedTable::list_arrays(const ColumnData& data, const Type& item) {
   const std::span<const uint64_t> ends = data.list_ends.span().first(data_.rows);
   const size_t count = ends.back();
@@ -179,18 +198,19 @@ std::vector<const void*> LoadedTable::list_arrays(const ColumnData& data, const 
   std::vector<const void*> parts = item_arrays(data, item, count, row_of);
   if (item.optional) parts.push_back(data.missing_items.data());
   const std::vector<Kind> kinds = plan::word_kinds(item);
-  Word* const words = allocate(count * kinds.size());
-  for (size_t at = 0; at < count; ++at) {
-    for (size_t part = 0; part < parts.size(); ++part)
-      words[(at * kinds.size()) + part] = word_at(parts[part], kinds[part], at);
-  }
+  const bool are_words = kinds.size() == 1 && kinds.front() != Kind::Bool;
+  const auto* const words =
+      are_words ? static_cast<const Word*>(parts.front()) : interleaved(parts, kinds, count);
   Word* const addresses = allocate(data_.rows);
   Word* const lengths = allocate(data_.rows);
-  for (size_t row = 0; row < data_.rows; ++row) {
-    const size_t begin = row == 0 ? 0 : ends[row - 1];
-    addresses[row] = word_of(words + (begin * kinds.size()));
-    lengths[row] = static_cast<Word>(ends[row] - begin);
-  }
+  for_each_range(context_.workers, data_.rows,
+                 [&, width = kinds.size()](size_t first, size_t last) {
+                   for (size_t row = first; row < last; ++row) {
+                     const size_t begin = row == 0 ? 0 : ends[row - 1];
+                     addresses[row] = word_of(words + (begin * width));
+                     lengths[row] = static_cast<Word>(ends[row] - begin);
+                   }
+                 });
   return {addresses, lengths};
 }
 

@@ -55,8 +55,11 @@ class LoadedTable {
   void* copy_of(const void* read, kernel::Kind kind);
   std::vector<const void*> item_arrays(const ColumnData& data, const Type& type, size_t count,
                                        const std::function<size_t(size_t item)>& row_of);
+  const Word* interned(const TextItems& texts, size_t count);
   const void* resolved(const ColumnData& data, int target, size_t count,
                        const std::function<size_t(size_t item)>& row_of);
+  const Word* interleaved(const std::vector<const void*>& parts,
+                          const std::vector<kernel::Kind>& kinds, size_t count);
   std::vector<const void*> list_arrays(const ColumnData& data, const Type& item);
   void write(const Arrays& to, const Type& type, size_t row, const std::vector<Word>& words);
   void write_unit_keys(int column, const Arrays& to);

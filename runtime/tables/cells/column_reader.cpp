@@ -19,7 +19,8 @@ Flaw parse_bool(const Cell& cell, bool& flag) {
     flag = cell.number == 1;
     return flag || cell.number == 0 ? Flaw::None : Flaw::WrongKind;
   }
-  const std::string word = fold_case(cell.text);
+  const std::string folded = fold_case(cell.text);
+  const std::string_view word = folded;
   flag = word == "true" || word == "yes" || word == "y" || word == "1";
   const bool denies = word == "false" || word == "no" || word == "n" || word == "0";
   return flag || denies ? Flaw::None : Flaw::WrongKind;
@@ -42,7 +43,12 @@ bool holds_numbers(CellKind kind) {
 
 ColumnReader::ColumnReader(const ColumnSpec& spec, std::span<const std::string> blank_texts,
                            DecimalMark decimal)
-    : spec_(spec), blank_texts_(blank_texts), decimal_(decimal), rule_(spec) {
+    : spec_(spec),
+      blank_texts_(blank_texts),
+      decimal_(decimal),
+      rule_(spec),
+      keeps_counts_(is_amount(spec.kind) && !spec.list && blank_texts.empty() &&
+                    rule_.keeps_whole_numbers()) {
   for (int64_t position = 0; position < std::ssize(spec.choices); ++position) {
     choices_.emplace(spec.choices[position], position);
     const auto [folded, is_new] =
@@ -71,10 +77,22 @@ bool ColumnReader::is_missing_item(const Cell& cell) const {
 
 void ColumnReader::clear() {
   for_each_array(spec_, [](Per, auto& pile) { pile.clear(); }, items);
+  items.texts.forget();
   evidence = {};
 }
 
 Flaw ColumnReader::read(const Cell& cell) {
+  const bool is_plain = cell.type == CellType::Text || cell.type == CellType::Number;
+  const std::optional<double> count =
+      keeps_counts_ && is_plain ? short_count(cell.text) : std::nullopt;
+  // A workbook's number may have more digits than it shows.
+  if (!count || (cell.type == CellType::Number && cell.number != *count)) return read_any(cell);
+  items.numbers.push(*count);
+  if (spec_.optional) items.missing.push(0);
+  return Flaw::None;
+}
+
+Flaw ColumnReader::read_any(const Cell& cell) {
   culprit_ = cell.text;
   const size_t before = items.item_count();
   bool missing = false;
@@ -153,9 +171,9 @@ Flaw ColumnReader::read_list(std::string_view text) {
 Flaw ColumnReader::read_split_at_commas(std::string_view text) {
   const bool amounts = holds_numbers(spec_.kind) && spec_.kind != CellKind::Dice;
   if (amounts && has_unclear_comma(text)) return Flaw::UnclearComma;
-  std::vector<std::string_view> parts = split_list(text, kListSeparators);
-  if (spec_.kind == CellKind::Text && !spec_.optional_items) std::erase(parts, "");
-  return read_items(parts);
+  split_list(text, kListSeparators, parts_);
+  if (spec_.kind == CellKind::Text && !spec_.optional_items) std::erase(parts_, "");
+  return read_items(parts_);
 }
 
 Flaw ColumnReader::read_items(const std::vector<std::string_view>& parts) {
@@ -205,8 +223,7 @@ void ColumnReader::add(const Item& item) {
     case CellKind::Choice:
       return items.choices.push(item.choice);
     case CellKind::Text:
-      items.texts.bytes.append(item.text);
-      return items.texts.ends.push(items.texts.bytes.size());
+      return shares_texts(spec_) ? items.texts.share(item.text) : items.texts.store(item.text);
     case CellKind::Dice:
       items.dice_counts.push(item.dice_count);
       items.dice_sides.push(item.dice_sides);

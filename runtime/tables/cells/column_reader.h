@@ -55,6 +55,7 @@ class ColumnReader {
 
   bool is_blank(const Cell& cell) const;
   bool is_missing_item(const Cell& cell) const;
+  Flaw read_any(const Cell& cell);
   Flaw read_blank(bool& missing);
   Flaw read_filled(const Cell& cell);
   Flaw read_list(std::string_view text);
@@ -75,10 +76,13 @@ class ColumnReader {
   std::span<const std::string> blank_texts_;
   DecimalMark decimal_;
   NumberRule rule_;
+  // A cell of a few digits is that number, whatever they are.
+  bool keeps_counts_;
   std::unordered_map<std::string_view, int64_t> choices_;
   // A folded text that several choices share has no position.
   std::unordered_map<std::string, std::optional<int64_t>> folded_choices_;
   std::vector<std::string> quoted_items_;
+  std::vector<std::string_view> parts_;
   std::string_view culprit_;
 };
 

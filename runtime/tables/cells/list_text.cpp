@@ -73,12 +73,18 @@ bool is_unreal_array(std::string_view text) {
 
 std::vector<std::string_view> split_list(std::string_view text, std::string_view separators) {
   std::vector<std::string_view> items;
+  split_list(text, separators, items);
+  return items;
+}
+
+void split_list(std::string_view text, std::string_view separators,
+                std::vector<std::string_view>& items) {
+  items.clear();
   while (!text.empty()) {
-    const size_t end = std::min(text.find_first_of(separators), text.size());
+    const size_t end = std::ranges::find_first_of(text, separators) - text.begin();
     items.push_back(trim(text.substr(0, end)));
     text.remove_prefix(std::min(end + 1, text.size()));
   }
-  return items;
 }
 
 ListCommas commas_in_list(std::string_view text) {
@@ -102,7 +108,7 @@ bool has_unclear_comma(std::string_view text) {
 }
 
 bool has_unclear_space(std::string_view text) {
-  if (text.find_first_of(kListSeparators) != std::string_view::npos) return false;
+  if (std::ranges::find_first_of(text, kListSeparators) != text.end()) return false;
   bool between_digits = false;
   for (size_t at = 1; at + 1 < text.size(); ++at) {
     if (text[at] != ' ' || !is_digit(text[at - 1]) || !is_digit(text[at + 1])) continue;

@@ -21,6 +21,8 @@ bool is_unreal_array(std::string_view text);
 
 // Trimmed items. A separator at the very end starts no item.
 std::vector<std::string_view> split_list(std::string_view text, std::string_view separators);
+void split_list(std::string_view text, std::string_view separators,
+                std::vector<std::string_view>& items);
 
 // What the commas in a list of numbers may be.
 enum class ListCommas : uint8_t {

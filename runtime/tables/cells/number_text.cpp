@@ -96,6 +96,17 @@ std::optional<SpelledNumber> parse_fraction(std::string_view text, char mark, in
       .value = value, .overflows = std::isinf(value), .beyond_whole = value >= kLargestWhole};
 }
 
+// As a program writes a number of a usual size: digits, with no groups and nothing after them.
+std::optional<double> parse_ordinary(std::string_view text, char mark) {
+  if (text.empty() || !is_digit(text.front())) return {};
+  double value = 0;
+  const char* end = text.data() + text.size();
+  const fast_float::parse_options options(fast_float::chars_format::general, mark);
+  const auto parsed = fast_float::from_chars_advanced(text.data(), end, value, options);
+  if (parsed.ptr != end || parsed.ec != std::errc() || value >= kLargestWhole) return {};
+  return value;
+}
+
 bool spells_infinity(std::string_view text) {
   if (text.empty() || is_digit(text.front())) return false;
   const std::string word = fold_case(text);
@@ -105,7 +116,9 @@ bool spells_infinity(std::string_view text) {
 }  // namespace
 
 std::optional<SpelledNumber> parse_number(std::string_view text, char mark) {
-  const bool negative = take_sign(text);
+  const bool negative = !text.empty() && !is_digit(text.front()) && take_sign(text);
+  if (const std::optional<double> value = parse_ordinary(text, mark))
+    return SpelledNumber{.value = negative ? 0 - *value : *value};
   const bool percent = text.ends_with('%');
   if (percent) text = trim(text.substr(0, text.size() - 1));
   auto number = spells_infinity(text)

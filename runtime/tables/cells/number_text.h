@@ -19,6 +19,18 @@ struct SpelledNumber {
   bool beyond_whole = false;
 };
 
+// Nothing unless the text is 1 to 15 digits, which a float holds exactly.
+[[gnu::always_inline]] inline std::optional<double> short_count(std::string_view text) {
+  constexpr size_t kExactDigits = 15;
+  if (text.empty() || text.size() > kExactDigits) return {};
+  int64_t count = 0;
+  for (const char letter : text) {
+    if (letter < '0' || letter > '9') return {};
+    count = count * 10 + (letter - '0');
+  }
+  return static_cast<double>(count);
+}
+
 // `mark` is the decimal mark, `.` or `,`. The other one may group thousands.
 std::optional<SpelledNumber> parse_number(std::string_view text, char mark);
 

@@ -3,22 +3,16 @@
 // where it really ended: if a quoted line break made the guess wrong, the task reads again.
 #include "runtime/tables/delimited/chunks.h"
 
-#include <atomic>
-#include <thread>
 #include <utility>
 
 #include "runtime/tables/delimited/quick_cells.h"
 #include "runtime/tables/delimited/records.h"
 #include "runtime/tables/layout/sheet_rows.h"
+#include "runtime/tables/table/turns.h"
 #include "support/text/strings.h"
 
 namespace tare::io {
 namespace {
-
-// Fewer chunks are read sooner than a thread starts.
-constexpr size_t kChunksWorthThreads = 4;
-// A turn usually comes sooner than a sleeping thread wakes.
-constexpr int kYieldsBeforeSleep = 200;
 
 // The header, in which the cell has no digit, cannot pass.
 bool starts_as_number(const char* cell) {
@@ -118,23 +112,13 @@ class ChunkedReading {
   void run(Workers& workers) {
     const size_t chunks = (size() + body_.chunk_bytes - 1) / body_.chunk_bytes;
     std::vector<std::unique_ptr<ChunkReader>> readers(workers.size());
-    const auto task = [&](size_t chunk, int worker) {
-      try {
-        if (!readers[worker]) readers[worker] = std::make_unique<ChunkReader>(body_, table_);
-        read_chunk(chunk, *readers[worker]);
-      } catch (...) {
-        turn_ = kAbandoned;
-        turn_.notify_all();
-        throw;
-      }
-    };
-    Workers alone(1);
-    (chunks < kChunksWorthThreads ? alone : workers).run(chunks, task);
+    turns_.run(workers, chunks, [&](size_t chunk, int worker) {
+      if (!readers[worker]) readers[worker] = std::make_unique<ChunkReader>(body_, table_);
+      read_chunk(chunk, *readers[worker]);
+    });
   }
 
  private:
-  static constexpr size_t kAbandoned = SIZE_MAX;
-
   uint64_t size() const { return body_.file.size() - body_.start.offset; }
 
   void read_chunk(size_t chunk, ChunkReader& reader) {
@@ -144,7 +128,7 @@ class ChunkedReading {
     const bool guessed = guess && reader.records.try_split(*guess, limit);
     if (guessed) reader.read_records();
 
-    if (!wait_for_turn(chunk)) return;
+    if (!turns_.wait_for(chunk)) return;
     if (!guessed || guess != next_.offset) {
       reader.records.split(next_.offset, limit);
       reader.read_records();
@@ -154,28 +138,14 @@ class ChunkedReading {
         static_cast<double>(end - body_.start.offset) / static_cast<double>(size());
     TableBuilder::Slot slot = table_.reserve(reader.batch, next_.line, progress);
     next_ = {end, next_.line + reader.records.line_of(reader.records.size())};
-    turn_.compare_exchange_strong(chunk, chunk + 1);
-    turn_.notify_all();
+    turns_.pass(chunk);
 
     table_.store(reader.batch, std::move(slot));
   }
 
-  // Tasks start in order, so the one whose turn it is never waits.
-  bool wait_for_turn(size_t chunk) {
-    for (int tries = 0;; ++tries) {
-      const size_t turn = turn_;
-      if (turn >= chunk) return turn == chunk;
-      if (tries < kYieldsBeforeSleep) {
-        std::this_thread::yield();
-      } else {
-        turn_.wait(turn);
-      }
-    }
-  }
-
   const Body& body_;
   TableBuilder& table_;
-  std::atomic<size_t> turn_ = 0;
+  Turns turns_;
   // Only the task whose turn it is may touch this.
   TextPosition next_;
 };

@@ -11,30 +11,16 @@
 #include <bit>
 #include <cstring>
 
+#include "runtime/tables/cells/byte_words.h"
+#include "runtime/tables/delimited/quick_texts.h"
 #include "support/text/strings.h"
 
 namespace tare::io {
 namespace {
 
-static_assert(std::endian::native == std::endian::little, "the first byte must be a word's lowest");
-
-constexpr size_t kWordBytes = sizeof(uint64_t);
 // After a cell that is not all digits, since such cells seldom come alone.
 constexpr size_t kRowsOneByOne = 64;
-// Up to so many, each column of text can be given room for the whole chunk without a count.
-constexpr size_t kFewColumns = 64;
-constexpr uint64_t kEachByte = 0x0101010101010101;
-constexpr uint64_t kHighBits = 0x80 * kEachByte;
 constexpr std::array<double, kWordBytes> kPowersOfTen = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7};
-
-uint64_t load_word(const char* bytes) {
-  uint64_t word = 0;
-  std::memcpy(&word, bytes, kWordBytes);
-  return word;
-}
-
-// For 1 to 8 bytes.
-uint64_t low_bytes(size_t count) { return ~uint64_t{0} >> (8 * (kWordBytes - count)); }
 
 constexpr uint64_t word_of(std::string_view text) {
   return text.empty() ? 0 : word_of(text.substr(1)) << 8 | static_cast<uint8_t>(text.front());
@@ -194,42 +180,6 @@ class QuickBools {
   uint8_t* out_;
 };
 
-class QuickTexts {
- public:
-  QuickTexts(ColumnReader& reader, size_t rows, size_t most_bytes)
-      : items_(reader.items),
-        ends_(items_.texts.ends.room(rows)),
-        end_(items_.texts.bytes.size()),
-        bytes_(items_.texts.bytes.room(most_bytes + kWordBytes) - end_) {}
-
-  bool read(std::string_view text, size_t index) {
-    if (text.front() == '\'') return false;
-    uint64_t odd = 0;
-    for (size_t at = 0; at < text.size(); at += kWordBytes) {
-      const uint64_t word = load_word(text.data() + at);
-      std::memcpy(bytes_ + end_ + at, &word, kWordBytes);
-      // The high bit is set for a byte that is not ASCII, is zero or is a quote.
-      odd |= (word | (word - kEachByte) | ((word ^ '"' * kEachByte) - kEachByte)) &
-             low_bytes(std::min(text.size() - at, kWordBytes));
-    }
-    if ((odd & kHighBits) != 0) return false;
-    end_ += text.size();
-    ends_[index] = end_;
-    return true;
-  }
-
-  void finish(size_t count) {
-    items_.texts.ends.advance(count);
-    items_.texts.bytes.advance(end_ - items_.texts.bytes.size());
-  }
-
- private:
-  ColumnItems& items_;
-  uint64_t* ends_;
-  size_t end_;
-  char* bytes_;
-};
-
 bool has_plain_edges(std::string_view text) {
   return !text.empty() && static_cast<uint8_t>(text.front()) > '"' &&
          static_cast<uint8_t>(text.back()) > ' ';
@@ -249,22 +199,12 @@ class ColumnPass {
              size_t column)
       : records_(records), rows_(rows), position_(position), batch_(batch), column_(column) {}
 
-  template <class Quick, class... More>
-  void read_quickly(More... more) {
+  template <class Quick>
+  void read_quickly() {
     for (size_t row = 0; row < rows_.size(); ++row) {
-      row += read_run<Quick>(rows_.subspan(row), more...);
+      row += read_run<Quick>(rows_.subspan(row));
       if (row < rows_.size()) read_generally(row);
     }
-  }
-
-  // No fewer than the column's cells have.
-  size_t most_bytes() const {
-    const size_t all_cells = records_.first_cell(records_.size());
-    if (all_cells <= kFewColumns * rows_.size()) return records_.starts()[all_cells];
-    const ColumnCells cells{records_.bytes(), records_.starts(), position_};
-    size_t bytes = 0;
-    for (const RowCells row : rows_) bytes += cells[row].size();
-    return bytes;
   }
 
   void read_generally(size_t row) {
@@ -275,10 +215,10 @@ class ColumnPass {
 
  private:
   // Gives how many rows there were before the first that needs the general reader.
-  template <class Quick, class... More>
-  [[gnu::noinline]] size_t read_run(std::span<const RowCells> rows, More... more) {
+  template <class Quick>
+  [[gnu::noinline]] size_t read_run(std::span<const RowCells> rows) {
     ColumnReader& reader = batch_.column(column_);
-    Quick quick(reader, rows.size(), more...);
+    Quick quick(reader, rows.size());
     const ColumnCells cells{records_.bytes(), records_.starts(), position_};
     const bool has_blank_texts = reader.has_blank_texts();
     size_t count = 0;
@@ -293,7 +233,7 @@ class ColumnPass {
         if ((has_blank_texts && reader.means_blank(text)) || !quick.read(text, count)) break;
       }
     }
-    quick.finish(count);
+    if constexpr (requires { &Quick::finish; }) quick.finish(count);
     if (reader.spec().optional) {
       std::fill_n(reader.items.missing.room(count), count, 0);
       reader.items.missing.advance(count);
@@ -315,12 +255,17 @@ void read_column(const Records& records, std::span<const RowCells> rows, size_t 
                  Batch& batch, size_t column) {
   ColumnPass pass(records, rows, position, batch, column);
   const ColumnReader& reader = batch.column(column);
-  const CellKind kind = reader.spec().kind;
-  if (reader.spec().list || reader.asks_about_mark() || kind == CellKind::Choice ||
-      kind == CellKind::Dice || (batch.notes_signs() && is_amount(kind))) {
+  const ColumnSpec& spec = reader.spec();
+  const CellKind kind = spec.kind;
+  if (shares_texts(spec) && spec.list && !spec.optional_items) {
+    pass.read_quickly<QuickTextLists>();
+  } else if (spec.list || reader.asks_about_mark() || kind == CellKind::Choice ||
+             kind == CellKind::Dice || (batch.notes_signs() && is_amount(kind))) {
     for (size_t row = 0; row < rows.size(); ++row) pass.read_generally(row);
+  } else if (shares_texts(spec)) {
+    pass.read_quickly<QuickTexts>();
   } else if (kind == CellKind::Text) {
-    pass.read_quickly<QuickTexts>(pass.most_bytes());
+    pass.read_quickly<QuickKeys>();
   } else if (kind == CellKind::Bool) {
     pass.read_quickly<QuickBools>();
   } else if (reader.rule().changes_nothing()) {

@@ -1,6 +1,7 @@
 // Closes up each array in place.
 #include "runtime/tables/table/keep_rows.h"
 
+#include <numeric>
 #include <type_traits>
 #include <utility>
 
@@ -41,12 +42,24 @@ Buffer<uint8_t> keep_ends(Flags keep, Buffer<uint64_t>& ends) {
   return keep_inner;
 }
 
+// Gives the flags for the stored texts, and numbers those that stay afresh.
+Buffer<uint8_t> keep_picked(TextItems& texts) {
+  Buffer<uint8_t> picked(texts.ends.size());
+  for (const uint32_t pick : texts.picks.span()) picked[pick] = 1;
+  Buffer<uint32_t> numbers(picked.size());
+  std::exclusive_scan(picked.data(), picked.data() + picked.size(), numbers.data(), uint32_t{0});
+  for (uint32_t& pick : texts.picks.span()) pick = numbers[pick];
+  return picked;
+}
+
 void keep_in_column(const ColumnSpec& spec, Flags rows, ColumnData& column) {
   Buffer<uint8_t> items;
+  Buffer<uint8_t> picked;
   Buffer<uint8_t> bytes;
   const auto close_up = [&]<class T>(Per per, Buffer<T>& buffer) {
     Flags keep = rows;
     if (per == Per::Item && spec.list) keep = items.span();
+    if (per == Per::StoredText) keep = (picked = keep_picked(column.texts)).span();
     if (per == Per::Byte) keep = bytes.span();
     if constexpr (std::is_same_v<T, uint64_t>) {
       (per == Per::Row ? items : bytes) = keep_ends(keep, buffer);

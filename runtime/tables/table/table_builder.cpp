@@ -36,6 +36,9 @@ void copy_column(const ColumnSpec& spec, const Column& from, ColumnData& into,
     if constexpr (std::is_same_v<T, uint64_t>) {
       const size_t before = count_of(start, per == Per::Row ? Per::Item : Per::Byte);
       std::ranges::transform(values.span(), to, [before](uint64_t end) { return before + end; });
+    } else if constexpr (std::is_same_v<T, uint32_t>) {
+      const auto before = static_cast<uint32_t>(count_of(start, Per::StoredText));
+      std::ranges::transform(values.span(), to, [before](uint32_t pick) { return before + pick; });
     } else {
       std::copy_n(values.span().data(), values.size(), to);
     }
@@ -45,10 +48,10 @@ void copy_column(const ColumnSpec& spec, const Column& from, ColumnData& into,
 
 }  // namespace
 
-void require_room_for(size_t rows, const TableSpec& spec) {
-  if (rows <= static_cast<size_t>(limits::kStoredItems)) return;
+void require_room_for(size_t count, const TableSpec& spec, std::string_view noun) {
+  if (count <= static_cast<size_t>(limits::kStoredItems)) return;
   throw Error(
-      error(fmt::format("`{}` has more than {}", spec.name, counted(limits::kStoredItems, "row")))
+      error(fmt::format("`{}` has more than {}", spec.name, counted(limits::kStoredItems, noun)))
           .at(spec.declared));
 }
 
@@ -182,6 +185,7 @@ TableBuilder::Slot TableBuilder::reserve(Batch& batch, uint64_t first_origin, do
     count_of(extents_[column], Per::Row) = data_.rows;
     count_of(extents_[column], Per::Item) +=
         whole_columns_.contains(column) ? batch.origins().rows() : reader.items.item_count();
+    count_of(extents_[column], Per::StoredText) += reader.items.texts.ends.size();
     count_of(extents_[column], Per::Byte) += reader.items.texts.bytes.size();
     make_room(column, progress);
   }
@@ -208,6 +212,7 @@ void TableBuilder::make_room(size_t column, double progress) {
   if (whole_columns_.contains(column)) return;
   const auto grow = [&]<class T>(Per per, Buffer<T>& buffer) {
     const size_t needed = count_of(extents_[column], per);
+    if (per == Per::StoredText) require_room_for(needed, spec_, "text");
     if (buffer.allocated() && needed <= buffer.size()) return;
     const std::unique_lock lock(growing_);
     Buffer<T> larger(room_for(needed, progress));

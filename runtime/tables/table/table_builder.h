@@ -44,13 +44,13 @@ struct RowSource {
   std::map<size_t, Diagnostic> absent_columns;
 };
 
-// Throws `Error` if no table can have so many rows.
-void require_room_for(size_t rows, const TableSpec& spec);
+// Throws `Error` if no table can have so many.
+void require_room_for(size_t count, const TableSpec& spec, std::string_view noun = "row");
 
 class TableBuilder {
  public:
-  // How many rows, items and bytes a column has.
-  using Extent = std::array<size_t, 3>;
+  // How many rows, items, stored texts and bytes a column has.
+  using Extent = std::array<size_t, 4>;
 
   // Room in the table for one batch, which cannot move while this is held.
   struct Slot {
