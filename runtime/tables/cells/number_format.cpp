@@ -5,9 +5,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <charconv>
 #include <chrono>
 #include <cmath>
 
+#include "runtime/tables/cells/number_text.h"
 #include "support/text/strings.h"
 #include "support/values/tolerance.h"
 
@@ -64,11 +67,17 @@ size_t zeros_in(std::string_view letters) {
 // The digits of `size`, with the point moved `shift` places to the right.
 std::string plain_digits(double size, int shift) {
   if (size == 0) return "0";
-  const std::string scientific = fmt::format("{:.{}e}", size, kShownDigits - 1);
-  const size_t mark = scientific.find('e');
-  std::string digits = scientific.front() + scientific.substr(2, mark - 2);
+  std::array<char, 32> room{};
+  const char* end = std::to_chars(room.data(), room.data() + room.size(), size,
+                                  std::chars_format::scientific, kShownDigits - 1)
+                        .ptr;
+  // "1.25000000000000e+02"
+  const std::string_view scientific(room.data(), end);
+  std::string digits(scientific.substr(1, kShownDigits));
+  digits.front() = scientific.front();
   digits.erase(digits.find_last_not_of('0') + 1);
-  const int point = std::stoi(scientific.substr(mark + 1)) + 1 + shift;
+  const auto power = static_cast<int>(parse_count(scientific.substr(kShownDigits + 3)).value_or(0));
+  const int point = (scientific[kShownDigits + 2] == '-' ? -power : power) + 1 + shift;
   if (point <= 0) return "0." + std::string(-point, '0') + digits;
   if (point >= std::ssize(digits)) return digits.append(point - digits.size(), '0');
   return digits.insert(point, ".");
@@ -174,7 +183,15 @@ FormatCode parse_format_code(std::string_view code) {
   return parsed;
 }
 
-std::optional<ShownNumber> show_stored_number(std::string_view stored, const FormatCode& code) {
+std::optional<ShownNumber> show_stored_number(std::string_view stored, const FormatCode& code,
+                                              std::string& scratch) {
+  if (const std::optional<double> count = short_count(stored)) {
+    const NumberFormat format = format_for(*count, code);
+    const bool has_spare_zero = stored.size() > 1 && stored.front() == '0';
+    if (format.type == CellType::Number && format.decimals == 0 &&
+        format.whole_digits <= stored.size() && !has_spare_zero)
+      return ShownNumber{*count, stored, format};
+  }
   double value = 0;
   take(stored, "+");
   const char* end = stored.data() + stored.size();
@@ -182,15 +199,14 @@ std::optional<ShownNumber> show_stored_number(std::string_view stored, const For
   if (parsed.ec != std::errc() || parsed.ptr != end || !std::isfinite(value)) return {};
   const NumberFormat format = format_for(value, code);
   if (format.type == CellType::Date && value >= 0 && value <= kLastDay) {
-    return ShownNumber{value, date_text(value, code.from_1904), format};
+    return ShownNumber{value, scratch = date_text(value, code.from_1904), format};
   }
   const bool percent = format.type == CellType::Percentage;
   const double size = std::fabs(value);
-  std::string text =
-      padded(percent ? plain_digits(size, 2) : unsigned_digits(stored, size), format);
-  if (value < 0) text.insert(0, "-");
-  if (percent) text += '%';
-  return ShownNumber{value, std::move(text), format};
+  scratch = padded(percent ? plain_digits(size, 2) : unsigned_digits(stored, size), format);
+  if (value < 0) scratch.insert(0, "-");
+  if (percent) scratch += '%';
+  return ShownNumber{value, scratch, format};
 }
 
 }  // namespace tare::io

@@ -44,11 +44,12 @@ FormatCode parse_format_code(std::string_view code);
 struct ShownNumber {
   double value = 0;
   // It has no exponent and no float noise. A format may add zeros, but never rounds digits away.
-  std::string text;
+  std::string_view text;
   NumberFormat format;
 };
 
-// Nothing unless `stored` is a finite number.
-std::optional<ShownNumber> show_stored_number(std::string_view stored, const FormatCode& code);
+// Nothing unless `stored` is a finite number. The text lies in that or in `scratch`.
+std::optional<ShownNumber> show_stored_number(std::string_view stored, const FormatCode& code,
+                                              std::string& scratch);
 
 }  // namespace tare::io

@@ -26,14 +26,17 @@ size_t overlap(size_t size, size_t begin, size_t end) {
 std::optional<Corner> parse_corner(std::string_view text) {
   Corner corner;
   text = trim(text);
-  take(text, "$");
+  const auto pass_dollar = [&] {
+    text.remove_prefix(!text.empty() && text.front() == '$' ? 1 : 0);
+  };
+  pass_dollar();
   for (size_t count = 0; count < kMostLetters && !text.empty(); ++count) {
     const int letter = text.front() - (text.front() >= 'a' ? 'a' : 'A');
     if (letter < 0 || letter >= static_cast<int>(kLettersInAlphabet)) break;
     corner.column = corner.column * kLettersInAlphabet + letter + 1;
     text.remove_prefix(1);
   }
-  take(text, "$");
+  pass_dollar();
   const std::string_view digits = take_digits(text);
   std::from_chars(digits.data(), digits.data() + digits.size(), corner.row);
   const bool names_something = digits.empty() ? corner.column > 0 : corner.row > 0;

@@ -89,13 +89,13 @@ void SheetBuilder::put_shared(Address address, const Cell& cell) {
 }
 
 bool SheetBuilder::put_number(Address address, std::string_view stored, const FormatCode& code) {
-  const std::optional<ShownNumber> number = show_stored_number(stored, code);
+  const std::optional<ShownNumber> number = show_stored_number(stored, code, shown_);
   if (!number) return false;
-  put(address, {.text = number->text,
-                .type = number->format.type,
-                .number = number->value,
-                .percent_label = number->format.percent_label,
-                .grouped = number->format.grouped});
+  put_shared(address, {.text = keep(number->text),
+                       .type = number->format.type,
+                       .number = number->value,
+                       .percent_label = number->format.percent_label,
+                       .grouped = number->format.grouped});
   return true;
 }
 
@@ -105,12 +105,16 @@ void SheetBuilder::put_formula(Address address, std::shared_ptr<const WrittenFor
 }
 
 Cell& SheetBuilder::cell_at(Address address) {
-  height_ = std::max(height_, address.row + 1);
-  sheet_.rows.resize(height_);
+  if (address.row >= height_) {
+    height_ = address.row + 1;
+    sheet_.rows.resize(height_);
+  }
   std::vector<Cell>& cells = sheet_.rows[address.row];
   if (address.column >= cells.size()) {
     spend(address.column + 1 - cells.size());
-    cells.resize(address.column + 1);
+    // Rows tend to be as long as the one above.
+    if (cells.empty() && address.row > 0) cells.reserve(sheet_.rows[address.row - 1].size());
+    while (cells.size() <= address.column) cells.emplace_back();
   }
   return cells[address.column];
 }

@@ -42,6 +42,7 @@ class SheetBuilder {
   std::vector<CellRange> merges_;
   size_t spent_ = 0;
   size_t height_ = 0;
+  std::string shown_;
 };
 
 }  // namespace tare::io

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "runtime/tables/workbook/plain_xml.h"
 #include "support/diagnostics/diagnostic.h"
 #include "support/diagnostics/limits.h"
 #include "support/platform/module.h"
@@ -19,6 +20,8 @@ namespace {
 using namespace std::string_view_literals;
 
 constexpr std::string_view kCutShort = "it may have been saved or copied only in part";
+constexpr size_t kFirstUnpackedBytes = size_t{16} << 10;
+constexpr size_t kMostUnpackedBytes = size_t{512} << 10;
 constexpr std::string_view kZipMark = "PK";
 // Both an `.xls` file and a workbook with a password are in this older kind of container.
 constexpr std::string_view kCompoundFileMark = "\xD0\xCF\x11\xE0";
@@ -114,7 +117,7 @@ void Package::parse(const std::string& part, const XmlEvents& events) {
 }
 
 bool Package::parse_if_present(const std::string& part, const XmlEvents& events) {
-  XmlParser parser(events);
+  PlainXmlParser parser(events);
   const auto feed = [&](std::string_view piece, bool last) {
     if (parser.feed(piece, last)) return;
     fail_as_damaged(fmt::format("its part `{}` is not the XML of a workbook", excerpt(part)));
@@ -142,15 +145,26 @@ std::string Package::with_parts(const NewParts& parts) const {
   return changed;
 }
 
-bool Package::unpack(const std::string& part, const PieceSink& sink) {
-  const Unzipped outcome = unzip_(part, [&](std::string_view piece) {
+bool Package::unpack(const std::string& part, const std::function<void(std::string_view)>& sink) {
+  const PartReader read = unzip_(part);
+  std::string piece(kFirstUnpackedBytes, '\0');
+  std::string next;
+  Workers alone(1);
+  Unzipped outcome = read(piece);
+  while (outcome == Unzipped::InPart) {
     unpacked_ += piece.size();
     if (unpacked_ > limits::kWorkbookBytes) {
       fail(fmt::format("it unpacks to more than {} MB", limits::kWorkbookBytes >> 20),
            "save the table as CSV");
     }
-    sink(piece);
-  });
+    next.resize(std::min(2 * piece.size(), kMostUnpackedBytes));
+    const bool is_large = workers_ != nullptr && piece.size() == kMostUnpackedBytes;
+    (is_large ? *workers_ : alone).run(2, [&](size_t task, int) {
+      if (task == 0) return sink(piece);
+      outcome = read(next);
+    });
+    piece.swap(next);
+  }
   if (outcome == Unzipped::Encrypted) fail_as_locked();
   if (outcome == Unzipped::Damaged) fail_as_damaged(kCutShort);
   return outcome == Unzipped::Whole;

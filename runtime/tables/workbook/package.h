@@ -8,6 +8,7 @@
 #include "runtime/tables/workbook/xml.h"
 #include "runtime/tables/workbook/zip_module.h"
 #include "support/platform/file_bytes.h"
+#include "support/platform/workers.h"
 
 namespace tare::io {
 
@@ -31,6 +32,12 @@ class Package {
   // From now on failures point to this table. What was unpacked for other tables alone no longer
   // counts towards the limit.
   void start_table(Span declared);
+  // While the result lives, a large part is unpacked on one thread as another parses it.
+  auto borrow(Workers& workers) {
+    workers_ = &workers;
+    const auto give_back = [](Package* package) { package->workers_ = nullptr; };
+    return std::unique_ptr<Package, decltype(give_back)>(this, give_back);
+  }
   bool is_open_document();
   // The part that lists the sheets.
   std::string workbook_part();
@@ -47,7 +54,7 @@ class Package {
  private:
   void require_zip() const;
   // False if there is no such part.
-  bool unpack(const std::string& part, const PieceSink& sink);
+  bool unpack(const std::string& part, const std::function<void(std::string_view piece)>& sink);
   bool has(const std::string& part);
   [[noreturn]] void fail_as_locked() const;
   [[noreturn]] void fail_as_other_kind(std::string_view kind) const;
@@ -58,6 +65,7 @@ class Package {
   Span declared_;
   std::string bytes_;
   PartUnzipper unzip_;
+  Workers* workers_ = nullptr;
   size_t unpacked_ = 0;
   // Of the parts that every table needs.
   std::optional<size_t> unpacked_for_all_;

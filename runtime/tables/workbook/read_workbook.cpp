@@ -178,6 +178,7 @@ std::unique_ptr<TableBuilder> read_workbook(const FileToRead& from) {
       file, "", [&] { return std::make_shared<Workbook>(file, spec.declared); });
   const std::scoped_lock lock(book->mutex);
   book->start_table(spec.declared);
+  const auto loan = book->package.borrow(from.workers);
   std::vector<std::unique_ptr<TableBuilder>> parts;
   for (const auto& [entry, cells] : choose_sheets(*book, spec)) {
     const SheetSource origin{source_name(from.file.path),

@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "runtime/tables/workbook/xml.h"
+
 namespace tare::io {
 
 // Turns each escape such as `_x000D_` into its character.
@@ -22,8 +24,8 @@ class RichText {
 
  private:
   void mark(std::string_view name, bool inside) {
-    if (name == "t") in_text_ = inside;
-    if (name == "rPh") in_phonetic_ = inside;
+    if (is_name(name, "t")) in_text_ = inside;
+    if (is_name(name, "rPh")) in_phonetic_ = inside;
   }
 
   std::string text_;

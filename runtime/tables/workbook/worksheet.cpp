@@ -14,17 +14,23 @@
 namespace tare::io {
 namespace {
 
-// What a `c` element holds.
-struct StoredCell {
-  std::string type;
-  size_t style = 0;
-  std::optional<std::string> value;
-  std::optional<std::string> formula;
-  bool has_inline_text = false;
+// What an `f` element holds.
+struct StoredFormula {
+  std::string text;
   std::string shared_id;
   // What an array formula or a what-if table fills.
   std::optional<CellRange> spill;
   bool is_array = false;
+};
+
+// What a `c` element holds.
+struct StoredCell {
+  std::string type;
+  size_t style = 0;
+  bool has_value = false;
+  std::string value;
+  std::optional<StoredFormula> formula;
+  bool has_inline_text = false;
 };
 
 class WorksheetReader {
@@ -52,20 +58,22 @@ class WorksheetReader {
 
  private:
   void open(std::string_view name, const XmlAttributes& attributes) {
-    if (name == "sheetData") in_data_ = true;
-    if (name == "mergeCell") add_merge(attributes["ref"]);
-    if (name == "sheetCalcPr") awaits_calculation_ |= attributes.is_true("fullCalcOnLoad");
+    if (is_name(name, "sheetData")) in_data_ = true;
+    if (is_name(name, "mergeCell")) add_merge(attributes["ref"]);
+    if (is_name(name, "sheetCalcPr")) awaits_calculation_ |= attributes.is_true("fullCalcOnLoad");
     if (!in_data_) return;
-    if (name == "c") {
+    if (is_name(name, "c")) {
       open_cell(attributes);
-    } else if (name == "v") {
-      gathering_ = &cell_.value.emplace();
-    } else if (name == "f") {
+    } else if (is_name(name, "v")) {
+      cell_.has_value = true;
+      cell_.value.clear();
+      gathering_ = &cell_.value;
+    } else if (is_name(name, "f")) {
       open_formula(attributes);
-    } else if (name == "row") {
+    } else if (is_name(name, "row")) {
       open_row(attributes["r"]);
     } else {
-      cell_.has_inline_text |= name == "is";
+      cell_.has_inline_text |= is_name(name, "is");
       rich_.open(name);
     }
   }
@@ -78,8 +86,8 @@ class WorksheetReader {
   void close(std::string_view name) {
     gathering_ = nullptr;
     rich_.close(name);
-    if (name == "sheetData") in_data_ = false;
-    if (name == "c" && in_data_) close_cell();
+    if (is_name(name, "sheetData")) in_data_ = false;
+    if (is_name(name, "c") && in_data_) close_cell();
   }
 
   void open_row(std::string_view number) {
@@ -95,15 +103,20 @@ class WorksheetReader {
     next_ = {at_.row, at_.column + 1};
     next_row_ = at_.row + 1;
     gathering_ = nullptr;
-    cell_ = {std::string(attributes["t"]), parse_count(attributes["s"]).value_or(0)};
+    cell_.type.clear();
+    for (const char letter : attributes["t"]) cell_.type += letter;
+    cell_.style = parse_count(attributes["s"]).value_or(0);
+    cell_.has_value = cell_.has_inline_text = false;
+    cell_.formula.reset();
   }
 
   void open_formula(const XmlAttributes& attributes) {
-    gathering_ = &cell_.formula.emplace();
+    StoredFormula& formula = cell_.formula.emplace();
+    gathering_ = &formula.text;
     const std::string_view type = attributes["t"];
-    cell_.is_array = type == "array";
-    if (type == "shared") cell_.shared_id = attributes["si"];
-    if (type == "array" || type == "dataTable") cell_.spill = parse_range(attributes["ref"]);
+    formula.is_array = type == "array";
+    if (type == "shared") formula.shared_id = attributes["si"];
+    if (type == "array" || type == "dataTable") formula.spill = parse_range(attributes["ref"]);
   }
 
   Address address_of(std::string_view text) const {
@@ -121,44 +134,45 @@ class WorksheetReader {
   }
 
   void close_cell() {
+    const std::optional<StoredFormula>& formula = cell_.formula;
     // LibreOffice saves a typed `TRUE` as a formula.
-    if (cell_.formula && cell_.formula != "TRUE()" && cell_.formula != "FALSE()") keep_formula();
+    if (formula && formula->text != "TRUE()" && formula->text != "FALSE()") keep_formula(*formula);
     if (cell_.has_inline_text) return sheet_.put(at_, {rich_.take()});
-    const std::string_view value = cell_.value ? trim_ascii(*cell_.value) : "";
-    if (cell_.formula) {
-      const auto stored = cell_.value ? std::optional(value) : std::nullopt;
-      results_.add(at_, *cell_.formula, classify_result(cell_.type, stored), cell_.spill);
-      aggregates_.add(at_, *cell_.formula, cell_.shared_id);
+    const std::string_view value = cell_.has_value ? trim_ascii(cell_.value) : "";
+    if (formula) {
+      const auto stored = cell_.has_value ? std::optional(value) : std::nullopt;
+      results_.add(at_, formula->text, classify_result(cell_.type, stored), formula->spill);
+      aggregates_.add(at_, formula->text, formula->shared_id);
     }
     if (!value.empty()) put_value(value);
   }
 
-  void keep_formula() {
-    const auto shared = shared_formulas_.find(cell_.shared_id);
-    if (cell_.formula->empty() && shared != shared_formulas_.end())
+  void keep_formula(const StoredFormula& stored) {
+    const auto shared = shared_formulas_.find(stored.shared_id);
+    if (stored.text.empty() && shared != shared_formulas_.end())
       return sheet_.put_formula(at_, shared->second);
-    const auto formula = std::make_shared<const WrittenFormula>(
-        WrittenFormula{*cell_.formula, at_, cell_.is_array,
-                       cell_.spill && (cell_.spill->bottom - cell_.spill->top > 1 ||
-                                       cell_.spill->right - cell_.spill->left > 1)});
-    if (!cell_.shared_id.empty()) shared_formulas_[cell_.shared_id] = formula;
+    const std::optional<CellRange>& spill = stored.spill;
+    const auto formula = std::make_shared<const WrittenFormula>(WrittenFormula{
+        stored.text, at_, stored.is_array,
+        spill && (spill->bottom - spill->top > 1 || spill->right - spill->left > 1)});
+    if (!stored.shared_id.empty()) shared_formulas_[stored.shared_id] = formula;
     sheet_.put_formula(at_, formula);
-    if (cell_.spill)
-      sheet_.for_each_address(*cell_.spill, [&](Address at) { sheet_.put_formula(at, formula); });
+    if (spill)
+      sheet_.for_each_address(*spill, [&](Address at) { sheet_.put_formula(at, formula); });
   }
 
   void put_value(std::string_view value) {
     const std::string_view type = cell_.type;
-    if (type == "s") {
+    if (is_name(type, "s")) {
       const size_t index = parse_count(value).value_or(SIZE_MAX);
       if (index >= book_.strings->size()) fail_at_cell("text that is not in the workbook");
       sheet_.put_shared(at_, {(*book_.strings)[index]});
-    } else if (type == "str" || type == "inlineStr") {
+    } else if (is_name(type, "str") || is_name(type, "inlineStr")) {
       sheet_.put(at_, {without_escapes(value)});
-    } else if (type == "b") {
+    } else if (is_name(type, "b")) {
       sheet_.put_shared(at_, {value == "0" || fold_case(value) == "false" ? "FALSE" : "TRUE"});
-    } else if (type == "e" || type == "d") {
-      sheet_.put(at_, {value, type == "e" ? CellType::Error : CellType::Date});
+    } else if (is_name(type, "e") || is_name(type, "d")) {
+      sheet_.put(at_, {value, is_name(type, "e") ? CellType::Error : CellType::Date});
     } else {
       const bool styled = cell_.style < book_.formats.size();
       // What is no number is left for the column that reads it to judge, if any does.

@@ -3,6 +3,8 @@
 
 #include <expat.h>
 
+#include <algorithm>
+
 namespace tare::io {
 namespace {
 
@@ -10,19 +12,10 @@ std::string_view local_name(std::string_view name) { return name.substr(name.fin
 
 }  // namespace
 
-std::string_view XmlAttributes::operator[](std::string_view name) const {
-  for (const char** pair = pairs_; *pair != nullptr; pair += 2) {
-    const std::string_view full = pair[0];
-    if (local_name(full) == name && !full.starts_with("xmlns:")) return pair[1];
-  }
-  return {};
-}
-
 bool XmlAttributes::has(std::string_view name, std::string_view value) const {
-  for (const char** pair = pairs_; *pair != nullptr; pair += 2) {
-    if (local_name(pair[0]) == name && pair[1] == value) return true;
-  }
-  return false;
+  return std::ranges::any_of(all_, [&](const XmlAttribute& attribute) {
+    return attribute.name == name && attribute.value == value;
+  });
 }
 
 bool XmlAttributes::is_true(std::string_view name) const {
@@ -52,10 +45,17 @@ XmlParser::XmlParser(const XmlEvents& events)
   if (!expat_) throw std::bad_alloc();
   XML_SetUserData(expat_.get(), this);
   XML_SetStartElementHandler(expat_.get(), [](void* self, const char* name, const char** pairs) {
-    size_t& skipped = static_cast<XmlParser*>(self)->skipped_depth_;
-    if (skipped > 0 || local_name(name) == "Choice") ++skipped;
+    auto& parser = *static_cast<XmlParser*>(self);
+    if (parser.tags_already_told_ > 0) {
+      --parser.tags_already_told_;
+      return;
+    }
+    if (parser.skipped_depth_ > 0 || local_name(name) == "Choice") ++parser.skipped_depth_;
     relay(self, [&](const XmlEvents& on) {
-      if (on.open) on.open(local_name(name), XmlAttributes(pairs));
+      parser.attributes_.clear();
+      for (; *pairs != nullptr; pairs += 2)
+        parser.attributes_.push_back({pairs[0], local_name(pairs[0]), pairs[1]});
+      if (on.open) on.open(local_name(name), XmlAttributes(parser.attributes_));
     });
   });
   XML_SetEndElementHandler(expat_.get(), [](void* self, const char* name) {
@@ -74,6 +74,11 @@ XmlParser::XmlParser(const XmlEvents& events)
       expat_.get(), [](void* self, const char*, const char*, const char*, int) {
         XML_StopParser(static_cast<XmlParser*>(self)->expat_.get(), XML_FALSE);
       });
+}
+
+void XmlParser::resume_after(std::string_view tags, size_t count) {
+  tags_already_told_ = count;
+  feed(tags, false);
 }
 
 std::string_view XmlParser::event_in(std::string_view whole) const {

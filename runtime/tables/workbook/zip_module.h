@@ -9,12 +9,12 @@
 
 namespace tare::io {
 
-enum class Unzipped : uint8_t { Whole, NoSuchPart, Encrypted, Damaged };
+enum class Unzipped : uint8_t { Whole, InPart, NoSuchPart, Encrypted, Damaged };
 
-using PieceSink = std::function<void(std::string_view piece)>;
-// Gives `sink` the part's bytes, a piece at a time. Its name may be in any letter case, and have
-// either kind of slash.
-using PartUnzipper = std::function<Unzipped(const std::string& part, const PieceSink& sink)>;
+// Replaces `piece` with the part's next bytes, which are no more than it had.
+using PartReader = std::function<Unzipped(std::string& piece)>;
+// The part's name may be in any letter case, and have either kind of slash.
+using PartUnzipper = std::function<PartReader(const std::string& part)>;
 
 // The bytes of each part, by its name.
 using NewParts = std::map<std::string, std::string>;

@@ -9,10 +9,8 @@
 
 namespace {
 
-using tare::io::PieceSink;
+using tare::io::PartReader;
 using tare::io::Unzipped;
-
-constexpr size_t kPieceBytes = size_t{1} << 16;
 
 using PartIndexes = std::map<std::string, zip_int64_t>;
 
@@ -56,22 +54,26 @@ bool replace_part(zip_t* zip, zip_int64_t index, const std::string& bytes) {
          zip_set_file_compression(zip, index, ZIP_CM_DEFLATE, kUsualLevel) == 0;
 }
 
-Unzipped unzip_part(zip_t* zip, const PartIndexes& indexes, const std::string& part,
-                    const PieceSink& sink) {
+PartReader failing_as(Unzipped failure) {
+  return [failure](std::string& piece) {
+    piece.clear();
+    return failure;
+  };
+}
+
+PartReader open_part(zip_t* zip, const PartIndexes& indexes, const std::string& part) {
   const zip_int64_t index = index_of_part(zip, indexes, part);
-  if (index < 0) return Unzipped::NoSuchPart;
-  const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(zip_fopen_index(zip, index, 0),
-                                                                zip_fclose);
-  if (!file) {
+  if (index < 0) return failing_as(Unzipped::NoSuchPart);
+  zip_file_t* const opened = zip_fopen_index(zip, index, 0);
+  if (opened == nullptr) {
     const int cause = zip_error_code_zip(zip_get_error(zip));
-    return cause == ZIP_ER_NOPASSWD ? Unzipped::Encrypted : Unzipped::Damaged;
+    return failing_as(cause == ZIP_ER_NOPASSWD ? Unzipped::Encrypted : Unzipped::Damaged);
   }
-  std::string piece(kPieceBytes, '\0');
-  while (const zip_int64_t count = zip_fread(file.get(), piece.data(), piece.size())) {
-    if (count < 0) return Unzipped::Damaged;
-    sink({piece.data(), static_cast<size_t>(count)});
-  }
-  return Unzipped::Whole;
+  return [file = std::shared_ptr<zip_file_t>(opened, zip_fclose)](std::string& piece) {
+    const zip_int64_t count = zip_fread(file.get(), piece.data(), piece.size());
+    piece.resize(count < 0 ? 0 : static_cast<size_t>(count));
+    return count < 0 ? Unzipped::Damaged : count == 0 ? Unzipped::Whole : Unzipped::InPart;
+  };
 }
 
 }  // namespace
@@ -82,9 +84,7 @@ void tare_open_zip(std::string_view archive, tare::io::PartUnzipper& unzip) {
   zip_t* opened = zip_open_from_source(source, ZIP_RDONLY, nullptr);
   if (opened == nullptr) return zip_source_free(source);
   unzip = [zip = std::shared_ptr<zip_t>(opened, zip_discard), indexes = index_parts(opened)](
-              const std::string& part, const PieceSink& sink) {
-    return unzip_part(zip.get(), indexes, part, sink);
-  };
+              const std::string& part) { return open_part(zip.get(), indexes, part); };
 }
 
 void tare_change_zip(std::string_view archive, const tare::io::NewParts& parts,
