@@ -115,6 +115,56 @@ TEST_CASE("the shortcuts read a cell as the general reader does") {
   }
 }
 
+TEST_CASE("texts and their lists come back as they were, however they repeat") {
+  const Scratch scratch;
+  Workers workers(2);
+  const std::vector<std::string> pieces = {"a",  "b", "sword", "a longer piece of text",
+                                           "",   ";", ";",     ",",
+                                           "|",  " ", "\x01",  "é",
+                                           "'=", "(", ")",     "[",
+                                           "]",  "-"};
+  for (unsigned seed = 0; seed < 40; ++seed) {
+    std::mt19937 random(seed);
+    std::string bytes = "n\tname\ttags\n";
+    for (int row = 0; row < 200; ++row) {
+      const std::string name = random_text(random, pieces, 3);
+      bytes += fmt::format("{}\t{}\t{}\n", row, name, random_text(random, pieces, seed));
+    }
+    put_file("t.csv", bytes);
+    TableSpec spec =
+        declare(seed % 2 == 0 ? "name, tags: list of text" : "name?, tags: list of text?",
+                {.separator = '\t'});
+    if (seed % 3 == 0) spec.options.missing = {"-"};
+    const std::string quick = read_in_chunks(spec, 1000, workers);
+    spec.options.cells = "A1:C999";
+    CAPTURE(seed);
+    REQUIRE(quick == read_in_chunks(spec, 1000, workers));
+  }
+}
+
+TEST_CASE("a text that many rows share is kept for the rows that stay") {
+  std::string bytes = "n,name,tags\n";
+  List names;
+  List tags;
+  for (int row = 0; row < 30'000; ++row) {
+    // Some differ only in the middle, and there are more than a batch remembers.
+    const std::string name = fmt::format("the long name {} of a unit", row % 7'001);
+    const std::string tag = std::to_string(row % 5);
+    bytes += fmt::format("{},{},x;{}\n", row, name, tag);
+    if (row % 3 != 1) continue;
+    names.emplace_back(name);
+    tags.emplace_back(List{std::string("x"), tag});
+  }
+  const RowFilter every_third = [](const TableData& all) {
+    Buffer<uint8_t> keep(all.rows);
+    for (size_t row = 1; row < all.rows; row += 3) keep[row] = 1;
+    return keep;
+  };
+  const bool same = read_csv(declare("name, tags: list of text"), bytes, every_third) ==
+                    to_json(names) + " " + to_json(tags);
+  CHECK(same);
+}
+
 TEST_CASE("long runs of whole numbers are read with the odd cells among them") {
   std::mt19937 random(1);
   std::string bytes = "id,n\n";

@@ -1,20 +1,20 @@
-// Builds the tree as the grammar matches, and puts what stops it into plain words.
+// Parses a whole file, and puts what stops it into plain words.
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "runtime/tables/cells/flaw.h"
-#include "runtime/tables/json/grammar.h"
+#include "runtime/tables/json/json_parser.h"
 #include "runtime/tables/tree/parsers.h"
-#include "runtime/tables/tree/scalars.h"
 #include "support/diagnostics/diagnostic.h"
+#include "support/diagnostics/limits.h"
 #include "support/text/strings.h"
 #include "support/text/utf8.h"
 
 namespace tare::io::tree {
 namespace {
 
-using json::rules::Lack;
+using Lack = JsonStop::Lack;
 
 constexpr std::string_view kSpaces = " \t\r\n";
 
@@ -52,92 +52,41 @@ Diagnostic explain(Lack lack, std::string_view rest, Syntax syntax) {
                      "`true`, `false` and `null`, go without");
 }
 
-struct JsonParse {
-  Builder& tree;
-  // The stretch of the text that is being parsed.
-  std::string_view part;
-
-  std::string_view unquoted(std::string_view quoted) {
-    const std::string_view text = quoted.substr(1, quoted.size() - 2);
-    return text.find('\\') == std::string_view::npos ? text : tree.kept_text(unescaped(text));
+// `part` is the stretch of the text that was being parsed.
+[[noreturn]] void refuse_json(Builder& tree, std::string_view part, JsonStop stop) {
+  if (stop.lack == Lack::Shallowness) tree.require_depth(limits::kTreeDepth + 1, stop.position);
+  const std::string_view before(part.data(), stop.position);
+  const std::string_view rest = part.substr(before.size());
+  // In Shift JIS and GBK, the second byte of a letter may be that of `\`.
+  const std::string_view line = tree.line_before(stop.position);
+  if (line.find('\\') != std::string_view::npos || rest.starts_with('\\')) {
+    if (!utf8::is_text(line))
+      tree.fail(error("this text is not UTF-8").suggest(kEncodingHelp), stop.position);
   }
-
-  [[noreturn]] void refuse(Lack lack, const char* position) {
-    const std::string_view before(part.data(), position);
-    const std::string_view rest = part.substr(before.size());
-    // In Shift JIS and GBK, the second byte of a letter may be that of `\`.
-    const std::string_view line = tree.line_before(position);
-    if (line.find('\\') != std::string_view::npos || rest.starts_with('\\')) {
-      if (!utf8::is_text(line))
-        tree.fail(error("this text is not UTF-8").suggest(kEncodingHelp), position);
-    }
-    if (rest.empty()) position = part.data() + before.find_last_not_of(kSpaces);
-    tree.fail(explain(lack, rest, tree.document.syntax), position);
-  }
-};
-
-template <class Rule>
-struct Build : tao::pegtl::nothing<Rule> {};
-
-template <Node::Kind kKind>
-struct AddAsWritten {
-  static void apply(const auto& in, JsonParse& parse) {
-    parse.tree.add(kKind, in.string_view(), kKind == Node::Null ? "" : in.string_view());
-  }
-};
-template <>
-struct Build<json::rules::Null> : AddAsWritten<Node::Null> {};
-template <>
-struct Build<json::rules::Bool> : AddAsWritten<Node::Bool> {};
-template <>
-struct Build<json::rules::Number> : AddAsWritten<Node::Number> {};
-template <>
-struct Build<json::rules::Text> {
-  static void apply(const auto& in, JsonParse& parse) {
-    parse.tree.add(Node::Text, in.string_view(), parse.unquoted(in.string_view()));
-  }
-};
-template <>
-struct Build<json::rules::Key> {
-  static void apply(const auto& in, JsonParse& parse) {
-    parse.tree.name_next(parse.unquoted(in.string_view()));
-  }
-};
-template <char kBracket>
-struct Build<json::rules::Open<kBracket>> {
-  static void apply(const auto& in, JsonParse& parse) {
-    parse.tree.open(kBracket == '[' ? Node::Array : Node::Object, in.begin());
-  }
-};
-template <char kBracket>
-struct Build<json::rules::Close<kBracket>> {
-  static void apply(const auto& in, JsonParse& parse) { parse.tree.close(in.end()); }
-};
-template <Lack kLack>
-struct Build<json::rules::Refuse<kLack>> {
-  static void apply(const auto& in, JsonParse& parse) { parse.refuse(kLack, in.begin()); }
-};
-
-void parse_part(std::string_view part, Builder& builder) {
-  JsonParse parse{builder, part};
-  tao::pegtl::memory_input<tao::pegtl::tracking_mode::lazy> input(part.data(), part.size(), "");
-  tao::pegtl::parse<json::rules::Whole, Build>(input, parse);
+  if (rest.empty()) stop.position = part.data() + before.find_last_not_of(kSpaces);
+  tree.fail(explain(stop.lack, rest, tree.document.syntax), stop.position);
 }
 
 }  // namespace
 
 Node parse_json(Builder& builder) {
+  JsonParser parser(builder);
+  const auto parse_part = [&](std::string_view part) {
+    parser.start(part, builder.line_at(part.data()));
+    try {
+      return parser.whole();
+    } catch (const JsonStop& stop) {
+      refuse_json(builder, part, stop);
+    }
+  };
   const std::string_view whole = builder.document.text;
-  if (builder.document.syntax != Syntax::JsonLines) {
-    parse_part(whole, builder);
-    return builder.take_last();
+  if (builder.document.syntax != Syntax::JsonLines) return parse_part(whole);
+  std::vector<Node> values;
+  for (std::string_view rest = whole; !rest.empty(); rest.remove_prefix(rest.empty() ? 0 : 1)) {
+    const std::string_view line = take_json_line(rest);
+    if (!line.empty()) values.push_back(parse_part(line));
   }
-  for (std::string_view rest = whole; !rest.empty();) {
-    const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
-    if (!trim(line).empty() && !trim(line).starts_with("//")) parse_part(line, builder);
-    rest.remove_prefix(std::min(line.size() + 1, rest.size()));
-  }
-  return {.kind = Node::Array, .items = builder.kept<Node>(builder.items()), .written = whole};
+  return {.kind = Node::Array, .items = builder.kept<Node>(values), .written = whole};
 }
 
 }  // namespace tare::io::tree

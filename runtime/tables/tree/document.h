@@ -67,6 +67,9 @@ struct Document {
   // The values of JSON Lines, or the documents of a YAML file that has several, become one array.
   // Throws `Error` if the file does not follow the syntax.
   Document(FileBytes& file, const TableSpec& spec, Syntax written_in);
+  // Without a text or a root, for values that are parsed a few at a time into `room`.
+  Document(Syntax written_in, std::span<std::byte> room)
+      : syntax(written_in), memory(room.data(), room.size()) {}
   Document(const Document&) = delete;
   Document& operator=(const Document&) = delete;
 

@@ -8,6 +8,7 @@ namespace tare::io::tree {
 
 // The path from a record to the column's field.
 std::string source_of(const ColumnSpec& column);
+std::vector<std::string> sources_of(const TableSpec& spec);
 
 // Takes each `$parent.` off `path`; null if there are not that many around the record.
 const Spot* climb(const Spot* record, std::string_view& path);
@@ -15,6 +16,15 @@ const Spot* climb(const Spot* record, std::string_view& path);
 // The finder forgets its earlier spots. For `$key`, the spot is that of the record whose name is
 // meant.
 Reached find_field(PathFinder& finder, const Spot& record, std::string_view path);
+
+// What a message about the field points to.
+const Spot& spot_to_show(const Spot& record, const Reached& reached);
+// "units.json:14, record units.3"
+Place record_place(const std::string& file, uint64_t line, const std::string& path);
+// For the search for totals: a cell for each column, and then the texts that may be the record's
+// label.
+std::vector<Cell> plain_cells(PathFinder& finder, const Spot& record,
+                              std::span<const std::string> sources);
 
 // Whether the path took a field of each of many items.
 bool gathers(std::string_view source, const Reached& reached);
@@ -39,5 +49,7 @@ struct BatchCell {
 
 void read_field(const FieldColumn& column, const Spot& record, const Reached& reached,
                 const BatchCell& into);
+// The same for the one value that a path of plain names has led to.
+void read_field(const FieldColumn& column, const Node& value, const BatchCell& into);
 
 }  // namespace tare::io::tree

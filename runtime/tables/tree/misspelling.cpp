@@ -22,12 +22,12 @@ void add_neighbors(const Node& node, const std::string& loose,
   }
 }
 
+}  // namespace
+
 bool could_mean(const std::string& name, std::string_view wanted) {
   if (utf8::is_text(name)) return misspelling_of(wanted, {&name, 1}).has_value();
   return std::ranges::any_of(wanted, [](char byte) { return static_cast<uint8_t>(byte) > 0x7f; });
 }
-
-}  // namespace
 
 const Node* MisspellingSearch::in_place_of(std::string_view wanted, const Node& record) {
   Progress& progress = progress_[wanted];

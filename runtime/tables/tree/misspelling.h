@@ -7,13 +7,16 @@
 
 namespace tare::io::tree {
 
+// Whether `name` is `wanted` spelt another way, or could be that in another encoding.
+bool could_mean(const std::string& name, std::string_view wanted);
+
 class MisspellingSearch {
  public:
   // `is_read` tells the names that the table reads.
   MisspellingSearch(const Node& root, std::function<bool(const Name*)> is_read)
       : root_(root), is_read_(std::move(is_read)) {}
 
-  // A field whose name is `wanted` spelt another way, or could be that in another encoding.
+  // A field that could mean `wanted`, and is not known to mean something else.
   const Node* in_place_of(std::string_view wanted, const Node& record);
 
  private:

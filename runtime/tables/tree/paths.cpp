@@ -172,7 +172,10 @@ const Node* PathFinder::member(const Node& object, std::string_view name, Reache
   const bool has_exact = std::ranges::any_of(fields, is_exact);
   const Node* found = nullptr;
   for (const Node* field : fields) {
-    if (has_exact && !is_exact(field)) wanted.others.insert(field->name);
+    if (has_exact && !is_exact(field)) {
+      wanted.others.insert(field->name);
+      has_met_two_spellings_ = true;
+    }
     if (wanted.others.contains(field->name)) continue;
     if (found != nullptr) reached.rivals = {found, field};
     found = field;
@@ -201,6 +204,12 @@ std::vector<const Spot*> PathFinder::records_in(const std::vector<const Spot*>& 
   return records;
 }
 
+bool may_be_one_or_many(const Spot* table) {
+  const Node& node = *table->node;
+  return node.is_object() && node.role != Node::Element && !table->is_item && !node.items.empty() &&
+         node.holds_only_objects();
+}
+
 std::string shape_in_words(std::string_view name, const Node& node) {
   const std::string subject = name.empty() ? "it" : fmt::format("`{}`", excerpt(name));
   switch (node.kind) {
@@ -215,6 +224,13 @@ std::string shape_in_words(std::string_view name, const Node& node) {
     default:
       return fmt::format("{} is `{}`", subject, excerpt(node.written));
   }
+}
+
+std::vector<std::string_view> steps_of(std::string_view path) {
+  std::vector<std::string_view> steps;
+  for (size_t start = 0; start <= path.size(); start += steps.back().size() + 1)
+    steps.push_back(path.substr(start, path.find('.', start) - start));
+  return steps;
 }
 
 std::string step_into(const std::string& path, std::string_view name) {

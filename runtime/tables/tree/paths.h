@@ -69,8 +69,15 @@ class PathFinder {
   // The rows that the values at these spots hold.
   std::vector<const Spot*> records_in(const std::vector<const Spot*>& tables);
   void forget_spots() { spots_.clear(); }
+  // Before other values take the places of those that it has seen.
+  void forget_values() {
+    if (!sorted_fields_.empty()) sorted_fields_ = {};
+  }
   // Whether a path has gone through a field of this name.
   bool has_followed(const Name* name) const { return followed_.contains(name); }
+  const std::unordered_set<const Name*>& followed() const { return followed_; }
+  // Whether a record has had two spellings of a name, which changes how all others are read.
+  bool has_met_two_spellings() const { return has_met_two_spellings_; }
   // Whether it is `null`, empty or a placeholder, and so holds nothing that could be lost.
   bool holds_nothing(const Node& node) const;
 
@@ -95,6 +102,7 @@ class PathFinder {
   const Document& document_;
   std::span<const std::string> blank_texts_;
   std::unordered_set<const Name*> followed_;
+  bool has_met_two_spellings_ = false;
   std::deque<Spot> spots_;
   std::map<std::string, Wanted, std::less<>> wanted_;
   // The fields of each wide object by loose name, so that no column goes through them all.
@@ -102,9 +110,14 @@ class PathFinder {
   std::vector<const Node*> few_fields_;
 };
 
+// Whether it is a record of records, which could be one row or several.
+bool may_be_one_or_many(const Spot* table);
+
 // "`cost` is the number 700", where `name` is "cost".
 std::string shape_in_words(std::string_view name, const Node& node);
 
+// "cost" and "gold" for "cost.gold". There is always one.
+std::vector<std::string_view> steps_of(std::string_view path);
 // "cost.gold", or just `name` at the top.
 std::string step_into(const std::string& path, std::string_view name);
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "runtime/tables/json/json_chunks.h"
 #include "runtime/tables/layout/header.h"
 #include "runtime/tables/tree/fields.h"
 #include "runtime/tables/tree/misspelling.h"
@@ -23,12 +24,6 @@ using namespace tree;
 // How many records are searched for a name to suggest.
 constexpr size_t kSampledRecords = 1'000;
 
-const Spot& spot_to_show(const Spot& record, const Reached& reached) {
-  if (reached.other_shape != nullptr) return *reached.other_shape;
-  if (!reached.empty_items.empty()) return *reached.empty_items.front().item;
-  return reached.spots.empty() ? record : *reached.spots.front();
-}
-
 // What outlives the tree, to name rows and cells by.
 struct RecordPlaces {
   std::string file;
@@ -38,9 +33,7 @@ struct RecordPlaces {
   size_t stride = 1;
 
   Place at(size_t record, std::optional<size_t> column) const {
-    std::string name = line_place(file, lines[record * stride + (column ? *column + 1 : 0)]);
-    if (!paths[record].empty()) name += ", record " + paths[record];
-    return {name};
+    return record_place(file, lines[record * stride + (column ? *column + 1 : 0)], paths[record]);
   }
 };
 
@@ -52,9 +45,8 @@ class TreeReading {
         set_(document_, path_of_records(document, spec.options, spec.declared),
              spec_.options.missing),
         mark_(spec_.options.decimal.value_or('.')),
-        finder_(document, spec_.options.missing) {
-    for (const ColumnSpec& column : spec_.columns) sources_.push_back(source_of(column));
-  }
+        sources_(sources_of(spec)),
+        finder_(document, spec_.options.missing) {}
 
   std::unique_ptr<TableBuilder> run(const RowFilter& filter) {
     if (auto problem = set_.other_shape()) throw Error(problem->at(spec_.declared));
@@ -66,8 +58,9 @@ class TreeReading {
     source.place = [places = places_](uint64_t record, std::optional<size_t> column) {
       return places->at(record, column);
     };
-    source.totals = find_totals(0, set_.records().size(),
-                                [this](size_t row) { return plain_cells(*set_.records()[row]); });
+    source.totals = find_totals(0, set_.records().size(), [this](size_t row) {
+      return plain_cells(finder_, *set_.records()[row], sources_);
+    });
     for (size_t column = 0; column < sources_.size(); ++column)
       source.positions.emplace_back(column);
     source.fill = [&](TableBuilder& table) { fill(table, source.totals); };
@@ -229,22 +222,6 @@ class TreeReading {
         "add it, give `{}` a `default:`, or name its field with `(from: \"...\")`", declared.name));
   }
 
-  // One for each column, and then the texts that may be the record's label.
-  std::vector<Cell> plain_cells(const Spot& record) {
-    std::vector<Cell> cells;
-    for (const std::string& source : sources_) {
-      const Reached reached = find(record, source);
-      cells.push_back(
-          {reached.spots.size() == 1 ? trim(reached.spots[0]->node->own_value().text) : ""});
-    }
-    if (record.has_own_name()) cells.push_back({record.node->name->first});
-    for (const Node& field : record.node->items) {
-      if (field.kind == Node::Text && !is_numeric({field.text}))
-        cells.push_back({trim(field.text)});
-    }
-    return cells;
-  }
-
   void fill(TableBuilder& table, std::span<const TotalsRow> totals) {
     *places_ = {.file = document_.name, .stride = sources_.size() + 1};
     Batch batch = table.make_batch();
@@ -252,7 +229,7 @@ class TreeReading {
       const size_t row = batch.origins().rows();
       const bool is_record = !is_among(totals, origin);
       if (is_record) batch.add_rows(origin, 1);
-      places_->paths.push_back(printable(record->path()));
+      places_->paths.push_back(record->path());
       places_->lines.push_back(record->node->line);
       for (size_t column = 0; column < sources_.size(); ++column) {
         const Reached reached = find(*record, sources_[column]);
@@ -283,6 +260,12 @@ class TreeReading {
 
 std::unique_ptr<TableBuilder> read_tree(const FileToRead& from, Syntax syntax) {
   FileBytes file(from.file, from.spec.declared);
+  if (auto table = read_json_in_chunks(from, file, syntax)) return table;
+  return read_whole_tree(from, file, syntax);
+}
+
+std::unique_ptr<TableBuilder> read_whole_tree(const FileToRead& from, FileBytes& file,
+                                              Syntax syntax) {
   const std::optional<std::string>& encoding = from.spec.options.encoding;
   const auto document = from.open_files.get<Document>(
       file, fmt::format("{}{}", fmt::underlying(syntax), encoding ? ' ' + *encoding : ""),

@@ -7,7 +7,9 @@
 namespace tare::io {
 
 std::unique_ptr<TableBuilder> read_tree(const FileToRead& from, tree::Syntax syntax);
-
+// The same, with all of the file in memory as a tree.
+std::unique_ptr<TableBuilder> read_whole_tree(const FileToRead& from, FileBytes& file,
+                                              tree::Syntax syntax);
 // A list of plain values is one cell, written as `["a", "b"]`.
 std::vector<FoundTable> sample_tree(const std::string& path, const FileOptions& options,
                                     size_t most_rows, tree::Syntax syntax);

@@ -14,16 +14,12 @@
 namespace tare::io::tree {
 namespace {
 
-// Where the others have lists, a record of records could be one row or several.
+// A record of records is in doubt only where the others have lists.
 const Spot* record_among_lists(const std::vector<const Spot*>& tables) {
   const auto is_list = [](const Spot* table) {
     return table->node->kind == Node::Array && !table->node->items.empty();
   };
-  const auto unclear = std::ranges::find_if(tables, [](const Spot* table) {
-    const Node& node = *table->node;
-    return node.is_object() && node.role != Node::Element && !table->is_item &&
-           !node.items.empty() && node.holds_only_objects();
-  });
+  const auto unclear = std::ranges::find_if(tables, may_be_one_or_many);
   return unclear != tables.end() && std::ranges::any_of(tables, is_list) ? *unclear : nullptr;
 }
 

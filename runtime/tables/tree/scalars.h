@@ -16,6 +16,14 @@ Node::Kind kind_of_bare_yaml(std::string_view text);
 
 // A plain value as a cell of numbers would hold it. Numbers get `mark` as their decimal mark.
 std::string plain_cell(const Node& value, char mark);
+// Whether a number surely needs no `plain_cell`.
+inline bool is_spelt_as_cell(std::string_view number, char mark) {
+  for (const char letter : number) {
+    if ((letter < '0' || letter > '9') && letter != '-' && (letter != '.' || mark != '.'))
+      return false;
+  }
+  return true;
+}
 // A list of plain values, written as a cell would hold it.
 std::string list_cell(const std::vector<const Node*>& items, char mark);
 
