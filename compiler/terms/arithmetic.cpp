@@ -147,7 +147,9 @@ Term Arithmetic::modulo(Term a, Term b) {
   const Term rest = subtract(a, multiply(b, snapped(Op::Floor, divide(a, b))));
   // A large quotient can snap up to a whole number though the remainder is not small.
   const Term overshot = graph_.apply(Op::Less, multiply(rest, sign(b)), graph_.number(0));
-  return graph_.select(overshot, add(rest, b), rest);
+  // A quotient that overflows leaves no remainder to find.
+  return undefined_if(graph_.negation(is_finite(rest)),
+                      graph_.select(overshot, add(rest, b), rest));
 }
 
 Term Arithmetic::sign(Term a) {
