@@ -93,6 +93,12 @@ class Figures {
     return found;
   }
 
+  // Whether it is too large for a record, and could be their sum from before some were changed.
+  bool is_stale_sum(double number) const {
+    constexpr double kMostDrift = 0.5;
+    return count_ > 1 && number > greatest_ && std::fabs(number - sum_) <= kMostDrift * sum_;
+  }
+
  private:
   double median() {
     std::ranges::sort(numbers_);
@@ -124,7 +130,7 @@ class Section {
   size_t rows() const { return rows_; }
 
   // Some numbers must be the `wanted` figure, and `share` of them a figure of any kind.
-  bool is_summed_up_by(std::span<const Cell> row, int wanted, double share) {
+  bool is_summed_up_by(std::span<const Cell> row, int wanted, double share, bool may_be_stale) {
     for (const char mark : {'.', ','}) {
       double numbers = 0;
       double explained = 0;
@@ -132,8 +138,9 @@ class Section {
       for (size_t column = 0; column < std::min(row.size(), columns_.size()); ++column) {
         const std::optional<double> number = number_in(row[column], mark);
         if (!number) continue;
-        const int found = columns_[column][mark == ',' ? 1 : 0].matches(
-            *number, rounding_of(row[column], mark), wanted);
+        Figures& figures = columns_[column][mark == ',' ? 1 : 0];
+        const int found = figures.matches(*number, rounding_of(row[column], mark), wanted) |
+                          (may_be_stale && figures.is_stale_sum(*number) ? kSum : 0);
         ++numbers;
         explained += (found & (wanted | kSum | kMean | kCount)) != 0 ? 1 : 0;
         // A column of zeros is summed up by any row.
@@ -199,7 +206,13 @@ class TotalsSearch {
   }
 
   bool is_summed_up_by(std::span<const Cell> row, int wanted, double share) {
-    return section_.is_summed_up_by(row, wanted, share) || all_.is_summed_up_by(row, wanted, share);
+    // A typed total is not kept up to date, but no record is called just that.
+    const std::string_view label = label_of(row);
+    const size_t gap = label.rfind(' ');
+    const bool may_be_stale =
+        (figures_named(label.substr(gap == std::string_view::npos ? 0 : gap + 1)) & kSum) != 0;
+    return section_.is_summed_up_by(row, wanted, share, may_be_stale) ||
+           all_.is_summed_up_by(row, wanted, share, may_be_stale);
   }
 
   void keep(uint64_t origin, std::span<const Cell> row) {
