@@ -19,8 +19,11 @@ void Block::hold_names(bool before_write) {
   for (const auto& [name, value] : scope.locals) {
     if (value->draws || (before_write && memory && value->reads(*memory))) names.push_back(name);
   }
-  // The order of draws decides the last bits of `outcomes`.
-  std::ranges::sort(names);
+  // As they were written, so that each is lowered once. The order of draws also decides the last
+  // bits of `outcomes`.
+  std::ranges::sort(names, {}, [&](const std::string& name) {
+    return std::pair(scope.locals[name]->span.begin, name);
+  });
   for (const std::string& name : names) scope.locals[name] = hold(scope.locals[name]);
 }
 

@@ -82,6 +82,8 @@ namespace tare::kernel {
   /* (list of float, float fraction) -> float; interpolates linearly. NaN if the list is empty */  \
   /* or the fraction is outside 0..1. Equal neighbours, infinite ones too, give that value. */     \
   X(Percentile, WholeList)                                                                         \
+  /* The same for a sorted list that holds no NaN. */                                              \
+  X(SortedPercentile, Memory)                                                                      \
   /* (list of float) -> (address of a sorted copy, address of a 0 and then, for each item of */    \
   /* the copy, the index of the first item of the list that is equal to it) */                     \
   X(MakeBands, WholeList)                                                                          \
@@ -92,9 +94,12 @@ namespace tare::kernel {
   /* (list xs, list ys, float x) -> float; flat beyond the ends. The points may come in any */     \
   /* order. NaN if there are none, the lengths differ, or two points have equal xs. */             \
   X(Interpolate, WholeList)                                                                        \
-  /* (list of float weights, float u in 0..1) -> float position from 1 at which the running */     \
-  /* total passes u times the total. NaN if a weight is negative or the total is 0 or infinite. */ \
-  X(PickPosition, WholeList)                                                                       \
+  /* (list of float weights) -> list of their running totals, or an empty one if a weight is */    \
+  /* negative or the total is 0 or infinite */                                                     \
+  X(RunningWeights, WholeList)                                                                     \
+  /* (those totals, float u in 0..1) -> float position from 1 of the first that passes u times */  \
+  /* the last, or NaN if there are none */                                                         \
+  X(PickPosition, Memory)                                                                          \
   /* (list of (float value, float weight), float fraction) -> the least value at which the */      \
   /* running weight reaches that fraction of the total, by the tolerant test. NaN as Percentile. */ \
   X(WeightedPercentile, WholeList)                                                                 \
@@ -119,15 +124,29 @@ namespace tare::kernel {
   /* distinct key from 0 in order of first sight. An item whose byte is 0 has no key, and its */   \
   /* group is -1. */                                                                               \
   X(MakeDictionary, WholeList)                                                                     \
+  /* (int count, address of `count` lists' addresses, address of their lengths) -> the same, */    \
+  /* with a group for each word of each list. That of a word repeated in its list is -1. */        \
+  X(MakeListDictionary, WholeList)                                                                 \
   /* (address of a dictionary, key word...) -> int group, or -1 */                                 \
   X(FindGroup, Memory)                                                                             \
+  /* (address of a dictionary, list of one-word keys) -> list of their groups, rising */           \
+  X(FindGroups, Memory)                                                                            \
   /* (int count, address of `count` int groups, int group count) -> (address of starts, address */ \
   /* of members). Group g's items, in order, are members[starts[g]] up to members[starts[g+1]]. */ \
-  /* Items of group -1 are left out, and there is one more group, empty, at the end. */            \
+  /* Items of group -1 are left out, and there is one more group, empty, at the end. A last */     \
+  /* operand, here and in `FoldGroups`, may be the address of how many groups each item has. */    \
   X(ListMembers, WholeList)                                                                        \
   /* (int count, address of groups, int group count, address of `count` floats, int Fold) -> */    \
   /* address of each group's fold, taken in item order; groups as for `ListMembers`. */            \
   X(FoldGroups, WholeList)                                                                         \
+  /* (addresses of starts and members, int group count, addresses of float keys and of float */    \
+  /* items, int Fold) -> (address of the members' keys, sorted within each group, two */           \
+  /* addresses of folds). At starts[g] + g + n are those of g's first n items and of the rest. */  \
+  X(RunningFolds, WholeList)                                                                       \
+  /* (int total, int group) -> (bool whether it has been kept in this cycle, float) */             \
+  X(RecallTotal, Memory)                                                                           \
+  /* (int total, int group, float) -> that float, which is kept unless a cell is awaited */        \
+  X(KeepTotal, Memory)                                                                             \
   /* (address, int count, int bytes per item (1 or 8), address of n bool bytes, n words) -> */     \
   /* address of a copy whose last n items are the words, but for those whose byte is 1. */         \
   X(ReplaceTail, WholeList)                                                                        \
@@ -164,6 +183,7 @@ struct Route {
   // Where its condition holds, and where not.
   std::array<int, 2> next{};
   std::array<size_t, 2> words{};  // how many it hands on to each
+  bool reads_steps = true;        // if not, a state always leads to the same ones
 };
 
 struct Routes {

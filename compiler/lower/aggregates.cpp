@@ -1,6 +1,7 @@
 // Lowers what is worked out from a whole list.
 #include "compiler/lower/aggregates.h"
 
+#include "compiler/kernel/meaning.h"
 #include "compiler/lower/items.h"
 #include "compiler/lower/lists.h"
 #include "compiler/lower/lowering.h"
@@ -30,9 +31,18 @@ Scalars weighed(Lowering& context, Items items, Term value) {
 Scalars percentile(Lowering& context, const Expr& expr, const Items& items) {
   ScalarOps& scalars = context.scalars;
   const Term value = items.item.only();
-  const std::vector<Scalars> operands{weighed(context, items, value), context.lower(expr[1])};
-  const Scalars result =
-      scalars.of(expr.type, {percentile_at(context, items, value, operands[1].only())});
+  std::vector<Scalars> operands{weighed(context, items, value), context.lower(expr[1])};
+  const Term fraction = operands[1].only();
+  Term found = percentile_at(context, items, value, fraction);
+  // Each row may ask for another place in one list, which is then sorted once.
+  if (items.weight == nullptr && !expr[1].is_closed()) {
+    Scalars& list = operands[0];
+    list.parts[0] = context.graph.call(Routine::SortNumbers, Kind::Int, list.parts);
+    list = shared_by_group(context, list, expr[0].type, items.nest);
+    found = context.graph.call(Routine::SortedPercentile, Kind::Float,
+                               {list.parts[0], list.parts[1], fraction});
+  }
+  const Scalars result = scalars.of(expr.type, {found});
   const Term nothing =
       context.graph.apply(KernelOp::IntEqual, operands[0].parts[1], context.graph.integer(0));
   return scalars.found(scalars.spread(result, operands, false), nothing, expr.lenient);
@@ -87,13 +97,15 @@ Scalars distinct(Lowering& context, Items items, const Type& item_type) {
                 items.item.missing,
                 scalars.fault(items.item)};
   const Scalars pairs = first_of_each(collected(context, items, pair, -1), 2);
-  Items again{
-      .nest = {.steps = {{.level = context.site.depth, .count = pairs.parts[1]}},
-               .in_blocks = items.nest.in_blocks},
-      .item = scalars.of(
-          item_type,
-          {scalars.load_item(pair, pairs.parts[0], graph.variable(context.site.depth)).parts[1]}),
-      .missing = pairs.missing};
+  const Bounds& bounds = items.item.parts[1]->bounds;
+  Term number =
+      scalars.load_item(pair, pairs.parts[0], graph.variable(context.site.depth)).parts[1];
+  if (!bounds.may_be_nan)
+    number = graph.known(number, bounds.whole ? Known::Whole : Known::Defined);
+  Items again{.nest = {.steps = {{.level = context.site.depth, .count = pairs.parts[1]}},
+                       .in_blocks = items.nest.in_blocks},
+              .item = scalars.of(item_type, {number}),
+              .missing = pairs.missing};
   Scalars list = collected(context, again, item_type, -1);
   list.fault = pairs.fault;
   list.margin.unsure = unsure;
@@ -154,6 +166,14 @@ Scalars summary_of(Lowering& context, const Expr& expr, const Items& items) {
     const Term nothing = graph.apply(KernelOp::Equal, count_of(context, items), graph.number(0));
     return context.scalars.found(number(term), nothing, expr.lenient);
   };
+  // Where no item can be infinite, only an empty list gives that, so none need be counted.
+  const auto extreme = [&](Fold kind) {
+    const Term best = fold(kind);
+    if (value->bounds.may_be_infinite()) return of_something(best);
+    const Term nothing =
+        graph.apply(KernelOp::Equal, best, graph.number(kernel::identity_of(kind)));
+    return context.scalars.found(number(best), nothing, expr.lenient);
+  };
   if (expr.op == Op::Margin) {
     const Term score =
         value->kind == Kind::Bool ? graph.select(value, graph.number(1), graph.number(0)) : value;
@@ -172,9 +192,9 @@ Scalars summary_of(Lowering& context, const Expr& expr, const Items& items) {
       case AggregateOp::Mean:
         return of_something(mean_of(context, items, value));
       case AggregateOp::Least:
-        return of_something(fold(Fold::Min));
+        return extreme(Fold::Min);
       case AggregateOp::Greatest:
-        return of_something(fold(Fold::Max));
+        return extreme(Fold::Max);
       case AggregateOp::Variance: {
         const Term deviation = math.subtract(value, mean_of(context, items, value));
         const Term variance = mean_of(context, items, math.multiply(deviation, deviation));

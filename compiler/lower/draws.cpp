@@ -64,6 +64,13 @@ Term rolled(Lowering& context, Term count, Term sides, Term trial, Term counter)
                       plain);
 }
 
+// Weights that stay the same are added up once, outside the loops that draw.
+Term picked_position(Graph& graph, const std::vector<Term>& weights, Term share) {
+  const Term totals = graph.call_several(Routine::RunningWeights, {Kind::Int, Kind::Int}, weights);
+  return graph.call(Routine::PickPosition, Kind::Float,
+                    {graph.result(totals, 0), graph.result(totals, 1), share});
+}
+
 Term fork_path(Lowering& context, Routine routine, Kind kind, Term place,
                const std::vector<Term>& inputs) {
   Graph& graph = context.graph;
@@ -105,9 +112,8 @@ Scalars lower_draw(Lowering& context, const Expr& expr) {
                                 : graph.apply(KernelOp::Less, drawn(), x[0]);
       break;
     case DrawOp::Pick:
-      value = context.exploring
-                  ? fork_path(context, Routine::ForkPick, Kind::Float, counter, x)
-                  : graph.call(Routine::PickPosition, Kind::Float, {x[0], x[1], drawn()});
+      value = context.exploring ? fork_path(context, Routine::ForkPick, Kind::Float, counter, x)
+                                : picked_position(graph, x, drawn());
       break;
     case DrawOp::Roll: {
       const Term total = context.exploring ? fork_path(context, Routine::ForkRoll, Kind::Float,

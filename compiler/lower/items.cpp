@@ -5,7 +5,9 @@
 
 #include <utility>
 
+#include "compiler/lower/combinations.h"
 #include "compiler/lower/draws.h"
+#include "compiler/lower/filters.h"
 #include "compiler/lower/lists.h"
 #include "compiler/lower/lowering.h"
 #include "compiler/lower/margins/list_margins.h"
@@ -15,7 +17,6 @@
 #include "compiler/model/build.h"
 #include "support/diagnostics/diagnostic.h"
 #include "support/diagnostics/limits.h"
-#include "support/values/tolerance.h"
 
 namespace tare::plan {
 namespace {
@@ -25,34 +26,12 @@ constexpr size_t kUnrolledItems = 16;
 using KernelOp = kernel::Op;
 using kernel::Fold;
 
-std::optional<Equality> equality_of(Lowering& context, const Expr& condition) {
-  ScalarOps& scalars = context.scalars;
-  if (condition.op != Op::Equal || condition[0].type.is(TypeKind::Dice)) return std::nullopt;
-  const Type& type = condition[0].type;
-  const Scalars left = context.lower(condition[0]);
-  const Scalars right = context.lower(condition[1]);
-  const Bounds bounds = either_of(left.only()->bounds, right.only()->bounds);
-  if (type.is(TypeKind::Number) && !bounds.whole) return std::nullopt;
-  const auto side = [&](const Scalars& value) {
-    Term word = scalars.widened(value.only());
-    if (value.is_number) {
-      // Past `kLargestWhole`, numbers that differ in their bits may still be equal.
-      word = bounds.magnitude() <= kLargestWhole
-                 ? context.graph.apply(KernelOp::ToInt, word)
-                 : context.graph.call(kernel::Routine::NumberKey, Kind::Int, {word});
-    }
-    return EqualitySide{word, scalars.usable(value), scalars.fault(value)};
-  };
-  Equality equality{side(left), side(right)};
-  if (type.is(TypeKind::Row)) {
-    const Table& table = context.model.tables[type.table];
-    if (!table.is_grid()) {
-      equality.domain = row_count(context, type.table).only();
-    } else if (table.clauses.size() == 1) {
-      equality.domain = length_of(context, *table.clauses.front().source).only();
-    }
-  }
-  return equality;
+// A variable that stands for a few items, each of which is a term already.
+bool is_listed_variable(Lowering& context, const Expr& list) {
+  if (list.op != Op::Variable) return false;
+  const std::vector<Term> parts = context.lower(list).parts;
+  return !words_listed_at(parts[0]).empty() && parts[1]->is(Form::Constant) &&
+         parts[1]->value <= kMostNestedChoices;
 }
 
 }  // namespace
@@ -97,7 +76,10 @@ Items items_of(Lowering& context, const Expr& list, bool in_blocks, Pass pass) {
                        .segments = context.site.segments},
               .pass = pass};
   add_items(context, items, list);
-  if (context.translation.options.rewrites) use_indexes(context.graph, items.nest);
+  if (context.translation.options.rewrites) {
+    use_indexes(context.graph, items.nest);
+    hoist_filters(items.nest);
+  }
   return items;
 }
 
@@ -146,9 +128,9 @@ void add_items(Lowering& context, Items& items, const Expr& list_or_name) {
     context.scopes.return_to_top();
     add_items(context, items, *context.model.lets[list.index].formula);
     context.scopes.return_to(outer);
-  } else {
+  } else if (list.op != Op::Combinations || !add_nested_choices(context, items, list)) {
     add_loop(context, items, length_of(context, list),
-             {.unrolled = is_short_list(list),
+             {.unrolled = is_short_list(list) || is_listed_variable(context, list),
               .unbounded = list.op == Op::Range || list.op == Op::Combinations});
     items.item = item_at(context, list, graph.variable(context.site.depth - 1));
   }
@@ -181,18 +163,13 @@ void add_filter(Lowering& context, Items& items, const Expr& condition) {
     for (const ExprPtr& operand : condition.operands) add_filter(context, items, *operand);
     return;
   }
-  const Scalars value = context.lower(condition);
-  add_filter(context, items,
-             {.holds = context.scalars.holds(value),
-              .fault = value.fault,
-              .equality = equality_of(context, condition),
-              .too_close = value.margin.unsure});
+  add_filter(context, items, filter_of(context, condition));
 }
 
 void add_filter(Lowering& context, Items& items, Step filter) {
   if (filter.too_close != nullptr) {
     items.doubted = context.scalars.any_of(items.doubted, filter.too_close);
-    filter.equality.reset();
+
     if (items.pass.possible) filter.holds = context.graph.either(filter.holds, filter.too_close);
   }
   if (filter.holds->is_true() && filter.fault->is_false() && filter.too_close == nullptr) return;

@@ -75,7 +75,10 @@ Scalars range_length(Lowering& context, const Expr& range) {
   const Term span =
       graph.apply(KernelOp::Subtract, math.snapped(KernelOp::Floor, ends[1].only()), first);
   const Term count = math.add(span, graph.number(1));
-  const Term fits = graph.apply(KernelOp::LessEqual, count, graph.number(limits::kRows));
+  const bool surely_fits = !count->bounds.may_be_nan && count->bounds.high <= limits::kRows;
+  const Term fits = surely_fits
+                        ? graph.boolean(true)
+                        : graph.apply(KernelOp::LessEqual, count, graph.number(limits::kRows));
   const Term length =
       graph.select(fits, graph.apply(KernelOp::Max, count, graph.number(0)), graph.number(0));
   const Scalars result = scalars.of(range.type, {graph.apply(KernelOp::ToInt, length)});

@@ -62,8 +62,12 @@ void add_choices(const kernel::Block& block, std::vector<std::string>& choices) 
       const auto routine = static_cast<Routine>(instruction.immediate);
       if (routine == Routine::FoldGroups) add_once(choices, "a group-by");
       if (routine == Routine::ListMembers) add_once(choices, "an index of rows by group");
-      if (routine == Routine::MakeDictionary) add_once(choices, "an index of keys");
-      if (routine == Routine::FindGroup) add_once(choices, "an index look-up");
+      if (routine == Routine::RunningFolds) add_once(choices, "running totals in sorted order");
+      if (routine == Routine::KeepTotal) add_once(choices, "a total kept for each group");
+      if (routine == Routine::MakeDictionary || routine == Routine::MakeListDictionary)
+        add_once(choices, "an index of keys");
+      if (routine == Routine::FindGroup || routine == Routine::FindGroups)
+        add_once(choices, "an index look-up");
     }
     add_choices(instruction.body, choices);
   }

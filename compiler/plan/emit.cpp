@@ -238,9 +238,10 @@ class Emitter {
     for (const Term fold : folds) {
       const auto kind = static_cast<kernel::Fold>(fold->value);
       loop.operands.push_back(one(graph_.number(kernel::identity_of(kind)), scope));
-      totals.push_back(combined(graph_, kind,
-                                graph_.carried(term->level, std::ssize(totals), Kind::Float),
-                                fold->operands[2]));
+      const Term total = graph_.carried(term->level, std::ssize(totals), Kind::Float);
+      totals.push_back(combined(
+          graph_, kind, fold->bounds.may_be_nan ? total : graph_.known(total, Known::Defined),
+          fold->operands[2]));
       free |= fold->free;
     }
     const Term count = term->operands[1];
@@ -280,6 +281,7 @@ class Emitter {
   }
 
   void close(Instruction& loop, Term condition, std::span<const Term> next, Scope& inner) {
+    note_folds(inner, {&condition, 1});
     loop.condition = one(condition, inner);
     inner.block = &loop.body;
     note_folds(inner, next);

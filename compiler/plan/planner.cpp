@@ -243,6 +243,7 @@ void Planner::plan_explore(Stage& stage, Term term) {
     kernel::Route& route = routes.passages.emplace_back();
     for (int& next : route.next) next = static_cast<int>(number());
     for (size_t& words : route.words) words = static_cast<size_t>(number());
+    route.reads_steps = number() != 0;
     const size_t outputs = kFirstOutputs + route.words[0] + route.words[1];
     stage.kernels.push_back(
         emitted({stored(rest.first(outputs)), 1}, translation_.graph.integer(1)));

@@ -26,6 +26,9 @@ Bounds fold_bounds(Fold fold, const Bounds& item) {
 Bounds result_bounds(const Node& several, Word index) {
   if (several.is(Form::Scalar)) return several.operands[index]->bounds;
   if (several.is(Form::Tabulate)) return several.operands[index + 1]->bounds;
+  constexpr size_t kWithOneWord = 5;
+  if (several.is(Form::Collect) && index == 0 && several.operands.size() == kWithOneWord)
+    return several.operands.back()->bounds;
   if (!several.is(Form::Call)) return {};
   using kernel::Routine;
   switch (static_cast<Routine>(several.value)) {
@@ -38,6 +41,10 @@ Bounds result_bounds(const Node& several, Word index) {
     case Routine::FoldGroups:
       return fold_bounds(static_cast<Fold>(several.operands[5]->value),
                          several.operands[4]->bounds);
+    case Routine::RunningFolds:
+      if (index == 0) return {};
+      return fold_bounds(static_cast<Fold>(several.operands[6]->value),
+                         several.operands[5]->bounds);
     case Routine::ReplaceTail: {
       Bounds bounds = several.operands[1]->bounds;
       for (size_t at = 5; at < several.operands.size(); ++at) {
@@ -50,6 +57,8 @@ Bounds result_bounds(const Node& several, Word index) {
   }
 }
 
+bool is_count(Term integer) { return integer->is(Form::Variable) || integer->counts_rows; }
+
 Bounds bounds_of(const Node& node) {
   const std::vector<Term>& operands = node.operands;
   switch (node.form) {
@@ -59,8 +68,8 @@ Bounds bounds_of(const Node& node) {
       return node.bounds;
     case Form::Pure:
       if (node.is(Op::ToFloat)) {
-        return operands[0]->is(Form::Variable) ? Bounds{0, kMostTurns, true, false}
-                                               : Bounds{-0x1p63, 0x1p63, true, false};
+        return is_count(operands[0]) ? Bounds{0, kMostTurns, true, false}
+                                     : Bounds{-0x1p63, 0x1p63, true, false};
       }
       if (node.kind != Kind::Float) return {};
       return bounds_after(static_cast<Op>(node.value), operands.front()->bounds,
@@ -146,7 +155,8 @@ Term Graph::input(const Input& input, Kind kind, const Bounds& bounds) {
                  .kind = kind,
                  .value = std::ssize(inputs_) - 1,
                  .free = changes ? level_bit(0) : 0,
-                 .bounds = bounds});
+                 .bounds = input.what == Input::What::Zeros ? Bounds::of(0) : bounds,
+                 .counts_rows = input.what == Input::What::RowCount});
   }
   return term;
 }

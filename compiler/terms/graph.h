@@ -16,6 +16,9 @@ namespace tare::plan {
 
 using Substitution = std::unordered_map<Term, Term>;
 
+// None unless it is the address of a `MakeList`.
+std::span<const Term> words_listed_at(Term address);
+
 class Graph {
  public:
   Term make(Node node);
@@ -78,6 +81,8 @@ class Graph {
     return std::exchange(current_name_, std::move(name));
   }
   std::string name_of(Term term) const;
+  // It grows with each new term.
+  Word size() const { return std::ssize(nodes_); }
   const Input& input_of(Term term) const { return inputs_[term->value]; }
 
  private:
@@ -90,6 +95,7 @@ class Graph {
 
   Term simplified(const Node& node);
   Term simplified_pure(const Node& node);
+  Term chosen_outside(const Node& node);
   Term simplified_select(const Node& node);
   Term keep(Node node);
   Term replaced(Term term, uint64_t levels, Substitution& done);

@@ -1,6 +1,7 @@
 // Turns `for w in weapons where w.owner == self` from a search into a look-up.
 #include <algorithm>
 
+#include "compiler/terms/grouping.h"
 #include "compiler/terms/nest.h"
 
 namespace tare::plan {
@@ -34,6 +35,10 @@ class IndexRewrite {
 
   // Returns how many steps it put before the loop.
   size_t apply() {
+    // These go first, since they usually leave fewer items.
+    for (size_t at = loop_ + 1; at < steps_.size(); ++at) {
+      if (steps_[at].membership && try_membership(at, *steps_[at].membership)) return moved_;
+    }
     for (size_t at = loop_ + 1; at < steps_.size(); ++at) {
       if (!steps_[at].equality) continue;
       const Equality equality = *steps_[at].equality;
@@ -55,29 +60,71 @@ class IndexRewrite {
     // One search costs less than building an index.
     if (!is_the_item && probe.free() == 0) return false;
 
+    const std::optional<Lead> lead = take_over(at, key, probe, is_the_item);
+    if (!lead) return false;
+    if (is_the_item) {
+      steps_[loop_].pinned = probe.word;
+    } else {
+      GroupKey group{
+          {key.word}, {probe.word}, graph_.both(lead->reached, key.usable), probe.usable};
+      join_equalities(at, group);
+      steps_[loop_].index = make_index(group, domain);
+    }
+    remove(at, *lead);
+    return true;
+  }
+
+  bool try_membership(size_t at, Membership test) {
+    Step& loop = steps_[loop_];
+    const auto is_probe = [&](uint64_t free) { return free != 0 && is_outer(free); };
+    const bool lists_items = test.row == graph_.variable(level_) && test.rows == loop.count &&
+                             is_probe(test.list_free());
+    if (!lists_items && !(is_own(test.list_free()) && is_probe(test.value.free()))) return false;
+    // Unlike `==`, it may hide no fault of an earlier filter.
+    const auto may_fault = [](const Step& step) {
+      return !step.is_loop() && !step.fault->is_false();
+    };
+    if (!lead_to(at).is_exact &&
+        std::ranges::any_of(std::span(steps_).subspan(loop_, at - loop_), may_fault))
+      return false;
+    const std::optional<Lead> lead = lists_items ? take_over(at, test.value, test.list, false)
+                                                 : take_over(at, test.list, test.value, false);
+    if (!lead) return false;
+    test.length = graph_.select(test.list.usable, test.length, graph_.integer(0));
+    if (lists_items) {
+      // No two items have one key, so each group's number is its item's.
+      const Term keys = dictionary_of(graph_, loop, graph_.boolean(true), {test.value.word});
+      const std::array<Term, 2> found = groups_listed(graph_, keys, test.list.word, test.length);
+      loop.forwards = graph_.load(Kind::Int, found[0], graph_.variable(level_));
+      loop.count = found[1];
+    } else {
+      loop.index = index_of_lists(test, lead->reached);
+    }
+    remove(at, *lead);
+    return true;
+  }
+
+  // Lets the loop assume the filter at `at`, whose faults it must then find in another way.
+  std::optional<Lead> take_over(size_t at, const EqualitySide& key, const EqualitySide& probe,
+                                bool is_the_item) {
     Lead lead = lead_to(at);
     // A filter may be there to keep the equality from being a fault.
-    if (!lead.is_exact && !(key.fault->is_false() && probe.fault->is_false())) return false;
+    if (!lead.is_exact && !(key.fault->is_false() && probe.fault->is_false())) return std::nullopt;
     add_item_fault(lead, key.fault);
     // A probe that is not usable picks the empty group, which keeps the loop the same for a group.
     lead.outer.push_back({.holds = is_the_item ? probe.usable : graph_.boolean(true),
                           .fault = if_any_reached(lead, probe.fault)});
-
     steps_[loop_].assumed = {steps_[at].holds};
-    if (is_the_item) {
-      steps_[loop_].pinned = probe.word;
-    } else {
-      GroupKey group{{key.word}, {probe.word}, graph_.both(lead.reached, key.usable), probe.usable};
-      join_equalities(at, group);
-      steps_[loop_].index = make_index(group, domain);
-    }
+    return lead;
+  }
+
+  void remove(size_t at, const Lead& lead) {
     steps_.erase(steps_.begin() + static_cast<ptrdiff_t>(at));
     for (auto moved = lead.moved.rbegin(); moved != lead.moved.rend(); ++moved)
       steps_.erase(steps_.begin() + static_cast<ptrdiff_t>(*moved));
     steps_.insert(steps_.begin() + static_cast<ptrdiff_t>(loop_), lead.outer.begin(),
                   lead.outer.end());
     moved_ = lead.outer.size();
-    return true;
   }
 
   Lead lead_to(size_t equality) {
@@ -158,24 +205,35 @@ class IndexRewrite {
   }
 
   Index make_index(const GroupKey& key, Term domain) {
-    const Term count = steps_[loop_].count;
-    const auto array_of = [&](Term value) {
-      return graph_.tabulate(count, {graph_.rename(value, level_, 0)}).front();
-    };
+    const Step& loop = steps_[loop_];
     if (domain != nullptr && key.keys.size() == 1) {
-      return {array_of(graph_.select(key.has_key, key.keys[0], graph_.integer(-1))), domain,
-              graph_.select(key.has_probe, key.probes[0], domain), !key.has_probe->is_true()};
+      return {array_of(graph_, loop, graph_.select(key.has_key, key.keys[0], graph_.integer(-1))),
+              domain, graph_.select(key.has_probe, key.probes[0], domain),
+              !key.has_probe->is_true()};
     }
-    std::vector<Term> operands{count, array_of(key.has_key)};
-    for (const Term word : key.keys) operands.push_back(array_of(word));
-    const Term dictionary =
-        graph_.call_several(Routine::MakeDictionary, std::vector(3, Kind::Int), operands);
+    return index_in(dictionary_of(graph_, loop, key.has_key, key.keys), key.probes, key.has_probe);
+  }
+
+  // An item is in the group of each word of its list.
+  Index index_of_lists(const Membership& test, Term reached) {
+    const Step& loop = steps_[loop_];
+    const Term length = graph_.select(reached, test.length, graph_.integer(0));
+    const std::vector<Term> lists = graph_.tabulate(
+        loop.count, {graph_.rename(test.list.word, level_, 0), graph_.rename(length, level_, 0)},
+        /*holds_lists=*/true);
+    Index index =
+        index_in(graph_.call_several(Routine::MakeListDictionary, std::vector(3, Kind::Int),
+                                     {loop.count, lists[0], lists[1]}),
+                 {test.value.word}, test.value.usable);
+    index.lengths = lists[1];
+    return index;
+  }
+
+  Index index_in(Term dictionary, const std::vector<Term>& probes, Term has_probe) {
     const Term group_count = graph_.result(dictionary, 1);
-    operands = {graph_.result(dictionary, 0)};
-    operands.insert(operands.end(), key.probes.begin(), key.probes.end());
-    const Term group = graph_.call(Routine::FindGroup, Kind::Int, std::move(operands));
+    const Term group = group_in(graph_, dictionary, probes);
     const Term found =
-        graph_.unless(key.has_probe, graph_.apply(Op::IntLess, group, graph_.integer(0)));
+        graph_.unless(has_probe, graph_.apply(Op::IntLess, group, graph_.integer(0)));
     return {graph_.result(dictionary, 2), group_count, graph_.select(found, group, group_count)};
   }
 
@@ -191,9 +249,27 @@ class IndexRewrite {
 void use_indexes(Graph& graph, Nest& nest) {
   for (size_t at = 0; at < nest.steps.size(); ++at) {
     const Step& step = nest.steps[at];
-    if (step.is_loop() && step.count->is_closed() && !step.unrolled) {
+    if (step.is_loop() && step.count->is_closed() && !step.unrolled && step.forwards == nullptr) {
       at += IndexRewrite(graph, nest, at).apply();
     }
+  }
+}
+
+void hoist_filters(Nest& nest) {
+  std::vector<Step>& steps = nest.steps;
+  for (auto filter = steps.begin(); filter != steps.end(); ++filter) {
+    if (filter->is_loop() || !filter->fault->is_false() || filter->too_close != nullptr ||
+        filter->holds->is_closed())
+      continue;
+    auto place = filter;
+    for (auto earlier = filter; earlier != steps.begin();) {
+      --earlier;
+      if (earlier->is_loop() ? earlier->level <= filter->holds->innermost_level()
+                             : !earlier->fault->is_false())
+        break;
+      if (earlier->is_loop()) place = earlier;
+    }
+    std::rotate(place, filter, filter + 1);
   }
 }
 

@@ -4,7 +4,11 @@
 #include <algorithm>
 
 #include "compiler/kernel/meaning.h"
+#include "compiler/terms/grouping.h"
 #include "compiler/terms/loop_builder.h"
+#include "compiler/terms/relation_folds.h"
+#include "support/diagnostics/limits.h"
+#include "support/values/tolerance.h"
 
 namespace tare::plan {
 namespace {
@@ -19,17 +23,20 @@ struct Visit {
   Term item = nullptr;
 };
 
+bool ignores_order(Fold fold, const Bounds& item) {
+  if (fold == Fold::Sum) return item.whole && item.magnitude() * limits::kRows <= kLargestWhole;
+  return fold != Fold::Product;
+}
+
 class NestBuilder {
  public:
   NestBuilder(Graph& graph, const Nest& nest) : graph_(graph), nest_(nest) {}
 
   Term fold(Fold kind, Term item) {
-    const Term identity = graph_.number(kernel::identity_of(kind));
+    in_any_order_ = ignores_order(kind, item->bounds);
     for (size_t at = nest_.steps.size(); at-- > 0;) {
       const Step& step = nest_.steps[at];
-      item = step.is_loop() ? fold_loop(at, kind, item)
-                            : graph_.select(step.fault, graph_.undefined(),
-                                            graph_.select(step.holds, item, identity));
+      item = step.is_loop() ? fold_loop(at, kind, item) : filtered(graph_, {&step, 1}, kind, item);
     }
     return item;
   }
@@ -81,7 +88,8 @@ class NestBuilder {
   bool can_be_stage(size_t at, uint64_t body_free) const {
     const Step& step = nest_.steps[at];
     return nest_.in_blocks && is_outermost(at) && !step.unrolled && step.count->is_closed() &&
-           step.pinned == nullptr && !step.index && (body_free & ~level_bit(step.level)) == 0;
+           step.pinned == nullptr && !step.index && step.forwards == nullptr &&
+           (body_free & ~level_bit(step.level)) == 0;
   }
 
   Term guard_at(size_t at, uint64_t free) const {
@@ -102,18 +110,15 @@ class NestBuilder {
 
   Visit visit(const Step& step) const {
     const Term turn = graph_.variable(step.level);
+    if (step.forwards != nullptr) return {step.count, step.forwards};
     if (!step.index) return {step.count, step.pinned != nullptr ? step.pinned : turn};
     const Index& index = *step.index;
-    const Term members = graph_.call_several(Routine::ListMembers, {Kind::Int, Kind::Int},
-                                             {step.count, index.groups, index.group_count});
-    const auto start_of = [&](Term group) {
-      return graph_.load(Kind::Int, graph_.result(members, 0), group);
-    };
+    const std::array<Term, 2> members = members_of(graph_, index, step.count);
+    const auto start_of = [&](Term group) { return graph_.load(Kind::Int, members[0], group); };
     const Term start = start_of(index.group);
     const Term end = start_of(graph_.apply(Op::IntAdd, index.group, graph_.integer(1)));
-    return {
-        graph_.apply(Op::IntSubtract, end, start),
-        graph_.load(Kind::Int, graph_.result(members, 1), graph_.apply(Op::IntAdd, start, turn))};
+    return {graph_.apply(Op::IntSubtract, end, start),
+            graph_.load(Kind::Int, members[1], graph_.apply(Op::IntAdd, start, turn))};
   }
 
   Term at_item(const Step& step, Term term, Term item) const {
@@ -138,9 +143,14 @@ class NestBuilder {
     if (can_be_segmented(at, item->free)) return segmented_fold(at, kind, item);
     if (step.index) {
       const Term own = at_item(step, item, graph_.variable(step.level));
-      if ((own->free & ~level_bit(step.level)) == 0) return fold_groups(step, kind, own);
+      if ((own->free & ~level_bit(step.level)) == 0)
+        return graph_.load(Kind::Float, group_folds(graph_, step, *step.index, kind, own),
+                           step.index->group);
+      if (const Term total = fold_once_in_cycle(at, kind, own)) return total;
     }
-    const auto [count, member] = visit(step);
+    auto [count, member] = visit(step);
+    // From the end, all lanes are at the same item, which is then read once.
+    if (step.backwards != nullptr && in_any_order_) member = step.backwards;
     item = at_item(step, item, member);
     return graph_.make({Form::Fold,
                         Kind::Float,
@@ -181,14 +191,37 @@ class NestBuilder {
     return total;
   }
 
-  // One pass over all items gives every group's total, in the order that the loop would take.
-  Term fold_groups(const Step& step, Fold kind, Term item) {
-    const Index& index = *step.index;
-    const Term items = graph_.tabulate(step.count, {graph_.rename(item, step.level, 0)}).front();
-    const Term totals = graph_.call(Routine::FoldGroups, Kind::Int,
-                                    {step.count, index.groups, index.group_count, items,
-                                     graph_.integer(static_cast<Word>(kind))});
-    return graph_.load(Kind::Float, totals, index.group);
+  // A total of cells that are still being worked out is kept for the rest of its group. Null unless
+  // it reads nothing else of the outer row.
+  Term fold_once_in_cycle(size_t at, Fold kind, Term item) {
+    const Step& step = nest_.steps[at];
+    if ((item->free & ~level_bit(step.level)) != level_bit(0) || !is_outermost(at)) return nullptr;
+    std::vector<Term> guards = nest_.guards;
+    for (size_t before = 0; before < at; ++before) guards.push_back(nest_.steps[before].holds);
+    Substitution known;
+    for (const Term guard : guards) {
+      if (!guard->is_closed()) known[guard] = graph_.boolean(true);
+    }
+    item = graph_.substitute(item, std::move(known));
+    const bool reads_row =
+        graph_.substitute(item, {{graph_.variable(0), graph_.integer(0)}}) != item;
+    if (reads_row || (item->free & level_bit(0)) == 0) return nullptr;
+
+    const Term total = graph_.integer(graph_.size());
+    const Term group = step.index->group;
+    const Term kept =
+        graph_.call_several(Routine::RecallTotal, {Kind::Bool, Kind::Float}, {total, group});
+    const Term is_new =
+        graph_.unless(guard_for(graph_, guards, ~uint64_t{0}), graph_.result(kept, 0));
+    const auto [count, member] = visit(step);
+    const Term fresh = graph_.make({Form::Fold,
+                                    Kind::Float,
+                                    static_cast<Word>(kind),
+                                    step.level,
+                                    {is_new, count, at_item(step, item, member)}});
+    return graph_.select(
+        is_new, graph_.call(Routine::KeepTotal, Kind::Float, {total, group, fresh}, is_new),
+        graph_.result(kept, 1));
   }
 
   // `list` with the items of the steps from `at` on added to it, where `reached` holds.
@@ -243,12 +276,43 @@ class NestBuilder {
     return results_of(loop.finish(guard, goes_on));
   }
 
+  size_t last_loop() const {
+    size_t at = nest_.steps.size() - 1;
+    while (!nest_.steps[at].is_loop()) --at;
+    return at;
+  }
+
+  bool is_trivial(size_t from, size_t to) const {
+    return std::ranges::all_of(
+        std::span(nest_.steps).subspan(from, to - from), [](const Step& step) {
+          return !step.is_loop() && step.holds->is_true() && step.fault->is_false();
+        });
+  }
+
+  // The array that the last loop would only copy, or null.
+  Term whole_array(size_t at) const {
+    const Step& step = nest_.steps[at];
+    if (item_->words.size() != 1 || !item_->fault->is_false() || limit_->value != kNoLimit ||
+        !is_trivial(at + 1, nest_.steps.size()) || step.index || step.pinned != nullptr ||
+        step.forwards != nullptr)
+      return nullptr;
+    const Term word = item_->words[0];
+    const bool is_copy = word->is(Form::Load) && word->operands[1] == graph_.variable(step.level) &&
+                         word->operands[0]->innermost_level() < step.level;
+    return is_copy ? word->operands[0] : nullptr;
+  }
+
   std::optional<Collected> collect_as_stage(size_t at) {
     if (!can_be_stage(at, 0)) return std::nullopt;
     const bool is_innermost =
         std::none_of(nest_.steps.begin() + static_cast<ptrdiff_t>(at) + 1, nest_.steps.end(),
                      [](const Step& step) { return step.is_loop(); });
     const Collected empty{graph_.integer(0), graph_.integer(0), graph_.boolean(false)};
+    if (is_innermost) {
+      const Term array = whole_array(at);
+      if (array != nullptr && array->is_closed())
+        return Collected{array, stage_count(at), empty.fault};
+    }
     std::vector<Term> values;
     if (is_innermost) {
       Term keep = graph_.boolean(true);
@@ -260,7 +324,10 @@ class NestBuilder {
       values = {graph_.either(fault, graph_.both(keep, item_->fault)), keep};
       values.insert(values.end(), item_->words.begin(), item_->words.end());
     } else {
-      const Collected inner = append_from(at + 1, empty, graph_.boolean(true));
+      const Term array = is_trivial(at + 1, last_loop()) ? whole_array(last_loop()) : nullptr;
+      const Collected inner = array != nullptr
+                                  ? Collected{array, nest_.steps[last_loop()].count, empty.fault}
+                                  : append_from(at + 1, empty, graph_.boolean(true));
       values = {inner.fault, inner.address, inner.length, graph_.integer(std::ssize(item_->words))};
     }
     Node stage{is_innermost ? Form::Collect : Form::Concatenate,
@@ -284,6 +351,7 @@ class NestBuilder {
   const Nest& nest_;
   const CollectedItem* item_ = nullptr;
   Term limit_ = nullptr;
+  bool in_any_order_ = false;
 };
 
 }  // namespace
@@ -303,7 +371,16 @@ Term guard_for(Graph& graph, const std::vector<Term>& guards, uint64_t free) {
   return all;
 }
 
+Term filtered(Graph& graph, std::span<const Step> filters, Fold fold, Term item) {
+  const Term identity = graph.number(kernel::identity_of(fold));
+  for (auto filter = filters.rbegin(); filter != filters.rend(); ++filter)
+    item =
+        graph.select(filter->fault, graph.undefined(), graph.select(filter->holds, item, identity));
+  return item;
+}
+
 Term fold_over(Graph& graph, const Nest& nest, Fold fold, Term item) {
+  if (const Term total = fold_by_relation(graph, nest, fold, item)) return total;
   return NestBuilder(graph, nest).fold(fold, item);
 }
 

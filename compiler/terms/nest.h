@@ -1,8 +1,10 @@
 // The loops and filters of a comprehension, and the terms that fold or collect over them.
 #pragma once
 
+#include <array>
 #include <functional>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "compiler/terms/graph.h"
@@ -25,6 +27,27 @@ struct Equality {
   Term domain = nullptr;
 };
 
+// The other comparisons that need no search. `Unmatched` is `Unequal`, but also holds where a side
+// is missing. The sides of the last two are floats.
+enum class Relation : uint8_t { Unequal, Unmatched, Less, LessEqual };
+
+struct Comparison {
+  Relation relation = Relation::Unequal;
+  Equality sides;
+};
+
+// `value in list`. The word of `list` is the address of `length` words like that of `value`.
+struct Membership {
+  EqualitySide value;
+  EqualitySide list;
+  Term length = nullptr;
+  // If set, `value` differs for each `row` below `rows`.
+  Term row = nullptr;
+  Term rows = nullptr;
+
+  uint64_t list_free() const { return list.free() | length->free; }
+};
+
 // A loop's items sorted into groups by a key, and the one group that it is to visit.
 struct Index {
   Term groups = nullptr;
@@ -32,6 +55,8 @@ struct Index {
   Term group = nullptr;  // `group_count` for none
   // If not, `group` is a row that other terms may read cells of, so it must stay in its table.
   bool may_be_none = true;
+  // If set, the address of how many of `groups` each item has. Otherwise each has one.
+  Term lengths = nullptr;
 };
 
 // A loop if `count` is set, otherwise a filter.
@@ -42,6 +67,9 @@ struct Step {
   // It may be far longer than any table, so it must not run where its result is not needed.
   bool unbounded = false;
   bool sampled = false;  // its turns are trials
+  // If set, what its variable stands for at each turn, and the same in the opposite order.
+  Term forwards = nullptr;
+  Term backwards = nullptr;
   // Set by `use_indexes`: the loop visits one item, or one group. The `assumed` are then true.
   Term pinned = nullptr;
   std::optional<Index> index;
@@ -49,7 +77,11 @@ struct Step {
 
   Term holds = nullptr;
   Term fault = nullptr;
+  // What more is known of `holds`. With `alternatives`, it holds where one of them does.
   std::optional<Equality> equality;
+  std::optional<Comparison> comparison;
+  std::optional<Membership> membership;
+  std::vector<Step> alternatives;
   // If set, whether another sample could turn `holds`.
   Term too_close = nullptr;
 
@@ -67,9 +99,15 @@ struct Nest {
   Term segments = nullptr;
 };
 
-// Makes each loop that is filtered by an equality with something from outside it visit only the
+// Makes each loop that is filtered by `==` or `in` with something from outside it visit only the
 // items that match.
 void use_indexes(Graph& graph, Nest& nest);
+
+// Tests each filter outside the loops that it does not read, as far as that hides no fault.
+void hoist_filters(Nest& nest);
+
+// `item` where the filters hold, NaN where one is a fault, and elsewhere what changes no fold.
+Term filtered(Graph& graph, std::span<const Step> filters, kernel::Fold fold, Term item);
 
 // One step of a fold, as `kernel::combine` takes it.
 Term combined(Graph& graph, kernel::Fold fold, Term total, Term item);

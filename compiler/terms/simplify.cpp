@@ -37,15 +37,34 @@ bool is_number(Term term, double value) {
   return term->is(Form::Constant) && term->number() == value;
 }
 
+// The word that a load reads from a list written word by word, or null.
+Term listed_word(const Node& load) {
+  const std::span<const Term> words = words_listed_at(load.operands[0]);
+  const Term index = load.operands[1];
+  if (!index->is(Form::Constant) || index->value < 0 || index->value >= std::ssize(words))
+    return nullptr;
+  const Term word = words[static_cast<size_t>(index->value)];
+  return word->kind == load.kind && load.kind != Kind::Bool ? word : nullptr;
+}
+
 bool are_opposites(Term a, Term b) {
   return (a->is(Op::Not) && a->operands[0] == b) || (b->is(Op::Not) && b->operands[0] == a);
 }
 
 }  // namespace
 
+std::span<const Term> words_listed_at(Term address) {
+  if (!address->is(Form::Result)) return {};
+  const Term call = address->operands[0];
+  const bool is_listed =
+      call->is(Form::Call) && call->value == static_cast<Word>(kernel::Routine::MakeList);
+  return is_listed ? std::span(call->operands).subspan(1) : std::span<const Term>();
+}
+
 Term Graph::simplified(const Node& node) {
   if (node.is(Form::Pure)) return simplified_pure(node);
   if (node.is(Form::Select)) return simplified_select(node);
+  if (node.is(Form::Load)) return listed_word(node);
   if (node.is(Form::Result) && node.operands[0]->is(Form::Call) &&
       node.operands[0]->operands[0]->is_false()) {
     return constant(node.kind, 0);
@@ -60,6 +79,7 @@ Term Graph::simplified_pure(const Node& node) {
   if (a->is(Form::Constant) && b->is(Form::Constant)) {
     return constant(node.kind, folded(op, a->value, b->value));
   }
+  if (const Term chosen = chosen_outside(node)) return chosen;
   switch (op) {
     case Op::And:
     case Op::Or: {
@@ -100,6 +120,25 @@ Term Graph::simplified_pure(const Node& node) {
   }
 }
 
+// Where only a choice between two numbers changes in a loop, both results are worked out before it.
+Term Graph::chosen_outside(const Node& node) {
+  if (node.kind != Kind::Float || node.operands.size() != 2) return nullptr;
+  for (const size_t side : {0, 1}) {
+    const Term choice = node.operands[side];
+    const Term other = node.operands[1 - side];
+    if (!choice->is(Form::Select)) continue;
+    const uint64_t fixed = choice->operands[1]->free | choice->operands[2]->free | other->free;
+    if (std::bit_width(fixed) >= std::bit_width(choice->operands[0]->free)) continue;
+    const auto with = [&](Term number) {
+      return apply(static_cast<Op>(node.value), side == 0 ? number : other,
+                   side == 0 ? other : number);
+    };
+    const Term then = with(choice->operands[1]);
+    return select(choice->operands[0], then, with(choice->operands[2]));
+  }
+  return nullptr;
+}
+
 Term Graph::simplified_select(const Node& node) {
   const Term condition = node.operands[0];
   const Term then = node.operands[1];
@@ -107,6 +146,10 @@ Term Graph::simplified_select(const Node& node) {
   if (condition->is_true() || then == otherwise) return then;
   if (condition->is_false()) return otherwise;
   if (condition->is(Op::Not)) return select(condition->operands[0], otherwise, then);
+  if (then->is(Form::Select) && then->operands[2] == otherwise)
+    return select(both(condition, then->operands[0]), then->operands[1], otherwise);
+  if (then->is(Form::Select) && then->operands[1] == otherwise)
+    return select(unless(condition, then->operands[0]), then->operands[2], otherwise);
   if (node.kind != Kind::Bool) return nullptr;
   if (otherwise->is_false()) return both(condition, then);
   if (then->is_true()) return either(condition, otherwise);

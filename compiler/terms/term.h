@@ -76,7 +76,7 @@ enum class Form : uint8_t {
   // For each column of cycle `value`: its count, then what its arrays hold -> their addresses.
   Cycle,
   // step limit, first passage of a step, words in the state, whether lists are kept; then for each
-  // passage the four numbers of its `kernel::Route` and its outputs -> the address of an
+  // passage the five numbers of its `kernel::Route` and its outputs -> the address of an
   // `Explorer`. Variable 0 is its batch, and its lanes are variable 1.
   Explore,
 };
@@ -108,6 +108,7 @@ struct Node {
   // The first run of a sim that it makes for each of its lanes or turns, if it makes any.
   Term sim = nullptr;
   bool reads_memory = false;  // it or an operand is a `Read`
+  bool counts_rows = false;   // it is an `Input::What::RowCount`
 
   bool is(Form other) const { return form == other; }
   bool is(kernel::Op op) const { return form == Form::Pure && value == static_cast<Word>(op); }

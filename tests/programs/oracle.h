@@ -91,6 +91,7 @@ class Oracle {
   std::map<std::string, const syntax::Binding*, std::less<>> values_;
   std::map<std::string, Answer, std::less<>> known_values_;
   std::map<std::string, const syntax::Sim*, std::less<>> sims_;
+  std::map<std::string, Chances> endings_;
   Run* run_ = nullptr;
 };
 

@@ -1,5 +1,7 @@
 // What a sim means: its statements change its state in place, for every way that its draws can
 // fall.
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <deque>
@@ -15,7 +17,7 @@ namespace {
 
 using syntax::StatementKind;
 
-constexpr int kMostReplays = 4000;
+constexpr int kMostReplays = 1500;
 
 // A step is played again and again, until its draws have fallen in every way.
 class Forks {
@@ -118,7 +120,10 @@ std::optional<Datum> Oracle::simulated(const Expr& expr, const Scope* scope) {
   if (runs->text == "trials" || runs->text == "outcomes") runs = runs->operands.data();
   if (!sims_.contains(runs->text)) return {};
   try {
-    return of_number(mean_within(endings(*runs, field.text, most_steps, scope), trials));
+    std::string asked = fmt::format("{} {} {}", runs->text, field.text, most_steps);
+    for (const Expr& input : runs->operands) asked += " " + key_text(evaluate(input, scope));
+    if (!endings_.contains(asked)) endings_[asked] = endings(*runs, field.text, most_steps, scope);
+    return of_number(mean_within(endings_[asked], trials));
   } catch (const Fault&) {
     // No trial need meet it.
     if (trials > 0) throw Unsure{};

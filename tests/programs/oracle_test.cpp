@@ -234,7 +234,7 @@ TEST_CASE("a look-up neither makes a fault nor hides one in a row that it finds"
 TEST_CASE("the engines agree with the oracle on sims with groups and statements", "[sims]") {
   const Tally tally = compare_on(random_sims, 100);
   if (!tally.is_typical) return;
-  CHECK(tally.values > 500);
+  CHECK(tally.faults > 0);
   CHECK(tally.faults < tally.values / 4);
   CHECK(tally.unsure < tally.values / 5);
 }

@@ -140,6 +140,20 @@ TEST_CASE("a value that is the same for every row is worked out once") {
   CHECK_THAT(plan, !Catch::Contains("a nested loop"));
 }
 
+TEST_CASE("a total over the rows that differ, are less or are listed goes through no rows twice") {
+  const auto [formula, expected] = GENERATE(table<std::string, std::string>({
+      {"sum(o.hp for o in units where o != u)", "12 9 5 "},
+      {"sum(o.hp for o in units where o.race == u.race and o != u)", "4 1 0 "},
+      {"count(o for o in units where o.hp < u.hp)", "0 1 2 "},
+      {"sum(o.hp for o in units where o.race == u.race or o.friend == u)", "5 13 12 "},
+      {"count(o for o in units where u in [o, o.friend])", "1 3 2 "},
+      {"percentile(units.hp, u.hp / 8)", "1.75 4 8 "},
+  }));
+  const std::string each = "[" + formula + " for u in units]";
+  CHECK_THAT(plan_of(each, expected, true), !Catch::Contains("a nested loop"));
+  plan_of(each, expected, false);
+}
+
 TEST_CASE("work shared by a group reads no row beyond its table") {
   Evaluation evaluation(compile_model("army.tare", kArmy), interpreted());
   CHECK(exact_text(evaluation.evaluate("units.friend_hp").value) == "0 12.5 8 ");

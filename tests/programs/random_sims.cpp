@@ -85,6 +85,8 @@ class SimGenerator {
 
   std::string number(int depth = 0) {
     if (draws()) return one_of({"roll(1d2)", "roll(1d3)", "roll(2d2)"});
+    // A fault in some states, which stops the run only if the line is reached and its value read.
+    if (below(100) == 0) return "[2, 0, 1, 3][mod(" + any_of(numbers_) + " + steps, 5)]";
     switch (below(depth >= kDeepest ? 4 : 9)) {
       case 0:
         return one_of({"0", "1", "2", "p", "n", "steps"});

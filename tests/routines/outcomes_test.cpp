@@ -119,9 +119,10 @@ TEST_CASE("a pick lands where the running weight passes its share") {
       {{1, kInf}, 0.5, kNan},
       {{1, kNan}, 0.5, kNan},
   }));
-  CHECK(same(
-      Caller().number(Routine::PickPosition, {address(weights), std::ssize(weights), bits(share)}),
-      position));
+  Caller caller;
+  const auto totals =
+      caller.call(Routine::RunningWeights, {address(weights), std::ssize(weights)}, 2);
+  CHECK(same(caller.number(Routine::PickPosition, {totals[0], totals[1], bits(share)}), position));
 }
 
 TEST_CASE("a weighted percentile is the first value that reaches the fraction") {

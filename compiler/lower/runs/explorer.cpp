@@ -102,6 +102,7 @@ class ExplorerBuilder {
     const std::vector<Scalars> given =
         paths_.scalars.load_fields(types, batch_word(kShared), graph_.integer(0));
     for (size_t at = 0; at < variables.size(); ++at) paths_.bind(*variables[at], given[at]);
+    steps_ = given.back().only();
     paths_.bind(sim_[kMemory], paths_.scalars.of({}, {column(Kind::Int, 0)}));
     slots_of(sim_[kState]);
     for (const Passage& passage : passages_.all) {
@@ -208,6 +209,25 @@ class ExplorerBuilder {
     return found == lowered_[passage].assigned.end() ? stand_in(slot) : found->second;
   }
 
+  // The place of a draw has the step in it, but does not change its odds.
+  bool reads_steps(std::vector<Term> left) const {
+    constexpr size_t kPlace = 3;
+    for (std::unordered_set<Term> seen; !left.empty();) {
+      const Term term = left.back();
+      left.pop_back();
+      if (term == steps_) return true;
+      if (term->is_closed() || !seen.insert(term).second) continue;
+      const auto routine = static_cast<kernel::Routine>(term->value);
+      const bool is_fork = term->is(Form::Call) && (routine == kernel::Routine::ForkChance ||
+                                                    routine == kernel::Routine::ForkRoll ||
+                                                    routine == kernel::Routine::ForkPick);
+      for (size_t at = 0; at < term->operands.size(); ++at) {
+        if (!is_fork || at != kPlace) left.push_back(term->operands[at]);
+      }
+    }
+    return false;
+  }
+
   // As `Form::Explore` lays a passage out.
   void add_outputs(size_t number, std::vector<Term>& operands) {
     const Passage& passage = passages_.all[number];
@@ -220,6 +240,7 @@ class ExplorerBuilder {
     }
     for (const int next : passage.next) operands.push_back(graph_.integer(next));
     for (const size_t count : words) operands.push_back(graph_.integer(static_cast<Word>(count)));
+    operands.push_back(graph_.integer(reads_steps(outputs) ? 1 : 0));
     Substitution inputs;
     for (const Word slot : lowered_[number].live) {
       const Term input = column(kinds_[slot], inputs.size() + 1);
@@ -239,6 +260,7 @@ class ExplorerBuilder {
   std::map<const Expr*, Slots> slots_;
   std::vector<Kind> kinds_;  // by slot
   std::vector<std::pair<int, Word>> waiting_;
+  Term steps_ = nullptr;
   bool keeps_lists_ = false;
 };
 

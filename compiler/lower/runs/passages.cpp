@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "compiler/kernel/routine.h"
-#include "compiler/lower/runs/luck.h"
+#include "compiler/lower/runs/draw_order.h"
 #include "compiler/model/build.h"
 #include "compiler/model/rewrite.h"
 
@@ -109,17 +109,17 @@ class Cutter {
   bool take_first_draws(std::span<const Assignment> together, Rewriter& rest) {
     std::vector<ExprPtr> values;
     for (const Assignment& one : together) values.push_back(one.value);
-    Luck luck(values);
+    DrawOrder order(values);
     Draws drawn;
     std::vector<ExprPtr> settled;
-    for (const ExprPtr& unit : luck.units()) {
+    for (const ExprPtr& unit : order.units()) {
       if (becomes_jumps(*unit) && !settled.empty()) return hold(settled, rest);
-      if (becomes_jumps(*unit) && drawn.empty() && luck.is_apart(*unit)) {
+      if (becomes_jumps(*unit) && drawn.empty() && order.is_apart(*unit)) {
         rest.replace(unit, as_jumps(*unit));
         return true;
       }
       add_draws(*unit, drawn);
-      settled = luck.settled_by(drawn);
+      settled = order.settled_by(drawn);
       // Until something is made of a draw, no two of its ways can agree.
       if (!std::ranges::all_of(settled, is_bare_draw)) return hold(settled, rest);
     }

@@ -19,6 +19,7 @@ struct SimLoop {
   std::vector<Carried> state;
   Carried steps;
   Carried failed;
+  bool can_fail = true;
   Carried notes;
 };
 
@@ -94,7 +95,10 @@ SimLoop sim_loop(Lowering& context, const Expr& sim, const Scalars& start, Term 
     advance(made.steps, context.math.add(steps, graph.number(1)));
     made.failed = loop.carry(start.fault);
     loop.set_next(made.failed, next.fault);
-    const Term is_over = graph.either(made.failed.now, graph.either(until.only(), until.fault));
+    // A run that starts sound and cannot fail need not be asked at each step.
+    made.can_fail = !start.fault->is_false() || !next.fault->is_false();
+    const Term is_over = graph.either(made.can_fail ? made.failed.now : start.fault,
+                                      graph.either(until.only(), until.fault));
     const Term goes_on =
         graph.unless(graph.apply(KernelOp::IntLess, turn, graph.integer(sim.index)), is_over);
     context.used_guards = true;
@@ -130,8 +134,9 @@ Scalars play(Lowering& context, const Expr& sim, Term inside, Term& memory) {
   }
   const Checkpoint checkpoint(context);
   bind_state(context, sim, state, steps);
-  const Term is_unsound = graph.either(
-      last(loop.failed), graph.negation(context.scalars.holds(context.lower(sim[kUntil]))));
+  const Term is_unsound =
+      graph.either(loop.can_fail ? last(loop.failed) : graph.boolean(false),
+                   graph.negation(context.scalars.holds(context.lower(sim[kUntil]))));
   Scalars result = context.lower(sim[kResult]);
   result.fault = graph.either(is_unsound, result.fault);
   if (sim.op == Op::Simulate) return result;

@@ -2,9 +2,12 @@
 #include "runtime/engine/jit/emit_kernel.h"
 
 #include <cstddef>
+#include <map>
 
+#include "compiler/kernel/routine.h"
 #include "runtime/engine/jit/call_frame.h"
 #include "runtime/engine/jit/lane_builder.h"
+#include "runtime/engine/jit/run_memories.h"
 
 namespace tare::jit {
 namespace {
@@ -40,13 +43,28 @@ bool is_worth_two_copies(const Block& body) {
          llvm::any_of(body, [](const Instruction& part) { return part.op == Op::LoadRow; });
 }
 
+void note_reads(const Block& block, std::vector<bool>& is_read) {
+  for (const Instruction& instruction : block) {
+    for (const Register id : instruction.operands) is_read[id] = true;
+    for (const Register id : instruction.yields) is_read[id] = true;
+    if (instruction.op == Op::Loop) is_read[instruction.condition] = true;
+    note_reads(instruction.test, is_read);
+    note_reads(instruction.body, is_read);
+  }
+}
+
 class Emitter {
  public:
   Emitter(const kernel::Kernel& kernel, llvm::Function& function, int lanes, const FixedCall* fixed)
       : kernel_(kernel),
         builder_(function.getContext(), choose_width(kernel, lanes), lanes),
         frame_(function, builder_, fixed),
-        values_(kernel.registers.size()) {}
+        memories_(kernel),
+        is_read_(kernel.registers.size()),
+        values_(kernel.registers.size()) {
+    note_reads(kernel.setup, is_read_);
+    note_reads(kernel.body, is_read_);
+  }
 
   void emit() {
     emit(kernel_.setup);
@@ -66,9 +84,11 @@ class Emitter {
   void set(Register id, Value* value) { values_[id] = builder_.hold(value); }
   Value* mask() { return builder_.release(mask_, Kind::Bool); }
 
-  // The value of `id`, in the shape of `other`.
+  // The value of `id` as it is held, in the shape of `other`.
   Value* shaped(Register id, Register other) {
-    return is_uniform(other) ? get(id) : builder_.spread(get(id));
+    if (is_uniform(other)) return values_[id];
+    return kind(id) == Kind::Bool ? builder_.spread_held(values_[id])
+                                  : builder_.spread(values_[id]);
   }
 
   PHINode* new_phi(Value* first, BasicBlock* from) {
@@ -94,9 +114,8 @@ class Emitter {
   // A uniform condition leaves the mask as it is.
   void narrow(Register condition, BasicBlock* exit) {
     if (is_uniform(condition)) return leave_unless(get(condition), exit);
-    Value* const narrower = builder_.CreateAnd(mask(), get(condition));
-    mask_ = builder_.hold(narrower);
-    leave_unless(builder_.any(narrower), exit);
+    mask_ = builder_.CreateAnd(mask_, values_[condition]);
+    leave_unless(builder_.any(mask()), exit);
   }
 
   void emit_positions() {
@@ -149,9 +168,25 @@ class Emitter {
         return emit_store(instruction);
       case Op::Accumulate:
         return emit_accumulate(instruction);
+      case Op::And:
+      case Op::Or:
+      case Op::Not:
+      case Op::Select:
+        if (is_varying_bool(instruction.results[0])) return emit_logic(instruction);
+        [[fallthrough]];
       default:
         return set(instruction.results[0], value_of(instruction, instruction.results[0]));
     }
+  }
+
+  bool is_varying_bool(Register id) const { return kind(id) == Kind::Bool && !is_uniform(id); }
+
+  void emit_logic(const Instruction& logic) {
+    std::vector<Value*> held;
+    for (const Register id : logic.operands) held.push_back(builder_.spread_held(values_[id]));
+    values_[logic.results[0]] = logic.op == Op::Select
+                                    ? builder_.select_held(held[0], held[1], held[2])
+                                    : builder_.compute(logic.op, held);
   }
 
   Value* value_of(const Instruction& instruction, Register result) {
@@ -184,27 +219,52 @@ class Emitter {
     return operands;
   }
 
+  // The address of an item, in each lane or in all. In a run's memory, a uniform index gives that
+  // of a vector.
+  Value* place_of(const Instruction& access, Kind item) {
+    Value* address = get(access.operands[0]);
+    Value* index = get(access.operands[1]);
+    if (const std::optional<Register> memory = memories_.behind(access.operands[0])) {
+      address = blocks_.at(*memory);
+      index = builder_.CreateMul(index, llvm::ConstantInt::get(index->getType(), builder_.width()));
+      if (!is_uniform(access.operands[1]))
+        index = builder_.CreateAdd(index, builder_.lane_numbers());
+    }
+    return builder_.item_pointer(address, index, item);
+  }
+
+  bool is_one_vector(const Instruction& access) const {
+    return memories_.behind(access.operands[0]) && is_uniform(access.operands[1]);
+  }
+
   Value* load(const Instruction& load, Register result) {
-    Value* const pointer =
-        builder_.item_pointer(get(load.operands[0]), get(load.operands[1]), kind(result));
+    Value* const pointer = place_of(load, kind(result));
+    if (is_one_vector(load))
+      return builder_.load_run(pointer, kind(result), mask(), builder_.getTrue());
     return is_uniform(result) ? builder_.load_item(pointer, kind(result))
                               : builder_.gather(pointer, kind(result), mask(), frame_.pointer());
   }
 
   void emit_scatter(const Instruction& scatter) {
+    const Register word = scatter.operands[2];
+    Value* const place = place_of(scatter, kind(word));
+    Value* const value = builder_.spread(get(word));
+    if (is_one_vector(scatter)) {
+      Value* const before = builder_.load_run(place, kind(word), mask(), builder_.getTrue());
+      return builder_.store_run(place, builder_.CreateSelect(mask(), value, before), mask(),
+                                builder_.getTrue());
+    }
     const bool uniform =
         llvm::all_of(scatter.operands, [&](Register id) { return is_uniform(id); });
-    const std::vector<Value*> operands = shaped_operands(scatter, uniform);
-    Value* const place = builder_.item_pointer(operands[0], operands[1], kind(scatter.operands[2]));
     const llvm::Align aligned(sizeof(Word));
     if (uniform) {
-      builder_.CreateAlignedStore(operands[2], place, aligned);
+      builder_.CreateAlignedStore(get(word), place, aligned);
       return;
     }
     // As for a gather, a mask would give each lane a branch.
     Value* const harmless = builder_.spread(frame_.scrap());
-    builder_.CreateMaskedScatter(operands[2], builder_.CreateSelect(mask(), place, harmless),
-                                 aligned);
+    builder_.CreateMaskedScatter(
+        value, builder_.CreateSelect(mask(), builder_.spread(place), harmless), aligned);
   }
 
   void emit_store(const Instruction& store) {
@@ -227,7 +287,28 @@ class Emitter {
     builder_.CreateAlignedStore(builder_.CreateSelect(mask(), after, before), place, aligned);
   }
 
+  // One block serves all lanes, and is as large as the largest needs.
+  void borrow_block(const Instruction& call) {
+    std::vector<Value*> sizes;
+    for (const Register size : {call.operands[0], call.operands[1]}) {
+      Value* const wanted = builder_.CreateSelect(mask(), builder_.spread(get(size)),
+                                                  builder_.spread(builder_.getInt64(0)));
+      sizes.push_back(builder_.CreateMul(builder_.CreateIntMaxReduce(wanted),
+                                         builder_.getInt64(builder_.width())));
+    }
+    blocks_[call.results[0]] = frame_.call_routine(call.immediate, sizes, 1, nullptr).front();
+    set(call.results[0], builder_.spread(builder_.getInt64(0)));
+  }
+
   void emit_call(const Instruction& call) {
+    if (call.results.size() == 1 && memories_.behind(call.results[0])) return borrow_block(call);
+    if (call.immediate == static_cast<Word>(kernel::Routine::ReturnMemory)) {
+      if (const std::optional<Register> memory = memories_.behind(call.operands[0])) {
+        Value* const done =
+            frame_.call_routine(call.immediate, {blocks_.at(*memory)}, 1, nullptr).front();
+        return set(call.results[0], builder_.spread(done));
+      }
+    }
     const bool uniform = llvm::all_of(call.operands, [&](Register id) { return is_uniform(id); });
     const std::vector<Value*> words =
         frame_.call_routine(call.immediate, shaped_operands(call, uniform), call.results.size(),
@@ -240,8 +321,9 @@ class Emitter {
   // What a region gives to `target`: `yield`, but `otherwise` in the lanes that it leaves out.
   Value* merged(Register condition, Register yield, Register target, Value* otherwise) {
     Value* const value = shaped(yield, target);
-    const bool masked = !is_uniform(condition) && !is_uniform(target);
-    return builder_.hold(masked ? builder_.CreateSelect(mask(), value, otherwise) : value);
+    if (is_uniform(condition) || is_uniform(target)) return value;
+    return kind(target) == Kind::Bool ? builder_.select_held(mask_, value, otherwise)
+                                      : builder_.CreateSelect(mask(), value, otherwise);
   }
 
   void emit_if(const Instruction& branch) {
@@ -252,7 +334,7 @@ class Emitter {
     narrow(condition, after);
     emit(branch.body);
     for (const auto [result, yield] : llvm::zip(branch.results, branch.yields)) {
-      llvm::Type* const type = builder_.type_of(kind(result), is_uniform(result));
+      llvm::Type* const type = shaped(yield, result)->getType();
       values_[result] = merged(condition, yield, result, llvm::Constant::getNullValue(type));
     }
     BasicBlock* const taken = enter(after);
@@ -266,7 +348,7 @@ class Emitter {
 
   void emit_loop(const Instruction& loop) {
     for (const auto [carried, initial] : llvm::zip(loop.carried, loop.operands)) {
-      set(carried, shaped(initial, carried));
+      values_[carried] = shaped(initial, carried);
     }
     Value* const outer_mask = mask_;
     BasicBlock* const top = builder_.new_block("loop");
@@ -285,7 +367,10 @@ class Emitter {
 
     BasicBlock* const last = builder_.GetInsertBlock();
     for (const auto [carried, yield, result] : llvm::zip(loop.carried, loop.yields, loop.results)) {
-      Value* const next = merged(loop.condition, yield, carried, get(carried));
+      // None of the passes that are run would take a dead cycle out.
+      const bool is_dead = !is_read_[carried] && !is_read_[result];
+      Value* const next =
+          is_dead ? values_[carried] : merged(loop.condition, yield, carried, values_[carried]);
       llvm::cast<PHINode>(values_[carried])->addIncoming(next, last);
       values_[result] = values_[carried];
     }
@@ -299,6 +384,9 @@ class Emitter {
   const kernel::Kernel& kernel_;
   LaneBuilder builder_;
   CallFrame frame_;
+  RunMemories memories_;
+  std::map<Register, Value*> blocks_;  // the address of each one's words for all lanes
+  std::vector<bool> is_read_;          // by register
   size_t emitted_ = 0;
 
   Value* position_ = nullptr;  // of lane 0

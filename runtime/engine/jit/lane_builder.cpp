@@ -68,7 +68,19 @@ Value* LaneBuilder::from_stored(Value* stored, Kind kind) {
 
 Value* LaneBuilder::hold(Value* value) {
   if (has_mask_registers_ || !is_vector(value) || !is_bool(value)) return value;
-  return CreateSExt(value, type_of(Kind::Int, false));
+  // Without the fence, LLVM would narrow it again to combine it with another.
+  llvm::Type* const floats = type_of(Kind::Float, false);
+  Value* const wide = CreateBitCast(CreateSExt(value, type_of(Kind::Int, false)), floats);
+  return CreateBitCast(CreateArithmeticFence(wide, floats), type_of(Kind::Int, false));
+}
+
+Value* LaneBuilder::spread_held(Value* held) {
+  return is_vector(held) ? held
+                         : spread(has_mask_registers_ ? held : CreateSExt(held, getInt64Ty()));
+}
+
+Value* LaneBuilder::select_held(Value* condition, Value* then, Value* otherwise) {
+  return CreateXor(otherwise, CreateAnd(condition, CreateXor(then, otherwise)));
 }
 
 Value* LaneBuilder::release(Value* held, Kind kind) {

@@ -30,6 +30,9 @@ class LaneBuilder : public llvm::IRBuilder<> {
   // them as wide as the numbers they select among. Other values pass through both unchanged.
   Value* hold(Value* value);
   Value* release(Value* held, kernel::Kind kind);
+  // For bools in that form, on which `And`, `Or` and `Not` also work.
+  Value* spread_held(Value* held);
+  Value* select_held(Value* condition, Value* then, Value* otherwise);
 
   // A pure operation or `Select`, on operands that are all scalars or all vectors.
   Value* compute(kernel::Op op, llvm::ArrayRef<Value*> operands);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <limits>
 #include <new>
+#include <numeric>
 #include <vector>
 
 namespace tare::routines {
@@ -202,6 +203,43 @@ void make_dictionary(const Lane& lane) {
   lane.give_address(builder.move_to(lane.context().arena));
   lane.give_word(group_count, 1);
   lane.give_address(groups, 2);
+}
+
+void make_list_dictionary(const Lane& lane) {
+  const std::span<const Word> lengths(lane.address(2), static_cast<size_t>(lane.word(0)));
+  const Word count = std::accumulate(lengths.begin(), lengths.end(), Word{0});
+  // Each word gives way to its group.
+  Word* const words = lane.allocate(count);
+  Word* next = words;
+  for (size_t list = 0; list < lengths.size(); ++list)
+    next = std::copy_n(address_in(lane.address(1)[list]), lengths[list], next);
+  const Items items{.count = static_cast<size_t>(count), .columns = {words}};
+  DictionaryBuilder builder(items);
+  const Word group_count =
+      builder.number_items([words](size_t item, Word group) { words[item] = group; });
+
+  std::vector<size_t> last_list(static_cast<size_t>(group_count), lengths.size());
+  next = words;
+  for (size_t list = 0; list < lengths.size(); ++list) {
+    for (const Word* end = next + lengths[list]; next != end; ++next) {
+      if (std::exchange(last_list[*next], list) == list) *next = -1;
+    }
+  }
+  lane.give_address(builder.move_to(lane.context().arena));
+  lane.give_word(group_count, 1);
+  lane.give_address(words, 2);
+}
+
+void find_listed_groups(const Lane& lane) {
+  const std::span<const Word> keys = lane.list(1);
+  Word* const groups = lane.allocate(keys.size());
+  Word* end = groups;
+  for (const Word& key : keys) {
+    const Word slot = *lane.address<Dictionary>(0)->slot_of(key_at(&key));
+    if (slot != 0) *end++ = slot - 1;
+  }
+  std::sort(groups, end);
+  lane.give_list(groups, static_cast<size_t>(std::unique(groups, end) - groups));
 }
 
 void find_groups(RoutineContext& context, const RoutineBatch& batch) {

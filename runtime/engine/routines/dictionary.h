@@ -8,7 +8,9 @@
 namespace tare::routines {
 
 void make_dictionary(const Lane& lane);
+void make_list_dictionary(const Lane& lane);
 void find_groups(RoutineContext& context, const RoutineBatch& batch);
+void find_listed_groups(const Lane& lane);
 void distinct(const Lane& lane);
 
 // The same dictionary for use outside kernels, over keys of one word that are all different.

@@ -12,10 +12,19 @@
 namespace tare::routines {
 namespace {
 
+bool is_share(double fraction) {
+  return !std::isnan(fraction) && !clearly_less(fraction, 0) && !clearly_less(1, fraction);
+}
+
+// From 0, and between two items if it is not whole.
+double place_among(size_t count, double fraction) {
+  const double place = std::clamp(fraction, 0.0, 1.0) * static_cast<double>(count - 1);
+  return nearly_whole(place) ? std::nearbyint(place) : place;
+}
+
 // Reorders `numbers`, which are at least one and hold no NaN.
 double select_percentile(std::span<double> numbers, double fraction) {
-  double place = std::clamp(fraction, 0.0, 1.0) * static_cast<double>(numbers.size() - 1);
-  if (nearly_whole(place)) place = std::nearbyint(place);
+  const double place = place_among(numbers.size(), fraction);
   const auto low = numbers.begin() + static_cast<ptrdiff_t>(place);
   std::nth_element(numbers.begin(), low, numbers.end());
   const double beyond = place - std::floor(place);
@@ -24,8 +33,7 @@ double select_percentile(std::span<double> numbers, double fraction) {
 
 double percentile_of(std::span<const double> numbers, double fraction) {
   const auto is_nan = [](double number) { return std::isnan(number); };
-  if (numbers.empty() || is_nan(fraction) || clearly_less(fraction, 0) ||
-      clearly_less(1, fraction) || std::ranges::any_of(numbers, is_nan)) {
+  if (numbers.empty() || !is_share(fraction) || std::ranges::any_of(numbers, is_nan)) {
     return std::numeric_limits<double>::quiet_NaN();
   }
   std::array<double, 32> few;
@@ -51,6 +59,16 @@ Word count_leading(std::span<const Item> items, Holds holds) {
 
 void percentile(const Lane& lane) {
   lane.give_number(percentile_of(lane.list<double>(0), lane.number(2)));
+}
+
+void sorted_percentile(const Lane& lane) {
+  const std::span<const double> sorted = lane.list<double>(0);
+  if (sorted.empty() || !is_share(lane.number(2)))
+    return lane.give_number(std::numeric_limits<double>::quiet_NaN());
+  const double place = place_among(sorted.size(), lane.number(2));
+  const auto low = static_cast<size_t>(place);
+  const double beyond = place - std::floor(place);
+  lane.give_number(beyond == 0 ? sorted[low] : blend(sorted[low], sorted[low + 1], beyond));
 }
 
 void count_up_to(const Lane& lane) {

@@ -2,11 +2,13 @@
 #include "runtime/engine/routines/outcomes.h"
 
 #include <algorithm>
+#include <numeric>
 #include <optional>
 #include <utility>
 
 #include "runtime/engine/routines/paths.h"
 #include "runtime/engine/routines/tally.h"
+#include "runtime/engine/routines/transitions.h"
 #include "support/diagnostics/limits.h"
 
 namespace tare::routines {
@@ -54,6 +56,7 @@ class Exploration {
         memory_(shape_of(lane)),
         lanes_(std::clamp<size_t>(kBatchMemory / (memory_.size() + 1), 1, kLanes)),
         waiting_(routes_.passages.size()),
+        transitions_(routes_.passages.size(), random == nullptr),
         memories_(lanes_ * memory_.size()) {
     for (size_t at = kFirstCaptured; at < lane.operand_count(); ++at)
       shared_.push_back(lane.word(at));
@@ -64,25 +67,27 @@ class Exploration {
     inputs_.resize((1 + widest) * kLanes);
     outputs_.resize((kFirstValue + widest) * kLanes);
     for (size_t at = 0; at < outputs_.size(); at += kLanes) columns_.push_back(&outputs_[at]);
-    live_.add(std::vector<Word>(routes_.state_words + memory_.fields()), 1, 0);
+    const size_t width = routes_.state_words + memory_.fields();
+    live_ = {width, std::vector<Word>(width), {1}, {0}, {0}};
   }
 
   bool going(double least = kNegligible) const {
     return !halt_ && !stopped() && unfinished_ >= least;
   }
   const std::optional<Halt>& halt() const { return halt_; }
-  const Tally& results() const { return results_; }
+  States take_results() { return results_.take(false); }
   size_t paths_run() const { return paths_run_; }
   bool is_complete() const { return unfinished_ == 0; }
   // A result's probability as it stood a whole stretch ago.
-  double early(size_t result) const {
-    if (is_complete()) return results_.probabilities()[result];
+  double early(size_t result, double now) const {
+    if (is_complete()) return now;
     return result < early_.size() ? early_[result] : 0;
   }
 
   void step() {
     shared_.back() = steps_word();
     overflows_ = 0;
+    std::iota(live_.origins.begin(), live_.origins.end(), 0);
     run_passage(steps_ == kStart ? 0 : routes_.first_of_step, live_);
     // The earliest passage goes first, so that all that will reach a later one has been merged.
     for (size_t passage = 0; passage < waiting_.size() && !halt_ && !stopped();) {
@@ -93,11 +98,10 @@ class Exploration {
       run_waiting(passage);
       passage = 0;
     }
-    std::swap(live_, next_);
-    next_.clear();
+    live_ = next_.take(transitions_.are_kept());
     ++steps_;
     if (halt_) return;
-    unfinished_ = live_.total();
+    unfinished_ = std::accumulate(live_.probabilities.begin(), live_.probabilities.end(), 0.0);
     mark_stretch();
   }
 
@@ -109,7 +113,7 @@ class Exploration {
         (unfinished_ > marked_unfinished_ / 10 && steps_ < 2 * marked_steps_))
       return;
     std::swap(early_, marked_);
-    marked_.assign(results_.probabilities().begin(), results_.probabilities().end());
+    marked_ = results_.probabilities();
     marked_unfinished_ = unfinished_;
     marked_steps_ = steps_;
   }
@@ -118,24 +122,38 @@ class Exploration {
   Word steps_word() const { return std::bit_cast<Word>(static_cast<double>(steps_)); }
 
   void run_waiting(size_t passage) {
-    Tally states = std::exchange(waiting_[passage], {});
-    run_passage(passage, states);
-    // Its memory serves again.
-    if (waiting_[passage].size() > 0) return;
-    states.clear();
-    waiting_[passage] = std::move(states);
+    run_passage(passage, waiting_[passage].take(transitions_.are_kept()));
   }
 
-  void run_passage(size_t passage, const Tally& states) {
-    for (size_t first = 0; first < states.size() && !halt_ && !stopped();) {
-      const size_t count = std::min(
-          states.size() - first, std::clamp(kPathsPerGroup / paths_.widest(), size_t{1}, kLanes));
-      paths_.begin(states.probabilities().subspan(first, count), random_);
-      while (!halt_ && run_batch(passage, states, first)) {
+  void run_passage(size_t passage, const States& states) {
+    const kernel::Route& route = routes_.passages[passage];
+    // The first passage of a step only tests `until`, so its paths are not counted.
+    const size_t counted = &states != &live_ || steps_ == kStart ? 1 : 0;
+    for (size_t next_state = 0; next_state < states.size() && !halt_ && !stopped();) {
+      const bool keeps = transitions_.are_kept() && !route.reads_steps && passage > 0;
+      const size_t most = std::clamp(kPathsPerGroup / paths_.widest(), size_t{1}, kLanes);
+      group_.clear();
+      for (const size_t end = std::min(states.size(), next_state + kPathsPerGroup);
+           next_state < end && group_.size() < most && !halt_; ++next_state) {
+        if (keeps) transitions_.prefetch(passage, std::span(states.numbers).subspan(next_state));
+        const std::span<const Transition> known =
+            keeps ? transitions_.from(passage, states.numbers[next_state])
+                  : std::span<const Transition>();
+        if (known.empty()) group_.push_back(static_cast<uint32_t>(next_state));
+        follow(route, known, states, next_state);
+        paths_run_ += counted * known.size();
       }
-      first += count;
+      paths_.begin(group_.size(), random_);
+      while (!halt_ && !stopped()) {
+        const size_t lanes = run_batch(passage, states, keeps);
+        if (lanes == 0) break;
+        paths_run_ += counted * lanes;
+        transitions_.count(lanes, values_.size());
+      }
+      for (uint32_t& state : group_) state = states.numbers[state];
+      transitions_.keep(passage, group_);
       // Those that are too many to hold go on without waiting for the rest.
-      for (const int next : routes_.passages[passage].next) {
+      for (const int next : route.next) {
         if (next < 0 || halt_ || !is_too_large(waiting_[next], 2)) continue;
         if (++overflows_ > kMostOverflows * std::min<size_t>(1 + (live_.size() / 1000), 100))
           return stop_at(OutcomesStatus::TooManyPaths, 0);
@@ -149,12 +167,12 @@ class Exploration {
            8 * times * tally.words() > limits::kLiveValues;
   }
 
-  // Runs some paths of the group that starts at state `first`. False if none are left.
-  bool run_batch(size_t passage, const Tally& states, size_t first) {
+  // Runs some paths of the group, and says how many.
+  size_t run_batch(size_t passage, const States& states, bool keeps) {
     const size_t lanes = paths_.fill_lanes(lanes_);
-    if (lanes == 0) return false;
+    if (lanes == 0) return 0;
     for (size_t lane = 0; lane < lanes; ++lane) {
-      const std::span<const Word> item = states.item(first + paths_.in_lane(lane).state);
+      const std::span<const Word> item = states.item(group_[paths_.in_lane(lane).state]);
       inputs_[lane] = word_of(
           memory_.lay_out(memories_.data() + (lane * memory_.size()), item.last(memory_.fields())));
       for (size_t at = 0; at + memory_.fields() < item.size(); ++at)
@@ -171,46 +189,64 @@ class Exploration {
                                      .stop = stop_});
     if (!routes_.keeps_lists) std::swap(context_.arena, scratch_);
     scratch_.reset();
-    if (stopped()) return false;
-    if (&states != &live_ || steps_ == kStart) paths_run_ += lanes;
-    for (size_t lane = 0; lane < lanes && !halt_; ++lane) {
-      const size_t state = first + paths_.in_lane(lane).state;
-      const uint32_t origin =
-          &states == &live_ ? static_cast<uint32_t>(state) : states.origin(state);
-      const OutcomesStatus status = collect(routes_.passages[passage], lane, origin);
-      if (status != OutcomesStatus::Done) stop_at(status, origin);
+    for (size_t lane = 0; lane < lanes && !halt_ && !stopped(); ++lane) {
+      const size_t state = group_[paths_.in_lane(lane).state];
+      if (paths_.overflowed() || outputs_[(kIsFault * kLanes) + lane] != 0) {
+        stop_at(paths_.overflowed() ? OutcomesStatus::TooManyPaths : OutcomesStatus::Fault,
+                states.origins[state]);
+        break;
+      }
+      const Transition transition = transition_in(routes_.passages[passage], lane);
+      if (keeps) transitions_.note(transition);
+      follow(routes_.passages[passage], {&transition, 1}, states, state);
     }
-    return true;
+    return lanes;
   }
 
   void stop_at(OutcomesStatus status, uint32_t origin) {
+    if (halt_) return;
     halt_ = Halt{status, {live_.item(origin).begin(), live_.item(origin).end()}};
     halt_->words.push_back(steps_word());
   }
 
-  OutcomesStatus collect(const kernel::Route& route, size_t lane, uint32_t origin) {
+  Tally& waiting_for(int next) {
+    return next >= 0 ? waiting_[next] : next == kernel::Route::kEnded ? results_ : next_;
+  }
+
+  Transition transition_in(const kernel::Route& route, size_t lane) {
     const auto output = [&](size_t at) { return outputs_[(at * kLanes) + lane]; };
-    if (paths_.overflowed()) return OutcomesStatus::TooManyPaths;
-    if (output(kIsFault) != 0) return OutcomesStatus::Fault;
-    const size_t side = output(kCondition) != 0 ? 0 : 1;
-    const int next = route.next[side];
-    if (next == kernel::Route::kNextStep && steps_ >= routes_.step_limit)
-      return OutcomesStatus::TooManySteps;
-    // A sampled run counts in full, however unlikely it is.
-    const double probability = random_ != nullptr ? 1 : paths_.in_lane(lane).probability;
-    if (probability == 0) return OutcomesStatus::Done;
-    const bool is_over = next == kernel::Route::kEnded;
+    const uint16_t side = output(kCondition) != 0 ? 0 : 1;
     const size_t words = route.words[side];
-    values_.resize(words + (is_over ? 0 : memory_.fields()));
+    values_.resize(words + (route.next[side] == kernel::Route::kEnded ? 0 : memory_.fields()));
     for (size_t at = 0; at < words; ++at)
       values_[at] = output(kFirstValue + (side * route.words[0]) + at);
     std::copy_n(memories_.data() + (lane * memory_.size()), values_.size() - words,
                 values_.data() + words);
-    Tally& tally = next >= 0 ? waiting_[next] : is_over ? results_ : next_;
-    tally.add(values_, probability, origin);
-    if (tally.words() > limits::kLiveValues) return OutcomesStatus::TooManyValues;
-    return next < 0 && tally.size() > limits::kLiveStates ? OutcomesStatus::TooManyStates
-                                                          : OutcomesStatus::Done;
+    // A sampled run counts in full, however unlikely it is.
+    const Paths::Path& path = paths_.in_lane(lane);
+    return {random_ != nullptr ? 1 : path.probability,
+            waiting_for(route.next[side]).number_of(values_), side,
+            static_cast<uint16_t>(path.state)};
+  }
+
+  void follow(const kernel::Route& route, std::span<const Transition> transitions,
+              const States& states, size_t state) {
+    const uint32_t origin = states.origins[state];
+    const double reached = states.probabilities[state];
+    const std::array<Tally*, 2> sides{&waiting_for(route.next[0]), &waiting_for(route.next[1])};
+    const Tally* const too_late = steps_ >= routes_.step_limit ? &next_ : nullptr;
+    for (const Transition& transition : transitions) {
+      Tally* const tally = sides[transition.side];
+      if (tally == too_late) return stop_at(OutcomesStatus::TooManySteps, origin);
+      const double probability = reached * transition.probability;
+      if (probability > 0) tally->add(transition.target, probability, origin);
+    }
+    for (const size_t side : {0, 1}) {
+      if (sides[side]->words() > limits::kLiveValues)
+        stop_at(OutcomesStatus::TooManyValues, origin);
+      if (route.next[side] < 0 && sides[side]->size() > limits::kLiveStates)
+        stop_at(OutcomesStatus::TooManyStates, origin);
+    }
   }
 
   const Explorer& explorer_;
@@ -224,10 +260,11 @@ class Exploration {
   std::vector<Word> shared_;
 
   Word steps_ = kStart;
-  Tally live_;
+  States live_;
   Tally next_;
   Tally results_;
   std::vector<Tally> waiting_;  // for each passage
+  Transitions transitions_;
   size_t overflows_ = 0;
   std::optional<Halt> halt_;
   size_t paths_run_ = 0;
@@ -239,6 +276,7 @@ class Exploration {
   double marked_unfinished_ = 1;
   Word marked_steps_ = 0;
 
+  std::vector<uint32_t> group_;  // the states whose paths are being run
   Paths paths_;
   Arena scratch_;
   std::vector<Word> memories_;
@@ -295,12 +333,12 @@ void outcomes(const Lane& lane) {
   const bool is_deep = lane.word(kIsDeep) != 0;
   const size_t most_paths = 2 * all.paths_run() + (is_deep ? kDeepPaths : 0);
   while (all.going(is_deep ? kDeepest : kInvisible) && all.paths_run() < most_paths) all.step();
-  const Tally& results = all.results();
+  const States results = all.take_results();
   std::vector<Word> words;
   for (size_t index = 0; index < results.size(); ++index) {
     words.insert(words.end(), results.item(index).begin(), results.item(index).end());
-    words.push_back(std::bit_cast<Word>(results.probabilities()[index]));
-    words.push_back(std::bit_cast<Word>(all.early(index)));
+    words.push_back(std::bit_cast<Word>(results.probabilities[index]));
+    words.push_back(std::bit_cast<Word>(all.early(index, results.probabilities[index])));
   }
   using enum kernel::OutcomesTail;
   const kernel::OutcomesTail tail = all.paths_run() <= kCheapPaths ? Cheap : Costly;

@@ -5,6 +5,7 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 #include "runtime/engine/routines/outcomes.h"
 #include "runtime/engine/routines/weights.h"
@@ -55,25 +56,29 @@ std::vector<Way> ways_to_roll(double count, double sides, RoutineContext& contex
 
 }  // namespace
 
-void Paths::begin(std::span<const double> probabilities, std::mt19937_64* random) {
+void Paths::begin(size_t states, std::mt19937_64* random) {
   paths_.clear();
   queue_.clear();
   found_.clear();
-  for (uint32_t state = 0; state < probabilities.size(); ++state) {
-    paths_.push_back({.probability = probabilities[state], .state = state});
+  for (uint32_t state = 0; state < states; ++state) {
+    paths_.push_back({.probability = 1, .state = state});
     queue_.push_back(static_cast<int32_t>(state));
   }
-  counts_.assign(probabilities.size(), 1);
+  counts_.assign(states, 1);
   taken_ = 0;
-  widest_ = 1;
+  if (states > 0) widest_ = 1;
   overflowed_ = false;
   random_ = random;
 }
 
 size_t Paths::fill_lanes(size_t most) {
   // Engines go through lanes in different orders, and the order of paths decides a sum's last bits.
-  std::ranges::stable_sort(found_, {}, &std::pair<size_t, int32_t>::first);
-  for (const auto& [lane, path] : found_) queue_.push_back(path);
+  std::vector<size_t> places(lanes_.size() + 1);
+  places[0] = queue_.size();
+  for (const auto& [lane, path] : found_) ++places[lane + 1];
+  std::partial_sum(places.begin(), places.end(), places.begin());
+  queue_.resize(places.back());
+  for (const auto& [lane, path] : found_) queue_[places[lane]++] = path;
   found_.clear();
   const auto next = std::span(queue_).subspan(taken_, std::min(most, queue_.size() - taken_));
   lanes_.assign(next.begin(), next.end());
@@ -98,6 +103,10 @@ double Paths::take(size_t lane, Word place, std::span<const Way> ways) {
 }
 
 std::span<const Way> Paths::totals(double count, double sides, RoutineContext& context) {
+  if (!std::isnan(count + sides)) {
+    if (const auto known = totals_.find({count, sides}); known != totals_.end())
+      return known->second;
+  }
   const bool is_roll = is_compound({count, sides})
                            ? count == 0 && !context.known_dice.terms(sides).empty()
                            : !std::isnan(context.dice_odds.at_least(count, sides, 0, context.stop));

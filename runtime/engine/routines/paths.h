@@ -30,7 +30,7 @@ class Paths {
 
   // Forgets all paths, and queues one with no draws for each state. With `random`, each draw falls
   // just one way, at random.
-  void begin(std::span<const double> probabilities, std::mt19937_64* random = nullptr);
+  void begin(size_t states, std::mt19937_64* random = nullptr);
   // Puts up to `most` queued paths in lanes, and says how many.
   size_t fill_lanes(size_t most);
   const Path& in_lane(size_t lane) const { return paths_[lanes_[lane]]; }

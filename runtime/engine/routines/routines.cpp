@@ -130,10 +130,12 @@ void run(RoutineContext& context, Routine routine, const RoutineBatch& batch) {
     case Routine::SortInts:       return each(sort_ints);
     case Routine::SortTexts:      return each(sort_texts);
     case Routine::Percentile:     return each(percentile);
+    case Routine::SortedPercentile: return each(sorted_percentile);
     case Routine::MakeBands:      return each(make_bands);
     case Routine::CountUpTo:      return each(count_up_to);
     case Routine::CountBelow:     return each(count_below);
     case Routine::Interpolate:    return interpolate(context, batch);
+    case Routine::RunningWeights: return each(running_weights);
     case Routine::PickPosition:   return each(pick_position);
     case Routine::WeightedPercentile: return each(weighted_percentile);
     case Routine::Outcomes:       return each(outcomes);
@@ -144,9 +146,14 @@ void run(RoutineContext& context, Routine routine, const RoutineBatch& batch) {
     case Routine::EquilibriumBounds: return each(equilibrium_bounds);
     case Routine::Distinct:       return each(distinct);
     case Routine::MakeDictionary: return each(make_dictionary);
+    case Routine::MakeListDictionary: return each(make_list_dictionary);
     case Routine::FindGroup:      return find_groups(context, batch);
+    case Routine::FindGroups:     return each(find_listed_groups);
     case Routine::ListMembers:    return each(list_members);
     case Routine::FoldGroups:     return each(fold_groups);
+    case Routine::RunningFolds:   return each(running_folds);
+    case Routine::RecallTotal:    return each(recall_total);
+    case Routine::KeepTotal:      return each(keep_total);
     case Routine::ReplaceTail:    return each(replace_tail);
     case Routine::AwaitCell:      return each(await_cell);
   }

@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <exception>
+#include <map>
 #include <vector>
 
 #include "runtime/engine/core/engine.h"
@@ -31,6 +32,8 @@ class RoutineContext {
   Arena arena;
   MemoryPool memories;
   std::vector<AwaitedCell> awaited;
+  // Those of the cycle that is being worked out, by total and group.
+  std::map<std::pair<Word, Word>, double> kept_totals;
   // No exception can pass through compiled code. It waits here, `stop` is set, and this call and
   // all later ones give zeros.
   std::exception_ptr failure;

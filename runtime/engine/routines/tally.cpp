@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <numeric>
 #include <utility>
 
 #include "support/values/value_text.h"
@@ -22,11 +21,7 @@ kernel::Word tally_key(kernel::Word word) {
 
 }  // namespace
 
-double Tally::total() const {
-  return std::accumulate(probabilities_.begin(), probabilities_.end(), 0.0);
-}
-
-void Tally::add(std::span<const Word> item, double probability, uint32_t origin) {
+uint32_t Tally::number_of(std::span<const Word> item) {
   constexpr uint64_t kMultiplier = 0x9e3779b97f4a7c15;
   width_ = item.size();
   uint64_t mixed = 0;
@@ -38,24 +33,40 @@ void Tally::add(std::span<const Word> item, double probability, uint32_t origin)
     Slot& slot = slots_[at & (slots_.size() - 1)];
     if (slot.item == 0) {
       words_.insert(words_.end(), item.begin(), item.end());
-      probabilities_.push_back(probability);
-      origins_.push_back(origin);
-      slot = {hash, static_cast<uint32_t>(size())};
-      if (2 * size() > slots_.size()) grow();
-      return;
+      probabilities_.push_back(0);
+      const auto count = static_cast<uint32_t>(probabilities_.size());
+      slot = {hash, count};
+      if (2 * probabilities_.size() > slots_.size()) grow();
+      return count - 1;
     }
-    if (slot.hash == hash && std::ranges::equal(this->item(slot.item - 1), item, same)) {
-      probabilities_[slot.item - 1] += probability;
-      return;
-    }
+    if (slot.hash == hash &&
+        std::ranges::equal(std::span(words_).subspan((slot.item - 1) * width_, width_), item, same))
+      return slot.item - 1;
   }
 }
 
-void Tally::clear() {
-  slots_.assign(std::bit_ceil((2 * size()) + 16), {});
-  words_.clear();
-  probabilities_.clear();
-  origins_.clear();
+std::vector<double> Tally::probabilities() const {
+  std::vector<double> each(size());
+  std::ranges::transform(reached_, each.begin(),
+                         [&](uint32_t number) { return probabilities_[number]; });
+  return each;
+}
+
+States Tally::take(bool keeps_numbers) {
+  States taken{width_, std::vector<Word>(words()), probabilities()};
+  taken.origins = std::exchange(origins_, {});
+  taken.numbers = std::exchange(reached_, {});
+  Word* next = taken.words.data();
+  for (const uint32_t number : taken.numbers) {
+    next = std::copy_n(words_.data() + (number * width_), width_, next);
+    probabilities_[number] = 0;
+  }
+  if (!keeps_numbers) {
+    slots_.assign(std::bit_ceil((2 * taken.size()) + 16), {});
+    words_.clear();
+    probabilities_.clear();
+  }
+  return taken;
 }
 
 void Tally::grow() {

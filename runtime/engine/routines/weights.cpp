@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 #include "support/values/tolerance.h"
 
@@ -17,18 +18,11 @@ struct Weighted {
   double weight;
 };
 
-double position_at(std::span<const double> weights, double share) {
-  const std::optional<double> total = total_weight(weights);
-  if (!total || std::isnan(share)) return kNoPosition;
-  double running = 0;
-  size_t position = 0;
-  for (size_t at = 0; at < weights.size(); ++at) {
-    if (weights[at] == 0) continue;
-    position = at + 1;
-    running += weights[at];
-    if (running > share * *total) break;
-  }
-  return static_cast<double>(position);
+double position_at(std::span<const double> totals, double share) {
+  if (totals.empty() || std::isnan(share)) return kNoPosition;
+  // The product can round up to the whole, which no total passes.
+  const double goal = std::min(share * totals.back(), std::nextafter(totals.back(), 0.0));
+  return static_cast<double>(std::ranges::upper_bound(totals, goal) - totals.begin() + 1);
 }
 
 double percentile_of(std::span<const Weighted> items, double fraction) {
@@ -64,6 +58,15 @@ std::optional<double> total_weight(std::span<const double> weights) {
   }
   if (total == 0 || !std::isfinite(total)) return std::nullopt;
   return total;
+}
+
+void running_weights(const Lane& lane) {
+  std::span<const double> weights = lane.list<double>(0);
+  if (!total_weight(weights)) weights = {};
+  auto* const totals = lane.allocate<double>(weights.size());
+  std::partial_sum(weights.begin(), weights.end(), totals);
+  lane.give_address(totals);
+  lane.give_word(std::ssize(weights), 1);
 }
 
 void pick_position(const Lane& lane) {

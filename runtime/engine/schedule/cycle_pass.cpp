@@ -33,6 +33,7 @@ Word CyclePass::address_of(const plan::Input& input) const {
 }
 
 std::vector<Word> CyclePass::run() {
+  run_.context(0).kept_totals.clear();
   const Word most_rows = std::ranges::max(run_.counts);
   for (Word row = 0; row < most_rows; ++row) {
     for (int64_t member = 0; member < std::ssize(members_); ++member) {

@@ -1,5 +1,5 @@
 // Follows draws through the graph of a sim's formulas.
-#include "compiler/lower/runs/luck.h"
+#include "compiler/lower/runs/draw_order.h"
 
 #include <algorithm>
 #include <functional>
@@ -61,18 +61,18 @@ void add_draws(const Expr& formula, Draws& draws, const Expr* apart) {
   }
 }
 
-Luck::Luck(std::span<const ExprPtr> formulas) : formulas_(formulas) {
+DrawOrder::DrawOrder(std::span<const ExprPtr> formulas) : formulas_(formulas) {
   for (const ExprPtr& formula : formulas)
     in_scope_.insert(formula->free_variables.begin(), formula->free_variables.end());
   for (const ExprPtr& formula : formulas) add_units(formula);
 }
 
-bool Luck::is_in_scope(const Expr& part) const {
+bool DrawOrder::is_in_scope(const Expr& part) const {
   return std::ranges::all_of(part.free_variables,
                              [&](const Expr* free) { return in_scope_.contains(free); });
 }
 
-void Luck::add_units(const ExprPtr& part) {
+void DrawOrder::add_units(const ExprPtr& part) {
   if (!part->draws || !seen_.insert(part.get()).second) return;
   const std::span<const ExprPtr> operands = part->operands;
   const Op op = part->op;
@@ -90,13 +90,13 @@ void Luck::add_units(const ExprPtr& part) {
   units_.push_back(part);
 }
 
-void Luck::add_units_before_turns(const ExprPtr& part) {
+void DrawOrder::add_units_before_turns(const ExprPtr& part) {
   if (is_in_scope(*part)) return add_units(part);
   if (!part->draws || !seen_.insert(part.get()).second) return;
   for (const ExprPtr& operand : part->operands) add_units_before_turns(operand);
 }
 
-void Luck::add_units_before_items(const ExprPtr& list) {
+void DrawOrder::add_units_before_items(const ExprPtr& list) {
   const Expr& each = *unnamed(list);
   const ExprPtr& item = each.operands[3];
   takes_items_as_drawn(each) ? add_units_before_items(each.operands[1])
@@ -105,7 +105,7 @@ void Luck::add_units_before_items(const ExprPtr& list) {
   add_units_before_turns(item);
 }
 
-bool Luck::is_apart(const Expr& unit) const {
+bool DrawOrder::is_apart(const Expr& unit) const {
   Draws own;
   Draws others;
   add_draws(unit, own);
@@ -113,7 +113,7 @@ bool Luck::is_apart(const Expr& unit) const {
   return std::ranges::none_of(own, [&](const Expr* draw) { return others.contains(draw); });
 }
 
-Luck::Mix Luck::mix_of(const Expr& part, const Draws& drawn) {
+DrawOrder::Mix DrawOrder::mix_of(const Expr& part, const Draws& drawn) {
   if (!part.draws) return {};
   if (const auto known = mixes_.find(&part); known != mixes_.end()) return known->second;
   Mix mix;
@@ -125,7 +125,8 @@ Luck::Mix Luck::mix_of(const Expr& part, const Draws& drawn) {
   return mixes_[&part] = mix;
 }
 
-bool Luck::add_settled(const ExprPtr& part, const Draws& drawn, std::vector<ExprPtr>& settled) {
+bool DrawOrder::add_settled(const ExprPtr& part, const Draws& drawn,
+                            std::vector<ExprPtr>& settled) {
   const Mix mix = mix_of(*part, drawn);
   if (!mix.drawn || !seen_.insert(part.get()).second) return true;
   // States that hold a list seldom merge, so its items are held instead where they can be.
@@ -141,7 +142,7 @@ bool Luck::add_settled(const ExprPtr& part, const Draws& drawn, std::vector<Expr
          });
 }
 
-std::vector<ExprPtr> Luck::settled_by(const Draws& drawn) {
+std::vector<ExprPtr> DrawOrder::settled_by(const Draws& drawn) {
   seen_.clear();
   mixes_.clear();
   std::vector<ExprPtr> settled;

@@ -16,9 +16,9 @@ using Draws = std::unordered_set<const Expr*>;
 // Leaves out those that lie only inside `apart`.
 void add_draws(const Expr& formula, Draws& draws, const Expr* apart = nullptr);
 
-class Luck {
+class DrawOrder {
  public:
-  explicit Luck(std::span<const ExprPtr> formulas);
+  explicit DrawOrder(std::span<const ExprPtr> formulas);
 
   // The least parts that draw and are worked out whatever the luck, each after those that it needs.
   // A loop comes after whatever is drawn once for all of its turns.
