@@ -271,7 +271,7 @@ TARE_API tare_error* tare_table_to_arrow(const tare_table* table, struct ArrowSc
  */
 
 /* A list with a record for each analysis: `name`, `summary` and `options`. An option has `name`,
- * `kind` ("text", "texts", "count", "share" or "flag"), `required`, `help`, `example`,
+ * `kind` ("text", "texts", "count", "share", "flag" or "seconds"), `required`, `help`, `example`,
  * `reads_files` and `writes_files`. An analysis has `writes_files` too. */
 TARE_API tare_error* tare_analyses(tare_value** out);
 /* Runs any of them. `request` is a JSON object of its options, or NULL for none. "sweep" gives
@@ -286,7 +286,8 @@ TARE_API tare_error* tare_check(tare_evaluation* evaluation, size_t limit, tare_
 TARE_API tare_error* tare_fit(tare_evaluation* evaluation, tare_value** out);
 TARE_API tare_error* tare_explain(tare_evaluation* evaluation, const char* cell, tare_value** out);
 /* These two also have `found`. Solving has `nearest`, the value that came nearest or that holds,
- * and tuning has `failing`, the checks that fail even so. */
+ * and tuning has `failing`, the checks that fail even so. For tuning's other options, such as
+ * `maximize` and `time_limit`, use `tare_analyze`. */
 TARE_API tare_error* tare_solve(tare_evaluation* evaluation, const char* equation, const char* knob,
                                 tare_value** out);
 TARE_API tare_error* tare_tune(tare_evaluation* evaluation, const char* const* knobs,

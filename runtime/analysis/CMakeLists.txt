@@ -19,4 +19,4 @@ tare_layer(tare_registry runtime/analysis/registry LINKS tare_apply tare_diff ta
 target_link_libraries(tare_registry PRIVATE nlohmann_json::nlohmann_json)
 
 tare_optimise_lightly(tare_apply tare_baseline tare_diff tare_explain tare_init tare_overview tare_plot tare_records
-  tare_registry tare_search tare_sweep)
+  tare_registry tare_sweep)

@@ -54,6 +54,8 @@ def test_analyses(shop):
     assert repr(report.checks[0].failed) == "1"
     assert shop.check(limit=0).checks[0].failures == []
     assert shop.tune("items.*.worth").set == {"items.ring.worth": pytest.approx(75)}
+    best = shop.tune("items.*.worth", maximize="sum(items.worth)", max_changes=2, time_limit=600)
+    assert best.set == {"items.dagger.worth": 75, "items.ring.worth": 75}
     assert shop.get("items.ring.worth") == 80
 
 

@@ -72,3 +72,13 @@ def test_a_long_analysis_holds_nothing_up_and_can_be_stopped(server):
         server.request("POST", "/stop", "{}")
         eventually(running.done, True)
     assert "cancelled" in running.result()["problem"]
+
+
+def test_a_search_that_is_stopped_gives_its_best_so_far(server):
+    slow = ENDLESS.replace("1_000_000_000", "(if rate == 3 then 1 else 1_000_000_000)")
+    with ThreadPoolExecutor() as pool:
+        running = pool.submit(analyze, server, "tune", vary="rate", maximize=slow)
+        with pytest.raises(TimeoutError):
+            running.result(3)
+        server.request("POST", "/stop", "{}")
+    assert running.result()["record"]["stopped"] == "interrupted"

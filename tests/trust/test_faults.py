@@ -206,3 +206,25 @@ def test_without_the_modules():
     assert "is not installed" in refusal(*WRITERS["out.xlsx"], "out.xlsx", **alone)
     save("bin/libtare_jit.so", "damaged")
     assert "the JIT cannot be loaded" in refusal(*line, **alone)
+
+
+def has_worked_a_second(run):
+    fields = Path(f"/proc/{run.pid}/stat").read_text().split()
+    return int(fields[13]) >= os.sysconf("SC_CLK_TCK")
+
+
+def test_ctrl_c_gives_the_best_so_far_and_writes_nothing():
+    rules = (
+        "".join(f"param p{at} (range: 0..9) = 1\n" for at in range(30))
+        + "let noise = sum(sin(n * p0) for n in 1..300_000) / 1e9\n"
+        + f"let score = noise + {' + '.join(f'sin(p{at} * p0)' for at in range(30))}\n"
+    )
+    save("a.tare", rules)
+    knobs = [f"p{at}" for at in range(30)]
+    with started("tune", "a.tare", "--maximize", "score", "--write", "--vary", *knobs) as run:
+        assert wait_until(lambda: has_worked_a_second(run), run)
+        run.send_signal(signal.SIGINT)
+        printed, said = run.communicate(timeout=PATIENCE)
+    assert (run.returncode, printed[:7]) == (1, "--set p")
+    assert "nothing was written" in said and "stopped by Ctrl-C, so this is the best so far" in said
+    assert Path("a.tare").read_text() == rules

@@ -25,6 +25,7 @@ using page::problem_json;
 
 struct AnalysisRunner::Job {
   std::atomic<bool> stopped = false;
+  bool is_winding_up = false;  // only the job's own thread reads it
   Interrupt interrupt;
 
   void stop() {
@@ -42,8 +43,14 @@ std::string AnalysisRunner::run(std::shared_ptr<const Model> model, EvaluationOp
   const auto is_late = [deadline] { return std::chrono::steady_clock::now() >= deadline; };
   options.progress = [job, is_late](std::string_view /*stage*/, double /*fraction*/) {
     give_way();
-    if (is_late()) job->stop();
+    if (is_late() && !job->is_winding_up) job->stop();
     return !job->stopped;
+  };
+  options.wind_up = [job] {
+    job->is_winding_up = true;
+    job->stopped = false;
+    job->interrupt.clear();
+    return true;
   };
   constexpr auto kLaunch = kHasThreads ? std::launch::async : std::launch::deferred;
   std::future<std::string> answer = std::async(kLaunch, [&] {

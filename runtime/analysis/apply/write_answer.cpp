@@ -18,10 +18,15 @@ Value write_answer(Evaluation& start, const search::Solution& solution) {
 }
 
 Value write_answer(Evaluation& start, const search::Tuning& tuning) {
-  if (!tuning.unsatisfied.empty()) return {};
+  if (!tuning.unsatisfied.empty() || tuning.stop == search::Stop::Interrupted) return {};
   start.batch([&] {
-    for (const search::Setting& setting : tuning.changes)
-      start.set(setting.dial.name, setting.value);
+    for (const search::Setting& setting : tuning.changes) {
+      if (setting.dial.is_flag) {
+        start.set(setting.dial.name, setting.value != 0 ? "true" : "false");
+      } else {
+        start.set(setting.dial.name, setting.value);
+      }
+    }
   });
   return apply_settings(start);
 }

@@ -72,7 +72,8 @@ Record tree_record(const ExplainedPart& tree) {
 Record values_record(std::span<const search::Setting> settings) {
   Record fields;
   for (const search::Setting& setting : settings)
-    fields.push_back({setting.dial.name, setting.value, setting.dial.format});
+    fields.push_back(
+        {setting.dial.name, setting.dial.as_value(setting.value), setting.dial.format});
   return fields;
 }
 
@@ -129,7 +130,17 @@ Record answer_record(const search::Solution& solution) {
 }
 
 Record answer_record(const search::Tuning& tuning) {
-  return settings_record(tuning.changes, tuning.pinned);
+  Record record = settings_record(tuning.changes, tuning.pinned);
+  if (const auto& objective = tuning.objective) {
+    record.push_back({"value", objective->value, objective->format});
+    record.push_back({"before", tuning.objective_before, objective->format});
+  }
+  record.push_back({"proved", tuning.is_proved});
+  if (tuning.stop != search::Stop::None)
+    record.push_back(
+        {"stopped",
+         std::string(tuning.stop == search::Stop::TimeLimit ? "time_limit" : "interrupted")});
+  return record;
 }
 
 Diagnostics warnings_of(std::span<const CheckResult> checks) {

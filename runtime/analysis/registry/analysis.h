@@ -17,10 +17,11 @@ class Request;
 
 enum class OptionKind : uint8_t {
   Text,
-  Texts,  // one text alone is a list of one
-  Count,  // a whole number from 0
-  Share,  // a number, or text such as "25%"
-  Flag,   // true or false; the command spells `all_scenarios` as `--all-scenarios`
+  Texts,    // one text alone is a list of one
+  Count,    // a whole number from 0
+  Share,    // a number, or text such as "25%"
+  Flag,     // true or false; the command spells `all_scenarios` as `--all-scenarios`
+  Seconds,  // a number above 0, or text such as "90s" or "2m"
 };
 
 struct Option {
@@ -30,7 +31,7 @@ struct Option {
   std::string_view value;  // what stands for it in the help: "KNOB"
   std::string_view help;
   std::string_view example;
-  double usual = 0;  // for a count or a share that is left out
+  double usual = 0;  // for a number that is left out
   // The command takes it as a bare word, and calls it this when it is left out: "a cell".
   std::string_view as_word;
   // It chooses what is read, so the live page does not offer it.

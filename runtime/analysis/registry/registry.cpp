@@ -21,7 +21,7 @@ constexpr std::array kAnalyses = {&kCheck, &kExplain, &kFit,   &kSolve,
 
 Record option_description(const Option& option) {
   // In the order of `OptionKind`.
-  constexpr std::array kKinds = {"text", "texts", "count", "share", "flag"};
+  constexpr std::array kKinds = {"text", "texts", "count", "share", "flag", "seconds"};
   return {{"name", std::string(option.name)},
           {"kind", std::string(kKinds.at(static_cast<size_t>(option.kind)))},
           {"required", option.required},

@@ -71,10 +71,33 @@ std::optional<double> as_share(const Value& value) {
   return number && *number < 1 ? number : std::nullopt;
 }
 
+std::optional<double> as_seconds(const Value& value) {
+  std::optional<double> seconds = as_amount(value);
+  if (value.is<std::string>()) {
+    const auto& text = value.as<std::string>();
+    const size_t letters = std::min(text.find_first_of(" smh"), text.size());
+    const std::optional<double> amount = as_amount(text.substr(0, letters));
+    const std::string unit =
+        text.substr(std::min(text.find_first_not_of(' ', letters), text.size()));
+    for (const auto& [name, size] :
+         {std::pair{"ms", 0.001}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}}) {
+      if (amount && unit == name) seconds = *amount * size;
+    }
+  }
+  return seconds > 0 ? seconds : std::nullopt;
+}
+
+std::string spelling_of(std::string_view option, std::string_view prefix) {
+  std::string name = fmt::format("{}{}", prefix, option);
+  if (!prefix.empty()) std::ranges::replace(name, '_', '-');
+  return name;
+}
+
 std::string how_to_give(const Option& option, std::string_view prefix) {
   const auto hint = [&](std::string_view kind) {
     if (prefix.empty()) return fmt::format("give {}, as in `{}`", kind, option.example);
-    return fmt::format("give {}, as in `{}{} {}`", kind, prefix, option.name, option.example);
+    return fmt::format("give {}, as in `{} {}`", kind, spelling_of(option.name, prefix),
+                       option.example);
   };
   switch (option.kind) {
     case OptionKind::Text:
@@ -87,20 +110,23 @@ std::string how_to_give(const Option& option, std::string_view prefix) {
       return hint("a percentage");
     case OptionKind::Flag:
       return "give true or false";
+    case OptionKind::Seconds:
+      return hint("a number of seconds above 0");
   }
   return {};
 }
 
 }  // namespace
 
-Request::Request(const Analysis& analysis, const Record& given, std::string_view prefix) {
+Request::Request(const Analysis& analysis, const Record& given, std::string_view prefix)
+    : prefix_(prefix) {
   for (const Field& field : given) {
     const Option& option = option_named(analysis, field.name);
     const Value& value = field.value;
     if (value.is<Missing>() || (value.is<List>() && value.as<List>().empty())) continue;
     const auto keep = [&](const auto& read) {
       if (!read) {
-        throw Error(error(fmt::format("`{}{}` cannot be `{}`", prefix, option.name,
+        throw Error(error(fmt::format("`{}` cannot be `{}`", spelled(option.name),
                                       printable(show_value(value, {}))))
                         .suggest(how_to_give(option, prefix)));
       }
@@ -117,6 +143,9 @@ Request::Request(const Analysis& analysis, const Record& given, std::string_view
       case OptionKind::Share:
         keep(as_share(value));
         break;
+      case OptionKind::Seconds:
+        keep(as_seconds(value));
+        break;
       case OptionKind::Flag:
         if (value != Value(false)) keep(value.is<bool>() ? std::optional(1.0) : std::nullopt);
         break;
@@ -124,13 +153,16 @@ Request::Request(const Analysis& analysis, const Record& given, std::string_view
   }
   for (const Option& option : analysis.options) {
     if (has(option.name)) continue;
-    if (option.kind == OptionKind::Count || option.kind == OptionKind::Share)
+    if (option.kind == OptionKind::Count || option.kind == OptionKind::Share ||
+        option.kind == OptionKind::Seconds)
       values_.emplace(option.name, option.usual);
     if (!option.required) continue;
-    throw Error(error(fmt::format("`{}` needs `{}{}`", analysis.name, prefix, option.name))
+    throw Error(error(fmt::format("`{}` needs `{}`", analysis.name, spelled(option.name)))
                     .suggest(how_to_give(option, prefix)));
   }
 }
+
+std::string Request::spelled(std::string_view option) const { return spelling_of(option, prefix_); }
 
 std::string Request::text(std::string_view option) const {
   return has(option) ? texts(option).front() : std::string();

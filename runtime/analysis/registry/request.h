@@ -27,17 +27,21 @@ class Request {
   // These two are empty for an option that was left out.
   std::string text(std::string_view option) const;
   std::vector<std::string> texts(std::string_view option) const;
-  // Of a count or a share.
+  // Of a count, a share or seconds.
   double number(std::string_view option) const;
   // Of a count, but no more than memory could hold.
   size_t size(std::string_view option) const {
     return static_cast<size_t>(std::min<uint64_t>(static_cast<uint64_t>(number(option)), SIZE_MAX));
   }
 
+  // As its user would type it: `--time-limit` for the command.
+  std::string spelled(std::string_view option) const;
+
   // The reader shows no more items of a list than this, so a huge one may be cut short.
   size_t most_listed = std::numeric_limits<size_t>::max();
 
  private:
+  std::string prefix_;
   std::map<std::string, std::variant<double, std::vector<std::string>>, std::less<>> values_;
 };
 

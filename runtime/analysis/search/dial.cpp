@@ -20,7 +20,9 @@ constexpr Interval kAnyWhole{-kLargestWhole, kLargestWhole};
 constexpr Interval kAnyNumber{-1e300, 1e300};
 
 // `declared` is a param or a column.
-Dial as_declared(const auto& declared) {
+Dial as_declared(const auto& declared, bool takes_flags) {
+  if (takes_flags && declared.type.is(TypeKind::Bool))
+    return {.name = declared.name, .range = {0, 1}, .step = 1, .is_flag = true};
   if (!declared.type.is(TypeKind::Number)) {
     throw Error(error(fmt::format("`{}` is not a number, so it cannot be varied", declared.name))
                     .at(declared.span)
@@ -33,9 +35,9 @@ Dial as_declared(const auto& declared) {
           .step = declared.knob.step.value_or(declared.type.flavor == Flavor::Int ? 1 : 0)};
 }
 
-Dial as_declared(const Model& model, const Knob& knob) {
-  Dial dial = knob.param >= 0 ? as_declared(model.params[knob.param])
-                              : as_declared(model[knob.cell.column]);
+Dial as_declared(const Model& model, const Knob& knob, bool takes_flags) {
+  Dial dial = knob.param >= 0 ? as_declared(model.params[knob.param], takes_flags)
+                              : as_declared(model[knob.cell.column], takes_flags);
   dial.knob = knob;
   if (knob.param < 0) {
     dial.name = fmt::format("{}.{}.{}", model.tables[knob.cell.column.table].name, knob.cell.key,
@@ -44,8 +46,10 @@ Dial as_declared(const Model& model, const Knob& knob) {
   return dial;
 }
 
-bool is_finite(const Value& value) {
-  return value.is<double>() && std::isfinite(value.as<double>());
+std::optional<double> as_start(const Value& value) {
+  if (value.is<bool>()) return value.as<bool>() ? 1 : 0;
+  if (value.is<double>() && std::isfinite(value.as<double>())) return value.as<double>();
+  return {};
 }
 
 // Trying a knob that sizes a list at 10^12 would take days.
@@ -54,8 +58,21 @@ void start_at(Dial& dial, double today, const Reads& sizes) {
   dial.today = today;
   const bool is_size = dial.knob.param >= 0 ? sizes.params.contains(dial.knob.param)
                                             : sizes.any_row.contains(dial.knob.cell.column);
-  if (is_size && dial.range.high >= kLargestWhole)
-    dial.range = {-kMostGrowth * dial.scale(), kMostGrowth * dial.scale()};
+  dial.is_capped = is_size && dial.range.high >= kLargestWhole;
+  if (dial.is_capped) dial.range = {-kMostGrowth * dial.scale(), kMostGrowth * dial.scale()};
+}
+
+Dial one_dial(Inquiry& inquiry, std::string_view name, bool takes_flags) {
+  Dial dial = as_declared(inquiry.model(), parse_knob(inquiry.model(), name), takes_flags);
+  inquiry.require_no_formula(dial.knob);
+  const std::optional<double> today = as_start(inquiry.knob_value(dial.knob));
+  if (!today) {
+    throw Error(
+        error(fmt::format("`{}` has no {} to start from", name, dial.is_flag ? "value" : "number"))
+            .offer(Hint::Kind::SetStart, std::string(name)));
+  }
+  start_at(dial, *today, reads_of_ranges(inquiry.model()));
+  return dial;
 }
 
 }  // namespace
@@ -82,22 +99,16 @@ double Dial::allowed(double value) const {
   return value >= range.low && value <= range.high ? value : today;
 }
 
-Dial dial_named(Inquiry& inquiry, std::string_view name) {
-  Dial dial = as_declared(inquiry.model(), parse_knob(inquiry.model(), name));
-  inquiry.require_no_formula(dial.knob);
-  const Value today = inquiry.knob_value(dial.knob);
-  if (!is_finite(today)) {
-    throw Error(error(fmt::format("`{}` has no number to start from", name))
-                    .offer(Hint::Kind::SetStart, std::string(name)));
-  }
-  start_at(dial, today.as<double>(), reads_of_ranges(inquiry.model()));
-  return dial;
+bool Dial::is_bounded() const {
+  return !is_capped && range.low > -kLargestWhole && range.high < kLargestWhole;
 }
+
+Dial dial_named(Inquiry& inquiry, std::string_view name) { return one_dial(inquiry, name, false); }
 
 std::vector<Dial> dials_named(Inquiry& inquiry, std::string_view name) {
   const Model& model = inquiry.model();
   Knob knob = parse_knob(model, name);
-  if (knob.cell.key != "*") return {dial_named(inquiry, name)};
+  if (knob.cell.key != "*") return {one_dial(inquiry, name, true)};
   const Clause rows = build::over_rows(model, knob.cell.column.table);
   const ExprPtr cell = build::record(
       {"key", "value"}, {build::key_text(model, rows.variable),
@@ -111,11 +122,12 @@ std::vector<Dial> dials_named(Inquiry& inquiry, std::string_view name) {
   for (const Value& one : cells.as<List>()) {
     const auto& fields = one.as<Record>();
     knob.cell.key = fields[0].value.as<std::string>();
-    Dial dial = as_declared(model, knob);
+    Dial dial = as_declared(model, knob, true);
     const bool is_formula = inquiry.holds_formula(knob.cell);
     if (is_formula && !worked_out) worked_out = knob;
-    if (is_formula || !is_finite(fields[1].value)) continue;
-    start_at(dial, fields[1].value.as<double>(), sizes);
+    const std::optional<double> today = as_start(fields[1].value);
+    if (is_formula || !today) continue;
+    start_at(dial, *today, sizes);
     dials.push_back(std::move(dial));
   }
   if (dials.empty() && worked_out) inquiry.require_no_formula(*worked_out);
@@ -123,7 +135,7 @@ std::vector<Dial> dials_named(Inquiry& inquiry, std::string_view name) {
 }
 
 void turn(Inquiry& inquiry, const Dial& dial, double value) {
-  inquiry.set(dial.knob, value, dial.name);
+  inquiry.set(dial.knob, dial.as_value(value), dial.name);
 }
 
 }  // namespace tare::search

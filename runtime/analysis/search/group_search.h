@@ -20,6 +20,8 @@ class GroupSearch {
   // The same where each trial is dear: it also gives back what it can of settings that pass
   // already.
   Steps polish(size_t most_trials);
+  // Goes to the best point so far, for a search that is cut short.
+  void settle() { go_to(best_.values); }
   Reading reading;
 
  private:

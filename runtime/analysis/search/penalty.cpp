@@ -118,6 +118,30 @@ ExprPtr penalties(const Model& model, const Check& check) {
   return penalties(model, std::move(clauses), check.condition, fails);
 }
 
+PenaltyTotals totals_of(const ExprPtr& penalty, bool needs_rows) {
+  const Clause rows = build::over(penalty);
+  const auto total = [&](ExprPtr item) {
+    return build::fallback(build::arithmetic(Op::Sum, {build::each({&rows, 1}, std::move(item))}),
+                           build::number(0));
+  };
+  const ExprPtr state = build::field(rows.variable, 0);
+  const auto where_state = [&](Op test, double other, ExprPtr then, ExprPtr otherwise) {
+    return build::choose(build::test(test, {state, build::number(other)}), std::move(then),
+                         std::move(otherwise));
+  };
+  const ExprPtr far = build::number(kFar);
+  const ExprPtr gap = where_state(
+      Op::Less, 1, build::number(0),
+      where_state(Op::Less, 2, build::arithmetic(Op::Min, {build::field(rows.variable, 1), far}),
+                  far));
+  PenaltyTotals totals{total(build::arithmetic(Op::Min, {state, build::number(1)})),
+                       total(build::arithmetic(Op::Multiply, {gap, gap}))};
+  if (!needs_rows) return totals;
+  const ExprPtr is_empty = build::test(Op::Less, {total(build::number(1)), build::number(1)});
+  return {build::choose(is_empty, far, totals.failing),
+          build::choose(is_empty, build::number(kFar * kFar), totals.gap)};
+}
+
 std::vector<Reading> read_penalties(Inquiry& inquiry, const ExprPtr& penalty) {
   const std::vector<Word> list = inquiry.words_of(penalty, "distance from holding");
   std::vector<Reading> readings(list[1]);

@@ -30,6 +30,13 @@ ExprPtr penalties(const Model& model, std::vector<Clause> clauses, const ExprPtr
 
 // A reading for each of its rows, whatever its `where` says.
 ExprPtr penalties(const Model& model, const Check& check);
+// Formulas for what the readings of such a list add up to. With `needs_rows`, an empty one fails.
+struct PenaltyTotals {
+  ExprPtr failing;
+  ExprPtr gap;
+};
+PenaltyTotals totals_of(const ExprPtr& penalty, bool needs_rows);
+
 // Throws `Error` if the list itself cannot be worked out.
 std::vector<Reading> read_penalties(Inquiry& inquiry, const ExprPtr& penalty);
 

@@ -14,6 +14,7 @@ class Reader {
     if (!expr || !seen_.emplace(expr.get(), own).second) return;
     if (expr->op == Op::Param) reads_.params.insert(static_cast<int>(expr->index));
     if (expr->op == Op::Trials) reads_.samples = true;
+    if (expr->is_sim()) reads_.plays = true;
     if (expr->op == Op::Let) visit(model_.lets[expr->index].formula, nullptr);
     if (expr->op == Op::Column || expr->op == Op::SourceCell) visit_cell(*expr, own);
     if (expr->table >= 0) visit_rows(model_.tables[expr->table]);
@@ -68,6 +69,12 @@ Reads reads_of(const Model& model, const ExprPtr& formula, const Expr* own) {
   Reads reads;
   const std::set<const Expr*> none_replaced;
   Reader(model, none_replaced, reads).visit(formula, own);
+  return reads;
+}
+
+Reads reads_of(const Model& model, const ExprPtr& formula, const std::set<const Expr*>& replaced) {
+  Reads reads;
+  Reader(model, replaced, reads).visit(formula, nullptr);
   return reads;
 }
 

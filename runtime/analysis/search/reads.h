@@ -13,6 +13,7 @@ struct Reads {
   std::set<ColumnId> own_row;
   std::set<ColumnId> any_row;
   bool samples = false;  // it rests on `trials`
+  bool plays = false;    // it rests on any run of a sim
 
   bool includes(const Knob& knob) const {
     return params.contains(knob.param) || own_row.contains(knob.cell.column) ||
@@ -22,6 +23,8 @@ struct Reads {
 
 // `replaced` are the formulas of `unit`s' cells that a knob stands in for.
 Reads reads_of(const Model& model, const Check& check, const std::set<const Expr*>& replaced);
+
+Reads reads_of(const Model& model, const ExprPtr& formula, const std::set<const Expr*>& replaced);
 
 // `own` is the variable for the row that the formula is about, if there is one.
 Reads reads_of(const Model& model, const ExprPtr& formula, const Expr* own = nullptr);

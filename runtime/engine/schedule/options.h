@@ -33,6 +33,9 @@ struct EvaluationOptions {
   std::function<void(std::string_view text)> write_dump;
   // Called often during long stages, on the caller's thread. Returning false cancels the work.
   std::function<bool(std::string_view stage, double fraction)> progress;
+  // Called by a search that is cancelled. True means that the front end wants the best so far, and
+  // has stopped cancelling so that it can be checked.
+  std::function<bool()> wind_up;
 };
 
 // Thrown when `progress` says to stop.

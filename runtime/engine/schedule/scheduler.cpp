@@ -9,6 +9,7 @@
 #include "runtime/engine/schedule/collect_pass.h"
 #include "runtime/engine/schedule/cycle_pass.h"
 #include "runtime/engine/schedule/interrupt.h"
+#include "runtime/engine/schedule/replay_memo.h"
 #include "support/diagnostics/diagnostic.h"
 #include "support/platform/stopwatch.h"
 
@@ -25,6 +26,9 @@ constexpr double kSecondsPerInterpretedOperation = 0.1e-9;
 constexpr double kLanesOfOverhead = 32;
 // Less than this is done before another thread could start on it.
 constexpr double kOperationsWorthThreads = 100'000;
+
+// To get any stage going takes as long as this many.
+constexpr double kOperationsToStart = 30'000;
 
 // Roughly, for the time that compiling takes.
 size_t machine_instructions(const kernel::Block& block) {
@@ -53,6 +57,7 @@ struct Scheduler::State {
   Executables compiled;
   StageTiming* timing = nullptr;
   Explorer explorer;
+  std::unique_ptr<ReplayMemo> memo;
 };
 
 class Scheduler::Run final : public StageRun {
@@ -99,6 +104,7 @@ class Scheduler::Run final : public StageRun {
     timing.run_seconds += clock_.seconds() - (timing.compile_seconds - compiling_before);
     timing.items = positions_;
     ++timing.runs;
+    owner_.machinery_.operations += kOperationsToStart + operations();
     return results;
   }
 
@@ -202,7 +208,8 @@ class Scheduler::Run final : public StageRun {
       case Form::Concatenate:
         return run_collect(*this);
       case Form::Reduce:
-        return run_reduce(*this);
+        // Most stages run once, and should not pay for a memo.
+        return stage->simulates && state_.timing->runs > 0 ? replay() : run_reduce(*this);
       case Form::Cycle:
         return run_cycle();
       case Form::Explore:
@@ -213,6 +220,51 @@ class Scheduler::Run final : public StageRun {
       default:
         return run_scalar(*this);
     }
+  }
+
+  ReplayMemo::Key key_of(Word segment, ReplayMemo::Key key) {
+    key.insert(key.end(), {segment, count_in(segment)});
+    RoutineContext& routines = context(0);
+    state_.memo->add_setup(key, {.arguments = arguments_[0].data(),
+                                 .segment = segment,
+                                 .call_routine = &call_routine,
+                                 .context = &routines,
+                                 .stop = &owner_.stop_});
+    if (routines.failure) std::rethrow_exception(std::exchange(routines.failure, nullptr));
+    if (owner_.stop_) throw Stopped();
+    routines.arena.reset();
+    return key;
+  }
+
+  // Plays only the segments whose totals are not remembered.
+  std::vector<Word> replay() {
+    if (!state_.memo)
+      state_.memo = std::make_unique<ReplayMemo>(*stage, owner_.machinery_.engines.interpreter());
+    ReplayMemo& memo = *state_.memo;
+    if (!memo.make_room(segments)) return run_reduce(*this);
+    ReplayMemo::Key changes;
+    for (const size_t argument : memo.arguments_with_memory())
+      changes.push_back(
+          static_cast<Word>(owner_.changed_at(stage->kernels[0].arguments[argument])));
+    std::vector<ReplayMemo::Key> keys;
+    positions_ = 0;
+    for (Word segment = 0; segment < segments; ++segment) {
+      skipped.push_back(memo.totals(keys.emplace_back(key_of(segment, changes))) != nullptr);
+      if (!skipped.back()) positions_ += count_in(segment);
+    }
+    std::vector<Word> results = run_reduce(*this);
+    std::vector<Buffer<Word>>& arrays = memory->arrays;
+    for (size_t segment = 0; segment < keys.size(); ++segment) {
+      std::vector<Word> totals(arrays.size());
+      if (skipped[segment]) {
+        totals = *memo.totals(keys[segment]);
+        for (size_t at = 0; at < arrays.size(); ++at) arrays[at][segment] = totals[at];
+      } else {
+        for (size_t at = 0; at < arrays.size(); ++at) totals[at] = arrays[at][segment];
+        memo.keep(std::move(keys[segment]), std::move(totals));
+      }
+    }
+    return results;
   }
 
   std::vector<Word> run_cycle() {

@@ -31,6 +31,8 @@ struct Machinery {
   Engines engines;
   Interner texts;
   std::deque<StageTiming> timings;
+  // About how many the stages have taken. Unlike time, it is the same on every machine.
+  double operations = 0;
 };
 
 class Scheduler {

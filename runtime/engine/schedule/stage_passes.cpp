@@ -80,6 +80,10 @@ bool reduce_block(StageRun& run, KernelCall call, double* totals, int worker) {
 
 }  // namespace
 
+Word StageRun::count_in(Word segment) const {
+  return stage->count_per_segment ? address_in(counts[0])[segment] : counts[0];
+}
+
 Word block_by_work(const StageRun& run) {
   constexpr double kOperationsPerBlock = 1 << 17;
   constexpr Word kFullBatch = 256;
@@ -142,7 +146,9 @@ std::vector<Word> run_reduce(StageRun& run) {
   const plan::Stage& stage = *run.stage;
   const size_t outputs = stage.folds.size();
   const auto count_of = [&](Word segment) {
-    return stage.count_per_segment ? address_in(run.counts[0])[segment] : run.counts[0];
+    return !run.skipped.empty() && run.skipped[static_cast<size_t>(segment)]
+               ? 0
+               : run.count_in(segment);
   };
   // With few segments, each block is a task of its own.
   Word parts = 1;

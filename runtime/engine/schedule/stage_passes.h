@@ -29,11 +29,13 @@ class StageRun {
   // For work that cannot be cut into tasks; may be called as often as is convenient.
   virtual void report_progress(double fraction) = 0;
   virtual RoutineContext& context(int worker) = 0;
+  Word count_in(Word segment) const;
 
   const plan::Stage* stage = nullptr;
   StageMemory* memory = nullptr;
   std::vector<Word> counts;  // for each kernel
   Word segments = 1;
+  std::vector<bool> skipped;  // by segment; empty if none is
   double operations_per_position = 0;
 };
 

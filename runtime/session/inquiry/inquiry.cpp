@@ -51,6 +51,8 @@ std::string Inquiry::shown_value(const ExprPtr& formula, const Bindings& binding
   return tare::shown_value(evaluator_, formula, bindings);
 }
 
+double Inquiry::operations() const { return evaluator_.machinery().operations; }
+
 Word Inquiry::row_with_key(int table, const std::string& key) {
   return evaluator_.row_with_key(table, key);
 }

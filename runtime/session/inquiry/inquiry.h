@@ -52,6 +52,9 @@ class Inquiry {
   // As `run` would show it.
   std::string shown_value(const ExprPtr& formula, const Bindings& bindings);
 
+  // About how many operations all answers so far have taken; the same on every machine.
+  double operations() const;
+
   // Rows.
 
   // Reads every table and param and runs every fit, so that what is wrong in any is thrown now.

@@ -71,7 +71,10 @@ Keyboard::Keyboard(std::function<void()> on_ctrl_c) : state_(std::make_unique<St
   struct sigaction action{};
   action.sa_handler = note_ctrl_c;
   action.sa_flags = SA_RESTART;
-  sigaction(SIGINT, &action, &state_->earlier);
+  sigaction(SIGINT, nullptr, &state_->earlier);
+  // A job started in the background ignores Ctrl-C, and must go on doing so.
+  if (state_->earlier.sa_handler != SIG_IGN || is_terminal(stdin))
+    sigaction(SIGINT, &action, nullptr);
 }
 
 Keyboard::~Keyboard() {

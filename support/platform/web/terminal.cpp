@@ -29,9 +29,13 @@ Keyboard::Keyboard(std::function<void()> on_ctrl_c) : state_(std::make_unique<St
     if (ctrl_c_was_pressed()) on_ctrl_c();
   };
   web::attendant = &state_->attend;
+  web::host().call<void>("keepCtrlC", true);
 }
 
-Keyboard::~Keyboard() { web::attendant = nullptr; }
+Keyboard::~Keyboard() {
+  web::attendant = nullptr;
+  web::host().call<void>("keepCtrlC", false);
+}
 
 bool Keyboard::ctrl_c_was_pressed() const { return web::host().call<bool>("ctrlCWasPressed"); }
 

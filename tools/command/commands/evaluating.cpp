@@ -172,6 +172,7 @@ ExitStatus with_evaluation(const std::optional<std::string>& file, const Argumen
                            Console& console, const std::function<ExitStatus(Evaluation&)>& work,
                            const EvaluationUse& use) {
   EvaluationOptions options = evaluation_options(arguments, console);
+  options.wind_up = use.wind_up;
   if (file) refuse_data_file(*file);
   const FileAccess allowed =
       allowed_files(arguments, {file.value_or("."), use.other_file.value_or(".")});

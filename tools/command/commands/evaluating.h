@@ -83,6 +83,7 @@ struct EvaluationUse {
   bool turns_knobs = false;               // the work does not leave them as they were
   bool sets_knobs = false;                // the work applies `WhatIfsGiven` itself
   bool writes_files = false;
+  std::function<bool()> wind_up;  // as in `EvaluationOptions`
 };
 
 // Loads `file`, or an empty model without one, applies the common options, and calls `work`.

@@ -57,8 +57,10 @@ std::string setting_text(double value, const Format& format) {
 }
 
 std::string set_argument(const search::Setting& setting) {
-  return "--set " + shell_word(fmt::format("{}={}", setting.dial.name,
-                                           setting_text(setting.value, setting.dial.format)));
+  const search::Dial& dial = setting.dial;
+  const std::string value = dial.is_flag ? show_value(dial.as_value(setting.value), {})
+                                         : setting_text(setting.value, dial.format);
+  return "--set " + shell_word(fmt::format("{}={}", dial.name, value));
 }
 
 std::string set_arguments(std::span<const search::Setting> settings) {

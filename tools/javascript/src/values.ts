@@ -32,7 +32,7 @@ export interface Analysis {
   summary: string;
   options: {
     name: string;
-    kind: "text" | "texts" | "count" | "share" | "flag";
+    kind: "text" | "texts" | "count" | "share" | "flag" | "seconds";
     required: boolean;
     help: string;
     example: string;

@@ -90,7 +90,7 @@ function optionField(option) {
   });
   const lines = () => box.value.split("\n").map((line) => line.trim()).filter(Boolean);
   return {
-    node: el("label", {}, el("strong", {}, option.name), box,
+    node: el("label", {}, el("strong", {}, spaced(option.name)), box,
       el("small", { class: "faint" }, withCode(option.help), isList && ". One on each line")),
     entry: () => [option.name, isList ? lines() : lines()[0] ?? null],
   };

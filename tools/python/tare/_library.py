@@ -71,7 +71,6 @@ _WORKING: dict[str, tuple[Any, ...]] = {
     "check": (_P, _P, _SIZE, _P),
     "explain": (_P, _P, _TEXT, _P),
     "solve": (_P, _P, _TEXT, _TEXT, _P),
-    "tune": (_P, _P, _P, _SIZE, _P),
     "sweep_part": (_P, _P, _P, _SIZE, _P, _SIZE, _SIZE, _SIZE, _P),
     "fetch": (_P, _P, _TEXT, _P),
     "function_call": (c_double, _P, _P),

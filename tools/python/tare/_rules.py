@@ -177,9 +177,27 @@ class Rules:
         """The value of one knob that makes the equation hold. The knob is not changed."""
         return self._report(lib.solve, c_text(equation), c_text(vary))
 
-    def tune(self, vary: Names) -> Report:
-        """The smallest change to the knobs that passes every check. They are not changed."""
-        return self._report(lib.tune, *c_texts(vary))
+    def tune(
+        self,
+        vary: Names,
+        *,
+        maximize: str | None = None,
+        minimize: str | None = None,
+        max_changes: int | None = None,
+        time_limit: float | None = None,
+    ) -> Report:
+        """The smallest change to the knobs that passes every check, or the best by a formula.
+
+        They are not changed. After `time_limit` seconds it gives the best so far.
+        """
+        return self.analyze(
+            "tune",
+            vary=[vary] if isinstance(vary, str) else list(vary),
+            maximize=maximize,
+            minimize=minimize,
+            max_changes=max_changes,
+            time_limit=time_limit,
+        )
 
     def apply(self, *, dry_run: bool = False) -> Report:
         """Writes the knobs that are set into their files. Load the rules again to go on."""

@@ -4,7 +4,7 @@
 import fs from "node:fs";
 import { MessageChannel, Worker } from "node:worker_threads";
 
-import { CELLS, CTRL_C, Mailbox, type Order } from "./messages.js";
+import { CELLS, CTRL_C, KEEPS_CTRL_C, Mailbox, type Order } from "./messages.js";
 import { Prompt } from "./prompt.js";
 import { WebServer } from "./web_server.js";
 
@@ -38,7 +38,7 @@ function exit(status: number): never {
 }
 
 function stopOn(signal: NodeJS.Signals): void {
-  if (signal === "SIGINT" && prompt) {
+  if (signal === "SIGINT" && Atomics.load(mailbox.cells, KEEPS_CTRL_C) !== 0) {
     Atomics.store(mailbox.cells, CTRL_C, 1);
     return;
   }

@@ -47,7 +47,7 @@ export type Order =
 export type News = Uint8Array | null | number | string | HttpRequest | Typed;
 
 /** The cells that both threads share. */
-export const [SENT, CTRL_C, TYPED_AHEAD, CELLS] = [0, 1, 2, 3];
+export const [SENT, CTRL_C, KEEPS_CTRL_C, TYPED_AHEAD, CELLS] = [0, 1, 2, 3, 4];
 
 /** One end of the way to a thread that has no time for an event loop. */
 export class Mailbox {

@@ -6,7 +6,7 @@ import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import { compiled, disk, diskHost, modulePath, onWindows, systemPath } from "../disk.js";
 import { instantiate } from "../engine.js";
 import factory from "../wasm/disk.mjs";
-import { CTRL_C, Mailbox, type News, type Order, type Pairs, TYPED_AHEAD } from "./messages.js";
+import { CTRL_C, KEEPS_CTRL_C, Mailbox, type News, type Order, type Pairs, TYPED_AHEAD } from "./messages.js";
 
 // The part of the stack that lies in the module's memory. Only the pages that are touched take any.
 const STACK_BYTES = 512 << 20;
@@ -84,6 +84,10 @@ const host = {
   prompt: (prompt: string) => ask({ kind: "prompt", prompt }),
   offer: (inserted: string, listing: string) => ask({ kind: "offer", inserted, listing }),
   hasTypedAhead: () => Atomics.load(given.cells, TYPED_AHEAD) > 0,
+  keepCtrlC: (keeps: boolean) => {
+    Atomics.store(given.cells, CTRL_C, 0);
+    Atomics.store(given.cells, KEEPS_CTRL_C, Number(keeps));
+  },
   ctrlCWasPressed: () => Atomics.load(given.cells, CTRL_C) !== 0,
   forgetCtrlC: () => void Atomics.store(given.cells, CTRL_C, 0),
 };

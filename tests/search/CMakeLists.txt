@@ -1,0 +1,1 @@
+tare_tests(search tare_test_support)
