@@ -154,6 +154,17 @@ class BlockFinder {
     return pointed * 4 >= cells && !usage_.overlaps_range(area);
   }
 
+  // Units and notes, after the values of a list of constants.
+  bool is_remarks(const Area& area) const {
+    const size_t left = area.first.column;
+    if (left == 0 || scan_.at(area.first.row, left - 1) != Value || usage_.overlaps_range(area))
+      return false;
+    for (size_t row = area.first.row; row <= area.last.row; ++row) {
+      if (scan_.count(row, left, area.last.column + 1, Value) > 0) return false;
+    }
+    return true;
+  }
+
   size_t try_header(size_t row, size_t first) {
     const size_t end = end_of_header(row, first);
     if (end <= first) return first + 1;
@@ -177,7 +188,8 @@ class BlockFinder {
         (records == 1 &&
          (end - left < 2 || scan_.count(row + 1, left, end, Value) == 0 ||
           scan_.filled(row + 2, left, end) > 0 || is_pointed_at(row + 1, end - 1))) ||
-        (end - left == 1 && records < 3) || is_list_of_constants(body) || is_form(block.area))
+        (end - left == 1 && records < 3) || is_list_of_constants(body) || is_form(block.area) ||
+        is_remarks(block.area))
       return end;
     block.transposed = scan_.runs_across(block.area) && scan_.is_label(row + 1, left) &&
                        scan_.at(block.area.last.row, left) != Value;

@@ -27,6 +27,8 @@ struct BookValue {
   CellId cell;
   // As a param that reads it.
   DraftColumn input;
+  // What the sheet says of it, beyond its name.
+  std::string remarks;
 };
 
 // A column with formulas in it, or a lone formula.

@@ -191,6 +191,7 @@ class BookWriter {
         add("\n");
         continue;
       }
+      if (!value.remarks.empty()) add(comment(value.remarks));
       const std::string in_sheet =
           book_.sheet_count() > 1 ? "sheet: " + literal(book_.sheet_name(sheet)) + ", " : "";
       add(fmt::format("param {}: {} from {} ({}cell: \"{}\")\n", name.name,

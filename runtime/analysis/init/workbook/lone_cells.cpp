@@ -5,13 +5,12 @@
 #include <map>
 
 #include "runtime/analysis/init/names.h"
+#include "runtime/analysis/init/workbook/form_labels.h"
 #include "runtime/analysis/init/workbook/plain_columns.h"
-#include "runtime/tables/cells/number_text.h"
 
 namespace tare::init {
 namespace {
 
-constexpr size_t kFarthestLabel = 3;
 constexpr size_t kLongestTotalsLabel = 20;
 // A sheet of scattered numbers is no list of constants.
 constexpr size_t kMostUnreadConstants = 200;
@@ -25,7 +24,7 @@ std::string first_function(const formulas::Node& node) {
 class LoneCells {
  public:
   LoneCells(Book& book, const Usage& usage, BookDraft& draft)
-      : book_(book), usage_(usage), draft_(draft) {
+      : book_(book), usage_(usage), draft_(draft), form_(book, usage, draft.mapping) {
     for (const io::DefinedName& name : book.file().names) {
       const auto area = name.name.starts_with("_xlnm")
                             ? std::nullopt
@@ -57,11 +56,14 @@ class LoneCells {
     }
   }
 
-  // A label that several cells have gains their table or sheet, and if need be their address.
+  // A label that several cells have gains their heading, table or sheet, and if need be their
+  // address.
   void name_all() {
+    tell_apart_by_headings();
     std::map<std::string, std::vector<CellId>> users;
-    for (const auto& [cell, label] : labelled_) users[label].push_back(cell);
-    for (const auto& [cell, label] : labelled_) {
+    for (const auto& [cell, label] : labelled_) users[label.own].push_back(cell);
+    for (const auto& [cell, found] : labelled_) {
+      const std::string& label = found.own;
       const std::vector<CellId>& all = users[label];
       const auto on_sheet = std::ranges::equal_range(all, cell.sheet, {}, &CellId::sheet).size();
       const std::optional<size_t> table = block_with(cell);
@@ -69,6 +71,8 @@ class LoneCells {
       std::string text = label;
       if (table && (is_shared || on_sheet > 1)) {
         text = draft_.tables[*table].draft.table + '_' + text;
+      } else if (!found.borrowed.empty()) {
+        text = found.borrowed + '_' + snake_case(io::address_text(cell.address));
       } else {
         if (is_shared)
           text = snake_case(book_.sheet_name(cell.sheet)) + (label.empty() ? "" : "_") + text;
@@ -77,10 +81,25 @@ class LoneCells {
       add_value(cell, is_valid_name(text) && draft_.taken.insert(text).second
                           ? text
                           : claim_name(text, "value", draft_.taken));
+      draft_.values.back().remarks = found.remarks;
     }
   }
 
  private:
+  void tell_apart_by_headings() {
+    std::map<std::pair<size_t, std::string>, size_t> uses;
+    const auto headed = [](const FormLabel& label) { return label.heading + '_' + label.own; };
+    for (const auto& [cell, label] : labelled_) {
+      ++uses[{cell.sheet, label.own}];
+      ++uses[{cell.sheet, headed(label)}];
+    }
+    for (auto& [cell, label] : labelled_) {
+      if (!label.heading.empty() && uses[{cell.sheet, label.own}] > 1 &&
+          uses[{cell.sheet, headed(label)}] == 1)
+        label.own = headed(label);
+    }
+  }
+
   // The table whose block has the cell, though not as a record.
   std::optional<size_t> block_with(CellId cell) const {
     for (size_t at = 0; at < draft_.tables.size(); ++at) {
@@ -116,49 +135,28 @@ class LoneCells {
     if (usage_.cells.contains(cell) || defined_.contains(cell)) return true;
     if (is_text) return false;
     return in_ranges_.contains(cell) ||
-           ((!label_at(cell, 0, 1).empty() || !label_at(cell, 1, 0).empty()) &&
-            ++unread_ <= kMostUnreadConstants);
+           (form_.is_labelled(cell) && ++unread_ <= kMostUnreadConstants);
   }
 
-  std::string label_at(CellId cell, size_t up, size_t left) const {
-    const auto [row, column] = cell.address;
-    if (up > row || left > column) return {};
-    const auto& cells = book_.sheet(cell.sheet).rows[row - up];
-    CellId other{cell.sheet, {row - up, column - left}};
-    if (other.address.column >= cells.size()) return {};
-    while (other.address.column > 0 && cells[other.address.column].joins_left)
-      --other.address.column;
-    const io::Cell& label = cells[other.address.column];
-    const bool is_label = label.type == io::CellType::Text && !io::is_numeric(label) &&
-                          label.text != "TRUE" && label.text != "FALSE" &&
-                          !book_.holds_formula(other) && !usage_.pointed_at.contains(other) &&
-                          draft_.mapping.table_with(other) == nullptr;
-    return is_label ? snake_case(label.text) : "";
-  }
-
-  std::string label_of(CellId cell) const {
+  FormLabel label_of(CellId cell) const {
     if (const auto name = defined_.find(cell); name != defined_.end())
-      return snake_case(name->second);
+      return {.own = snake_case(name->second), .remarks = form_.label_of(cell).remarks};
     if (const std::optional<size_t> table = block_with(cell)) {
       const formulas::MappedTable& mapped = draft_.mapping.tables[*table];
       const size_t line = mapped.line_of(cell.address);
       std::string label;
       for (const auto& [field, name] : mapped.fields) {
-        if (label.empty()) label = label_at(mapped.cell_at(line, field), 0, 0);
+        if (label.empty()) label = snake_case(form_.words_at(mapped.cell_at(line, field)));
       }
       if (label.size() > kLongestTotalsLabel) label.clear();
       if (label.empty() && book_.holds_formula(cell))
         label = snake_case(first_function(book_.formula(cell)->tree));
       if (line < mapped.lines.front()) label = "header";
       const auto field = mapped.fields.find(mapped.field_of(cell.address));
-      return (label.empty() ? "total" : label) + '_' +
-             (field == mapped.fields.end() ? mapped.name : field->second.name);
+      return {.own = (label.empty() ? "total" : label) + '_' +
+                     (field == mapped.fields.end() ? mapped.name : field->second.name)};
     }
-    std::string label = label_at(cell, 0, 1);
-    if (label.empty()) label = label_at(cell, 1, 0);
-    for (size_t left = 2; label.empty() && left <= kFarthestLabel; ++left)
-      label = label_at(cell, 0, left);
-    return label;
+    return form_.label_of(cell);
   }
 
   void add_value(CellId cell, const std::string& name) {
@@ -179,9 +177,10 @@ class LoneCells {
   Book& book_;
   const Usage& usage_;
   BookDraft& draft_;
+  FormLabels form_;
   std::map<CellId, std::string> defined_;
   std::set<CellId> in_ranges_;
-  std::vector<std::pair<CellId, std::string>> labelled_;
+  std::vector<std::pair<CellId, FormLabel>> labelled_;
   size_t unread_ = 0;
 };
 
