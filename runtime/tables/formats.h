@@ -23,7 +23,7 @@ struct FileFormat {
   std::string_view name;
   // The table is left unfinished, so that the rows of other files can join it.
   std::unique_ptr<TableBuilder> (*read)(const FileToRead& from);
-  std::vector<FoundTable> (*sample_file)(const std::string& path, const FileOptions& options,
+  std::vector<FoundTable> (*sample_file)(const DataFile& source, const FileOptions& options,
                                          size_t most_rows);
   // The changes to the file's bytes. Null for a workbook, all of whose cells are changed at once.
   Splices (*edit)(const FileToEdit& from) = nullptr;

@@ -55,10 +55,11 @@ void join_rows(Sheet& all, const Sheet& more, size_t most_rows) {
 }  // namespace
 
 std::vector<FoundTable> sample_file(const std::string& path, const FileOptions& options,
-                                    size_t most_rows) {
+                                    size_t most_rows, const FileAccess& files) {
   std::vector<FoundTable> tables;
-  for (const std::string& file : require_matching_files(path, {}, path)) {
-    for (FoundTable& found : format_of(file, options, {}).sample_file(file, options, most_rows)) {
+  for (const DataFile& source : data_files(path, files, {})) {
+    const std::string& file = source.path;
+    for (FoundTable& found : format_of(file, options, {}).sample_file(source, options, most_rows)) {
       if (found.has_fields && file != path) add_file_column(found.cells, file);
       const auto known = std::ranges::find_if(tables, [&](const FoundTable& table) {
         return table.options.sheet == found.options.sheet &&

@@ -7,6 +7,7 @@
 
 #include "compiler/model/file_options.h"
 #include "runtime/tables/layout/sheet.h"
+#include "support/platform/file_access.h"
 
 namespace tare::io {
 
@@ -28,6 +29,6 @@ struct FoundTable {
 // Every table in the file, or in the files of a glob, with at most `most_rows` rows of each.
 // Throws `Error` if it cannot be read.
 std::vector<FoundTable> sample_file(const std::string& path, const FileOptions& options,
-                                    size_t most_rows);
+                                    size_t most_rows, const FileAccess& files = {});
 
 }  // namespace tare::io

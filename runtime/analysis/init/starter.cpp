@@ -16,6 +16,7 @@
 #include "runtime/tables/cells/flaw.h"
 #include "runtime/tables/workbook/read_workbook.h"
 #include "support/diagnostics/diagnostic.h"
+#include "support/platform/data_file.h"
 #include "support/platform/glob.h"
 #include "support/platform/large_stack.h"
 #include "support/platform/paths.h"
@@ -116,6 +117,11 @@ void require_utf8(const io::Sheet& sheet) {
   }
 }
 
+bool names_one_file(const Request& request) {
+  return io::DataFile(request.data_path, request.files).answer.contents ||
+         io::matching_files(request.data_path) == std::vector{request.data_path};
+}
+
 Error no_table(const Request& request, std::string help) {
   return Error(error(fmt::format("`{}` has no table to read", printable(request.data_path)))
                    .suggest(std::move(help)));
@@ -130,13 +136,13 @@ std::string FormulaReport::summary() const {
 Starter make_starter(const Request& request) {
   const std::string name = table_name(request);
   if (io::is_workbook(io::format_of(request.data_path, request.options, {})) &&
-      io::matching_files(request.data_path) == std::vector{request.data_path}) {
+      names_one_file(request)) {
     std::optional<Starter> whole;
     on_large_stack([&] { whole = start_from_workbook(request, path_from_rules(request), name); });
     if (whole) return std::move(*whole);
   }
   const std::vector<io::FoundTable> tables =
-      io::sample_file(request.data_path, request.options, kSampledRows);
+      io::sample_file(request.data_path, request.options, kSampledRows, request.files);
   const std::vector<Candidate> candidates = candidates_in(tables);
   if (candidates.empty())
     throw no_table(request, "it needs a row of column names, with rows of values under it");
@@ -152,7 +158,7 @@ Starter make_starter(const Request& request) {
     if (const auto note = note_on_others(candidates, chosen))
       draft.notes.insert(draft.notes.begin(), *note);
   }
-  make_it_run(draft, request.rule_path.value_or("rules.tare"));
+  make_it_run(draft, request.rule_path.value_or("rules.tare"), request.files);
   return {rule_text(draft), draft.notes};
 }
 

@@ -21,7 +21,7 @@ struct Request {
   std::optional<std::string> table_name;
   // `sheet` or `path`, to pick one of several tables, and `encoding`.
   FileOptions options;
-  // A host may supply a workbook from memory.
+  // A host may supply the file from memory.
   FileAccess files;
 };
 

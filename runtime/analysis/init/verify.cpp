@@ -16,7 +16,8 @@ namespace {
 
 class Verifier {
  public:
-  Verifier(Draft& draft, const std::string& rule_path) : draft_(draft), rule_path_(rule_path) {}
+  Verifier(Draft& draft, const std::string& rule_path, const FileAccess& files)
+      : draft_(draft), rule_path_(rule_path), files_(files) {}
 
   void run() {
     const std::optional<Error> first = failure(rule_text(draft_));
@@ -32,7 +33,8 @@ class Verifier {
  private:
   std::optional<Error> failure(const std::string& text) const {
     try {
-      Evaluation evaluation(compile_model(rule_path_, text), {.engine = EngineChoice::Interpreter});
+      Evaluation evaluation(compile_model(rule_path_, text),
+                            {.engine = EngineChoice::Interpreter, .files = files_});
       run_checks(evaluation, 0);
       evaluation.show();
     } catch (const Error& problem) {
@@ -138,10 +140,13 @@ class Verifier {
 
   Draft& draft_;
   const std::string& rule_path_;
+  const FileAccess& files_;
 };
 
 }  // namespace
 
-void make_it_run(Draft& draft, const std::string& rule_path) { Verifier(draft, rule_path).run(); }
+void make_it_run(Draft& draft, const std::string& rule_path, const FileAccess& files) {
+  Verifier(draft, rule_path, files).run();
+}
 
 }  // namespace tare::init

@@ -27,9 +27,9 @@ std::unique_ptr<TableBuilder> read_separated(const FileToRead& from) {
   return read_delimited(from.spec, {from.file, kUsualSeparator}, from.filter, from.workers);
 }
 template <char kUsualSeparator>
-std::vector<FoundTable> sample_separated(const std::string& path, const FileOptions& options,
+std::vector<FoundTable> sample_separated(const DataFile& source, const FileOptions& options,
                                          size_t most_rows) {
-  return sample_delimited({path, kUsualSeparator}, options, most_rows);
+  return sample_delimited({source, kUsualSeparator}, options, most_rows);
 }
 
 template <char kUsualSeparator>

@@ -148,10 +148,10 @@ std::unique_ptr<TableBuilder> read_sylk(const FileToRead& from) {
   return read_sheet(sheet_of(from.file, from.spec), from);
 }
 
-std::vector<FoundTable> sample_sylk(const std::string& path, const FileOptions& options,
+std::vector<FoundTable> sample_sylk(const DataFile& source, const FileOptions& options,
                                     size_t most_rows) {
   std::vector<FoundTable> tables(1);
-  Sheet& sheet = tables.front().cells = sheet_of(path, {.options = options});
+  Sheet& sheet = tables.front().cells = sheet_of(source, {.options = options});
   sheet.rows.resize(std::min(sheet.rows.size(), most_rows));
   return tables;
 }

@@ -7,7 +7,7 @@ namespace tare::io {
 
 // Each throws `Error` if the file is not SYLK, or not whole.
 std::unique_ptr<TableBuilder> read_sylk(const FileToRead& from);
-std::vector<FoundTable> sample_sylk(const std::string& path, const FileOptions& options,
+std::vector<FoundTable> sample_sylk(const DataFile& source, const FileOptions& options,
                                     size_t most_rows);
 
 Splices edit_sylk(const FileToEdit& from);

@@ -11,7 +11,7 @@ std::unique_ptr<TableBuilder> read_tree(const FileToRead& from, tree::Syntax syn
 std::unique_ptr<TableBuilder> read_whole_tree(const FileToRead& from, FileBytes& file,
                                               tree::Syntax syntax);
 // A list of plain values is one cell, written as `["a", "b"]`.
-std::vector<FoundTable> sample_tree(const std::string& path, const FileOptions& options,
+std::vector<FoundTable> sample_tree(const DataFile& source, const FileOptions& options,
                                     size_t most_rows, tree::Syntax syntax);
 
 Splices edit_tree(const FileToEdit& from, tree::Syntax syntax);
@@ -19,8 +19,8 @@ Splices edit_tree(const FileToEdit& from, tree::Syntax syntax);
 template <tree::Syntax kSyntax>
 constexpr FileFormat tree_format(std::string_view name) {
   return {name, [](const FileToRead& from) { return read_tree(from, kSyntax); },
-          [](const std::string& path, const FileOptions& options, size_t most_rows) {
-            return sample_tree(path, options, most_rows, kSyntax);
+          [](const DataFile& source, const FileOptions& options, size_t most_rows) {
+            return sample_tree(source, options, most_rows, kSyntax);
           },
           [](const FileToEdit& from) { return edit_tree(from, kSyntax); }};
 }

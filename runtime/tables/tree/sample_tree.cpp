@@ -123,9 +123,9 @@ std::vector<FoundTable> tables_to_sample(const Document& document, const FileOpt
 
 }  // namespace
 
-std::vector<FoundTable> sample_tree(const std::string& path, const FileOptions& options,
+std::vector<FoundTable> sample_tree(const DataFile& source, const FileOptions& options,
                                     size_t most_rows, Syntax syntax) {
-  FileBytes file(path, {});
+  FileBytes file(source, {});
   const Document document(file, {.options = options}, syntax);
   std::vector<FoundTable> tables = tables_to_sample(document, options);
   for (FoundTable& table : tables) {

@@ -189,9 +189,9 @@ std::unique_ptr<TableBuilder> read_workbook(const FileToRead& from) {
   return TableBuilder::join(from.spec, std::move(parts), kOriginsInSheet);
 }
 
-std::vector<FoundTable> sample_workbook(const std::string& path, const FileOptions& options,
+std::vector<FoundTable> sample_workbook(const DataFile& source, const FileOptions& options,
                                         size_t most_rows) {
-  Workbook book(FileBytes(path, {}), {});
+  Workbook book(FileBytes(source, {}), {});
   const std::vector<SheetEntry> entries =
       options.sheet ? std::vector{sheet_named(book, *options.sheet, {})} : book.sheets;
   std::vector<FoundTable> tables;

@@ -16,7 +16,7 @@ std::unique_ptr<TableBuilder> read_workbook(const FileToRead& from);
 inline bool is_workbook(const FileFormat& format) { return format.read == read_workbook; }
 
 // The sheet that `sheet:` names, or else all that have anything in them.
-std::vector<FoundTable> sample_workbook(const std::string& path, const FileOptions& options,
+std::vector<FoundTable> sample_workbook(const DataFile& source, const FileOptions& options,
                                         size_t most_rows);
 
 }  // namespace tare::io
