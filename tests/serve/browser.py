@@ -1,5 +1,6 @@
 """Drives headless Chromium through chromedriver, by the WebDriver protocol."""
 
+import base64
 import http.client
 import json
 import os
@@ -7,9 +8,24 @@ import re
 import shutil
 import subprocess
 
-from serving import PATIENCE
+from serving import PATIENCE, eventually
 
 ENTER, RIGHT, SELECT_ALL = "\ue007", "\ue014", "\ue009a\ue000"
+
+DROP = """
+const transfer = new DataTransfer();
+for (const [name, text] of arguments[0]) {
+  transfer.items.add(new File([Uint8Array.from(atob(text), (c) => c.charCodeAt(0))], name));
+}
+const how = { dataTransfer: transfer, bubbles: true, cancelable: true };
+document.body.dispatchEvent(new DragEvent("drop", how));
+"""
+
+PASTE = """
+const clipboardData = new DataTransfer();
+clipboardData.setData("text/plain", arguments[0]);
+dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
+"""
 
 
 def program(name):
@@ -96,6 +112,27 @@ class Browser:
         script = """const found = document.querySelector(arguments[0]);
                     return found?.checkVisibility() ? found.innerText.trim() : '';"""
         return self.run(script, selector)
+
+    def devtools(self, command, **params):
+        return self.call("/goog/cdp/execute", cmd=command, params=params)
+
+    def paste(self, cells):
+        self.run(PASTE, cells)
+
+    def download_into(self, folder):
+        self.downloads = folder
+        self.devtools("Browser.setDownloadBehavior", behavior="allow", downloadPath=str(folder))
+
+    def drop(self, *paths):
+        self.drop_bytes({path.name: path.read_bytes() for path in paths})
+
+    def drop_bytes(self, files):
+        self.run(DROP, [(name, base64.b64encode(data).decode()) for name, data in files.items()])
+
+    def downloaded(self, name):
+        path = self.downloads / name
+        eventually(lambda: path.exists() and path.stat().st_size > 0, True)
+        return path
 
     def ask_what_followed(self):
         """The page does so itself, unless its results came slowly."""

@@ -78,3 +78,13 @@ class Server:
 
     def version(self):
         return self.ask("/wait")["version"]
+
+
+def secret_of(server):
+    return server.greeting.split("?secret=")[1].split()[0]
+
+
+def send(server, route, secret=None, **body):
+    headers = {"Tare-Secret": secret} if secret else {}
+    response = server.request("POST", route, json.dumps(body), headers)
+    return json.loads(response.text) if response.status == 200 else response.status

@@ -29,6 +29,9 @@ def test_the_panel_runs_an_analysis_under_the_what_ifs(page):
     page.press('[data-option="vary"]', "rate" + ENTER)
     mentions(page, RESULT, "rate\t4")
     assert page.text(".stale-note") == ""
+    page.click("[data-try]")
+    shows(page, PRICE, "188")
+    page.click("[data-keep]")
     page.press(SLIDER, RIGHT)
     mentions(page, RESULT, "Out of date")
 

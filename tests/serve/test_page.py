@@ -27,7 +27,7 @@ def test_an_edited_cell_is_a_what_if(page, shop):
 
 def test_a_bad_value_is_explained_and_can_be_mended(page):
     edit(page, HP, "lots")
-    mentions(page, BANNER, "`lots`")
+    mentions(page, BANNER, "needs a number, not lots")
     edit(page, HP, "60")
     shows(page, PRICE, "120")
     shows(page, BANNER, "")
@@ -48,7 +48,7 @@ def test_the_page_follows_a_save_and_keeps_its_what_ifs(page, shop):
 
 def test_a_broken_file_shows_a_banner_until_it_is_mended(page, shop):
     (shop / "shop.tare").write_text(RULES.replace("rate * hp", "rate * hpp"))
-    mentions(page, BANNER, "did you mean `hp`?")
+    mentions(page, BANNER, "Did you mean hp?")
     (shop / "shop.tare").write_text(RULES.replace("rate * hp", "rate * hp + 5"))
     shows(page, PRICE, "207")
     shows(page, BANNER, "")

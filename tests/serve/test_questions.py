@@ -104,7 +104,21 @@ def test_a_choice_sorts_as_listed_and_a_filter_ignores_spaces(shop, serve, tab, 
 def test_an_excuse_says_which_and_why(shop, serve, tab):
     (shop / "shop.tare").write_text(RULES + '  except "grunt" because "a bargain"\n')
     tab.open(serve("--set", "units.grunt.hp=900").address)
-    shows(tab, "[data-excuse]", 'Excused: "grunt" because "a bargain"')
+    shows(tab, "[data-excuse]", "Excused: grunt — a bargain")
+
+
+def test_an_excuse_with_a_condition_names_its_rows(shop, serve, tab):
+    (shop / "shop.tare").write_text(
+        "param top = 6\n"
+        'check "small" for n in 1..40: n < 4\n'
+        '  except where n <= top because "early"\n'
+        '  except where n == 1 because "never fails"\n'
+    )
+    tab.open(serve().address)
+    shows(tab, "[data-excuse]", "Excused: 4, 5, 6, where n <= top — early")
+    edit(tab, "[data-knob=top]", "30")
+    mentions(tab, "[data-excuse]", "14, 15 and 15 more")
+    assert "never fails" not in tab.text("[data-check]")
 
 
 def test_a_heatmap_of_win_rates_breaks_at_a_half(shop, serve, tab):
@@ -130,3 +144,18 @@ def test_no_column_is_cut_off_on_paper(shop, serve, tab, columns):
         return Math.max(...cells.map((cell) => cell.getBoundingClientRect().right));""")
     tab.call(devtools, cmd="Emulation.setEmulatedMedia", params={"media": ""})
     assert 0 < furthest <= 680
+
+
+def test_a_param_of_each_row_is_a_cell_that_the_fit_follows(shop, serve, tab):
+    (shop / "shop.tare").write_text(
+        "param base\n"
+        'table perks for k in ["fast", "rare"] { param worth = 0 }\n'
+        'fit base, perks.worth: base + perks["fast"].worth == 5'
+        ' and base - perks["fast"].worth == 1\n'
+    )
+    tab.open(serve().address)
+    shows(tab, '[data-cell="perks.fast.worth"]', "2")
+    mentions(tab, "#fits", "no equation reads them: perks.rare.worth")
+    edit(tab, '[data-cell="perks.rare.worth"]', "7")
+    shows(tab, ARGUMENTS, "--set perks.rare.worth=7")
+    shows(tab, '[data-cell="perks.rare.worth"]', "7")

@@ -1,21 +1,9 @@
 """Drafts of the rules, and who may save them."""
 
-import json
-
-from serving import RULES, UNITS, eventually
-from using import HP, PRICE, edit, mentions, shows
+from serving import RULES, UNITS, eventually, secret_of, send
+from using import BANNER, HP, PRICE, edit, mentions, shows
 
 EDITOR = "document.querySelector('.CodeMirror').CodeMirror"
-
-
-def secret_of(server):
-    return server.greeting.split("?secret=")[1].split()[0]
-
-
-def send(server, route, secret=None, **body):
-    headers = {"Tare-Secret": secret} if secret else {}
-    response = server.request("POST", route, json.dumps(body), headers)
-    return json.loads(response.text) if response.status == 200 else response.status
 
 
 def draft(server, text, secret=None):
@@ -43,8 +31,8 @@ def test_without_write_typing_reads_no_new_file(shop, server):
 def test_with_write_only_the_secret_edits_and_saves(shop, serve):
     server, other = serve("--write"), serve("--write")
     for secret in (None, secret_of(other)):
-        for route in ("/sources", "/edit", "/assist", "/preview", "/save"):
-            assert send(server, route, secret, set={"units.grunt.hp": "9"}) == 403
+        for route in "sources edit assist preview save upload drop paste forget shared".split():
+            assert send(server, f"/{route}", secret, set={"units.grunt.hp": "9"}) == 403
     assert (shop / "units.csv").read_text() == UNITS
     assert send(server, "/save", secret_of(server), set={"units.grunt.hp": "9"})["files"]
     assert (shop / "units.csv").read_text() == UNITS.replace("153", "9")
@@ -95,3 +83,34 @@ def test_the_page_edits_the_rules_and_saves(shop, serve, tab):
     assert (tab.text(PRICE), tab.text("[data-arguments]")) == ("200", "")
     assert (shop / "shop.tare").read_text() == RULES + "let é = total + rate"
     assert (shop / "units.csv").read_text() == UNITS.replace("101", "100")
+
+
+def test_a_mistake_behind_a_closed_editor_is_named_until_it_is_discarded(page):
+    page.click("#rules-toggle")
+    page.element(".CodeMirror-line")
+    page.run(f"{EDITOR}.replaceRange('let x = nope\\n', {{ line: 0, ch: 0 }})")
+    mentions(page, "#rules-mistakes", "nope")
+    page.click("#rules-toggle")
+    mentions(page, BANNER, "have a mistake")
+    page.click(BANNER + " button")
+    click_at_once = "for (const id of arguments) document.querySelector(id).click()"
+    page.run(click_at_once, "[data-discard]", "#rules-toggle")
+    shows(page, "#verdict", "✓ 1 check passing")
+
+
+def test_the_editor_colours_by_the_grammar_that_other_editors_use(shop, serve, tab):
+    (shop / "shop.tare").write_text(
+        'param key = 2d6kh1 # 😀 if\nlet t = "😀 if {max(mean(key), 4) == 4.5}"\n'
+    )
+    tab.open(serve().address)
+    tab.click("#rules-toggle")
+    tab.element(".cm-keyword")
+    styled = tab.run(
+        f"return [0, 1].flatMap((line) => {EDITOR}.getLineTokens(line))"
+        ".filter(({ type }) => type).map(({ type, string }) => `${type} ${string}`)"
+    )
+    assert styled == [
+        *("keyword param", "number 2d6kh1", "comment # 😀 if", "keyword let", 'string "😀 if '),
+        *("faint {", "builtin max", "builtin mean", "number 4", "number 4.5"),
+        *("faint }", 'string "'),
+    ]

@@ -1,7 +1,6 @@
 // The engine of the workbench: answers the page as `tare serve` does, from files in memory.
 #include <memory>
 
-#include "runtime/analysis/init/starter.h"
 #include "runtime/analysis/records/fields.h"
 #include "runtime/session/live/live_evaluation.h"
 #include "support/json/json.h"
@@ -10,28 +9,16 @@
 #include "tools/command/output/patch_note.h"
 #include "tools/page/analyses.h"
 #include "tools/page/editing.h"
+#include "tools/page/starter.h"
 
 namespace tare::workbench {
 namespace {
 
 Value as_value(const std::string& text) { return text; }
 
-Record left_entry(const init::FormulaReport::Left& left) {
-  return {{"name", left.name},
-          {"cell", left.cell},
-          {"cells", records::count(left.cells)},
-          {"reason", left.reason}};
-}
-
 // The rules for the data file `asked.name`, to be kept at `asked.text`.
 Record starter_for(const page::Request& asked) {
-  const init::Starter starter =
-      init::make_starter({.data_path = asked.name, .rule_path = asked.text});
-  return {{"text", starter.text},
-          {"notes", records::list_of(starter.notes, as_value)},
-          {"carried", records::count(starter.formulas.carried)},
-          {"total", records::count(starter.formulas.total)},
-          {"left", records::list_of(starter.formulas.left, left_entry)}};
+  return page::starter_record({.data_path = asked.name, .rule_path = asked.text});
 }
 
 bool report_progress(std::string_view /*stage*/, double fraction) {

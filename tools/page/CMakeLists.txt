@@ -9,5 +9,6 @@ tare_layer(tare_page tools/page LINKS tare_assist tare_session tare_overview tar
 tare_embed(tare_page page_assets tools/page/html.h tools/page/assets *.*)
 tare_embed(tare_page chart_library tools/page/html.h ${TARE_CHART_JS} chart.min.js)
 tare_embed(tare_page editor_library tools/page/html.h ${TARE_CODEMIRROR}
-  "lib/codemirror.*s;addon/hint/show-hint.*s;addon/mode/simple.js")
+  "lib/codemirror.*s;addon/hint/show-hint.*s")
+tare_embed(tare_page editor_grammar tools/page/html.h tools/editors/vscode tare.tmLanguage.json)
 target_link_libraries(tare_page PRIVATE nlohmann_json::nlohmann_json)

@@ -12,11 +12,6 @@
 namespace tare::page {
 namespace {
 
-std::string whole_file(const io::DataFile& file) {
-  const io::FileBytes bytes(file, {});
-  return std::string(bytes.text(0, bytes.size()));
-}
-
 std::string spelled_like(std::string_view saved, std::string_view text) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   const bool has_returns = saved.find("\r\n") != std::string_view::npos;
@@ -30,12 +25,18 @@ std::string spelled_like(std::string_view saved, std::string_view text) {
 
 }  // namespace
 
+std::string whole_file(const io::DataFile& file) {
+  const io::FileBytes bytes(file, {});
+  return std::string(bytes.text(0, bytes.size()));
+}
+
 FileAnswer Drafts::answer(const std::string& path, bool is_typing) const {
   FileAnswer given = saved_ ? saved_(path) : FileAnswer();
   const std::lock_guard lock(mutex_);
   if (given.refusal || (drafts_.empty() && !is_typing)) return given;
   const std::string identity = assist::identity_of(path);
-  if (readable_ && !readable_->contains(identity))
+  // What has contents already was dropped on the page.
+  if (readable_ && !given.contents && !readable_->contains(identity))
     return {.refusal = "the page can name a new file only if `tare serve` was given `--write`"};
   if (const auto draft = drafts_.find(identity); draft != drafts_.end())
     given.contents = std::make_shared<const std::string>(draft->second.text);

@@ -10,9 +10,16 @@
 #include <vector>
 
 #include "runtime/analysis/apply/apply.h"
+#include "support/platform/data_file.h"
 #include "support/platform/file_access.h"
 
 namespace tare::page {
+
+// Of all that is dropped on a page, or shared from it.
+inline constexpr uint64_t kMostMegabytesOfFiles = 256;
+
+// Throws `Error`.
+std::string whole_file(const io::DataFile& file);
 
 struct Draft {
   std::string path;

@@ -5,13 +5,18 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
+#include <utility>
 
 #include "runtime/analysis/diff/snapshot.h"
 #include "runtime/analysis/records/fields.h"
 #include "support/json/json.h"
+#include "support/platform/paths.h"
 #include "support/text/wording.h"
 #include "support/values/value_text.h"
 #include "tools/page/assistance.h"
+#include "tools/page/sharing.h"
+#include "tools/page/starter.h"
 
 namespace tare::page {
 namespace {
@@ -27,14 +32,41 @@ std::string text_through(const FileAccess& files, const std::string& path, const
   return answer.contents ? *answer.contents : drafts.saved_text(path);
 }
 
-// With the patterns that its tables are read from.
-std::vector<std::string> files_named_by(Evaluation& evaluation) {
-  std::vector<std::string> paths = evaluation.input_files();
-  for (const Table& table : evaluation.model().tables) {
+// Some may be patterns, or missing.
+void add_data_paths(const Model& model, std::vector<std::string>& paths) {
+  for (const Table& table : model.tables) {
     if (table.origin == Origin::File) paths.push_back(table.path);
   }
+  for (const Definition& param : model.params) {
+    if (param.source) paths.push_back(param.source->path);
+  }
+}
+
+std::vector<std::string> files_named_by(Evaluation& evaluation) {
+  std::vector<std::string> paths = evaluation.input_files();
+  add_data_paths(evaluation.model(), paths);
   for (const auto& [table, path] : evaluation.options().data) paths.push_back(path);
   return paths;
+}
+
+// Throws `Error` if several have the name.
+std::optional<std::string> path_with_name(const std::string& name,
+                                          const std::vector<std::string>& paths) {
+  std::optional<std::string> found;
+  for (const std::string& path : paths) {
+    if (std::filesystem::path(path).filename() != name) continue;
+    if (found && !is_same_file(*found, path)) {
+      throw Error(error(fmt::format("`{}` could be `{}` or `{}`", printable(name),
+                                    printable(*found), printable(path)))
+                      .suggest("copy it over the one that you mean; this page follows"));
+    }
+    found = path;
+  }
+  return found;
+}
+
+Record report_of(const Evaluation& evaluation, const WhatIfs& what_ifs) {
+  return {Field{"html", report_html(*evaluation.copy(), what_ifs)}};
 }
 
 Evaluation& sound_evaluation(LivePage* page, const WhatIfs& what_ifs) {
@@ -56,13 +88,15 @@ Record saved_change(const apply::Change& change) {
 
 Editing::Editing(std::string rule_path, FileAccess files, NoteWriter note_writer, bool may_write)
     : rule_path_(std::move(rule_path)),
-      drafts_(std::move(files)),
+      dropped_(std::move(files), may_write),
+      drafts_(dropped_.files()),
       note_writer_(note_writer),
       may_write_(may_write) {}
 
 bool Editing::answers(std::string_view route) {
   constexpr auto kRoutes =
-      std::to_array<std::string_view>({"sources", "edit", "assist", "preview", "save", "note"});
+      std::to_array<std::string_view>({"sources", "edit", "assist", "preview", "save", "note",
+                                       "drop", "paste", "forget", "report"});
   return std::ranges::count(kRoutes, route) > 0;
 }
 
@@ -72,6 +106,14 @@ std::string Editing::answer(std::string_view route, std::string_view request, Li
     if (route == "sources") return to_json(sources());
     if (route == "note") return to_json(note(asked, page));
     if (route == "preview" || route == "save") return to_json(save(asked, page, route != "save"));
+    if (route == "drop" || route == "paste")
+      return to_json(place(asked.name, page, route == "drop"));
+
+    if (route == "report") return to_json(report_of(sound_evaluation(page, {}), asked.what_ifs));
+    if (route == "forget") {
+      dropped_.forget(asked.name);
+      return "{}";
+    }
     admit_typing(asked, page);
     if (route == "assist") return to_json(assist(asked));
     drafts_.put({asked.name, asked.text, asked.base});
@@ -100,7 +142,8 @@ void Editing::admit_typing(const Request& asked, LivePage* page) {
   if (std::ranges::count(editable, asked.name) == 0)
     throw Error(error(fmt::format("`{}` is not one of these rules' files", printable(asked.name))));
   if (may_write_ || !drafts_.all().empty()) return;
-  // After a broken save the evaluation is an earlier one, which read only what it was allowed to.
+  // While the files are broken, the evaluation may be that of a draft, which named a dropped file.
+  if (std::exchange(is_confined_, true) && page != nullptr && page->has_broken_files()) return;
   std::vector<std::string> readable = editable;
   if (page != nullptr)
     std::ranges::move(files_named_by(page->evaluation()), std::back_inserter(readable));
@@ -137,13 +180,59 @@ Record Editing::save(const Request& asked, LivePage* page, bool is_preview) {
   apply::Edit edit;
   if (!asked.what_ifs.empty()) edit = apply::plan_edit(sound_evaluation(page, asked.what_ifs));
   drafts_.add_to(edit.files);
+  dropped_.add_to(edit.files);
   if (!is_preview) {
     apply::replace_files(edit.files);
     drafts_.clear();
+    dropped_.clear();
   }
   const auto path_of = [](const apply::NewFile& file) { return file.path; };
-  return {{"changes", records::list_of(edit.changes, saved_change)},
+  List created;
+for (const apply::NewFile& file : edit.files) { if (!file.before) created.emplace_back(file.path); }
+return {{"changes", records::list_of(edit.changes, saved_change)}, {"created", created},
           {"files", records::list_of(edit.files, path_of)}};
+}
+
+Record Editing::place(const std::string& name, LivePage* page, bool may_replace) {
+  if (name.empty() || name.starts_with('.') || name.ends_with(".tare") ||
+      name.find_first_of("/\\:*?[") != std::string::npos || printable(name) != name)
+    throw Error(error(fmt::format("`{}` cannot be the name of a data file here", printable(name)))
+                    .suggest("rename it, and drop it again"));
+  std::vector<std::string> named;
+  if (page != nullptr) named = files_named_by(page->evaluation());
+  try {
+    add_data_paths(*load_model(rule_path_, files()), named);
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the editor lists the draft's mistakes
+  }
+  if (const auto known = may_replace ? path_with_name(name, named) : std::nullopt) {
+    dropped_.place(name, *known);
+    return {Field{"path", *known}};
+  }
+  std::ranges::move(dropped_.paths(), std::back_inserter(named));
+  const std::string path =
+      dropped_.free_path(path_text(std::filesystem::path(rule_path_).parent_path() / name), named);
+  dropped_.place(name, path);
+  try {
+    Record starter =
+        starter_record({.data_path = path, .rule_path = rule_path_, .files = dropped_.files()});
+    starter.push_back({"path", path});
+    return starter;
+  } catch (const Error&) {
+    dropped_.forget(path);
+    throw;
+  }
+}
+
+std::string Editing::shared_files(std::string_view request, LivePage& page) const {
+  Evaluation& evaluation = sound_evaluation(&page, read_request(request).what_ifs);
+  List listed;
+  std::string bytes;
+  for (const SharedFile& file : files_to_share(rule_path_, evaluation, files())) {
+    const std::string whole = whole_file({file.path, files()});
+    listed.emplace_back(List{file.shared_path, records::count(whole.size())});
+    bytes += whole;
+  }
+  return JsonObject().add("files", listed).written().text() + '\n' + bytes;
 }
 
 Record Editing::note(const Request& asked, LivePage* page) const {

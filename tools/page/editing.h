@@ -6,6 +6,15 @@
 //   POST preview  {"set": {...}} says what `save` would write
 //   POST save     {"set": {...}} writes the drafts and the what-ifs, all or none
 //   POST note     {"set": {...}}
+//
+// Only `serve` needs these, since the workbench holds its own files:
+//
+//   POST upload?name=NAME&offset=BYTES  the next piece of a dropped file, as it is
+//   POST drop     {"name": NAME} puts it in place of the file of that name, or gives rules for it
+//   POST paste    {"name": NAME} is the same, but replaces nothing
+//   POST forget   {"name": PATH} takes a dropped file back
+//   POST shared   {"set": {...}} lists the files of a working copy on one line, and then gives
+//   their bytes POST report   {"set": {...}} gives the page of `tare report`
 #pragma once
 
 #include <optional>
@@ -16,6 +25,7 @@
 #include "runtime/analysis/diff/diff.h"
 #include "runtime/analysis/diff/margins.h"
 #include "tools/page/drafts.h"
+#include "tools/page/dropped_files.h"
 #include "tools/page/page.h"
 #include "tools/page/request.h"
 
@@ -40,6 +50,14 @@ class Editing {
   // rules have never worked.
   std::string answer(std::string_view route, std::string_view request, LivePage* page);
 
+  // These two throw `Error`.
+  void receive(const std::string& name, uint64_t offset, std::string_view bytes) {
+    dropped_.receive(name, offset, bytes);
+  }
+  std::string shared_files(std::string_view request, LivePage& page) const;
+  // Safe from any thread.
+  std::vector<std::string> dropped_paths() const { return dropped_.paths(); }
+
  private:
   std::vector<std::string> rule_files() const;
   void admit_typing(const Request& asked, LivePage* page);
@@ -47,11 +65,14 @@ class Editing {
   Record assist(const Request& asked) const;
   Record save(const Request& asked, LivePage* page, bool is_preview);
   Record note(const Request& asked, LivePage* page) const;
+  Record place(const std::string& name, LivePage* page, bool may_replace);
 
   std::string rule_path_;
+  DroppedFiles dropped_;
   Drafts drafts_;
   NoteWriter note_writer_;
   bool may_write_;
+  bool is_confined_ = false;
 };
 
 }  // namespace tare::page

@@ -53,6 +53,11 @@ std::string without_markup(std::string_view json) {
   return text;
 }
 
+std::string data_element(std::string_view id, std::string_view json) {
+  return fmt::format(R"(<script id="{}" type="application/json">{}</script>)", id,
+                     without_markup(json));
+}
+
 }  // namespace
 
 std::string html_around(const JsonText& answer, const WhatIfs& what_ifs, bool live) {
@@ -65,8 +70,9 @@ std::string html_around(const JsonText& answer, const WhatIfs& what_ifs, bool li
       fmt::runtime(joined_files(page_assets(), ".html")),
       fmt::arg("policy", fmt::format("{}{}", kPolicy, live ? "; connect-src 'self'" : "")),
       fmt::arg("styles", (live ? editor_files(".css") : "") + joined_files(page_assets(), ".css")),
-      fmt::arg("data", fmt::format(R"(<script id="start" type="application/json">{}</script>)",
-                                   without_markup(start.text()))),
+      fmt::arg("data",
+               data_element("start", start.text()) +
+                   (live ? data_element("packed-grammar", editor_grammar().front().text) : "")),
       fmt::arg("library",
                joined_files(chart_library(), ".js") + '\n' + (live ? editor_files(".js") : "")),
       fmt::arg("scripts", joined_modules()));

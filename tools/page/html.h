@@ -10,10 +10,12 @@
 
 namespace tare {
 
-// Made by the build, from `assets/` and from the system's Chart.js and CodeMirror.
+// Made by the build, from `assets/`, the system's Chart.js and CodeMirror, and the editors'
+// grammar.
 std::span<const EmbeddedFile> page_assets();
 std::span<const EmbeddedFile> chart_library();
 std::span<const EmbeddedFile> editor_library();
+std::span<const EmbeddedFile> editor_grammar();
 
 namespace page {
 

@@ -65,20 +65,6 @@ void add_key_parts(const Model& model, const Table& table, List& parts) {
   }
 }
 
-// Each `except` as it is written, after the name of its check.
-List excuses_of(const Model& model) {
-  List excuses;
-  for (const auto& file : model.files) {
-    for (const auto& declaration : file->declarations) {
-      const auto* const check = std::get_if<syntax::Check>(&declaration.what);
-      if (check == nullptr) continue;
-      for (const syntax::Exception& exception : check->exceptions)
-        excuses.emplace_back(List{check->name.text, exception.span.one_line()});
-    }
-  }
-  return excuses;
-}
-
 // Those of the `show` come first. The rest stay, since an input may be among them.
 std::vector<ResultColumn> page_columns(const Model& model, int table, const Show& show) {
   std::map<std::string_view, size_t> places;
@@ -129,7 +115,7 @@ Record layout_record(const Model& model, const EvaluationOptions& options) {
   };
   return {{"file", model.files.front()->source->name()},
           {"options", result_options(options)},
-          {"excuses", excuses_of(model)},
+
           {"params", records::list_of(model.params, param_layout)},
           {"scenarios", records::list_of(model.scenarios,
                                          [](const Scenario& one) {

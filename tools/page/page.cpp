@@ -129,6 +129,11 @@ std::string LivePage::html() {
   return html_around(answer, parts_->first_what_ifs, true);
 }
 
+std::string LivePage::waiting_html(int64_t version) const {
+  return html_around(JsonObject().add("version", records::count(version)).written(),
+                     parts_->first_what_ifs, true);
+}
+
 std::string LivePage::state(std::string_view request) {
   try {
     return parts_->answer(read_request(request)).text();

@@ -8,7 +8,10 @@
 //   GET  analyses        `analyses_json`
 //   POST analyze         `analysis_json`      {"set": {...}, "name": "solve", "options": {...}}
 //   POST stop            ends the analysis that is running
-//   GET  wait?version=N  {"version": M}, once `LivePage::version` is not N, or after a while
+//   POST stop-all        ends all work; what it cuts short is answered with {"stopped": true}
+//   GET  progress        {"fraction": F} of the step in hand, or null
+//   GET  wait?version=N  {"version": M, "dropped": [PATH, ...]}, once `LivePage::version` is not N,
+//                        or after a while
 //
 // Each request carries every what-if, so tabs do not disturb each other. A state request may add
 // "version" and "since", the "version" and "serial" of the last answer, to be sent only what has
@@ -71,6 +74,8 @@ class LivePage {
 
   // None of these throws `Error`. `request` is a request's body.
   std::string html();
+  // With no results, which the page then asks for. Safe from any thread.
+  std::string waiting_html(int64_t version) const;
   std::string state(std::string_view request);
   std::string explain(std::string_view request);
 

@@ -26,6 +26,7 @@ using page::problem_json;
 struct AnalysisRunner::Job {
   std::atomic<bool> stopped = false;
   bool is_winding_up = false;  // only the job's own thread reads it
+  std::atomic<double> fraction = 1;
   Interrupt interrupt;
 
   void stop() {
@@ -41,7 +42,8 @@ std::string AnalysisRunner::run(std::shared_ptr<const Model> model, EvaluationOp
   options.controls = Controls::Host;
   const auto deadline = std::chrono::steady_clock::now() + kLongestAnalysis;
   const auto is_late = [deadline] { return std::chrono::steady_clock::now() >= deadline; };
-  options.progress = [job, is_late](std::string_view /*stage*/, double /*fraction*/) {
+  options.progress = [job, is_late](std::string_view /*stage*/, double done) {
+    job->fraction = done;
     give_way();
     if (is_late() && !job->is_winding_up) job->stop();
     return !job->stopped;
@@ -60,8 +62,11 @@ std::string AnalysisRunner::run(std::shared_ptr<const Model> model, EvaluationOp
   });
   if (answer.wait_until(deadline) == std::future_status::timeout) job->stop();
   try {
-    return answer.get();
+    std::string result = answer.get();
+    job->fraction = 1;
+    return result;
   } catch (const Error& problem) {
+    job->fraction = 1;
     if (!job->stopped) return problem_json(problem);
     if (!is_late()) return problem_json(Cancelled());
     return problem_json(
@@ -71,6 +76,12 @@ std::string AnalysisRunner::run(std::shared_ptr<const Model> model, EvaluationOp
 }
 
 void AnalysisRunner::stop() { replace_job(nullptr); }
+
+std::optional<double> AnalysisRunner::fraction() {
+  const std::lock_guard lock(mutex_);
+  const double latest = job_ ? job_->fraction.load() : 1;
+  return latest < 1 ? std::optional(latest) : std::nullopt;
+}
 
 void AnalysisRunner::replace_job(std::shared_ptr<Job> next) {
   const std::lock_guard lock(mutex_);

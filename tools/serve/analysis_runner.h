@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -18,6 +19,8 @@ class AnalysisRunner {
   std::string run(std::shared_ptr<const Model> model, EvaluationOptions options,
                   std::string_view request);
   void stop();
+  // Of the step in hand, if that is known.
+  std::optional<double> fraction();
 
  private:
   struct Job;

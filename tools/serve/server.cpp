@@ -3,14 +3,18 @@
 
 #include <fmt/format.h>
 
+#include <atomic>
 #include <cerrno>
 #include <chrono>
+#include <cstdlib>
 #include <mutex>
 #include <system_error>
 #include <utility>
 
+#include "runtime/analysis/records/fields.h"
 #include "runtime/session/live/live_evaluation.h"
 #include "support/diagnostics/diagnostic.h"
+#include "support/json/json.h"
 #include "support/platform/background.h"
 #include "support/platform/module.h"
 #include "tools/page/analyses.h"
@@ -27,6 +31,10 @@ constexpr auto kLookInterval = std::chrono::milliseconds(100);
 constexpr auto kTimeToFinishSave = std::chrono::milliseconds(50);
 // Short, because all of a browser's tabs share six connections, and each wait holds one.
 constexpr auto kLongestWait = std::chrono::seconds(1);
+// After it the page is sent without results, so that it can show progress and be stopped.
+constexpr auto kLongestBlankWindow = std::chrono::seconds(2);
+// "Ask again", from a server whose only thread is in the middle of other work.
+constexpr int kBusyStatus = 202;
 
 http::Response json_response(std::string body) {
   return {.type = "application/json", .body = std::move(body)};
@@ -41,10 +49,13 @@ int64_t unused_version() {
 
 class Routes {
  public:
-  Routes(LiveEvaluation& live, page::Editing& editing, page::WhatIfs what_ifs, std::string secret)
+  Routes(LiveEvaluation& live, PageWork& work, page::Editing& editing, page::WhatIfs what_ifs,
+         std::string secret)
       : live_(live),
+        work_(work),
         editing_(editing),
         page_(live, std::move(what_ifs), unused_version()),
+        version_(page_.version()),
         secret_(std::move(secret)) {}
 
   http::Response answer(const http::Request& request) {
@@ -52,50 +63,80 @@ class Routes {
       return (request.method == "HEAD" ? "GET" : request.method) == method && request.path == path;
     };
     if (is("GET", "/wait")) return wait(request.parameter("version"));
-    if (is("GET", "/")) {
-      const auto lock = up_to_date();
-      return {.type = "text/html; charset=utf-8", .body = page_.html()};
-    }
-    if (is("POST", "/state")) {
-      const auto lock = up_to_date();
-      return json_response(page_.state(request.body));
-    }
-    if (is("POST", "/explain")) {
-      const auto lock = up_to_date();
-      return json_response(page_.explain(request.body));
-    }
+    if (is("GET", "/")) return {.type = "text/html; charset=utf-8", .body = html()};
     if (is("GET", "/analyses")) return json_response(page::analyses_json());
-    if (is("POST", "/analyze")) return analyze(request.body);
-    if (is("POST", "/stop")) {
+    if (is("GET", "/progress")) return progress();
+    if (is("POST", "/stop") || is("POST", "/stop-all")) {
       analyses_.stop();
+      if (request.path == "/stop-all") work_.stop();
       return json_response("{}");
     }
-    if (request.method == "POST" && request.path.starts_with('/') &&
-        page::Editing::answers(request.path.substr(1)))
-      return edit(request);
+    if (request.method != "POST" || !request.path.starts_with('/')) return {.status = 404};
+    if (is_inside_work()) return {.status = kBusyStatus, .pause = kLookInterval};
+    const std::string_view route = request.path.substr(1);
+    if (route == "state") return stoppable([&] { return page_.state(request.body); });
+    if (route == "explain") return stoppable([&] { return page_.explain(request.body); });
+    if (route == "analyze") return analyze(request.body);
+    if (route == "note" || route == "report")
+      return stoppable([&] { return editing_.answer(route, request.body, &page_); });
+    if (route == "upload" || route == "shared" || page::Editing::answers(route))
+      return edit(route, request);
     return {.status = 404};
   }
 
  private:
+  bool is_inside_work() const { return !kHasThreads && work_.is_running(); }
+
   // The page is the caller's while it holds the lock, and reflects every save so far.
   std::unique_lock<std::mutex> up_to_date() {
     std::unique_lock lock(mutex_);
     if (live_.is_stale()) {
       rest_for(kTimeToFinishSave);
       page_.reload();
+      version_ = page_.version();
     }
     return lock;
   }
 
-  http::Response edit(const http::Request& request) {
-    const std::string_view route = request.path.substr(1);
-    if (editing_.may_write() && route != "note" && !has_secret(request, secret_)) {
+  http::Response stoppable(const std::function<std::string()>& question) {
+    const int64_t ticket = work_.ticket();
+    const auto lock = up_to_date();
+    return json_response(work_.run(ticket, question).value_or(R"({"stopped": true})"));
+  }
+
+  std::string html() {
+    if (work_.is_running()) return page_.waiting_html(version_);
+    const auto lock = up_to_date();
+    auto whole = work_.run(
+        work_.ticket(), [&] { return page_.html(); }, PageWork::Clock::now() + kLongestBlankWindow);
+    return whole ? std::move(*whole) : page_.waiting_html(version_);
+  }
+
+  http::Response progress() {
+    const std::optional<double> fraction =
+        work_.is_running() ? work_.fraction() : analyses_.fraction();
+    return json_response(to_json(Record{Field{"fraction", records::or_missing(fraction)}}));
+  }
+
+  http::Response edit(std::string_view route, const http::Request& request) {
+    if (editing_.may_write() && !has_secret(request, secret_)) {
       return {
           .status = 403,
           .body = "to edit or save, open the whole address that `tare serve --write` printed\n"};
     }
     const auto lock = up_to_date();
-    return json_response(editing_.answer(route, request.body, &page_));
+    try {
+      if (route == "shared")
+        return {.type = "application/octet-stream",
+                .body = editing_.shared_files(request.body, page_)};
+      if (route != "upload") return json_response(editing_.answer(route, request.body, &page_));
+      editing_.receive(request.parameter("name"),
+                       std::strtoull(request.parameter("offset").c_str(), nullptr, 10),
+                       request.body);
+      return json_response("{}");
+    } catch (const Error& problem) {
+      return json_response(page::problem_json(problem));
+    }
   }
 
   http::Response analyze(std::string_view request) {
@@ -109,8 +150,8 @@ class Routes {
   }
 
   std::string latest_version() {
-    const auto lock = up_to_date();
-    return std::to_string(page_.version());
+    if (!is_inside_work()) up_to_date().unlock();
+    return std::to_string(version_);
   }
 
   http::Response wait(const std::string& known) {
@@ -120,14 +161,19 @@ class Routes {
       rest_for(kLookInterval);
       version = latest_version();
     }
-    http::Response response = json_response(fmt::format("{{\"version\": {}}}", version));
+    const std::vector<std::string> dropped = editing_.dropped_paths();
+    http::Response response =
+        json_response(fmt::format(R"({{"version": {}, "dropped": {}}})", version,
+                                  to_json(List(dropped.begin(), dropped.end()))));
     if (version == known) response.pause = kLookInterval;
     return response;
   }
 
   LiveEvaluation& live_;
+  PageWork& work_;
   page::Editing& editing_;
   page::LivePage page_;
+  std::atomic<int64_t> version_;
   std::string secret_;
   std::mutex mutex_;
   AnalysisRunner analyses_;
@@ -144,8 +190,8 @@ Error cannot_listen(std::optional<int> port, int cause) {
 
 }  // namespace
 
-void serve_page(LiveEvaluation& live, page::Editing& editing, page::WhatIfs what_ifs,
-                std::optional<int> port,
+void serve_page(LiveEvaluation& live, PageWork& work, page::Editing& editing,
+                page::WhatIfs what_ifs, std::optional<int> port,
                 const std::function<void(const std::string& address)>& on_listening) {
   using http::tare_http_serve;
   const auto listen =
@@ -154,7 +200,7 @@ void serve_page(LiveEvaluation& live, page::Editing& editing, page::WhatIfs what
 
   const std::string secret = editing.may_write() ? new_secret() : "";
   const std::string query = secret.empty() ? "" : "?secret=" + secret;
-  Routes routes(live, editing, std::move(what_ifs), secret);
+  Routes routes(live, work, editing, std::move(what_ifs), secret);
   const auto answer = [&](const http::Request& request) -> http::Response {
     try {
       return routes.answer(request);

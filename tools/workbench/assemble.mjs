@@ -39,6 +39,7 @@ function example(folder, title, root, names) {
 
 const parts = {
   shared: null,
+  grammar: JSON.parse(read(here, "../editors/vscode/tare.tmLanguage.json")),
   engine: gzipSync(fs.readFileSync(path.join(built, "memory.wasm"))).toString("base64"),
   worker: workerScript(),
   examples: [
@@ -49,15 +50,14 @@ const parts = {
   notices: [read(here, "../../LICENSE"), ...filesIn(notices).map((name) => `== ${name} ==\n\n${read(notices, name)}`)].join("\n\n"),
 };
 
-const editor = (ending, ...more) =>
-  ["lib/codemirror", "addon/hint/show-hint", ...more].map((name) => read(SYSTEM, "codemirror", name + ending)).join("\n");
+const editor = (ending) => ["lib/codemirror", "addon/hint/show-hint"].map((name) => read(SYSTEM, "codemirror", name + ending)).join("\n");
 const styles = filesIn(assets).filter((name) => name.endsWith(".css")).map((name) => read(assets, name));
 const fields = {
   policy: POLICY,
   styles: [editor(".css"), ...styles, read(here, "welcome.css")].join(""),
   data: Object.entries(parts).map(([name, part]) =>
     `<script id="packed-${name}" type="application/json">${JSON.stringify(part).replaceAll("<", "\\u003c")}</script>`).join("\n"),
-  library: `${read(SYSTEM, "chart.js/chart.min.js")}\n${editor(".js", "addon/mode/simple")}`,
+  library: `${read(SYSTEM, "chart.js/chart.min.js")}\n${editor(".js")}`,
   scripts: bundle("main.ts"),
 };
 fs.writeFileSync(output, read(assets, "page.html").replace(/\{(\w+)\}/g, (_, name) => fields[name]));

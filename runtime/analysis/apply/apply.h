@@ -16,9 +16,9 @@ struct Change {
 };
 
 struct NewFile {
-  std::string path;      // as the rules name it
-  std::string location;  // on disk; empty if a host gave its bytes
-  std::shared_ptr<const std::string> before;
+  std::string path;                           // as the rules name it
+  std::string location;                       // on disk; empty if a host gave its bytes
+  std::shared_ptr<const std::string> before;  // null if there is no such file yet
   std::shared_ptr<const std::string> after;
 };
 

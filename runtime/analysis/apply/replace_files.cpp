@@ -51,6 +51,12 @@ void require_replaceable(const NewFile& file) {
 }
 
 void require_as_read(const NewFile& file) {
+  if (!file.before) {
+    if (std::error_code ignored; fs::exists(fs::symlink_status(file.location, ignored)))
+      throw not_writable(file, "another program has made a file of that name",
+                         "move that one away");
+    return;
+  }
   const io::FileBytes bytes(file.location, {});
   if (bytes.size() != file.before->size() || bytes.text(0, bytes.size()) != *file.before)
     throw changed_since_read(file.path);
@@ -58,6 +64,11 @@ void require_as_read(const NewFile& file) {
 
 void put_back(std::span<const NewFile> files, Diagnostics& problems) {
   for (const NewFile& file : files) {
+    if (!file.before) {
+      std::error_code ignored;
+      fs::remove(file.location, ignored);
+      continue;
+    }
     try {
       OutputFile output(file.location, {});
       output.write(*file.before);

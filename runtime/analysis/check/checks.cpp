@@ -170,6 +170,11 @@ std::vector<Clause> failing_clauses(const Check& check) {
   return build::narrowed(tests.clauses, tests.failed);
 }
 
+std::vector<Clause> excused_clauses(const Check& check, ExprPtr excuse) {
+  const RowTests tests = row_tests_of(check);
+  return build::narrowed(tests.clauses, build::both(tests.broken, std::move(excuse)));
+}
+
 std::string CheckFailure::message() const {
   if (!else_text.empty()) return else_text;
   std::string text;

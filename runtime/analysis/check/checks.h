@@ -13,6 +13,8 @@ namespace tare {
 
 // The check's `for`, narrowed to the rows that fail and are not excused.
 std::vector<Clause> failing_clauses(const Check& check);
+// The same for the rows that would fail, but for which `excuse` holds.
+std::vector<Clause> excused_clauses(const Check& check, ExprPtr excuse);
 
 // Reads every table, cell and value, so that no fault goes unseen, and runs the checks. Each lists
 // at most `limit` failures. Throws `Error` for bad data or a fault.

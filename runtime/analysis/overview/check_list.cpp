@@ -26,6 +26,7 @@ List failure_entry(const CheckFailure& failure, Value row) {
 
 CheckList::CheckList(const Model& model, int64_t most_failures) : most_failures_(most_failures) {
   for (const Check& check : model.checks) {
+    excuses_.emplace_back(model, check);
     const auto subject = std::ranges::find_if(check.clauses, goes_over_rows);
     failing_rows_.push_back(
         subject == check.clauses.end()
@@ -76,6 +77,8 @@ RowsByTable CheckList::write(Inquiry& inquiry, const std::vector<CheckResult>& r
                      return one.message;
                    })}};
     record.push_back({"failures", std::move(failures)});
+    record.push_back(
+        {"excuses", check.waived > 0 ? excuses_[checks.size()].in_force(inquiry) : List()});
     checks.emplace_back(std::move(record));
   }
   state["checks"] = JsonText(std::move(checks));

@@ -6,6 +6,7 @@
 
 #include "compiler/plan/planner.h"
 #include "runtime/analysis/check/check_result.h"
+#include "runtime/analysis/overview/excuses.h"
 #include "runtime/analysis/overview/state.h"
 #include "runtime/engine/storage/words.h"
 #include "runtime/session/evaluation.h"
@@ -26,6 +27,7 @@ class CheckList {
   int64_t most_failures_;
   // For each check, a list with a row for each failure; null if it goes over no table.
   std::vector<ExprPtr> failing_rows_;
+  std::vector<Excuses> excuses_;
 };
 
 // Whether the clause's variable is always a row of some table.

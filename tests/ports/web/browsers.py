@@ -1,6 +1,5 @@
 """Chromium and Firefox, with no network and a folder for downloads, behind the same calls."""
 
-import base64
 import json
 import socket
 import subprocess
@@ -12,44 +11,20 @@ sys.path.append(str(Path(__file__).resolve().parents[2] / "serve"))
 from browser import Browser, program  # noqa: E402
 from serving import PATIENCE, eventually  # noqa: E402
 
-DROP = """
-const transfer = new DataTransfer();
-for (const [name, text] of arguments[0]) {
-  transfer.items.add(new File([Uint8Array.from(atob(text), (c) => c.charCodeAt(0))], name));
-}
-const how = { dataTransfer: transfer, bubbles: true, cancelable: true };
-document.body.dispatchEvent(new DragEvent("drop", how));
-"""
-
 
 class Using(Browser):
-    downloads: Path
-
     def sees(self, selector, text):
         eventually(lambda: self.text(selector), text)
 
     def sees_within(self, selector, text):
         eventually(lambda: text if text in (seen := self.text(selector)) else seen, text)
 
-    def drop(self, *paths):
-        files = [(path.name, base64.b64encode(path.read_bytes()).decode()) for path in paths]
-        self.run(DROP, files)
-
-    def downloaded(self, name):
-        path = self.downloads / name
-        eventually(lambda: path.exists() and path.stat().st_size > 0, True)
-        return path
-
 
 class Chromium(Using):
     def __init__(self, folder):
         super().__init__()
-        self.downloads = folder
         self.start()
-        self.devtools("Browser.setDownloadBehavior", behavior="allow", downloadPath=str(folder))
-
-    def devtools(self, command, **params):
-        return self.call("/goog/cdp/execute", cmd=command, params=params)
+        self.download_into(folder)
 
     def drag_in(self, *paths):
         """As the desktop does, so that the page is given handles."""

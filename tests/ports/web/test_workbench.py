@@ -10,8 +10,9 @@ import threading
 from pathlib import Path
 
 import pytest
-from browsers import DROP, Chromium, Firefox, eventually
+from browsers import Chromium, Firefox, eventually
 from port import LINUX, PACKAGES, PATIENCE, ROOT
+from serving import Server
 
 WORKBENCH = PACKAGES / "tare.html"
 ARMY = ROOT / "examples/first_steps/army.xlsx"
@@ -154,13 +155,29 @@ def test_work_survives_a_reload_and_is_shared_as_text(page):
     page.sees("[data-let=total]", "903")
 
 
+def test_the_live_page_makes_a_working_copy_from_the_workbench(page):
+    Path("game/rules").mkdir(parents=True)
+    Path("game/rules/shop.tare").write_text(RULES.replace("data/", "../"))
+    Path("game/units.csv").write_text(UNITS)
+    server = Server(".", Path("game/rules/shop.tare").resolve(), "--port=0", "--set=rate=3")
+    try:
+        page.open(server.address)
+        page.click("#share")
+        page.press("[data-workbench]", str(WORKBENCH))
+        copy = page.downloaded("shop.html")
+        eventually(lambda: copy.read_text().endswith("</html>\n"), True)
+        page.open(copy.as_uri())
+    finally:
+        server.stop()
+    page.sees("[data-let=total]", "762")
+    set_param(page, "rate", "1")
+    page.sees("[data-let=total]", "254")
+
+
 def test_pasted_cells_become_tables(page):
-    paste = """const clipboardData = new DataTransfer();
-        clipboardData.setData("text/plain", arguments[0]);
-        dispatchEvent(new ClipboardEvent("paste", { clipboardData }));"""
-    page.run(paste, "Name\tHP\r\nogre\t400\r\nimp\t20\r\n")
+    page.paste("Name\tHP\r\nogre\t400\r\nimp\t20\r\n")
     page.sees(cell("pasted.ogre.hp"), "400")
-    page.run(paste, "Item\tHP\nring\t5\ncape\t7\n")
+    page.paste("Item\tHP\nring\t5\ncape\t7\n")
     page.sees(cell("pasted_2.cape.hp"), "7")
     assert page.text(cell("pasted.imp.hp")) == "20"
 
@@ -252,5 +269,5 @@ def test_files_are_replaced_in_place_unless_a_spreadsheet_has_them(page):
 
 
 def test_too_many_files_are_refused(page):
-    page.run(DROP, [(f"{number}.csv", "") for number in range(5001)])
+    page.drop_bytes({f"{number}.csv": b"" for number in range(5001)})
     page.sees_within("[data-not-opened]", "more than 5,000 files")

@@ -19,8 +19,8 @@ ExitStatus serve_rules(const Arguments& arguments, Console& console) {
   const std::optional<int> port = arguments.number("--port", 0, kHighestPort);
   const WhatIfsGiven given(arguments);
   EvaluationOptions options = evaluation_options(arguments, console);
-  // Nothing would be printed over the bar, so it would stay.
-  options.progress = nullptr;
+  serve::PageWork work;
+  options.progress = [&work](std::string_view /*stage*/, double done) { return work.report(done); };
   refuse_streams(arguments, "tare serve");
   refuse_data_file(arguments.words[0]);
 
@@ -29,7 +29,7 @@ ExitStatus serve_rules(const Arguments& arguments, Console& console) {
   options.files = editing.files();
   LiveEvaluation live(load_rules({.path = arguments.words[0], .files = editing.files()}),
                       std::move(options));
-  serve::serve_page(live, editing, page_what_ifs(given, live.current()), port,
+  serve::serve_page(live, work, editing, page_what_ifs(given, live.current()), port,
                     [&](const std::string& address) {
                       console.print(fmt::format("open {} in a browser; Ctrl-C stops\n", address));
                       console.flush();

@@ -1,6 +1,8 @@
 // The panel that runs any analysis, with a form made from the options that it declares.
-import { kGone, post } from "./connection.js";
+import { post } from "./connection.js";
 import { button, counted, docLine, el, fill, plainTable, section, withCode } from "./dom.js";
+import { problemView } from "./problems.js";
+import { foundValues, offerWhatIfs } from "./questions.js";
 import { page } from "./store.js";
 
 const analysisTabs = el("div", { class: "tools analysis-tabs", role: "group", "aria-label": "Analysis" });
@@ -12,16 +14,18 @@ const analysesPanel = section("analyses", "Analyses",
 
 let analysesAsked = 0;
 let isAnalyzing = false;
-// The what-ifs and the version of the files that the result on show is for.
+/** @type {string | null} The what-ifs and the version of the files that the result on show is for. */
 let analyzedUnder = null;
 
 export const presentFooting = () => JSON.stringify([page.version, [...page.whatIfs]]);
+/** @param {string} name */
 const spaced = (name) => name.replaceAll("_", " ");
 
 function markStaleAnalysis() {
   analysisResult.classList.toggle("stale", analyzedUnder !== null && analyzedUnder !== presentFooting());
 }
 
+/** @param {ResultSection} section */
 function resultTable({ title, headings, rows, more }) {
   return [
     title && el("h3", {}, spaced(title)),
@@ -30,9 +34,13 @@ function resultTable({ title, headings, rows, more }) {
   ];
 }
 
+/** @param {Analyzed | Failure} answer */
 function drawAnalysis(answer) {
-  if (answer.problem) return el("pre", {}, answer.problem);
+  if ("problem" in answer) return problemView(answer.problem);
+  const values = foundValues(/** @type {Partial<Search>} */ (answer.record));
   return [
+    values.length > 0 && el("p", { class: "offer" },
+      button(values.length > 1 ? "Try these values" : "Try this value", () => offerWhatIfs(values), { class: "primary", "data-try": true })),
     el("p", { class: "badge unsure stale-note" }, "Out of date; run it again"),
     answer.sections.length === 0 && el("p", { class: "faint" }, "There is nothing to report."),
     answer.sections.map(resultTable),
@@ -40,16 +48,20 @@ function drawAnalysis(answer) {
   ];
 }
 
-export const stopAnalysis = () => post("stop", {}).catch(() => {});
+export const stopAnalysis = () => post("stop", {});
 
 export let analysesRunning = 0;
 
-/** @returns {Promise<Answer>} */
+/**
+ * @template {string} Name
+ * @param {Name} name
+ * @param {object} options
+ */
 export async function analyze(name, options) {
   ++analysesRunning;
-  const answer = await post("analyze", { name, options }).catch(() => ({ problem: kGone }));
+  const answer = await post("analyze", { name, options });
   --analysesRunning;
-  return answer;
+  return /** @type {Analyzed<Records[Name]> | Failure} */ (answer);
 }
 
 export function workingSign() {
@@ -57,6 +69,7 @@ export function workingSign() {
     button("Stop", stopAnalysis, { class: "quiet", "data-stop": true }));
 }
 
+/** @param {string} name @param {object} options */
 async function runAnalysis(name, options) {
   const turn = ++analysesAsked;
   const footing = presentFooting();
@@ -67,11 +80,12 @@ async function runAnalysis(name, options) {
   const answer = await analyze(name, options);
   if (turn !== analysesAsked) return;
   isAnalyzing = false;
-  analyzedUnder = answer.problem ? null : footing;
+  analyzedUnder = "problem" in answer ? null : footing;
   fill(analysisResult, drawAnalysis(answer));
   markStaleAnalysis();
 }
 
+/** @param {AnalysisOption} option */
 function flagField(option) {
   const box = el("input", { type: "checkbox", "data-option": option.name });
   return {
@@ -81,6 +95,7 @@ function flagField(option) {
   };
 }
 
+/** @param {AnalysisOption} option */
 function optionField(option) {
   if (option.kind === "flag") return flagField(option);
   const isList = option.kind === "texts";
@@ -96,6 +111,7 @@ function optionField(option) {
   };
 }
 
+/** @param {Analysis} analysis */
 function analysisTab(analysis) {
   const fields = analysis.options.filter((option) => !option.reads_files && !option.writes_files).map(optionField);
   const tab = el("button", { type: "button", "aria-pressed": "false", "data-analysis": analysis.name }, analysis.name);
@@ -117,7 +133,7 @@ function analysisTab(analysis) {
 
 async function listAnalyses() {
   if (analysisTabs.children.length > 0) return;
-  const analyses = await post("analyses", {}).catch(() => []);
+  const analyses = await post("analyses", {});
   if (Array.isArray(analyses)) fill(analysisTabs, analyses.map(analysisTab));
 }
 

@@ -2,22 +2,27 @@
 import { post } from "./connection.js";
 import { button, byId, docLine, el, fill, withCode } from "./dom.js";
 import { editedPath, editor } from "./editor.js";
-import { drawStatus } from "./status.js";
+import { showProblem } from "./status.js";
 import { page } from "./store.js";
 
 const kHoverMilliseconds = 350;
 const kMostCompletions = 60;
 const kMostMistakes = 50;
+/** @type {CodeMirror.TextMarker[]} */
 let mistakeMarks = [];
 
-// Null if the text has changed before the answer comes.
+/**
+ * Null if the text has changed before the answer comes.
+ * @param {CodeMirror.Position | null} place
+ */
 async function assistAt(place) {
   const [name, text] = [editedPath, editor.getValue()];
   const offset = place ? new TextEncoder().encode(text.slice(0, editor.indexFromPos(place))).length : -1;
-  const answer = await post("assist", { set: {}, name, text, offset }).catch(() => null);
-  return answer?.mistakes && name === editedPath && text === editor.getValue() ? answer : null;
+  const answer = await post("assist", { set: {}, name, text, offset });
+  return "mistakes" in answer && name === editedPath && text === editor.getValue() ? answer : null;
 }
 
+/** @param {Fix} fix */
 function fixButton({ range, text }) {
   const [asked, old] = [editor.getValue(), editor.getRange(range.from, range.to)];
   const label = !text ? `Remove \`${old}\`` : `${old ? "Change to" : "Add"} \`${text.trim().split("\n")[0]}\``;
@@ -27,13 +32,15 @@ function fixButton({ range, text }) {
   }, { "data-fix": true });
 }
 
+/** @param {Mistake} mistake */
 function mistakeItem({ message, help, isError, place, range, fix }) {
-  const visit = () => {
-    editor.setSelection(range.from, range.to);
+  /** @param {TextRange} at */
+  const visit = (at) => {
+    editor.setSelection(at.from, at.to);
     editor.focus();
   };
   return el("li", { class: isError ? "bad" : "warn" },
-    range ? button(`Line ${range.from.line + 1}`, visit, { class: "quiet" }) : place && el("span", { class: "faint" }, place),
+    range ? button(`Line ${range.from.line + 1}`, () => visit(range), { class: "quiet" }) : place && el("span", { class: "faint" }, place),
     " ", withCode(message), help && !fix && el("p", { class: "faint" }, withCode(help)), fix && el("p", {}, fixButton(fix)));
 }
 
@@ -43,22 +50,23 @@ export async function checkTyping() {
   if (!answer) return true;
   const mistakes = answer.mistakes.slice(0, kMostMistakes);
   for (const mark of mistakeMarks) mark.clear();
-  mistakeMarks = mistakes.filter(({ range }) => range).map(({ range, isError }) =>
-    editor.markText(range.from, range.to, { className: isError ? "mistake" : "mistake mild" }));
+  mistakeMarks = mistakes.flatMap(({ range, isError }) =>
+    (range ? editor.markText(range.from, range.to, { className: isError ? "mistake" : "mistake mild" }) : []));
   fill(byId("rules-mistakes"), mistakes.map(mistakeItem));
   page.isMistyped = answer.mistakes.some(({ isError }) => isError);
-  drawStatus();
+  showProblem(page.problem);
   return page.isMistyped;
 }
 
 async function completionsAtCursor() {
   const cursor = editor.getCursor();
   const answer = await assistAt(cursor);
-  if (!answer?.completions) return null;
+  if (!answer?.completions || !answer.replaces) return null;
   const typed = editor.getRange(answer.replaces.from, cursor).toLowerCase();
   const fitting = answer.completions.filter(({ label }) => label.toLowerCase().startsWith(typed));
   // Enter must start a new line after a word that is whole.
   if (fitting.some(({ label }) => label.toLowerCase() === typed)) return null;
+  /** @type {CodeMirror.Hint[]} */
   const list = fitting.slice(0, kMostCompletions).map(({ label, detail, text }) =>
     ({ text, render: (item) => fill(item, label, el("span", { class: "faint" }, detail)) }));
   return { list, ...answer.replaces };
@@ -76,6 +84,7 @@ export function watchHovering() {
     timer = 0;
     tip.hidden = true;
   };
+  /** @param {number} left @param {number} top */
   const show = async (left, top) => {
     const [turn, place] = [timer, editor.coordsChar({ left, top }, "window")];
     const box = editor.charCoords(place, "window");

@@ -6,18 +6,27 @@ import { updateWidgets } from "./start.js";
 import { page } from "./store.js";
 import { dropWhatIfs, setWhatIf } from "./what_ifs.js";
 
-// A redraw may move the box to a new cell of the same name.
+/** @param {EventTarget | null | undefined} node */
+const asCell = (node) => (node instanceof HTMLTableCellElement && node.dataset.cell ? node : null);
+/** @param {HTMLElement} cell */
+const nameOfCell = (cell) => cell.dataset.cell ?? "";
+
+/**
+ * A redraw may move the box to a new cell of the same name.
+ * @param {HTMLTableCellElement} cell
+ */
 function editCell(cell) {
-  const name = cell.dataset.cell;
+  const name = nameOfCell(cell);
   const first = page.whatIfs.get(name) ?? (cell.classList.contains("missing") ? "" : cell.textContent);
   const box = el("input", {
     type: "text", class: "editor", value: first, size: 1, "aria-label": name, "data-focus": name,
   });
   let isOver = false;
+  /** @param {boolean} keep @param {boolean} refocus */
   const finish = (keep, refocus) => {
     if (isOver) return;
     isOver = true;
-    if (refocus) box.parentElement.focus();
+    if (refocus) box.parentElement?.focus();
     box.remove();
     if (keep && box.value !== first) setWhatIf(name, box.value.trim());
     else updateWidgets(() => false);
@@ -28,48 +37,54 @@ function editCell(cell) {
     if (event.key === "Enter" || event.key === "Escape") finish(event.key === "Enter", true);
     if (event.key !== "Tab") return;
     event.preventDefault();
-    const next = neighbourOf(box.parentElement, event.shiftKey ? "ArrowLeft" : "ArrowRight");
+    const next = neighbourOf(asCell(box.parentElement) ?? cell, event.shiftKey ? "ArrowLeft" : "ArrowRight");
     finish(true, true);
-    if (next?.dataset.cell) next.focus();
+    next?.focus();
   });
   cell.append(box);
   box.focus();
   box.select();
 }
 
+/** @param {HTMLTableCellElement} cell */
 function openCell(cell) {
   if (cell.classList.contains("editable")) editCell(cell);
-  else showExplanation(cell.dataset.cell);
+  else showExplanation(nameOfCell(cell));
 }
 
+/** @param {HTMLTableCellElement} cell @param {string} key */
 function neighbourOf(cell, key) {
   const line = cell.parentElement;
-  return {
+  return asCell({
     ArrowLeft: cell.previousElementSibling,
     ArrowRight: cell.nextElementSibling,
-    ArrowUp: line.previousElementSibling?.children[cell.cellIndex],
-    ArrowDown: line.nextElementSibling?.children[cell.cellIndex],
-  }[key];
+    ArrowUp: line?.previousElementSibling?.children[cell.cellIndex],
+    ArrowDown: line?.nextElementSibling?.children[cell.cellIndex],
+  }[key]);
 }
 
+/** @param {HTMLElement} body */
 export function driveCells(body) {
-  body.addEventListener("click", ({ target }) => target.dataset.cell && openCell(target));
+  body.addEventListener("click", ({ target }) => {
+    const cell = asCell(target);
+    if (cell) openCell(cell);
+  });
   // The Tab key stops at one cell of a table: the last that had the focus.
   body.addEventListener("focusin", ({ target }) => {
-    if (!target.dataset.cell) return;
-    body.querySelector('[tabindex="0"]')?.setAttribute("tabindex", -1);
-    target.tabIndex = 0;
+    const cell = asCell(target);
+    if (!cell) return;
+    body.querySelector('[tabindex="0"]')?.setAttribute("tabindex", "-1");
+    cell.tabIndex = 0;
   });
   body.addEventListener("keydown", (event) => {
     const { target, key } = event;
-    const name = target.dataset.cell;
-    if (key.startsWith("Arrow")) {
-      const next = name ? neighbourOf(target, key) : target.querySelector("[data-cell]");
-      if (next?.dataset.cell) next.focus();
-    } else if (key === "Enter" && name) {
-      openCell(target);
-    } else if ((key === "Delete" || key === "Backspace") && page.whatIfs.has(name)) {
-      dropWhatIfs([name]);
+    const cell = asCell(target);
+    if (key.startsWith("Arrow") && target instanceof Element) {
+      (cell ? neighbourOf(cell, key) : asCell(target.querySelector("[data-cell]")))?.focus();
+    } else if (key === "Enter" && cell) {
+      openCell(cell);
+    } else if ((key === "Delete" || key === "Backspace") && cell && page.whatIfs.has(nameOfCell(cell))) {
+      dropWhatIfs([nameOfCell(cell)]);
     } else {
       return;
     }

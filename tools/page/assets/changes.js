@@ -1,10 +1,11 @@
 // What followed from the what-ifs, by `diff`, and its patch note.
 import { analysesRunning, analyze, presentFooting } from "./analyses.js";
-import { caughtUp, dueIn, kGone, kStateDueMilliseconds, post } from "./connection.js";
+import { caughtUp, dueIn, kStateDueMilliseconds, post } from "./connection.js";
 import { openDialog } from "./dialogs.js";
 import { button, copyFrom, el, fill, section, setText, withCommas } from "./dom.js";
 import { clickOver, keepingFocus } from "./gestures.js";
-import { page, piecesUnder, showValue } from "./store.js";
+import { problemView } from "./problems.js";
+import { hasResults, page, piecesUnder, showValue } from "./store.js";
 
 const changesBody = el("div", { class: "card padded", "data-changes": true });
 export const changesPanel = section("changes", "What followed", changesBody);
@@ -19,13 +20,14 @@ async function showPatchNote() {
   const text = el("pre", { class: "note", "data-patch-note": true }, "Working…");
   const copy = button("Copy", () => copyFrom(text, copy), { class: "primary" });
   openDialog("Patch note", text, el("div", { class: "tools" }, copy));
-  const answer = await post("note", {}).catch(() => ({ problem: kGone, note: "" }));
-  setText(text, answer.problem ?? answer.note);
-  if (answer.problem) copy.hidden = true;
+  const answer = await post("note", {});
+  setText(text, "problem" in answer ? answer.problem : answer.note);
+  if ("problem" in answer) copy.hidden = true;
 }
 
+/** @param {Analyzed<Records["diff"]>} answer */
 function followedItems({ record, sections }) {
-  const { headings, rows } = sections.find(({ title }) => title === "changed") ?? { headings: [], rows: [] };
+  const { headings = [], rows = [] } = sections.find(({ title }) => title === "changed") ?? {};
   const items = rows.flatMap((row, at) => {
     const change = record.changed[at];
     if (change.input) return [];
@@ -43,10 +45,11 @@ function followedItems({ record, sections }) {
   ];
 }
 
+/** @param {Child[]} children */
 function drawChanges(...children) {
   changesBody.classList.remove("old");
   keepingFocus(() => fill(changesBody, children,
-    el("div", { class: "tools" }, button("Patch note…", showPatchNote, { "data-focus": "note" }))));
+    el("div", { class: "tools" }, button("Patch note…", showPatchNote, { class: "quiet", "data-focus": "note" }))));
 }
 
 async function askForChanges() {
@@ -55,18 +58,22 @@ async function askForChanges() {
   caughtUp("changes");
   await clickOver();
   if (footing !== presentFooting()) return;
-  if (answer.problem) offerChanges(el("pre", {}, answer.problem));
+  if ("problem" in answer) offerChanges(problemView(answer.problem, {}));
   else drawChanges(followedItems(answer));
 }
 
+/** @param {Child} [reason] */
 function offerChanges(reason) {
   drawChanges(reason, el("p", {}, button("Compare with the files", askForChanges, { class: "quiet", "data-focus": "compare" })));
 }
 
-// After each new state, which took `milliseconds`.
+/**
+ * After each new state, which took `milliseconds`.
+ * @param {number} milliseconds
+ */
 export function changesAreDue(milliseconds) {
   clearTimeout(changesTimer);
-  changesPanel.hidden = page.whatIfs.size === 0 || !page.layout;
+  changesPanel.hidden = page.whatIfs.size === 0 || !hasResults();
   changesBody.classList.add("old");
   if (changesPanel.hidden) return void fill(changesBody);
   const rows = piecesUnder("table/").reduce((sum, name) => sum + page.state[name].total, 0);

@@ -4,24 +4,32 @@ import { askForExplanation } from "./explain.js";
 import { clickOver } from "./gestures.js";
 import { takeAnswer, updateWidgets } from "./start.js";
 import { drawStatus } from "./status.js";
-import { page } from "./store.js";
+import { blankPage, page } from "./store.js";
 import { confirmWhatIfs, withdrawWhatIf } from "./what_ifs.js";
 
 export const kGone = "The server is not answering. This page will carry on when `tare serve` runs again.";
-export const kStopped = "The work was stopped. It starts again at your next change.";
+export const kStopped = "The work was stopped.";
 // A quicker answer needs no sign, which would only flicker.
 export const kStateDueMilliseconds = 150;
 
 let stateWanted = false;
+/** @type {Promise<void> | null} */
 export let stateInFlight = null;
 
-/** @returns {Promise<Answer>} */
-export async function post(route, fields) {
-  if (!page.live) return { problem: kStopped }; // its project has been closed
-  return page.backEnd.post(route, { set: Object.fromEntries(page.whatIfs), ...fields });
-}
+/**
+ * @template {keyof Answers} Route
+ * @param {Route} route
+ * @param {object} fields
+ */
+export const post = (route, fields) => page.backEnd.post(route, { set: Object.fromEntries(page.whatIfs), ...fields });
 
-// Settles as `request` does. If that takes long, `name` is overdue until `caughtUp`.
+/**
+ * Settles as `request` does. If that takes long, `name` is overdue until `caughtUp`.
+ * @template Result
+ * @param {number} milliseconds
+ * @param {string} name
+ * @param {Promise<Result>} request
+ */
 export function dueIn(milliseconds, name, request) {
   const timer = setTimeout(() => {
     page.overdue.add(name);
@@ -30,6 +38,7 @@ export function dueIn(milliseconds, name, request) {
   return request.finally(() => clearTimeout(timer));
 }
 
+/** @param {string} name */
 export function caughtUp(name) {
   if (page.overdue.delete(name)) drawStatus();
 }
@@ -37,7 +46,8 @@ export function caughtUp(name) {
 async function askForState() {
   const [sent, { backEnd }] = [new Map(page.whatIfs), page];
   const fields = { version: page.version, since: page.serial, views: Object.fromEntries(page.views) };
-  const answer = await dueIn(kStateDueMilliseconds, "state", post("state", fields)).catch(() => ({ problem: kGone }));
+  /** @type {StateAnswer} */
+  const answer = await dueIn(kStateDueMilliseconds, "state", post("state", fields));
   await clickOver();
   if (!page.live || backEnd !== page.backEnd) return; // another project has been opened
   if (answer.refused) {
@@ -51,10 +61,11 @@ async function askForState() {
 
 // So that the page can mark what its what-ifs change.
 async function askForPlainState() {
-  const answer = await post("state", { set: {}, views: Object.fromEntries(page.views) }).catch(() => /** @type {Answer} */ ({}));
+  /** @type {StateAnswer} */
+  const answer = await post("state", { set: {}, views: Object.fromEntries(page.views) });
   await clickOver();
   if (page.plain || answer.version !== page.version) return;
-  page.before = page.plain = answer.state ?? {};
+  page.before = page.plain = answer.state ?? blankPage().state;
   updateWidgets(() => true);
 }
 

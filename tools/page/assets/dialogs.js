@@ -4,6 +4,7 @@ import { byId, dialogById, el, fill, setText, withCode } from "./dom.js";
 const kNoticeMilliseconds = 6000;
 let noticeTimer = 0;
 
+/** @param {string} title @param {Child[]} children */
 export function openDialog(title, ...children) {
   const dialog = dialogById("ask");
   setText(byId("ask-title"), title);
@@ -21,17 +22,23 @@ export function hideNotice() {
   byId("notice").hidden = true;
 }
 
-// One with buttons stays until it is answered or replaced.
+/**
+ * One with buttons stays until it is answered or replaced.
+ * @param {string} text
+ * @param {HTMLElement[]} buttons
+ */
 export function showNotice(text, ...buttons) {
   clearTimeout(noticeTimer);
   fill(byId("notice"), el("span", {}, withCode(text)), buttons).hidden = false;
   if (buttons.length === 0) noticeTimer = setTimeout(hideNotice, kNoticeMilliseconds);
 }
 
+/** @param {string} label @param {HTMLElement} control */
 export function labelled(label, control) {
   return el("label", { class: "field" }, el("span", {}, label), control);
 }
 
+/** @param {() => unknown} submit @param {Child[]} children */
 export function formOf(submit, ...children) {
   const form = el("form", { class: "question" }, children);
   form.onsubmit = (event) => {

@@ -3,29 +3,18 @@ import { checkTyping, offerCompletions, watchHovering } from "./assistance.js";
 import { refresh } from "./connection.js";
 import { button, byId, el, fill, withCode } from "./dom.js";
 import { keepingFocus } from "./gestures.js";
+import { defineHighlighting } from "./highlighting.js";
 import { filesChanged, loadSources, savedTexts, sendDrafts, setDraft, textOf } from "./sources.js";
+import { showProblem } from "./status.js";
 import { page } from "./store.js";
 
 const kTypingRestMilliseconds = 250;
 const kName = /[\p{L}_][\p{L}\p{M}\p{N}_]*/u;
-const kHighlighting = [
-  { regex: /#.*/, token: "comment" },
-  { regex: /"(?:[^\\"]|\\.)*"?/, token: "string" },
-  { regex: /\d+d\d+\b|\d[\d_]*(?:\.\d[\d_]*)?(?:[eE][+-]?\d+)?%?|(?:true|false|none)\b/, token: "number" },
-  {
-    regex: /(?:table|from|measure|scenario|fn|sim|let|param|unit|check|warn|fit|show|plot|import|key|until|like)(?=\s+[^\s=:])/,
-    token: "keyword",
-  },
-  { regex: /(?:start|step|end)(?=\s*\{)/, token: "keyword" },
-  { regex: /(?:if|then|else|match|for|in|where|return|except|because|and|or|not|per|within|of|between)\b/, token: "keyword" },
-  { regex: /(?:number|int|percent|bool|text|dice)\b(?!\()|(?:list|one|row)(?=\s+of\b)/, token: "type" },
-  { regex: /[A-Za-z_]\w*(?=\()/, token: "builtin" },
-  { regex: /[\w\u0080-\uffff]+/, token: null },
-];
 
-export let editor = null;
+/** @type {CodeMirror.Editor} Made when it is first shown. */
+export let editor;
 export let editedPath = "";
-// Each file's document keeps its own cursor and undo.
+/** @type {Map<string, CodeMirror.Doc>} Each file's document keeps its own cursor and undo. */
 const documents = new Map();
 let typingTimer = 0;
 
@@ -38,7 +27,7 @@ async function typingRested() {
 }
 
 function makeEditor() {
-  CodeMirror.defineSimpleMode("tare", { start: kHighlighting });
+  defineHighlighting();
   editor = CodeMirror(byId("rules-text"), {
     lineNumbers: true, lineWrapping: true, indentUnit: 2, screenReaderLabel: "The rules",
     extraKeys: { "Ctrl-Space": offerCompletions, Tab: "indentMore", "Shift-Tab": "indentLess", Esc: () => byId("rules-toggle").focus() },
@@ -56,10 +45,11 @@ function makeEditor() {
   watchHovering();
 }
 
+/** @param {string} path */
 function showFile(path) {
   editedPath = path;
-  if (!documents.has(path)) documents.set(path, CodeMirror.Doc(textOf(path), "tare"));
-  const shown = documents.get(path);
+  const shown = documents.get(path) ?? CodeMirror.Doc(textOf(path), "tare");
+  documents.set(path, shown);
   if (editor.getDoc() !== shown) editor.swapDoc(shown);
   if (shown.getValue() !== textOf(path)) {
     const [cursor, { top }] = [shown.getCursor(), editor.getScrollInfo()];
@@ -72,8 +62,8 @@ function showFile(path) {
 }
 
 async function discardDraft() {
-  const { base } = page.drafts.get(editedPath);
-  setDraft(editedPath, base);
+  setDraft(editedPath, page.drafts.get(editedPath)?.base ?? textOf(editedPath));
+  page.isMistyped = false;
   await sendDrafts();
   await filesChanged();
 }
@@ -94,9 +84,11 @@ export async function showSources() {
   await showFile(savedTexts.has(editedPath) ? editedPath : [...savedTexts.keys()][0]);
 }
 
+/** @param {boolean} isWanted */
 export async function showEditor(isWanted) {
   byId("rules").hidden = !isWanted;
   byId("rules-toggle").ariaPressed = String(isWanted);
+  showProblem(page.problem);
   if (isWanted) await showSources();
 }
 

@@ -1,9 +1,11 @@
 // The dialog that says how a value is worked out.
-import { caughtUp, dueIn, kGone, kStateDueMilliseconds, post, stateInFlight } from "./connection.js";
+import { caughtUp, dueIn, kStateDueMilliseconds, post, stateInFlight } from "./connection.js";
 import { byId, dialogById, el, fill, plainTable, setText } from "./dom.js";
+import { problemView } from "./problems.js";
 import { solveForm } from "./questions.js";
 import { page } from "./store.js";
 
+/** @param {ExplainedPart} part @returns {HTMLElement} */
 function explainedItem(part) {
   const source = [part.about, part.place].filter(Boolean).join(", ");
   return el("li", {},
@@ -19,17 +21,18 @@ let explanationsAsked = 0;
 export async function askForExplanation() {
   const turn = ++explanationsAsked;
   const request = post("explain", { name: page.explained });
-  const answer = await dueIn(kStateDueMilliseconds, `explain/${turn}`, request).catch(() => ({ problem: kGone }));
+  const answer = await dueIn(kStateDueMilliseconds, `explain/${turn}`, request);
   caughtUp(`explain/${turn}`);
   if (turn !== explanationsAsked) return;
-  if (answer.marginals?.length > 0 && !byId("explain-ask").firstChild) fill(byId("explain-ask"), solveForm(page.explained, answer));
-  fill(byId("explain-body"), answer.problem ? el("pre", {}, answer.problem) : [
-    answer.marginals.length > 0 && plainTable(["input", "today", "one step", "is worth"], answer.marginals),
+  if ("marginals" in answer && answer.marginals.length > 0 && page.explained && !byId("explain-ask").firstChild) fill(byId("explain-ask"), solveForm(page.explained, answer));
+  fill(byId("explain-body"), "problem" in answer ? problemView(answer.problem) : [
+    answer.marginals.length > 0 && el("div", { class: "scroller" }, plainTable(["input", "today", "one step", "is worth"], answer.marginals)),
     answer.cut && el("p", { class: "faint" }, "Only the nearest inputs were tried; it may read more."),
     el("ul", { class: "tree" }, explainedItem(answer.tree)),
   ]);
 }
 
+/** @param {string} name */
 export function showExplanation(name) {
   const dialog = dialogById("explain");
   page.explained = name;

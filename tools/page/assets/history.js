@@ -4,10 +4,13 @@ import { whatIfsChanged } from "./what_ifs.js";
 
 // Moves of one slider that come closer together than this are one step.
 const kOneStepMilliseconds = 700;
+/** @type {Map<string, string>[]} */
 const undoSteps = [];
+/** @type {Map<string, string>[]} */
 const redoSteps = [];
 let latestStep = { knob: "", time: 0 };
 
+/** @param {Map<string, string>} whatIfs */
 const differsFromNow = (whatIfs) => JSON.stringify([...whatIfs]) !== JSON.stringify([...page.whatIfs]);
 // A what-if that was refused leaves a step that changes nothing.
 export const canUndo = () => undoSteps.some(differsFromNow);
@@ -22,6 +25,7 @@ export function noteStep(slider = "") {
   latestStep = { knob: slider, time };
 }
 
+/** @param {Map<string, string>[]} from @param {Map<string, string>[]} to */
 function travel(from, to) {
   const at = from.findLastIndex(differsFromNow);
   if (at < 0) return;

@@ -3,6 +3,7 @@ import { docLine, el, fill, section } from "./dom.js";
 import { showExplanation } from "./explain.js";
 import { page, showValue } from "./store.js";
 
+/** @param {ShownValue} shownvalue */
 function letItem({ name, doc, isLet, text }) {
   const explains = page.live && isLet;
   const value = el(explains ? "button" : "span", {
@@ -11,16 +12,19 @@ function letItem({ name, doc, isLet, text }) {
     "data-focus": `let/${name}`,
     click: explains && (() => showExplanation(name)),
   });
-  showValue(value, text, page.before.lets?.find((other) => other.name === name)?.text);
+  showValue(value, text, page.before.lets.find((other) => other.name === name)?.text);
   return el("li", { class: "card" }, el("code", {}, name), value, docLine(doc));
 }
 
 export function letsWidget() {
   const list = el("ul", { class: "lets" });
   const node = section("values", "Values", list);
+  /** @type {Widget["update"]} */
   const update = (changed) => {
-    node.hidden = page.state.lets.length === 0;
-    if (changed("lets")) fill(list, page.state.lets.map(letItem));
+    // `show 3d6` has only its chart to add.
+    const lets = page.state.lets.filter(({ name, text }) => name !== text);
+    node.hidden = lets.length === 0;
+    if (changed("lets")) fill(list, lets.map(letItem));
   };
   return { node, update };
 }

@@ -5,23 +5,33 @@ import { page } from "./store.js";
 import { showSweep } from "./sweep.js";
 import { setWhatIf } from "./what_ifs.js";
 
-// The declared range, or else from nothing to about twice the value.
+/**
+ * The declared range, or else from nothing to about twice the value.
+ * @param {ParamLayout} param
+ * @param {number} value
+ */
 function sliderScale(param, value) {
   const size = Math.abs(value) || (param.whole ? 5 : 0.5);
   const unit = 10 ** Math.floor(Math.log10(size));
   const reach = param.percent && size <= 1 && size > 0.25 ? 1 : Math.ceil((2 * size) / unit) * unit;
   const [low, high] = (param.range ?? []).map((end) => (typeof end === "number" ? end : undefined));
-  const min = low ?? (value < 0 || high <= 0 ? Math.min(-reach, (high ?? 0) - reach) : 0);
+  const min = low ?? (value < 0 || (high ?? 1) <= 0 ? Math.min(-reach, (high ?? 0) - reach) : 0);
   const max = high ?? (value < 0 ? 0 : Math.max(reach, min + unit));
   const fine = 10 ** Math.floor(Math.log10((max - min || 1) / 100));
   const step = param.step ?? (param.whole ? Math.max(1, fine) : fine);
   return { min: tidy(min), max: tidy(max), step: tidy(step) };
 }
 
-// Each gives its nodes, and `show`, which sets them from a value and the text of its what-if.
+/**
+ * `show` sets it from a value and the text of its what-if.
+ * @typedef {{ box: HTMLElement, below?: Child, show(now: ParamValue, whatIf: string | undefined): void }} Control
+ */
+
+/** @param {ParamLayout} param @param {Attributes} named */
 function textControl(param, named) {
   const box = el("input", { ...named, type: "text", spellcheck: "false", autocomplete: "off" });
   let shown = "";
+  /** @param {boolean} keep */
   const finish = (keep) => {
     if (!box.dataset.typed) return;
     delete box.dataset.typed;
@@ -31,6 +41,7 @@ function textControl(param, named) {
   box.addEventListener("input", () => (box.dataset.typed = "true"));
   box.addEventListener("keydown", ({ key }) => (key === "Enter" || key === "Escape") && finish(key === "Enter"));
   onLeaving(box, () => finish(true));
+  /** @type {Control["show"]} */
   const show = ({ text, value }, whatIf) => {
     shown = whatIf ?? (value === null ? "" : text);
     if (!box.dataset.typed) box.value = shown;
@@ -38,6 +49,7 @@ function textControl(param, named) {
   return { box, show };
 }
 
+/** @param {ParamLayout} param @param {Attributes} named @returns {Control} */
 function numberControl(param, named) {
   const { box, show } = textControl(param, { ...named, class: "number" });
   const slider = el("input", {
@@ -51,6 +63,7 @@ function numberControl(param, named) {
     box.value = text();
     setWhatIf(param.name, box.value, true);
   });
+  /** @type {Control["show"]} */
   const showBoth = (now, whatIf) => {
     show(now, whatIf);
     slider.setAttribute("aria-valuetext", `${box.value} ${param.measure}`);
@@ -63,31 +76,37 @@ function numberControl(param, named) {
       const [low, high] = [scale.min, scale.max].map((end) => el("span", { "aria-hidden": "true" }, numberText(end, param.percent)));
       fill(ends, low, sweep, high);
     }
-    slider.value = value;
+    slider.value = String(value);
   };
   return { box, below: [slider, ends], show: showBoth };
 }
 
+/** @param {ParamLayout} param @param {Attributes} named @returns {Control} */
 function boolControl(param, named) {
   const box = el("input", { ...named, type: "checkbox" });
   box.addEventListener("change", () => setWhatIf(param.name, String(box.checked)));
-  return { box, show: ({ value }, whatIf) => (box.checked = whatIf === "true" || (whatIf !== "false" && value)) };
+  return { box, show: ({ value }, whatIf) => (box.checked = whatIf === "true" || (whatIf !== "false" && value === true)) };
 }
 
+/** @param {ParamLayout} param @param {Attributes} named @returns {Control} */
 function choiceControl(param, named) {
-  const box = el("select", named, param.choices.map((choice) => el("option", { value: choice }, choice)));
+  const { choices = [] } = param;
+  const box = el("select", named, choices.map((choice) => el("option", { value: choice }, choice)));
   box.addEventListener("change", () => setWhatIf(param.name, box.value));
-  return { box, show: ({ text }, whatIf) => (box.value = param.choices.includes(whatIf) ? whatIf : text) };
+  return { box, show: ({ text }, whatIf) => (box.value = choices.find((choice) => choice === whatIf) ?? text) };
 }
 
+/** @param {ParamLayout} _param @param {Attributes} named @returns {Control} */
 function fixedControl(_param, named) {
   const box = el("output", named);
   return { box, show: ({ text }) => setText(box, text) };
 }
 
+/** @param {ParamLayout} param @param {number} index */
 function paramItem(param, index) {
   const controls = { number: numberControl, bool: boolControl, choice: choiceControl, text: textControl };
   const named = { id: `param-${index}`, "data-knob": param.name, "data-focus": `knob/${param.name}` };
+  /** @type {Control} */
   const control = (page.live ? controls[param.control] : fixedControl)(param, named);
   const tag = el("span", { class: "tag" });
   const node = el("li", { class: "param" },

@@ -2,23 +2,31 @@
 import { analyze, stopAnalysis, workingSign } from "./analyses.js";
 import { closeDialogs, formOf, hideNotice, openDialog, showNotice } from "./dialogs.js";
 import { button, counted, el, fill, withCode } from "./dom.js";
+import { problemView } from "./problems.js";
 import { page } from "./store.js";
 import { replaceWhatIfs } from "./what_ifs.js";
 
-// Shows in `holder` that it is working, and then any problem. Gives the answer, or else null, as it
-// does if its dialog has been closed meanwhile.
+/**
+ * Shows in `holder` that it is working, and then any problem. Gives the answer, or else null, as it
+ * does if its dialog has been closed meanwhile.
+ * @template {string} Name
+ * @param {HTMLElement} holder
+ * @param {Name} name
+ * @param {object} options
+ */
 export async function askIn(holder, name, options) {
   const dialog = holder.closest("dialog");
   const asked = workingSign();
   fill(holder, asked);
-  dialog.addEventListener("close", stopAnalysis);
+  dialog?.addEventListener("close", stopAnalysis);
   const answer = await analyze(name, options);
-  dialog.removeEventListener("close", stopAnalysis);
-  if (!asked.isConnected || !dialog.open) return null;
-  fill(holder, answer.problem && el("pre", { class: "refused" }, answer.problem));
-  return answer.problem ? null : answer;
+  dialog?.removeEventListener("close", stopAnalysis);
+  if (!asked.isConnected || !dialog?.open) return null;
+  fill(holder, "problem" in answer && problemView(answer.problem));
+  return "problem" in answer ? null : answer;
 }
 
+/** @param {[knob: string, value: string][]} values */
 export function offerWhatIfs(values) {
   const earlier = new Map(page.whatIfs);
   closeDialogs();
@@ -29,31 +37,49 @@ export function offerWhatIfs(values) {
     button("Drop", () => replaceWhatIfs(earlier), { "data-drop": true }));
 }
 
-function takeFound(holder, record, otherwise) {
-  const values = Object.entries({ ...record.set, ...(record.needs_fits_held && record.pinned) });
-  if (!record.found) fill(holder, el("p", { class: "refused" }, withCode(otherwise)));
-  else if (values.length === 0) fill(holder, el("p", {}, "That is so already."));
-  else offerWhatIfs(values.map(([knob, value]) => [knob, String(value)]));
+/** @param {Partial<Search>} record @returns {[knob: string, value: string][]} */
+export function foundValues(record) {
+  const values = record.found ? { ...record.set, ...(record.needs_fits_held && record.pinned) } : {};
+  return Object.entries(values).map(([knob, value]) => [knob, String(value)]);
 }
 
+/** @param {HTMLElement} holder @param {Search} record @param {string} otherwise */
+function takeFound(holder, record, otherwise) {
+  const values = foundValues(record);
+  if (!record.found) fill(holder, el("p", { class: "refused" }, withCode(otherwise)));
+  else if (values.length === 0) fill(holder, el("p", {}, "That is so already."));
+  else offerWhatIfs(values);
+}
+
+/** @param {string} text */
 const quotedText = (text) => `"${text.replace(/["\\]/g, "\\$&").replace(/[{}]/g, "$&$&").replaceAll("\n", "\\n")}"`;
 
-// `name` is a `let`, or TABLE.KEY.COLUMN.
+/**
+ * `name` is a `let`, or TABLE.KEY.COLUMN.
+ * @param {string} name
+ */
 function formulaFor(name) {
   const [, tableName, key, column] = /^([^.]*)\.(.*)\.([^.]*)$/s.exec(name) ?? [];
-  if (!tableName) return name;
-  const { keyParts } = page.layout.tables.find((table) => table.name === tableName);
+  const keyParts = page.layout.tables.find((table) => table.name === tableName)?.keyParts;
+  if (!keyParts) return name;
   if (keyParts.length === 0) return `sum(row.${column} for row in ${tableName} where position(row) == ${key})`;
   const parts = (keyParts.length === 1 ? [key] : key.split(",")).map((part, at) =>
     (keyParts[at]?.quoted === false ? `${part} ${keyParts[at].measure}`.trim() : quotedText(part)));
   return `${tableName}[${parts.join(", ")}].${column}`;
 }
 
-// For a value whose explanation is `explained`.
+/**
+ * For a value whose explanation is `explained`.
+ * @param {string} name
+ * @param {Explanation} explained
+ */
 export function solveForm(name, explained) {
   const measure = explained.percent ? "%" : explained.measure;
   const target = el("input", { type: "text", required: true, inputmode: "decimal", size: 8, "data-target": true });
-  // The row's own cells come first, since they move the least besides.
+  /**
+   * The row's own cells come first, since they move the least besides.
+   * @param {string} input
+   */
   const isOwn = (input) => Number(name.includes(".") && input.startsWith(name.slice(0, name.lastIndexOf(".") + 1)));
   const inputs = explained.marginals.map(([input]) => input).sort((a, b) => isOwn(b) - isOwn(a));
   const knob = el("select", { "data-vary": true }, inputs.map((input) => el("option", { value: input }, input)));
@@ -70,7 +96,9 @@ export function solveForm(name, explained) {
     result);
 }
 
+/** @param {Check} check */
 export function showTuning(check) {
+  /** @param {TableLayout} table */
   const inputs = (table) => table.columns.filter((column) => column.input && column.numeric && !column.key)
     .map((column) => [`${table.name}.*.${column.name}`, column.name]);
   const params = page.layout.params.filter((param) => param.control === "number" && !param.fitted);

@@ -11,15 +11,20 @@ const unsentDrafts = new Map();
 let typings = 0;
 let sourceRequests = Promise.resolve("");
 
-export const textOf = (path) => page.drafts.get(path)?.text ?? savedTexts.get(path);
+/** @param {string} path */
+export const textOf = (path) => page.drafts.get(path)?.text ?? savedTexts.get(path) ?? "";
 
-// So that an answer is never older than a draft that was sent before it was asked for.
+/**
+ * So that an answer is never older than a draft that was sent before it was asked for.
+ * @param {() => Promise<string>} request
+ */
 function inTurn(request) {
   sourceRequests = sourceRequests.then(request).catch(() => kGone);
   return sourceRequests;
 }
 
-export function setDraft(path, text, base = page.drafts.get(path)?.base ?? savedTexts.get(path)) {
+/** @param {string} path @param {string} text @param {string} [base] */
+export function setDraft(path, text, base = page.drafts.get(path)?.base ?? savedTexts.get(path) ?? "") {
   ++typings;
   unsentDrafts.set(path, { text, base });
   if (text === base) page.drafts.delete(path);
@@ -31,8 +36,8 @@ export function setDraft(path, text, base = page.drafts.get(path)?.base ?? saved
 export function sendDrafts() {
   return inTurn(async () => {
     for (const [name, draft] of [...unsentDrafts]) {
-      const { problem } = await post("edit", { set: {}, name, ...draft });
-      if (problem) return problem;
+      const answer = await post("edit", { set: {}, name, ...draft });
+      if ("problem" in answer) return answer.problem;
       if (unsentDrafts.get(name) === draft) unsentDrafts.delete(name);
     }
     return "";
@@ -42,10 +47,11 @@ export function sendDrafts() {
 export function loadSources() {
   return inTurn(async () => {
     const before = typings;
-    const { files, problem } = await post("sources", { set: {} });
-    if (problem || typings !== before) return problem ?? "";
+    const answer = await post("sources", { set: {} });
+    if ("problem" in answer) return answer.problem;
+    if (typings !== before) return "";
     savedTexts.clear();
-    for (const { path, saved, draft } of files) {
+    for (const { path, saved, draft } of answer.files) {
       savedTexts.set(path, saved);
       const own = page.drafts.get(path);
       if (unsentDrafts.has(path)) continue;

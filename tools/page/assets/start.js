@@ -5,6 +5,7 @@ import { checksWidget } from "./checks.js";
 import { refresh } from "./connection.js";
 import { hideNotice } from "./dialogs.js";
 import { byId, el, everyMatch, fill, setText } from "./dom.js";
+import { hideAccount, takeDrops, takePastes } from "./dropping.js";
 import { forgetDocuments } from "./editor.js";
 import { fitsWidget } from "./fits.js";
 import { keepingFocus, watchClicks } from "./gestures.js";
@@ -14,6 +15,7 @@ import { notesWidget } from "./notes.js";
 import { paramsWidget } from "./params.js";
 import { plotsWidget } from "./plots.js";
 import { followSaves, serverBackEnd, workBeforeReload } from "./server.js";
+import { dropOnServer, pasteOnServer } from "./server_drops.js";
 import { forgetSources, sendDrafts, setDraft } from "./sources.js";
 import { showProblem } from "./status.js";
 import { blankPage, page, takeState } from "./store.js";
@@ -42,6 +44,7 @@ function layOut() {
   window.scrollTo(scrollX, scrollY);
 }
 
+/** @param {(prefix: string) => boolean} changed */
 export function updateWidgets(changed) {
   keepingFocus(() => page.widgets.forEach((widget) => widget.update(changed)));
 }
@@ -51,7 +54,11 @@ function drawLinks() {
     (part) => el("a", { href: `#${part.id}`, "data-focus": part.id }, part.dataset.title)));
 }
 
-// `isPlain` says that it was asked for without what-ifs.
+/**
+ * `isPlain` says that it was asked for without what-ifs.
+ * @param {StateAnswer} answer
+ * @param {boolean} isPlain
+ */
 export function takeAnswer(answer, isPlain) {
   if (answer.state) {
     const earlier = page.before;
@@ -82,13 +89,14 @@ export function beginWork(backEnd, work) {
   forgetSources();
   forgetDocuments();
   forgetSteps();
-  Object.assign(page, blankPage(), { live: backEnd !== null, backEnd, whatIfs: new Map(work.whatIfs) });
+  Object.assign(page, blankPage(), { live: backEnd !== null, whatIfs: new Map(work.whatIfs) }, backEnd && { backEnd });
   for (const [path, { text, base }] of work.drafts) setDraft(path, text, base);
   document.body.classList.toggle("live", page.live);
   for (const id of ["results", "links", "file", "options"]) fill(byId(id));
   fill(byId("knobs"), whatIfsPanel);
   changesPanel.hidden = true;
   hideNotice();
+  hideAccount();
   drawWhatIfs();
   showProblem("");
   if (page.live) drawToolbar();
@@ -96,7 +104,8 @@ export function beginWork(backEnd, work) {
 
 // For `tare report` and `tare serve`, which put the first answer in the page.
 export function startPage() {
-  const { live, set, answer } = JSON.parse(byId("start").textContent);
+  /** @type {{ live: boolean, set: Record<string, string>, answer: StateAnswer }} */
+  const { live, set, answer } = JSON.parse(byId("start").textContent ?? "");
   startFrame();
   beginWork(live ? serverBackEnd() : null, { whatIfs: Object.entries(set), drafts: [] });
   takeAnswer(answer, page.whatIfs.size === 0);
@@ -110,5 +119,7 @@ export function startPage() {
   workChanged();
   // Without a state, a what-if may have lost its row, and asking again withdraws it.
   if (earlier || !answer.state || page.whatIfs.size > 0) sendDrafts().then(refresh);
-  followSaves(answer.version);
+  followSaves(answer.version ?? 0);
+  takeDrops(dropOnServer);
+  takePastes(pasteOnServer);
 }

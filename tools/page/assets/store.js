@@ -1,10 +1,21 @@
 // What the page knows, and which values differ from before.
 import { setText } from "./dom.js";
 
+const kClosed = "No rules are open.";
+/** @type {Layout} */
+const kNoLayout = { file: "", options: [], params: [], scenarios: [], tables: [] };
+/** @type {State} */
+const kNoState = { checks: [], lets: [], params: [], fits: [], notes: [] };
+/** @type {BackEnd} A report's. */
+const kNoBackEnd = {
+  post: async () => ({ problem: kClosed }), filesToShare: async () => ({ problem: kClosed }),
+  canSave: false, remember() {}, unsavedFiles: () => [], wayOut: () => "", deliver: async () => "",
+};
+
 /** @returns {Page} */
 export function blankPage() {
   return {
-    live: false, backEnd: null, version: -1, serial: -1, layout: null, state: {}, plain: null, before: {},
+    live: false, backEnd: kNoBackEnd, version: -1, serial: -1, layout: kNoLayout, state: kNoState, plain: null, before: kNoState,
     whatIfs: new Map(), fallbacks: new Map(), refusals: new Map(), drafts: new Map(), isMistyped: false,
     problem: "", overdue: new Set(), explained: null, views: new Map(), widgets: [], tables: new Map(),
   };
@@ -12,34 +23,52 @@ export function blankPage() {
 
 export const page = blankPage();
 
-export const piecesUnder = (prefix) => Object.keys(page.state).filter((name) => name.startsWith(prefix));
+export const hasResults = () => page.layout !== kNoLayout;
 
+/**
+ * @template {"plot/" | "table/"} Prefix
+ * @param {Prefix} prefix
+ */
+export const piecesUnder = (prefix) =>
+  /** @type {`${Prefix}${string}`[]} */ (Object.keys(page.state).filter((name) => name.startsWith(prefix)));
+
+/** @param {string} table */
 export function viewOf(table) {
-  if (!page.views.has(table)) {
-    page.views.set(table, { sort: "", descending: false, filter: "", heatmap: "" });
-  }
-  return page.views.get(table);
+  const view = page.views.get(table) ?? { sort: "", descending: false, filter: "", heatmap: "" };
+  page.views.set(table, view);
+  return view;
 }
 
-// `isPlain` says that the answer was asked for without what-ifs.
-export function takeState({ state, layout, version, serial }, isPlain) {
+/**
+ * `isPlain` says that the answer was asked for without what-ifs.
+ * @param {StateAnswer} answer
+ * @param {boolean} isPlain
+ */
+export function takeState({ state = kNoState, layout, version, serial }, isPlain) {
   const wasPlain = page.state === page.plain;
   page.state = layout ? state : { ...page.state, ...state };
   if (isPlain) {
-    if (layout) page.before = page.plain ?? {};
-    else if (!wasPlain) page.before = {};
+    if (layout) page.before = page.plain ?? kNoState;
+    else if (!wasPlain) page.before = kNoState;
     page.plain = page.state;
   } else {
     if (layout) page.plain = null;
-    page.before = page.plain ?? {};
+    page.before = page.plain ?? kNoState;
   }
   Object.assign(page, { version, serial, layout: layout ?? page.layout });
 }
 
+/** @param {Cell} value */
 export const cellText = (value) => (value === null ? "none" : String(value));
+/** @param {Cell} text */
 export const cellNumber = (text) => parseFloat(String(text).replace(/^(-?)inf/, "$1Infinity"));
 
-// `earlier` is undefined where nothing is known of it.
+/**
+ * `earlier` is undefined where nothing is known of it.
+ * @param {HTMLElement} node
+ * @param {string} text
+ * @param {string | undefined} earlier
+ */
 export function showValue(node, text, earlier) {
   setText(node, text);
   if (earlier === undefined || earlier === text) {

@@ -1,9 +1,10 @@
 // The buttons of a live page, with their keys.
-import { stopAnalysis } from "./analyses.js";
+import { post } from "./connection.js";
 import { byId } from "./dom.js";
 import { drawFileTabs, isEditorOpen, showEditor } from "./editor.js";
 import { canRedo, canUndo, redo, undo } from "./history.js";
 import { hasUnsavedWork, showSaving } from "./saving.js";
+import { showSharing } from "./sharing.js";
 import { page } from "./store.js";
 
 export function drawToolbar() {
@@ -20,8 +21,10 @@ export function workChanged() {
   drawFileTabs();
 }
 
+/** @param {EventTarget | null} target */
 export const isTyping = (target) => target instanceof Element && target.matches('textarea, input[type="text"], input[type="search"], [contenteditable]');
 
+/** @param {KeyboardEvent} event */
 function obeyShortcut(event) {
   if (!page.live || !(event.ctrlKey || event.metaKey) || event.altKey || document.querySelector("dialog[open]")) return;
   const key = event.key.toLowerCase();
@@ -40,7 +43,8 @@ export function startToolbar() {
   byId("undo").onclick = undo;
   byId("redo").onclick = redo;
   byId("save").onclick = showSaving;
-  byId("stop").onclick = stopAnalysis;
+  byId("share").onclick = showSharing;
+  byId("stop").onclick = () => post("stop-all", {});
   addEventListener("keydown", obeyShortcut);
   addEventListener("beforeunload", (event) => page.live && hasUnsavedWork() && event.preventDefault());
 }

@@ -2,8 +2,10 @@
 import { kStopped } from "../../page/assets/connection.js";
 import { showNotice } from "../../page/assets/dialogs.js";
 import { filesChanged } from "../../page/assets/sources.js";
+import { page } from "../../page/assets/store.js";
 import { savedElsewhere, writeOut } from "./disk.js";
 import { Engine } from "./engine.js";
+import { pristineHtml } from "./packed.js";
 import { type Files, plainPath, type Project } from "./project.js";
 import { keepProject, keepWork } from "./storage.js";
 
@@ -11,10 +13,10 @@ const LOOK_MILLISECONDS = 1000;
 
 export class Workbench implements BackEnd {
   readonly canSave = true;
-  readonly stopsAnything = true;
+  readonly workbenchHtml = pristineHtml;
   #engine?: Engine;
   // The latest `edit` of each file, for an engine that takes over from one that was stopped.
-  readonly #edits = new Map<string, object>();
+  readonly #edits = new Map<unknown, object>();
   #isClosed = false;
   // Writing and looking for saves take turns, so that its own save is not taken for another's.
   #diskWork: Promise<unknown> = Promise.resolve();
@@ -28,18 +30,30 @@ export class Workbench implements BackEnd {
     this.#engine?.end(kStopped);
   }
 
-  async post(route: string, body: Answer): Promise<Answer> {
-    if (this.#isClosed) return { problem: kStopped };
-    if (route === "stop") {
-      this.#engine?.end(kStopped);
-      return {};
-    }
+  async post<Route extends keyof Answers>(route: Route, body: object): Promise<Answers[Route] | Failure> {
+    if (route === "stop" || route === "stop-all") this.#engine?.end(kStopped);
+    if (this.#isClosed || route === "stop" || route === "stop-all") return { problem: kStopped };
     const engine = this.#running();
-    if (route === "edit") this.#edits.set(body.name, body);
+    if (route === "edit" && "name" in body) this.#edits.set(body.name, body);
     const answer = await engine.ask(route, body);
-    if (route === "save" && !answer.problem) await this.#takeSaved(engine, answer.files);
-    if (route === "save" || route === "preview") answer.files = answer.files?.map(plainPath);
+    if ((route === "save" || route === "preview") && !("problem" in answer)) {
+      const saving = answer as Saving;
+      if (route === "save") await this.#takeSaved(engine, saving.files);
+      saving.files = saving.files.map(plainPath);
+    }
     return answer;
+  }
+
+  async filesToShare(): ReturnType<BackEnd["filesToShare"]> {
+    const answer = await this.post("inputs", {});
+    if ("problem" in answer) return answer;
+    // A draft goes in place of its file, so that what was deleted from it is not sent.
+    const drafts = new Map([...page.drafts].map(([path, { text }]) => [plainPath(path), new TextEncoder().encode(text)]));
+    const files = [...new Set([this.project.root, ...answer.files].map(plainPath))].flatMap((path): [string, Uint8Array][] => {
+      const bytes = drafts.get(path) ?? this.project.files.get(path);
+      return bytes ? [[path, bytes]] : [];
+    });
+    return { files };
   }
 
   /** Adds files, or replaces them. */

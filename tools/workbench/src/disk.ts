@@ -1,14 +1,6 @@
 // Writes files back where they came from, or as downloads, and notices when they are saved there.
-import { el } from "../../page/assets/dom.js";
+import { download } from "../../page/assets/sharing.js";
 import { type Files, nameOf, type Origin, type Project } from "./project.js";
-
-const DOWNLOAD_MILLISECONDS = 60_000;
-
-export function download(name: string, contents: BlobPart): void {
-  const href = URL.createObjectURL(new Blob([contents], { type: "application/octet-stream" }));
-  el("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MILLISECONDS);
-}
 
 // Excel and LibreOffice each keep a small file beside one that they have open.
 async function isOpenInSpreadsheet({ folder, handle: { name } }: Origin): Promise<boolean> {

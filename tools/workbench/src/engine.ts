@@ -54,9 +54,9 @@ export class Engine {
     return (await this.#order({ kind: "read", path })) as Uint8Array;
   }
 
-  ask(route: string, body: object): Promise<Answer> {
+  ask<Route extends keyof Answers>(route: Route, body: object): Promise<Answers[Route] | Failure> {
     return this.#order({ kind: "ask", route, body: JSON.stringify(body) }).then(
-      (text) => JSON.parse(text as string) as Answer,
+      (text) => JSON.parse(text as string) as Answers[Route] | Failure,
       ({ message }: Error) => ({ problem: message }),
     );
   }

@@ -1,9 +1,9 @@
 // Reads what is dropped or chosen: files, or a folder with all that is in it.
 import { el } from "../../page/assets/dom.js";
+import { kMostDroppedMegabytes } from "../../page/assets/dropping.js";
 import type { Files, Origin } from "./project.js";
 
 const MOST_FILES = 5000;
-const MOST_MEGABYTES = 256;
 // Hidden files, a spreadsheet's locks, and what a game's folder holds that cannot be a table.
 const PASSED_OVER = /^(\.|~\$|node_modules$)|\.(png|jpe?g|gif|tga|dds|psd|blp|wav|ogg|mp[34]|fbx|glb|blend|ttf|exe|dll|so|pdb|zip|pdf|html|meta)$/i;
 
@@ -14,8 +14,8 @@ export class Intake {
 
   async add(path: string, file: File): Promise<void> {
     this.#bytes += file.size;
-    if (this.files.size >= MOST_FILES || this.#bytes > MOST_MEGABYTES * 2 ** 20) {
-      throw new Error(`That is more than ${MOST_FILES.toLocaleString("en-US")} files or ${MOST_MEGABYTES} MB. Give only the rules and their data.`);
+    if (this.files.size >= MOST_FILES || this.#bytes > kMostDroppedMegabytes * 2 ** 20) {
+      throw new Error(`That is more than ${MOST_FILES.toLocaleString("en-US")} files or ${kMostDroppedMegabytes} MB. Give only the rules and their data.`);
     }
     this.files.set(path, new Uint8Array(await file.arrayBuffer()));
   }

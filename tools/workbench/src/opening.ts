@@ -2,31 +2,31 @@
 import { refresh } from "../../page/assets/connection.js";
 import { closeDialogs, hideNotice, openDialog, showNotice } from "../../page/assets/dialogs.js";
 import { button, byId, el, setText } from "../../page/assets/dom.js";
+import { joinCells, kMostStartedFiles, showAccount } from "../../page/assets/dropping.js";
 import { showEditor } from "../../page/assets/editor.js";
-import { filesChanged, loadSources, sendDrafts, setDraft, textOf } from "../../page/assets/sources.js";
+import { newId, pathsNamedIn, stemOf } from "../../page/assets/sharing.js";
+import { filesChanged, sendDrafts } from "../../page/assets/sources.js";
 import { beginWork } from "../../page/assets/start.js";
-import { page } from "../../page/assets/store.js";
+import { hasResults, page } from "../../page/assets/store.js";
 import { workChanged } from "../../page/assets/toolbar.js";
 import { Workbench } from "./back_end.js";
 import { lapsedHandles } from "./disk.js";
 import type { Intake } from "./intake.js";
-import { type Files, folderOf, nameOf, newId, NO_WORK, plainPath, type Project, stemOf } from "./project.js";
-import { accountCard, rulesOf, type Starter, startersFor } from "./starter.js";
+import { type Files, folderOf, nameOf, NO_WORK, plainPath, type Project } from "./project.js";
+import { startersFor } from "./starter.js";
 import { keepProject } from "./storage.js";
 
-const MOST_STARTED_FILES = 30;
 // From this width, the editor leaves the results enough room.
 const WIDE_WINDOW = 1600;
 const isRuleFile = (path: string): boolean => path.endsWith(".tare");
 
-export let workbench: Workbench | undefined;
+let workbench: Workbench | undefined;
 
 /** The window then shows the welcome, unless it is given a project. */
 export function switchTo(project?: Project, work = NO_WORK): void {
   workbench?.close();
   workbench = project && new Workbench(project);
   closeDialogs();
-  byId("account")?.remove();
   void showEditor(false);
   beginWork(workbench ?? null, work);
   document.body.classList.toggle("welcoming", !project);
@@ -35,17 +35,17 @@ export function switchTo(project?: Project, work = NO_WORK): void {
   scrollTo(0, 0);
 }
 
-export async function openProject(project: Project, work = NO_WORK, starters: Starter[] = []): Promise<void> {
+export async function openProject(project: Project, work = NO_WORK, starters: Account[] = []): Promise<void> {
   switchTo(project, work);
   const opened = workbench;
   setText(byId("file"), project.root);
-  if (starters.length > 0) byId("problem")?.before(accountCard(starters, () => void showEditor(true)));
+  if (starters.length > 0) showAccount(starters);
   void keepProject(project);
   workChanged();
   await sendDrafts();
   await refresh();
   if (workbench !== opened) return;
-  if (!page.layout || page.drafts.size > 0 || innerWidth >= WIDE_WINDOW) await showEditor(true);
+  if (!hasResults() || page.drafts.size > 0 || innerWidth >= WIDE_WINDOW) await showEditor(true);
   const lapsed = await lapsedHandles(project);
   const allow = async (): Promise<void> => {
     hideNotice();
@@ -56,7 +56,7 @@ export async function openProject(project: Project, work = NO_WORK, starters: St
 
 /** The paths that a rule file may be naming. */
 function pathsIn(path: string, text: string): string[] {
-  return [...text.matchAll(/\b(?:from|import)\s+"([^"\n]+)"/g)].map(([, named]) => plainPath(folderOf(path) + (named ?? "")));
+  return pathsNamedIn(text).map((named) => plainPath(folderOf(path) + named));
 }
 
 function namedPaths(files: Files): string[] {
@@ -90,12 +90,12 @@ async function openRules(intake: Intake): Promise<void> {
 }
 
 async function startFrom({ files, origins }: Pick<Intake, "files" | "origins">, unsaved: string[] = []): Promise<void> {
-  if (files.size > MOST_STARTED_FILES) {
-    throw new Error(`There is no rule file among these, and rules are made for at most ${MOST_STARTED_FILES} files at once. Drop one to start with.`);
+  if (files.size > kMostStartedFiles) {
+    throw new Error(`There is no rule file among these, and rules are made for at most ${kMostStartedFiles} files at once. Drop one to start with.`);
   }
   const root = `${files.size === 1 ? stemOf([...files.keys()].join()) : "balance"}.tare`;
   const starters = await startersFor(files, root);
-  files.set(root, new TextEncoder().encode(rulesOf(starters)));
+  files.set(root, new TextEncoder().encode(starters.flatMap((starter) => ("text" in starter ? starter.text : [])).join("\n")));
   await openProject({ id: newId(), root, files, origins, unsaved: new Set([root, ...unsaved]) }, NO_WORK, starters);
 }
 
@@ -126,13 +126,8 @@ export async function openCells(cells: string): Promise<void> {
   let count = 1;
   while (files.has(pathFor(count))) ++count;
   const added = new Map([[pathFor(count), bytes]]);
-  // The table alone: the names in a first rule may be taken.
-  const table = /^table .*?^\}/ms.exec(rulesOf(await startersFor(added, root)))?.[0];
+  const [starter] = await startersFor(added, root);
   unsaved.add(pathFor(count));
   workbench.take(added);
-  await loadSources();
-  setDraft(root, `${textOf(root)?.trimEnd()}\n\n${table}\n`);
-  await sendDrafts();
-  await filesChanged();
-  showNotice(`The cells are now the table \`${stemOf(pathFor(count))}\`.`);
+  if (starter && "text" in starter) await joinCells(starter);
 }

@@ -24,6 +24,9 @@ interface Parts {
   shared: Shared | null;
 }
 
+// Before anything is drawn.
+export const pristineHtml = `<!DOCTYPE html>\n${document.documentElement.outerHTML}\n`;
+
 export function packed<Name extends keyof Parts>(name: Name): Parts[Name] {
   return JSON.parse(document.getElementById(`packed-${name}`)?.textContent ?? "null") as Parts[Name];
 }
@@ -33,11 +36,4 @@ export function fromBase64(text: string): Uint8Array {
   const bytes = new Uint8Array(letters.length);
   for (let at = 0; at < bytes.length; ++at) bytes[at] = letters.charCodeAt(at);
   return bytes;
-}
-
-export function toBase64(bytes: Uint8Array): string {
-  const PIECE = 1 << 14;
-  let letters = "";
-  for (let at = 0; at < bytes.length; at += PIECE) letters += String.fromCharCode(...bytes.subarray(at, at + PIECE));
-  return btoa(letters);
 }

@@ -1,4 +1,5 @@
 // A rule file with the files around it.
+import { newId } from "../../page/assets/sharing.js";
 import { fromBase64, type Packed } from "./packed.js";
 
 /** By path, such as "data/units.csv". */
@@ -25,8 +26,6 @@ export const NO_WORK: Work = { whatIfs: [], drafts: [] };
 
 export const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 export const folderOf = (path: string): string => path.slice(0, path.lastIndexOf("/") + 1);
-export const stemOf = (path: string): string => nameOf(path).replace(/\.[^.]*$/, "");
-export const newId = (): string => crypto.getRandomValues(new Uint32Array(3)).join("-");
 
 /** Without `.`, and with `..` only at the start. */
 export function plainPath(path: string): string {

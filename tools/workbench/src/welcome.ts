@@ -1,6 +1,7 @@
 // What the workbench opens on: a place to drop files, earlier work, and the examples.
 import { openDialog } from "../../page/assets/dialogs.js";
 import { button, counted, el, fill } from "../../page/assets/dom.js";
+import { tellingFailure } from "../../page/assets/dropping.js";
 import { chosen, Intake } from "./intake.js";
 import { openIntake, openProject } from "./opening.js";
 import { type Example, packed } from "./packed.js";
@@ -8,10 +9,6 @@ import { unpacked } from "./project.js";
 import { forget, kept, type Visit, visits } from "./storage.js";
 
 const earlier = el("section", { hidden: true });
-
-export function tellingFailure(opening: Promise<unknown>): void {
-  opening.catch(({ message }: Error) => openDialog("That could not be opened", el("pre", { class: "refused", "data-not-opened": true }, message)));
-}
 
 function visitItem({ id, root, time, work }: Visit): HTMLElement {
   const resume = async (): Promise<void> => {
