@@ -188,8 +188,11 @@ Record Editing::save(const Request& asked, LivePage* page, bool is_preview) {
   }
   const auto path_of = [](const apply::NewFile& file) { return file.path; };
   List created;
-for (const apply::NewFile& file : edit.files) { if (!file.before) created.emplace_back(file.path); }
-return {{"changes", records::list_of(edit.changes, saved_change)}, {"created", created},
+  for (const apply::NewFile& file : edit.files) {
+    if (!file.before) created.emplace_back(file.path);
+  }
+  return {{"changes", records::list_of(edit.changes, saved_change)},
+          {"created", created},
           {"files", records::list_of(edit.files, path_of)}};
 }
 

@@ -2,6 +2,7 @@
 import { post } from "./connection.js";
 import { button, byId, docLine, el, fill, withCode } from "./dom.js";
 import { editedPath, editor } from "./editor.js";
+import { textOf } from "./sources.js";
 import { showProblem } from "./status.js";
 import { page } from "./store.js";
 
@@ -19,7 +20,7 @@ async function assistAt(place) {
   const [name, text] = [editedPath, editor.getValue()];
   const offset = place ? new TextEncoder().encode(text.slice(0, editor.indexFromPos(place))).length : -1;
   const answer = await post("assist", { set: {}, name, text, offset });
-  return "mistakes" in answer && name === editedPath && text === editor.getValue() ? answer : null;
+  return "mistakes" in answer && name === editedPath && text === textOf(name) ? answer : null;
 }
 
 /** @param {Fix} fix */
