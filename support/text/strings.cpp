@@ -34,14 +34,14 @@ std::string_view trim_ascii(std::string_view text) {
   return text;
 }
 
-std::string_view trim(std::string_view text) {
+[[gnu::flatten]] std::string_view trim(std::string_view text) {
   while (true) {
     text = trim_ascii(text);
     const size_t size = text.size();
     if (size == 0 || (is_ascii(text.front()) && is_ascii(text.back()))) return text;
     for (const std::string_view space : kWideSpaces) {
-      take(text, space);
-      if (text.ends_with(space)) text.remove_suffix(space.size());
+      if (text.starts_with(space.front())) take(text, space);
+      if (text.ends_with(space.back()) && text.ends_with(space)) text.remove_suffix(space.size());
     }
     if (text.size() == size) return text;
   }
@@ -64,7 +64,8 @@ std::string fold_case(std::string_view text) {
   return folded;
 }
 
-std::optional<size_t> parse_count(std::string_view text) {
+[[gnu::flatten]] std::optional<size_t> parse_count(std::string_view text) {
+  if (text.empty() || !is_digit(text.front())) return {};
   size_t count = 0;
   const auto parsed = std::from_chars(text.data(), text.data() + text.size(), count);
   if (parsed.ec != std::errc() || parsed.ptr != text.data() + text.size()) return {};

@@ -95,9 +95,9 @@ TEST_CASE("a damaged file gives the same outcome in any size of chunk") {
 TEST_CASE("the shortcuts read a cell as the general reader does") {
   const Scratch scratch;
   Workers workers(1);
-  const std::vector<std::string> pieces = {"0",     "1",    "7", "25", "250", "999", "12345",
-                                           ".",     ",",    "-", "e",  " ",   "'",   "True",
-                                           "false", "\x10", "é", ":",  "/"};
+  const std::vector<std::string> pieces = {"0",     "1",   "7",  "25",   "250", "999", "12345",
+                                           ".",     ",",   "-",  "e",    " ",   "'",   "True",
+                                           "false", "Yes", "NO", "\x10", "é",   ":",   "/"};
   for (unsigned seed = 0; seed < 6000; ++seed) {
     std::mt19937 random(seed);
     const std::string type =
@@ -118,11 +118,11 @@ TEST_CASE("the shortcuts read a cell as the general reader does") {
 TEST_CASE("texts and their lists come back as they were, however they repeat") {
   const Scratch scratch;
   Workers workers(2);
-  const std::vector<std::string> pieces = {"a",  "b", "sword", "a longer piece of text",
-                                           "",   ";", ";",     ",",
-                                           "|",  " ", "\x01",  "é",
-                                           "'=", "(", ")",     "[",
-                                           "]",  "-"};
+  const std::vector<std::string> pieces = {"a",      "b",  "sword", "a longer piece of text",
+                                           "",       ";",  ";",     ",",
+                                           "|",      " ",  "\x01",  "é",
+                                           "\u00a0", "剣", "'=",    "(",
+                                           ")",      "[",  "]",     "-"};
   for (unsigned seed = 0; seed < 40; ++seed) {
     std::mt19937 random(seed);
     std::string bytes = "n\tname\ttags\n";
@@ -163,6 +163,12 @@ TEST_CASE("a text that many rows share is kept for the rows that stay") {
   const bool same = read_csv(declare("name, tags: list of text"), bytes, every_third) ==
                     to_json(names) + " " + to_json(tags);
   CHECK(same);
+}
+
+TEST_CASE("a header is known again in letters that only loosen to ASCII") {
+  CHECK(read_csv(declare("ssa, ssb"), "ssa,ssb\né,剣\nßa,ßb\né,é\n") ==
+        R"(["é", "é"] ["剣", "é"])");
+  CHECK(read_csv(declare("éa, éb"), "éa,éb\né,剣\nÉa,Éb\né,é\n") == R"(["é", "é"] ["剣", "é"])");
 }
 
 TEST_CASE("long runs of whole numbers are read with the odd cells among them") {

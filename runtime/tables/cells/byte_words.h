@@ -32,7 +32,7 @@ inline uint64_t low_bytes(size_t count) { return ~uint64_t{0} >> (8 * (kWordByte
   return bytes_below(word ^ letter * kEachByte, 1);
 }
 
-// The position of the first byte whose high bit is among `marks`.
+// The position of the first byte that is not zero, or else 8.
 inline size_t first_marked(uint64_t marks) { return std::countr_zero(marks) / 8; }
 
 }  // namespace tare::io

@@ -62,6 +62,7 @@ bool spelled_beyond_whole(std::string_view digits, double value) {
 
 // The number is moved by `shift` places before it is rounded, so that `7%` is exactly 0.07.
 std::optional<SpelledNumber> parse_unsigned(std::string_view text, char mark, int shift) {
+  if (text.empty() || (!is_digit(text.front()) && text.front() != mark)) return {};
   std::string digits(take_digits(text));
   const std::string_view grouper = grouper_at(text, mark);
   if (!grouper.empty() && !take_groups(text, grouper, digits)) return {};
@@ -108,9 +109,9 @@ std::optional<double> parse_ordinary(std::string_view text, char mark) {
 }
 
 bool spells_infinity(std::string_view text) {
-  if (text.empty() || is_digit(text.front())) return false;
+  if (!text.starts_with('i') && !text.starts_with('I')) return text == "\u221e";
   const std::string word = fold_case(text);
-  return word == "inf" || word == "infinity" || word == "\u221e";
+  return word == "inf" || word == "infinity";
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// Reads short numbers, bools and ASCII text eight bytes at a time. Whatever one of these readers
+// Reads short numbers, bools and plain text eight bytes at a time. Whatever one of these readers
 // declines goes to `ColumnReader`, which gives the same values and all the messages.
 #include "runtime/tables/delimited/quick_cells.h"
 
@@ -161,14 +161,16 @@ class QuickBools {
   QuickBools(ColumnReader& reader, size_t rows)
       : flags_(reader.items.flags), out_(flags_.room(rows)) {}
 
-  bool read(std::string_view text, size_t index) {
+  [[gnu::always_inline]] bool read(std::string_view text, size_t index) {
     if (text.size() > kWordBytes) return false;
     constexpr uint64_t kTrue = word_of("true");
     constexpr uint64_t kFalse = word_of("false");
+    constexpr uint64_t kYes = word_of("yes");
+    constexpr uint64_t kNo = word_of("no");
     // This also turns control characters into digits, but no cell here starts with one.
     const uint64_t word = (load_word(text.data()) | 0x20 * kEachByte) & low_bytes(text.size());
-    const int yes = int{word == kTrue} + int{word == '1'};
-    const int no = int{word == kFalse} + int{word == '0'};
+    const int yes = int{word == kTrue} + int{word == kYes} + int{word == '1'};
+    const int no = int{word == kFalse} + int{word == kNo} + int{word == '0'};
     out_[index] = yes;
     return yes + no != 0;
   }

@@ -1,4 +1,4 @@
-// Reads cells of plain ASCII, which are not empty and have a word's worth of bytes after them.
+// Reads cells of plain text, which are not empty and have a word's worth of bytes after them.
 // Each reader gives false for a cell that it leaves to `ColumnReader`.
 #pragma once
 
@@ -8,6 +8,7 @@
 #include "runtime/tables/cells/column_reader.h"
 #include "runtime/tables/cells/list_text.h"
 #include "support/text/strings.h"
+#include "support/text/utf8.h"
 
 namespace tare::io {
 
@@ -21,14 +22,19 @@ inline uint64_t odd_bytes(uint64_t word) {
   return load_word(text.data() + at) & low_bytes(std::min(text.size() - at, kWordBytes));
 }
 
-// Whether it is ASCII that stands for itself.
+[[gnu::noinline]] inline bool is_plain_utf8(std::string_view text) {
+  return text.find('"') == std::string_view::npos && utf8::is_text(text) &&
+         trim(text).size() == text.size();
+}
+
+// Whether it stands for itself.
 [[gnu::always_inline]] inline bool is_plain_text(std::string_view text) {
   uint64_t odd = 0;
   size_t at = 0;
   for (; at + kWordBytes < text.size(); at += kWordBytes)
     odd |= odd_bytes(load_word(text.data() + at));
   odd |= odd_bytes(load_word(text.data() + at)) & low_bytes(text.size() - at);
-  return odd == 0 && text.front() != '\'';
+  return (odd == 0 || is_plain_utf8(text)) && text.front() != '\'';
 }
 
 class QuickKeys {
@@ -100,7 +106,9 @@ class QuickTextLists {
   }
 
   [[gnu::always_inline]] void add(std::string_view item) {
-    if (!item.empty() && (item.front() <= ' ' || item.back() <= ' ')) item = trim_ascii(item);
+    const auto may_be_space = [](char byte) { return static_cast<int8_t>(byte) <= ' '; };
+    if (!item.empty() && (may_be_space(item.front()) || may_be_space(item.back())))
+      item = trim(item);
     if (!item.empty()) items_.texts.share(item, word_in(item, 0));
   }
 

@@ -14,6 +14,16 @@ bool continues_word(char letter) {
   return (small >= 'a' && small <= 'z') || is_digit(letter) || letter == '_' || letter == '.';
 }
 
+// Most names are too short to repay a call.
+[[gnu::always_inline]] inline bool is_same_name(std::string_view left, std::string_view right) {
+  if (left.size() != right.size()) return false;
+  size_t at = 0;
+  while (at + kWordBytes <= left.size() && load_word(&left[at]) == load_word(&right[at]))
+    at += kWordBytes;
+  while (at < left.size() && left[at] == right[at]) ++at;
+  return at == left.size();
+}
+
 // The first quote, backslash or control character, or else `end`.
 [[gnu::always_inline]] inline const char* past_unescaped(const char* at, const char* end) {
   for (; static_cast<size_t>(end - at) >= kWordBytes; at += kWordBytes) {
@@ -53,6 +63,11 @@ bool JsonParser::take(char letter) {
 void JsonParser::skip_long_gap() {
   while (true) {
     const char* at = at_;
+    while (static_cast<size_t>(end_ - at) >= kWordBytes) {
+      const size_t spaces = first_marked(load_word(at) ^ ' ' * kEachByte);
+      at += spaces;
+      if (spaces < kWordBytes) break;
+    }
     while (at < end_ && (*at == ' ' || *at == '\t')) ++at;
     at_ = at;
     if (peek() == '\n' || peek() == '\r') {
@@ -136,14 +151,11 @@ std::string_view JsonParser::name() { return item_name(true); }
   const auto sign = static_cast<uint8_t>(text.size() * 29 + text.front() * 7 +
                                          text[(text.size() - 1) * 7 / 8] * 11 + text.back());
   const Name*& recent = recent_names_[sign];
-  if (recent == nullptr || recent->first.size() != text.size() ||
-      std::memcmp(recent->first.data(), text.data(), text.size()) != 0) {
-    recent = builder_.name_for(text);
-  }
+  if (recent == nullptr || !is_same_name(recent->first, text)) recent = builder_.name_for(text);
   return recent;
 }
 
-bool JsonParser::has_item(char closing, bool is_first) {
+[[gnu::always_inline]] inline bool JsonParser::reach_item(char closing, bool is_first) {
   skip_gap();
   if (!is_first && peek() != closing) {
     if (!take(',')) stop(JsonStop::Punctuation);
@@ -151,6 +163,8 @@ bool JsonParser::has_item(char closing, bool is_first) {
   }
   return !take(closing);
 }
+
+bool JsonParser::has_item(char closing, bool is_first) { return reach_item(closing, is_first); }
 
 [[gnu::always_inline]] inline Node& JsonParser::next_node() {
   if (pending_count_ == pending_.size()) pending_.emplace_back();
@@ -186,7 +200,7 @@ void JsonParser::add_nested(const Name* name, size_t depth) {
   const uint32_t first_line = line_;
   const size_t around = pending_count_;
   const bool is_record = *first == '{';
-  for (bool is_first = true; has_item(is_record ? '}' : ']', is_first); is_first = false) {
+  for (bool is_first = true; reach_item(is_record ? '}' : ']', is_first); is_first = false) {
     const std::string_view text = is_record ? item_name(kKeeps) : "";
     add_value<kKeeps>(is_record && kKeeps ? name_for(text) : nullptr, depth + 1);
   }

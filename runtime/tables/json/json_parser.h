@@ -45,6 +45,7 @@ class JsonParser {
  private:
   // Zero at the end.
   char peek() const { return at_ < end_ ? *at_ : '\0'; }
+  bool reach_item(char closing, bool is_first);
   void skip_gap();
   void skip_long_gap();
   bool skip_comment();

@@ -2,10 +2,13 @@
 #include "runtime/tables/layout/row_judge.h"
 
 #include <algorithm>
+#include <array>
+#include <atomic>
 
 #include "runtime/tables/cells/number_text.h"
 #include "runtime/tables/layout/sheet_rows.h"
 #include "support/text/strings.h"
+#include "support/text/utf8.h"
 
 namespace tare::io {
 namespace {
@@ -27,6 +30,25 @@ size_t ends_of(std::string_view text) {
   };
   if (text.empty() || code(text.front()) == 0 || code(text.back()) == 0) return 0;
   return code(text.front()) * 32 + code(text.back());
+}
+
+bool is_all_ascii(std::string_view text) {
+  return std::ranges::all_of(text, [](char byte) { return static_cast<uint8_t>(byte) < 0x80; });
+}
+
+// False if its first letter beyond ASCII stays beyond it, as nearly all but `ß` and wide spaces do.
+bool may_loosen_to_ascii(std::string_view text) {
+  enum Answer : uint8_t { kNotAsked, kYes, kNo };
+  // Loosening a letter takes longer than reading a row does.
+  static std::array<std::atomic<Answer>, 0x10000> answers;
+  while (!text.empty() && static_cast<uint8_t>(text.front()) < 0x80) text.remove_prefix(1);
+  if (text.empty()) return true;
+  const utf8::Character letter = utf8::first(text);
+  if (!letter.valid() || letter.code >= std::ssize(answers)) return true;
+  std::atomic<Answer>& answer = answers[letter.code];
+  if (answer == kNotAsked)
+    answer = is_all_ascii(loose_name(utf8::encode(letter.code) + '0')) ? kYes : kNo;
+  return answer == kYes;
 }
 
 // Some programs end every row with a separator, so it is what more than half of them do.
@@ -67,6 +89,7 @@ RowJudge::RowJudge(const View& view, const Header& header, const TableSpec& spec
     }
   }
   for (const std::string& name : names_) name_ends_.set(ends_of(name));
+  names_are_ascii_ = std::ranges::all_of(names_, is_all_ascii);
 }
 
 RowJudge::Verdict RowJudge::judge(std::span<const Cell> row) const {
@@ -92,7 +115,8 @@ RowJudge::Verdict RowJudge::judge(std::span<const Cell> row) const {
 bool RowJudge::may_be_header(std::span<const Cell> row) const {
   const auto may_be_name = [&](const Cell& cell) {
     const size_t ends = ends_of(cell.text);
-    return !cell.blank() && (ends == 0 || name_ends_[ends]);
+    if (ends != 0) return name_ends_[ends];
+    return !cell.blank() && (!names_are_ascii_ || may_loosen_to_ascii(cell.text));
   };
   return !header_rows_.empty() && std::ranges::any_of(row, may_be_name) &&
          std::ranges::none_of(row, [&](const Cell& cell) {

@@ -42,6 +42,7 @@ class RowJudge {
   std::vector<std::vector<std::string>> header_rows_;
   std::set<std::string, std::less<>> names_;
   std::bitset<1024> name_ends_;
+  bool names_are_ascii_ = false;
   std::vector<size_t> number_columns_;
   bool knows_other_headers_;
 };

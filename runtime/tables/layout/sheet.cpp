@@ -23,7 +23,7 @@ size_t overlap(size_t size, size_t begin, size_t end) {
 
 }  // namespace
 
-std::optional<Corner> parse_corner(std::string_view text) {
+[[gnu::flatten]] std::optional<Corner> parse_corner(std::string_view text) {
   Corner corner;
   text = trim(text);
   const auto pass_dollar = [&] {
@@ -163,6 +163,10 @@ Cell View::at(size_t row, size_t column) const {
 }
 
 std::vector<Cell> View::row(size_t row) const {
+  if (!transposed_ && width(row) > 0) {
+    const auto cells = std::span(sheet_.rows[range_.top + row]).subspan(range_.left, width(row));
+    return {cells.begin(), cells.end()};
+  }
   std::vector<Cell> cells(width(row));
   for (size_t column = 0; column < cells.size(); ++column) cells[column] = at(row, column);
   return cells;

@@ -33,7 +33,7 @@ std::optional<uint64_t> in_base(std::string_view digits, int base) {
 
 // Takes an escape such as `\u00e9` off the text, if one is there.
 std::optional<int> take_code(std::string_view& text, std::string_view start, size_t digits) {
-  if (!text.starts_with(start) || text.size() < start.size() + digits) return {};
+  if (text.size() < start.size() + digits || text[0] != start[0] || text[1] != start[1]) return {};
   const std::optional<uint64_t> code = in_base(text.substr(start.size(), digits), 16);
   if (!code || *code > 0x10ffff) return {};
   text.remove_prefix(start.size() + digits);
@@ -54,8 +54,13 @@ std::string unescaped(std::string_view text) {
   constexpr std::string_view kLetters = "bfnrt";
   constexpr std::string_view kMeanings = "\b\f\n\r\t";
   std::string plain;
+  plain.reserve(text.size());
   while (!text.empty()) {
-    if (const std::optional<int> unit = take_code(text, "\\u", 4)) {
+    if (text.front() != '\\') {
+      const std::string_view run = text.substr(0, text.find('\\'));
+      plain += run;
+      text.remove_prefix(run.size());
+    } else if (const std::optional<int> unit = take_code(text, "\\u", 4)) {
       plain += utf8::encode(with_low_surrogate(*unit, text));
     } else if (const std::optional<int> code = take_code(text, "\\U", 6)) {
       plain += utf8::encode(*code);
