@@ -25,8 +25,8 @@ constexpr std::array<uint8_t, 256> kXmlLetters = [] {
       kinds[letter] |= kInName;
     kinds[letter] |= kAsWritten;
   }
-  for (const int letter : {'<', '&', '"', '\'', ']'}) kinds[letter] = 0;
-  for (const int letter : {' ', '\t', '\r', '\n'}) kinds[letter] |= kXmlSpace;
+  for (const uint8_t letter : std::string_view("<&\"']")) kinds[letter] = 0;
+  for (const uint8_t letter : std::string_view(" \t\r\n")) kinds[letter] |= kXmlSpace;
   return kinds;
 }();
 
