@@ -8,6 +8,7 @@ foreach(question columns explain plot)
 endforeach()
 tare_layer(tare_apply runtime/analysis/apply LINKS tare_search)
 tare_layer(tare_records runtime/analysis/records LINKS tare_explain tare_search)
+tare_layer(tare_suggest runtime/analysis/suggest LINKS tare_apply tare_records)
 tare_layer(tare_diff runtime/analysis/diff LINKS tare_columns tare_records)
 tare_layer(tare_overview runtime/analysis/overview LINKS tare_records)
 foreach(question checks columns diff explain overview plot search sweep)
@@ -15,7 +16,7 @@ foreach(question checks columns diff explain overview plot search sweep)
 endforeach()
 
 find_package(nlohmann_json 3 REQUIRED)
-tare_layer(tare_registry runtime/analysis/registry LINKS tare_apply tare_diff tare_records tare_sweep)
+tare_layer(tare_registry runtime/analysis/registry LINKS tare_apply tare_diff tare_records tare_suggest tare_sweep)
 target_link_libraries(tare_registry PRIVATE nlohmann_json::nlohmann_json)
 
 tare_optimise_lightly(tare_apply tare_baseline tare_diff tare_explain tare_init tare_overview tare_plot tare_records

@@ -11,12 +11,13 @@ from conftest import BUILD, SHOP
 # For the shop. An analysis that needs an option has a request here.
 REQUESTS = {
     "explain": {"cell": "items.ring.price"},
+    "suggest": {"column": "stock.worth"},
     "solve": {"equation": 'items["ring"].price == 100 gold', "vary": "markup"},
     "tune": {"vary": "items.*.worth"},
     "apply": {"dry_run": True},
     "sweep": {"vary": "open=true,false", "show": "max(items.price)"},
 }
-WORDS = {"cell", "equation"}
+WORDS = {"cell", "column", "equation"}
 
 
 def command(*words):
@@ -25,6 +26,9 @@ def command(*words):
 
 @pytest.mark.parametrize("name", [analysis.name for analysis in tare.analyses()])
 def test_python_and_the_command_give_the_same_record(shop, name):
+    if name == "suggest":
+        Path("shop.tare").write_text(SHOP + "table stock for n in 1..9 { worth = 5 + n * n }\n")
+        shop = tare.load("shop.tare")
     request = REQUESTS.get(name, {})
     words = []
     for option, value in request.items():

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from browser import ENTER, RIGHT
-from serving import eventually
+from serving import RULES, eventually
 from using import HP, PRICE, SLIDER, edit, mentions, shows
 
 RESULT = "[data-analysis-result]"
@@ -41,6 +41,19 @@ def test_the_panel_runs_an_analysis_under_the_what_ifs(page):
     page.click("form button")
     mentions(page, RESULT, "5\t1000\t<i id=stray>x</i>")
     assert page.run("return document.getElementById('stray')") is None
+
+
+def test_suggest_shows_its_formulas_and_their_rules(tab, serve, shop):
+    ranks = "table ranks for n in 1..12 { param bonus = 5, pay = bonus + 3 * n }\n"
+    (shop / "shop.tare").write_text(RULES + ranks)
+    tab.open(serve().address)
+    edit(tab, '[data-cell="ranks.1.bonus"]', "6")
+    choose(tab, "suggest")
+    assert tab.run("return document.querySelector('[data-option=output]')") is None
+    tab.press('[data-option="using"]', "n")
+    tab.press('[data-option="column"]', "ranks.pay" + ENTER)
+    mentions(tab, RESULT, "typical_error")
+    assert 'import "shop.tare"\n' in tab.text(RESULT + " pre")
 
 
 def test_diff_tells_what_the_what_ifs_change(server):

@@ -271,6 +271,8 @@ def test_params_for_rows():
 
     assert answer(*fitting(LIMITS["FittedRows"], 2)) == "2"
     assert names_it(refusal(*fitting(LIMITS["FittedRows"] + 1, 2)), "FittedRows")
+    save("many.tare", f"table t for n in 1..{LIMITS['FittedRows'] + 1} {{ cost = n }}")
+    assert names_it(refusal("suggest", "many.tare", "t.cost"), "FittedRows")
     most = LIMITS["FittedNumbers"]
     assert answer(*fitting(most, most)) == str(most)
     assert names_it(refusal(*fitting(most + 1, most + 1)), "FittedNumbers")

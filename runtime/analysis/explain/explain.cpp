@@ -56,8 +56,9 @@ class Subject {
             {{formula_->operands[0], {inquiry_.row_with_key(cell_->column.table, cell_->key)}}}};
   }
 
+  // Or in the row that a generated table made its row from.
   bool is_in_its_row(const Knob& knob) const {
-    return cell_ && knob.cell.column.table == cell_->column.table && knob.cell.key == cell_->key;
+    return cell_ && knob.param < 0 && knob.cell.key == cell_->key;
   }
 
   Value value() const { return inquiry_.value_of(formula_, kExplainStage, part().bindings); }

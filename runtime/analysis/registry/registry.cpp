@@ -12,11 +12,11 @@
 
 namespace tare::registry {
 
-extern const Analysis kCheck, kExplain, kFit, kSolve, kTune, kApply, kSweep, kDiff;
+extern const Analysis kCheck, kExplain, kFit, kSuggest, kSolve, kTune, kApply, kSweep, kDiff;
 
 namespace {
 
-constexpr std::array kAnalyses = {&kCheck, &kExplain, &kFit,   &kSolve,
+constexpr std::array kAnalyses = {&kCheck, &kExplain, &kFit,   &kSuggest, &kSolve,
                                   &kTune,  &kApply,   &kSweep, &kDiff};
 
 Record option_description(const Option& option) {

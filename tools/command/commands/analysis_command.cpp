@@ -83,7 +83,7 @@ void AnalysisCommand::declare(const registry::Option& declared, size_t& next_pla
     auto place = std::ranges::find(options_, flag, &Option::name);
     if (place == options_.end())
       place = options_.emplace(options_.begin() + static_cast<ptrdiff_t>(next_place++));
-    *place = {.name = flag, .value = declared.value, .help = declared.help};
+    *place = {.name = flag, .brief = place->brief, .value = declared.value, .help = declared.help};
     before_value = fmt::format(" {} ", flag);
   }
   if (!declared.required) return;

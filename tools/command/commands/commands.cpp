@@ -17,6 +17,7 @@ extern const Command kReportCommand;
 extern const Command kServeCommand;
 extern const Command kInitCommand;
 extern const Command kFitCommand;
+extern const Command kSuggestCommand;
 extern const Command kSolveCommand;
 extern const Command kTuneCommand;
 extern const Command kApplyCommand;
@@ -30,9 +31,9 @@ namespace {
 
 constexpr std::array kWrittenCommands = {
     &kRunCommand,    &kCheckCommand, &kEvalCommand,  &kExplainCommand, &kExportCommand,
-    &kReportCommand, &kServeCommand, &kInitCommand,  &kFitCommand,     &kSolveCommand,
-    &kTuneCommand,   &kApplyCommand, &kSweepCommand, &kDiffCommand,    &kReplCommand,
-    &kFmtCommand,    &kLspCommand,
+    &kReportCommand, &kServeCommand, &kInitCommand,  &kFitCommand,     &kSuggestCommand,
+    &kSolveCommand,  &kTuneCommand,  &kApplyCommand, &kSweepCommand,   &kDiffCommand,
+    &kReplCommand,   &kFmtCommand,   &kLspCommand,
 };
 
 // Those, and one for each analysis that has none.

@@ -25,11 +25,15 @@ function markStaleAnalysis() {
   analysisResult.classList.toggle("stale", analyzedUnder !== null && analyzedUnder !== presentFooting());
 }
 
+// Text of many lines is a file, such as the rules that `suggest` proposes.
+/** @param {string} text */
+const resultCell = (text) => (text.includes("\n") ? el("pre", {}, text) : text);
+
 /** @param {ResultSection} section */
 function resultTable({ title, headings, rows, more }) {
   return [
     title && el("h3", {}, spaced(title)),
-    el("div", { class: "scroller" }, plainTable(headings, rows)),
+    el("div", { class: "scroller" }, plainTable(headings, rows.map((row) => row.map(resultCell)))),
     more > 0 && el("p", { class: "faint" }, `and ${counted(more, "more row")}`),
   ];
 }

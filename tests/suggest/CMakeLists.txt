@@ -1,0 +1,1 @@
+tare_tests(suggest tare_suggest tare_format)
