@@ -178,8 +178,11 @@ ExprPtr call_function(Context& context, int index, const syntax::Expr& expr, Ope
     return check_sure_run(context, index, expr, std::move(inputs));
   std::vector<ExprPtr> as_given = values_of(inputs);
   if (!prepare_call(context, index, expr, inputs)) return failure();
-  return named(expr.text, inline_call(context, index, expr, inputs, std::move(as_given)),
-               expr.span);
+  ExprPtr body = inline_call(context, index, expr, inputs, std::move(as_given));
+  if (body->type.is_error()) return body;
+  Expr call = *named(expr.text, std::move(body), expr.span);
+  call.call = std::make_shared<const FunctionCall>(FunctionCall{index, values_of(inputs)});
+  return make(std::move(call));
 }
 
 }  // namespace

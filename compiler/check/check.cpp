@@ -5,6 +5,7 @@
 
 #include "compiler/check/formula.h"
 #include "compiler/check/program.h"
+#include "compiler/model/build.h"
 #include "grammar/parse.h"
 
 namespace tare {
@@ -90,6 +91,21 @@ Formula check_formula(const Model& model, std::shared_ptr<const Source> source,
   check::Session session{model, model.names ? *model.names : no_names, diagnostics};
   check::Context context(session);
   return {std::move(source), check::check_expr(context, {.locals = locals}, written).value};
+}
+
+ExprPtr check_function_body(const Model& model, int function, std::span<const ExprPtr> inputs,
+                            Diagnostics& diagnostics) {
+  const auto body = [&](Diagnostics& mistakes, check::DrawSites* draw_sites) {
+    check::Session session{model, *model.names, mistakes};
+    check::Context context(session);
+    context.draw_sites = draw_sites;
+    return check::check_body(context, model.names->functions[function], inputs);
+  };
+  // What may draw may not run a sim, so it is tried both ways.
+  Diagnostics without_draws;
+  if (ExprPtr plain = body(without_draws, nullptr); !has_errors(without_draws)) return plain;
+  check::DrawSites draw_sites{.trial = build::number(1), .step = build::number(0)};
+  return body(diagnostics, &draw_sites);
 }
 
 }  // namespace tare

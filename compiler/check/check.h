@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <unordered_map>
 
@@ -30,5 +31,9 @@ std::shared_ptr<const Model> check_program(std::shared_ptr<const Source> source,
 Formula check_formula(const Model& model, std::shared_ptr<const Source> source,
                       Diagnostics& diagnostics,
                       const std::unordered_map<std::string, ExprPtr>& locals = {});
+
+// The body of one of the model's `fn`s over these inputs, outside any sim, though it may draw.
+ExprPtr check_function_body(const Model& model, int function, std::span<const ExprPtr> inputs,
+                            Diagnostics& diagnostics);
 
 }  // namespace tare

@@ -1,4 +1,5 @@
-// Checked formulas: an immutable graph of typed operations, with every function inlined.
+// Checked formulas: an immutable graph of typed operations, with every function inlined beside a
+// record of its call.
 #pragma once
 
 #include <algorithm>
@@ -42,6 +43,12 @@ inline constexpr int kMemoryHeader = 2;
 struct Expr;
 using ExprPtr = std::shared_ptr<const Expr>;
 
+// Of one of `Namespace::functions`. The inputs already have the types that it declares.
+struct FunctionCall {
+  int function = -1;
+  std::vector<ExprPtr> inputs;
+};
+
 struct Expr {
   Op op = Op::Error;
   Type type;
@@ -57,6 +64,8 @@ struct Expr {
   // Of a sim: it gives the state at which its run stopped, for any reason, and not its result.
   // Of a `Repeat`: it gives how many of its turns are sound.
   bool reports_stop = false;
+  // Of a `Named` whose operand is a function's inlined body. A `Rewriter` leaves it as it was.
+  std::shared_ptr<const FunctionCall> call;
 
   // Filled in by `make`.
   std::vector<const Expr*> free_variables;  // sorted by address

@@ -68,6 +68,9 @@ inline constexpr int64_t kDiceTotalsWork = 2'000'000'000;
 inline constexpr size_t kSweepCombinations = 1'000'000;
 // Cells of a generated table that `diff` compares.
 inline constexpr int64_t kComparedCells = 50'000'000;
+// Cells that `generate` writes as data, and statements that it writes for one formula.
+inline constexpr int64_t kGeneratedCells = 5'000'000;
+inline constexpr int64_t kGeneratedStatements = 100'000;
 inline constexpr int kThreads = 1'024;
 
 }  // namespace tare::limits

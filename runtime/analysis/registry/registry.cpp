@@ -12,12 +12,13 @@
 
 namespace tare::registry {
 
-extern const Analysis kCheck, kExplain, kFit, kSuggest, kSolve, kTune, kApply, kSweep, kDiff;
+extern const Analysis kCheck, kExplain, kFit, kSuggest, kSolve, kTune, kApply, kSweep, kDiff,
+    kGenerate;
 
 namespace {
 
 constexpr std::array kAnalyses = {&kCheck, &kExplain, &kFit,   &kSuggest, &kSolve,
-                                  &kTune,  &kApply,   &kSweep, &kDiff};
+                                  &kTune,  &kApply,   &kSweep, &kDiff,    &kGenerate};
 
 Record option_description(const Option& option) {
   // In the order of `OptionKind`.

@@ -13,6 +13,7 @@ extern const Command kCheckCommand;
 extern const Command kEvalCommand;
 extern const Command kExplainCommand;
 extern const Command kExportCommand;
+extern const Command kGenerateCommand;
 extern const Command kReportCommand;
 extern const Command kServeCommand;
 extern const Command kInitCommand;
@@ -30,10 +31,10 @@ extern const Command kLspCommand;
 namespace {
 
 constexpr std::array kWrittenCommands = {
-    &kRunCommand,    &kCheckCommand, &kEvalCommand,  &kExplainCommand, &kExportCommand,
-    &kReportCommand, &kServeCommand, &kInitCommand,  &kFitCommand,     &kSuggestCommand,
-    &kSolveCommand,  &kTuneCommand,  &kApplyCommand, &kSweepCommand,   &kDiffCommand,
-    &kReplCommand,   &kFmtCommand,   &kLspCommand,
+    &kRunCommand,      &kCheckCommand,  &kEvalCommand,  &kExplainCommand, &kExportCommand,
+    &kGenerateCommand, &kReportCommand, &kServeCommand, &kInitCommand,    &kFitCommand,
+    &kSuggestCommand,  &kSolveCommand,  &kTuneCommand,  &kApplyCommand,   &kSweepCommand,
+    &kDiffCommand,     &kReplCommand,   &kFmtCommand,   &kLspCommand,
 };
 
 // Those, and one for each analysis that has none.

@@ -1,0 +1,329 @@
+// Writes comprehensions as loops, and what is worked out from lists.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "compiler/model/build.h"
+#include "runtime/analysis/generate/body.h"
+#include "runtime/analysis/generate/prepare.h"
+#include "support/diagnostics/limits.h"
+
+namespace tare::generate {
+namespace {
+
+using VisitItem = std::function<void(const Code& item)>;
+
+bool is_made_by_loop(const Expr& list) {
+  return list.binds_variable() || list.op == Op::Range || list.op == Op::Combinations;
+}
+
+Pieces and_also(Pieces guards, std::string more) {
+  guards.push_back(std::move(more));
+  return guards;
+}
+
+const char* summary_helper(Op op) {
+  switch (op) {
+    case Op::Sum:
+      return "total_of";
+    case Op::Product:
+      return "product_of";
+    case Op::Mean:
+      return "mean_of";
+    case Op::Least:
+      return "least_of";
+    case Op::Greatest:
+      return "greatest_of";
+    case Op::Variance:
+      return "variance_of";
+    default:
+      return "percentile_of";
+  }
+}
+
+}  // namespace
+
+void Body::loop(Statement head, const std::string& words, const std::function<void(const std::string& name)>& visit) {
+  const std::string wanted = styled(language_, words, "local");
+  head.kind = Statement::Kind::Loop;
+  head.name = loop_names_.erase(wanted) > 0 ? wanted : names_.take(wanted);
+  head.body = in_block([&] { visit(head.name); });
+  loop_names_.insert(head.name);
+  block_->push_back(std::move(head));
+}
+
+void Body::loop_over(const std::string& list, const Type& item, const std::string& words, const VisitItem& visit) {
+  const bool is_boxed = item.optional && language_.has("boxed");
+  loop({.code = list, .type = module_.type(item, place_), .form = language_.key_for("for", kind_name(item))}, words, [&](const std::string& name) {
+    if (is_boxed) module_.helpers.use("boxed", {""});
+    visit(from_stored(is_boxed ? declare("let", words + "_or_nil", item, language_.fill("unboxed", {name})) : name, item));
+  });
+}
+
+void Body::count_up(const std::string& first, const std::string& last, const std::string& words, const std::function<void(const std::string& name)>& visit) {
+  if (language_.has("count")) return loop({.code = first, .type = last, .form = "count"}, words, visit);
+  loop({.code = helper("whole_numbers", {first, last}), .form = "for"}, words, visit);
+}
+
+Pieces Body::over_combinations(const Expr& list, const std::string& words, const VisitItem& visit) {
+  const Operands x = operands(list.operands, true, true);
+  when(x.guards, [&] {
+    const std::string size = language_.fill("size", {x[0]});
+    const std::string ways = declare("let", "ways", Type::number(), helper("ways_to_choose", {size, x[1]}));
+    fail_if({language_.negated(language_.all_of(Pieces{language_.compared(x[1], ">=", number(0)), language_.compared(ways, "<=", number(limits::kRows))}))},
+            module_.text("`combinations` needs a whole number from 0, and gives at most 1,000,000,000,000"));
+    const std::string places = declare("var", "places", Type::list(Type::number()),
+        helper("whole_numbers", {number(1), helper("lesser", {helper("round_even", {x[1]}), size})}));
+    count_up(number(1), ways, "way", [&](const std::string& /*way*/) {
+      const std::string chosen = new_list(words, list.type.item().item());
+      loop_over(places, Type::number(), "place", [&](const Code& place) {
+        line(language_.fill("append", {chosen, language_.fill("at", {x[0], place.text})}));
+      });
+      visit({.text = chosen, .is_cheap = true});
+      assign(places, helper("next_choice", {places, size}));
+    });
+  });
+  return x.guards;
+}
+
+Pieces Body::for_each(const Expr& list, const std::string& words, const VisitItem& visit) {
+  if (!is_made_by_loop(list) || known_.contains(&list) || caches_.contains(&list)) {
+    Code items = value(list);
+    if (list.op == Op::MakeList || list.op == Op::Constant || !items.guards.empty()) items = pinned(items, list.type, name_for(list));
+    when(items.guards, [&] { loop_over(items.text, list.type.item(), words, visit); });
+    return items.guards;
+  }
+  if (list.binds_variable()) return loops(list, [&](const Expr& item) { visit(settled(item)); });
+  if (list.op == Op::Combinations) return over_combinations(list, words, visit);
+  const Operands ends = operands(list.operands, true, true);
+  when(ends.guards, [&] {
+    std::string first = ends[0];
+    std::string last = ends[1];
+    if (!program_.facts(list[0]).whole) first = declare("let", "first", Type::number(), helper("round_up", {first}));
+    if (!program_.facts(list[0]).whole || !program_.facts(list[1]).whole) last = declare("let", "last", Type::number(), helper("range_end", {first, last}));
+    count_up(first, last, words, [&](const std::string& name) { visit({.text = name, .is_cheap = true}); });
+  });
+  return ends.guards;
+}
+
+Pieces Body::loops(const Expr& each, const std::function<void(const Expr& item)>& visit) {
+  hoist(each);
+  std::set<const Expr*> seen;
+  hoist_from_loop(each[2], seen);
+  hoist_from_loop(each[3], seen);
+  // `units.hp` has no variable of the designer's.
+  const std::string& words = each[0].name;
+  const bool is_named = !words.empty() && words.find_first_of(" #") == std::string::npos;
+  return for_each(each[1], is_named ? words : "item", [&](const Code& item) {
+    const Block body = in_block([&] {
+      remember(each[0], pinned(item, each[0].type, is_named ? words : "item"));
+      if (each.operands.size() > 4) remember(each[4], {});
+      std::vector<const Expr*> conditions;
+      const auto split = [&](const auto& self, const Expr& condition) -> void {
+        if (condition.op == Op::And && !is_shared(condition)) {
+          self(self, condition[0]);
+          self(self, condition[1]);
+        } else if (!build::is_true(condition)) {
+          conditions.push_back(&condition);
+        }
+      };
+      split(split, each[2]);
+      filtered(conditions, {}, [&] {
+        if (each.op == Op::Each) return visit(each[3]);
+        loops(each[3], visit);
+      });
+    });
+    block_->insert(block_->end(), body.begin(), body.end());
+  });
+}
+
+void Body::filtered(std::span<const Expr* const> conditions, Pieces passed, const Work& work) {
+  if (conditions.empty()) return when(passed, work);
+  if (passed.empty()) return filtered(conditions.subspan(1), {holds(*conditions.front())}, work);
+  std::string next;
+  Block before = in_block([&] { next = holds(*conditions.front()); });
+  if (before.empty()) return filtered(conditions.subspan(1), and_also(std::move(passed), next), work);
+  when(passed, [&] {
+    *block_ = std::move(before);
+    filtered(conditions.subspan(1), {next}, work);
+  });
+}
+
+std::string Body::new_list(const std::string& words, const Type& item) {
+  return declare("let", words, Type::list(item), language_.fill("empty", {module_.type(item, place_)}));
+}
+
+std::string Body::boxed(const Code& item, const Type& type) {
+  const std::string held = stored(item, type);
+  const bool may_be_none = item.text.empty() || !item.guards.empty();
+  return may_be_none && language_.has("boxed") ? module_.helpers.use("boxed", {held}) : held;
+}
+
+void Body::append(const std::string& list, const Code& item, const Type& type) {
+  if (type.optional) return line(language_.fill("append", {list, boxed(item, type)}));
+  if (!item.text.empty()) when(item.guards, [&] { line(language_.fill("append", {list, item.text})); });
+}
+
+Code Body::collected(const Expr& list, bool drops_missing) {
+  const Type item = drops_missing ? list.type.item().never_missing() : list.type.item();
+  const bool is_as_it_is = item.optional == list.type.item().optional;
+  if (drops_missing && is_as_it_is) return cheap(list);
+  const Expr* innermost = &list;
+  while (innermost->binds_variable()) innermost = &(*innermost)[3];
+  const bool is_column = innermost->op == Op::Column && !given_names_.contains(&list);
+  const std::string name = new_list(is_column ? name_for(*innermost) + "_list" : name_for(list), item);
+  const Pieces guards = for_each(list, "item", [&](const Code& one) { append(name, one, item); });
+  return {.text = name, .guards = guards, .is_cheap = true};
+}
+
+// `place` is from 1, or 0 for nothing.
+Code Body::picked(const Expr& formula, const std::string& list, const Type& item, const std::string& place, const Pieces& guards) {
+  const std::string at = declare("let", "place", Type::number(), guards.empty() ? place : language_.ternary(language_.all_of(guards), place, number(0)));
+  Code found{language_.fill("at", {list, at}), guards};
+  if (!formula.lenient) {
+    const char* problem = formula.op == Op::Item ? "a list has no item at that place"
+                          : formula.index == kBand ? "`lookup` finds no row that low" : "there is nothing to pick the best from";
+    fail_if(and_also(guards, language_.compared(at, "==", number(0))), module_.text(problem));
+  } else {
+    found.guards.push_back(language_.compared(at, ">", number(0)));
+  }
+  if (!item.optional) return found;
+  if (language_.has("boxed")) module_.helpers.use("boxed", {""});
+  const std::string name = declare("var", name_for(formula), item, module_.none(item));
+  when(found.guards, [&] { assign(name, language_.fill_or_keep("unboxed", {found.text})); });
+  return from_stored(name, item);
+}
+
+Code Body::lookup(const Expr& formula) {
+  const Type& item = formula[0].type.item().parts->back();
+  const std::string scores = new_list(formula.index == kBand ? "starts" : "scores", Type::number());
+  const std::string candidates = new_list("candidates", item);
+  Pieces guards = loops(formula[0], [&](const Expr& pair) {
+    const Code score = settled(pair[0]);
+    if (score.text.empty()) return;
+    when(score.guards, [&] {
+      append(scores, {score.text}, Type::number());
+      append(candidates, raw(pair[1]), item);
+    });
+  });
+  if (formula.index != kBand)
+    return picked(formula, candidates, item, helper(formula.index == kLeast ? "place_of_least" : "place_of_greatest", {scores}), guards);
+  const Code x = guards.empty() && !formula[1].type.optional ? settled(formula[1]) : cheap(formula[1]);
+  guards.insert(guards.end(), x.guards.begin(), x.guards.end());
+  return picked(formula, candidates, item, helper("place_of_band", {scores, x.text}), guards);
+}
+
+Code Body::list(const Expr& formula) {
+  const auto size_of = [&](const std::string& items) { return language_.fill("size", {items}); };
+  switch (static_cast<ListOp>(formula.op)) {
+    case ListOp::MakeList: {
+      Pieces items;
+      for (const ExprPtr& item : formula.operands) items.push_back(boxed(settled(*item), formula.type.item()));
+      const std::string item_type = module_.type(formula.type.item(), place_);
+      return {items.empty() ? language_.fill("empty", {item_type}) : language_.fill("list", {joined(items, ", "), item_type})};
+    }
+    case ListOp::Range:
+    case ListOp::Each:
+    case ListOp::EachOf:
+    case ListOp::Combinations:
+      return collected(formula, false);
+    case ListOp::Rows:
+      return {.text = module_.rows(formula.table, place_), .is_cheap = true};
+    case ListOp::Choose: {
+      const Operands x = operands(formula.operands);
+      return x.giving(helper("ways_to_choose", x.texts));
+    }
+    case ListOp::Item: {
+      const Code items = cheap(formula[0]);
+      Code place = items.guards.empty() ? settled(formula[1]) : cheap(formula[1]);
+      if (place.text.empty() || !place.guards.empty()) place = pinned(place, formula[1].type, "wanted");
+      Pieces guards = items.guards;
+      guards.insert(guards.end(), place.guards.begin(), place.guards.end());
+      return picked(formula, items.text, formula[0].type.item(), helper("place_in", {size_of(items.text), place.text}), guards);
+    }
+    case ListOp::Length: {
+      const Operands x = operands(formula.operands);
+      return x.giving(size_of(x[0]));
+    }
+    case ListOp::Rank:
+    case ListOp::Interpolate: {
+      const bool is_rank = formula.op == Op::Rank;
+      Operands x;
+      for (const ExprPtr& operand : formula.operands) {
+        const bool is_list = operand->type.is(TypeKind::List);
+        const Code code = is_list ? collected(*operand, true) : cheap(*operand);
+        x.texts.push_back(code.text);
+        x.guards.insert(x.guards.end(), code.guards.begin(), code.guards.end());
+        // A point that is missing makes the height so.
+        if (is_list && !is_rank && operand->type.item().optional)
+          x.guards.push_back(language_.compared(size_of(code.text), "==", size_of(cheap(*operand).text)));
+      }
+      return x.giving(helper(is_rank ? "rank_among" : "height_at", x.texts));
+    }
+    case ListOp::Lookup:
+      return lookup(formula);
+    case ListOp::Members:
+    case ListOp::Weighed:
+    case ListOp::First:
+      break;
+  }
+  refuse(formula, "the groups of a `sim`");
+}
+
+Code Body::rearranged(const Expr& formula) {
+  const Type& item = formula.type.item();
+  const bool sorts = formula.op == Op::Sort;
+  if (item.is(TypeKind::Number) || (sorts && item.is(TypeKind::Text))) {
+    const Code items = collected(formula[0], true);
+    return {helper(!sorts ? "distinct_numbers" : item.is(TypeKind::Text) ? "sorted_texts" : "sorted_numbers", {items.text}), items.guards};
+  }
+  const std::string kept = new_list(sorts ? "places" : "distinct", sorts ? Type::number() : item);
+  const Pieces guards = for_each(formula[0], "item", [&](const Code& given) {
+    const Code one = pinned(given, formula[0].type.item(), "candidate");
+    if (sorts) return append(kept, {ordinal(one.text, item), one.guards}, Type::number());
+    append(kept, {one.text, and_also(one.guards, language_.negated(module_.helpers.use("has", {kept, one.text})))}, item);
+  });
+  if (!sorts) return {.text = kept, .guards = guards, .is_cheap = true};
+  const std::string sorted = new_list("sorted", item);
+  loop_over(helper("sorted_numbers", {kept}), Type::number(), "place", [&](const Code& place) { append(sorted, {choice_at(place.text, item, false)}, item); });
+  return {.text = sorted, .guards = guards, .is_cheap = true};
+}
+
+Code Body::aggregate(const Expr& formula) {
+  const Op op = formula.op;
+  if (op == Op::Sort || op == Op::Distinct) return rearranged(formula);
+  if (op == Op::Count && !is_made_by_loop(formula[0]) && !formula[0].type.item().optional) {
+    const Operands x = operands(formula.operands);
+    return x.giving(language_.fill("size", x.texts));
+  }
+  if (op == Op::Count || op == Op::Any || op == Op::All) {
+    const std::string words = given_names_.contains(&formula) || op == Op::Count ? name_for(formula) : op == Op::Any ? "found" : "all_hold";
+    const std::string name = declare("var", words, formula.type.never_missing(), op == Op::Count ? number(0) : op == Op::Any ? "false" : "true");
+    const Pieces guards = for_each(formula[0], "item", [&](const Code& given) {
+      if (given.text.empty()) return;
+      const Code item = op == Op::Count && given.may_fault ? pinned(given, formula[0].type.item(), "counted") : given;
+      if (op == Op::Count) return when(item.guards, [&] { assign(name, name + " + " + number(1)); });
+      when(and_also(item.guards, op == Op::Any ? item.text : language_.negated(item.text)), [&] { assign(name, op == Op::Any ? "true" : "false"); });
+    });
+    return {.text = name, .guards = guards, .is_cheap = true};
+  }
+  const Code items = collected(formula[0], true);
+  Operands x{{items.text}, items.guards};
+  if (op == Op::Percentile) {
+    const Code share = cheap(formula[1]);
+    x.texts.push_back(share.text);
+    x.guards.insert(x.guards.end(), share.guards.begin(), share.guards.end());
+  }
+  const bool is_written_out = formula[0].op == Op::MakeList && !formula[0].operands.empty() && !formula[0].type.item().optional;
+  if (trait_of(op) == Trait::MayFindNothing && !is_written_out) {
+    const std::string is_filled = language_.fill("is_filled", {items.text});
+    if (formula.lenient) {
+      x.guards.push_back(is_filled);
+    } else {
+      fail_if(and_also(x.guards, language_.fill("is_empty", {items.text})), module_.text(fmt::format("a list is empty, so it has no {}", name_for(*make(op, Type::number(), {})))));
+    }
+  }
+  return x.giving(helper(summary_helper(op), x.texts));
+}
+
+}  // namespace tare::generate
