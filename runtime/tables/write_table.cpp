@@ -34,6 +34,12 @@ std::vector<std::string> table_format_names() {
   return names;
 }
 
+std::unique_ptr<BookWriter> make_book_writer(TableFormat format, const Record& params,
+                                             OutputFile& file) {
+  return format == TableFormat::Xlsx ? io::make_xlsx_book_writer(params, file)
+                                     : io::make_json_book_writer(params, file);
+}
+
 std::unique_ptr<TableWriter> make_table_writer(const WriteOptions& options,
                                                std::vector<ResultColumn> columns,
                                                OutputFile& file) {

@@ -37,6 +37,20 @@ class TableWriter {
   virtual void finish() = 0;
 };
 
+// Params and many tables, in one file.
+class BookWriter {
+ public:
+  virtual ~BookWriter() = default;
+  // Finish each table before adding the next.
+  virtual std::unique_ptr<TableWriter> add_table(const WriteOptions& options,
+                                                 std::vector<ResultColumn> columns) = 0;
+  virtual void finish() = 0;
+};
+
+// For JSON or a workbook.
+std::unique_ptr<BookWriter> make_book_writer(TableFormat format, const Record& params,
+                                             OutputFile& file);
+
 std::unique_ptr<TableWriter> make_table_writer(const WriteOptions& options,
                                                std::vector<ResultColumn> columns, OutputFile& file);
 

@@ -34,6 +34,8 @@ fn middle(a, b, c) = median([a, b, c])
 fn triangle(n: int) = sum(i for i in 1..n)
 fn if_positive(x) = if x > 0 then x else none
 fn answer() = 42
+fn score(row) = row.bonus * row.level + row.bonus
+fn healed(health) = health + 5 hp
 fn greeting(name: text) = "hello {name}"
 )";
 
@@ -93,6 +95,12 @@ TEST_CASE("only a function of numbers and bools can be fetched") {
              Contains("there is no `fn` called `ehq`") && Contains("did you mean `ehp`?"));
   CHECK_THAT(failure(tare_fetch(rules.get(), "greeting", &function)),
              Contains("`name` is text, but a fetched function takes and gives only numbers"));
+  const std::string of_row = failure(tare_fetch(rules.get(), "score", &function));
+  CHECK_THAT(of_row, Contains("`score` takes a row, but a fetched function takes only numbers") &&
+                         Contains("`tare generate`"));
+  CHECK(of_row.find("error:") == of_row.rfind("error:"));
+  CHECK_THAT(failure(tare_fetch(rules.get(), "healed", &function)),
+             Contains("an input without a type is taken for a plain number"));
   CHECK(function == nullptr);
 }
 

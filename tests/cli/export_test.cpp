@@ -37,6 +37,38 @@ std::string workbook_part(const char* path, const char* name) {
   return xml;
 }
 
+TEST_CASE("--all writes every table and param") {
+  const ScratchFolder folder;
+  write_file("a.tare", R"(measure gold
+param rate: gold = 2
+param share = 15%
+table params for n in 1..2 { price = n * rate, third = n / 3 }
+table a_table_whose_name_is_too_long_for_a_sheet for n in 1..0 {}
+table a_table_whose_name_is_too_long_as_well for n in [0.1 + 0.7] {}
+)");
+  CHECK(run_line("export a.tare --all --set rate=3").out == R"({"params": {
+  "rate": 3,
+  "share": 0.15
+}, "tables": {"params": [
+  {"n": 1, "price": 3, "third": 0.3333333333333333},
+  {"n": 2, "price": 6, "third": 0.6666666666666666}
+], "a_table_whose_name_is_too_long_for_a_sheet": [], "a_table_whose_name_is_too_long_as_well": [
+  {"n": 0.8}
+]}}
+)");
+  CHECK(run_line("export a.tare --all -o all.xlsx").err ==
+        "wrote 3 tables and 2 params to all.xlsx\n");
+  write_file("back.tare", R"(table t from "all.xlsx" (sheet: "params") { third: number }
+table u from "all.xlsx" (sheet: "a_table_whose_name_is_too_lon 2") { n: number }
+table p from "all.xlsx" (sheet: "params 2") { name: text, value: number, measure: text })");
+  CHECK(run_line("eval back.tare 'sum(t.third)' u.n p.name p.value p.measure").out ==
+        "1\n[0.8]\n[\"rate\", \"share\"]\n[2, 0.15]\n[\"gold\", \"\"]\n");
+  CHECK_THAT(run_line("export a.tare --all -o all.csv").err,
+             Contains("only JSON and workbooks can hold many tables"));
+  CHECK_THAT(run_line("export a.tare params --all").err,
+             Contains("`--all` cannot go with the name of a table"));
+}
+
 TEST_CASE("Markdown lines up, names measures and holds no markup") {
   const ScratchFolder folder;
   write_file("t.csv",

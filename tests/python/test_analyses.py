@@ -15,6 +15,7 @@ REQUESTS = {
     "solve": {"equation": 'items["ring"].price == 100 gold', "vary": "markup"},
     "tune": {"vary": "items.*.worth"},
     "apply": {"dry_run": True},
+    "generate": {"lang": "lua", "only": "items.price"},
     "sweep": {"vary": "open=true,false", "show": "max(items.price)"},
 }
 WORDS = {"cell", "column", "equation"}

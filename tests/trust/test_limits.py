@@ -54,6 +54,8 @@ ROWS = {
     "FittedNumbers": "Numbers that one `fit`",
     "SweepCombinations": "Combinations",
     "ComparedCells": "Cells of a generated table",
+    "GeneratedCells": "Cells that `generate`",
+    "GeneratedStatements": "Parts of the code",
     "Threads": "`--threads`",
 }
 
@@ -330,6 +332,19 @@ def test_combinations_in_a_sweep():
     answer(*line(most))
     assert Path("all.csv").read_text().count("\n") == 1 + most
     assert names_it(refusal(*line(most + 1)), "SweepCombinations")
+
+
+def test_cells_and_code_that_are_generated():
+    rows = LIMITS["GeneratedCells"] + 1
+    save("a.tare", f"table t for i in 1..{rows} {{ x: number = i + (previous(self).x ?? 0) }}")
+    assert names_it(refusal("generate", "a.tare", "--lang", "lua"), "GeneratedCells")
+    # Each `let` may be a fault, so it is written again in both branches that need it.
+    lets = "".join(
+        f"let a{i} = if x > {i} then a{i - 1} else if x < -{i} then a{i - 1} else 0\n"
+        for i in range(1, 40)
+    )
+    save("a.tare", f"fn f(x: number) {{\nlet a0 = [1][x]\n{lets}return a39\n}}")
+    assert names_it(refusal("generate", "a.tare", "--lang", "lua"), "GeneratedStatements")
 
 
 def test_cells_in_a_diff():

@@ -1,4 +1,5 @@
-// Gives names to the parts of a formula that need them, and works each out no sooner than Tare would.
+// Gives names to the parts of a formula that need them, and works each out no sooner than Tare
+// would.
 #include "runtime/analysis/generate/body.h"
 
 #include <fmt/format.h>
@@ -26,50 +27,70 @@ void add_guards(Pieces& guards, const Pieces& more) {
 }  // namespace
 
 Body::Body(Module& module, const Routine& routine, Place place)
-    : module_(module), program_(module.program), language_(module.language), routine_(routine), place_(place), names_(module.locals(place)) {
+    : module_(module),
+      program_(module.program),
+      language_(module.language),
+      routine_(routine),
+      place_(place),
+      names_(module.locals(place)) {
   const bool is_method = routine.kind == Routine::Kind::Column && !routine.is_inner;
   for (const ExprPtr& input : routine.inputs) {
     const std::string words = routine.kind == Routine::Kind::Column ? "row" : input->name;
-    input_names_.push_back(is_method ? language_["self"] : names_.take(styled(language_, words, "local")));
+    input_names_.push_back(is_method ? language_["self"]
+                                     : names_.take(styled(language_, words, "local")));
     known_[input.get()] = from_stored(input_names_.back(), input->type);
   }
   if (routine.body && routine.body->draws) random_ = names_.take("random");
   Block block = in_block([&] {
     if (!routine.body) {
-      const Value fixed = program_.data().value_of(make({.op = Op::Let, .type = routine.result, .index = routine.index}));
-      return block_->push_back({Statement::Kind::Return, module.literal(fixed, routine.result, place)});
+      const Value fixed = program_.data().value_of(
+          make({.op = Op::Let, .type = routine.result, .index = routine.index}));
+      return block_->push_back(
+          {Statement::Kind::Return, module.literal(fixed, routine.result, place)});
     }
     const Expr& body = *routine.body;
     count_uses(body);
     if (routine.kind != Routine::Kind::Rows) {
       const bool settles = !routine.is_inner || routine.kind != Routine::Kind::Function;
-      return add_result(*block_, {Statement::Kind::Return, stored(settles ? settled(body) : raw(body), routine.result)});
+      return add_result(*block_, {Statement::Kind::Return,
+                                  stored(settles ? settled(body) : raw(body), routine.result)});
     }
     loops(body, [&](const Expr& keys) {
       Cells cells;
-      for (const ExprPtr& key : keys.operands) cells.emplace_back(cells.size(), stored(settled(*key), key->type));
-      line(fmt::format("{}({})", module.global(module.table(routine.index).add, place), module.new_row(routine.index, cells, place)));
+      for (const ExprPtr& key : keys.operands)
+        cells.emplace_back(cells.size(), stored(settled(*key), key->type));
+      line(fmt::format("{}({})", module.global(module.table(routine.index).add, place),
+                       module.new_row(routine.index, cells, place)));
     });
   });
-  if (!spare_locals_.empty()) block.insert(block.begin(), {Statement::Kind::Declare, language_.fill("empty", {""}), spare_locals_, "", "let"});
-  if (block.size() == 1 && block.front().kind == Statement::Kind::Return) only_result_ = block.front().code;
+  if (!spare_locals_.empty())
+    block.insert(block.begin(), {Statement::Kind::Declare, language_.fill("empty", {""}),
+                                 spare_locals_, "", "let"});
+  if (block.size() == 1 && block.front().kind == Statement::Kind::Return)
+    only_result_ = block.front().code;
   std::set<std::string> used;
   text_ = block_text(language_, block, used);
   Pieces declarations;
   for (size_t at = 0; at < routine.inputs.size() && !is_method; ++at) {
     const Type& type = routine.inputs[at]->type;
-    declarations.push_back(declared(language_, language_.key_for("parameter", kind_name(type)),
-                                    {input_names_[at], module.annotation(type, place)}, used.contains(input_names_[at])));
+    const std::string written = module.input_type(routine, at, place);
+    declarations.push_back(
+        declared(language_, language_.key_for("parameter", kind_name(type)),
+                 {input_names_[at],
+                  written.empty() ? written : language_.fill_or_keep("annotation", {written})},
+                 used.contains(input_names_[at])));
   }
   if (!random_.empty())
-    declarations.push_back(language_.fill(language_.key_for("parameter", "random"), {random_, language_["type.random"]}));
+    declarations.push_back(language_.fill(language_.key_for("parameter", "random"),
+                                          {random_, language_["type.random"]}));
   inputs_ = joined(declarations, ", ");
 }
 
 void Body::count_uses(const Expr& formula) {
   if (uses_[&formula]++ > 0) return;
   for (const ExprPtr& part : program_.parts(formula)) {
-    if (formula.op == Op::Named && program_.callee(formula) == nullptr) given_names_.emplace(part.get(), formula.name);
+    if (formula.op == Op::Named && program_.callee(formula) == nullptr)
+      given_names_.emplace(part.get(), formula.name);
     count_uses(*part);
   }
 }
@@ -80,15 +101,18 @@ bool Body::is_shared(const Expr& formula) const {
 }
 
 std::string Body::name_for(const Expr& formula) const {
-  if (const auto given = given_names_.find(&formula); given != given_names_.end()) return given->second;
+  if (const auto given = given_names_.find(&formula); given != given_names_.end())
+    return given->second;
   const Model& model = module_.model;
   if (formula.op == Op::Named || formula.op == Op::Variable) return formula.name;
   if (formula.op == Op::Column) return model[{formula.table, static_cast<int>(formula.index)}].name;
   if (formula.op == Op::Let) return model.lets[formula.index].name + "_value";
   if (formula.op == Op::Item && !formula.name.empty()) return formula.name + "_row";
-  if (formula.op == Op::Least || formula.op == Op::Greatest) return formula.op == Op::Least ? "least" : "greatest";
+  if (formula.op == Op::Least || formula.op == Op::Greatest)
+    return formula.op == Op::Least ? "least" : "greatest";
   if (family_of(formula.op) == Family::Draw) return "drawn";
-  if (family_of(formula.op) == Family::Aggregate && formula.type.is(TypeKind::Number)) return std::string(operation(formula.op).name);
+  if (family_of(formula.op) == Family::Aggregate && formula.type.is(TypeKind::Number))
+    return std::string(operation(formula.op).name);
   if (formula.type.is(TypeKind::Row)) return "row";
   if (formula.type.is(TypeKind::List)) return "items";
   return formula.type.is(TypeKind::Bool) ? "holds" : "value";
@@ -97,14 +121,16 @@ std::string Body::name_for(const Expr& formula) const {
 Code Body::raw(const Expr& formula) {
   if (const auto known = known_.find(&formula); known != known_.end()) return known->second;
   if (++translated_ > limits::kGeneratedStatements) {
-    throw Error(error(fmt::format("the code for `{}` would have more than {} parts, which is the limit", routine_.name,
-                                  with_commas(limits::kGeneratedStatements)))
-                    .at(routine_.checked->span)
-                    .suggest("give the parts that repeat a `let` or a column of their own"));
+    throw Error(
+        error(fmt::format("the code for `{}` would have more than {} parts, which is the limit",
+                          routine_.name, with_commas(limits::kGeneratedStatements)))
+            .at(routine_.checked->span)
+            .suggest("give the parts that repeat a `let` or a column of their own"));
   }
   if (const auto cache = caches_.find(&formula); cache != caches_.end()) {
     const std::string name = cache->second;
-    when({language_.negated(module_.present(name, formula.type))}, [&] { assign(name, translate(formula).text); });
+    when({language_.negated(module_.present(name, formula.type))},
+         [&] { assign(name, translate(formula).text); });
     return {.text = module_.for_kind("unwrap", formula.type, {name}), .is_cheap = true};
   }
   Code code = translate(formula);
@@ -121,19 +147,27 @@ Code Body::raw(const Expr& formula) {
 
 Code Body::value(const Expr& formula) {
   const Code code = raw(formula);
-  return code.text.empty() ? from_stored(declare("let", "nothing", formula.type, module_.none(formula.type)), formula.type) : code;
+  return code.text.empty()
+             ? from_stored(declare("let", "nothing", formula.type, module_.none(formula.type)),
+                           formula.type)
+             : code;
 }
 
 Code Body::settled(const Expr& formula) {
-  if (!formula.type.is(TypeKind::Number) || !program_.facts(formula).is_unsettled()) return raw(formula);
-  const bool is_own = !is_shared(formula) && !known_.contains(&formula) && !caches_.contains(&formula);
+  if (!formula.type.is(TypeKind::Number) || !program_.facts(formula).is_unsettled())
+    return raw(formula);
+  const bool is_own =
+      !is_shared(formula) && !known_.contains(&formula) && !caches_.contains(&formula);
   Code code = is_own && formula.op == Op::If ? branch(formula, true) : raw(formula);
-  if (!code.text.empty() && !(is_own && formula.op == Op::If)) code = {helper("checked", {code.text}), code.guards};
+  if (!code.text.empty() && !(is_own && formula.op == Op::If))
+    code = {helper("checked", {code.text}), code.guards};
   code.may_fault = !code.is_cheap;
   return code;
 }
 
-Code Body::cheap(const Expr& formula) { return pinned(settled(formula), formula.type, name_for(formula)); }
+Code Body::cheap(const Expr& formula) {
+  return pinned(settled(formula), formula.type, name_for(formula));
+}
 
 Code Body::translate(const Expr& formula) {
   if (const Routine* routine = program_.callee(formula)) return call(formula, *routine);
@@ -165,7 +199,9 @@ Code Body::translate(const Expr& formula) {
   if (formula.op == Op::Named) return raw(formula[0]);
   if (formula.op == Op::Convert) return converted(formula);
   if (formula.op == Op::Param) {
-    return from_stored(module_.member(module_.global(language_["params"], place_), module_.param(static_cast<int>(formula.index))), formula.type);
+    return from_stored(module_.member(module_.global(language_["params"], place_),
+                                      module_.param(static_cast<int>(formula.index))),
+                       formula.type);
   }
   if (formula.op != Op::Constant) refuse(formula, "the state of a `sim`");
   if (formula.value.is<Missing>()) return {};
@@ -179,14 +215,16 @@ Body::Operands Body::operands(std::span<const ExprPtr> formulas, bool settles, b
   Pieces guards;
   for (const ExprPtr& formula : formulas) {
     codes.push_back(settles ? settled(*formula) : raw(*formula));
-    if (repeats || codes.back().text.empty()) codes.back() = pinned(codes.back(), formula->type, name_for(*formula));
+    if (repeats || codes.back().text.empty())
+      codes.back() = pinned(codes.back(), formula->type, name_for(*formula));
     add_guards(guards, codes.back().guards);
   }
   Operands all;
   for (size_t at = 0; at < codes.size(); ++at) {
     Code& code = codes[at];
     if (code.guards != guards) {
-      if (!settles && program_.facts(*formulas[at]).undefined) code = {.text = helper("defined", {code.text}), .guards = code.guards, .may_fault = true};
+      if (!settles && program_.facts(*formulas[at]).undefined)
+        code = {.text = helper("defined", {code.text}), .guards = code.guards, .may_fault = true};
       if (code.may_fault) code = pinned(code, formulas[at]->type, name_for(*formulas[at]));
     }
     all.texts.push_back(code.text);
@@ -202,7 +240,9 @@ std::string Body::stored(const Code& code, const Type& type) {
   const std::string condition = language_.all_of(code.guards);
   const Type optional = type.or_missing();
   if (!language_.has("truthy_ternary") || !type.is(TypeKind::Bool))
-    return language_.ternary(condition, module_.for_kind("some", type, {code.text, module_.type(optional, place_)}), module_.none(type));
+    return language_.ternary(
+        condition, module_.for_kind("some", type, {code.text, module_.type(optional, place_)}),
+        module_.none(type));
   std::string name = declare("declare", "holds", optional, "");
   when({condition}, [&] { assign(name, code.text); });
   return name;
@@ -217,18 +257,21 @@ Code Body::pinned(const Code& code, const Type& type, const std::string& words) 
   if (code.is_cheap) return code;
   const Type held = type.never_missing().or_missing(code.text.empty() || !code.guards.empty());
   const std::string value = stored(code, held);
-  const bool is_new_name = code.whole.empty() && !code.guards.empty() && precedence_of(value) == Precedence::Term;
+  const bool is_new_name =
+      code.whole.empty() && !code.guards.empty() && precedence_of(value) == Precedence::Term;
   return from_stored(is_new_name ? value : declare("let", words, held, value), held);
 }
 
-std::string Body::declare(const char* form, const std::string& words, const Type& type, const std::string& value) {
+std::string Body::declare(const char* form, const std::string& words, const Type& type,
+                          const std::string& value) {
   std::string name = names_.take(styled(language_, words, "local"));
   if (language_.has("most_locals") && ++locals_ > std::stoi(language_["most_locals"])) {
     if (spare_locals_.empty()) spare_locals_ = names_.take("more_locals");
     name = spare_locals_ + '.' + name;
     block_->push_back({Statement::Kind::Assign, value.empty() ? module_.none(type) : value, name});
   } else {
-    block_->push_back({Statement::Kind::Declare, value, name, module_.annotation(type, place_), language_.key_for(form, kind_name(type))});
+    block_->push_back({Statement::Kind::Declare, value, name, module_.annotation(type, place_),
+                       language_.key_for(form, kind_name(type))});
   }
   return name;
 }
@@ -237,14 +280,18 @@ void Body::assign(const std::string& name, std::string value) {
   add_result(*block_, {Statement::Kind::Assign, std::move(value), name});
 }
 
-void Body::line(const std::string& code) { block_->push_back({.code = language_.fill("statement", {code})}); }
+void Body::line(const std::string& code) {
+  block_->push_back({.code = language_.fill("statement", {code})});
+}
 
 void Body::fail_if(const Pieces& conditions, const std::string& message) {
   when(conditions, [&] {
     const bool throws = !language_.has("fail_without_result");
     const bool has_result = throws || routine_.kind != Routine::Kind::Rows;
-    block_->push_back({.code = language_.fill(has_result ? "fail" : "fail_without_result",
-        {message, throws || !has_result ? "" : module_.stand_in(routine_.result, place_)})});
+    block_->push_back(
+        {.code = language_.fill(
+             has_result ? "fail" : "fail_without_result",
+             {message, throws || !has_result ? "" : module_.stand_in(routine_.result, place_)})});
   });
 }
 
@@ -262,8 +309,10 @@ Block Body::in_block(const Work& work) {
 
 void Body::when(const Pieces& conditions, const Work& work) {
   if (conditions.empty()) return work();
-  Statement choice{.kind = Statement::Kind::If, .code = language_.all_of(conditions), .body = in_block(work)};
-  if (choice.body.size() == 1 && choice.body.front().kind == Statement::Kind::If && choice.body.front().otherwise.empty()) {
+  Statement choice{
+      .kind = Statement::Kind::If, .code = language_.all_of(conditions), .body = in_block(work)};
+  if (choice.body.size() == 1 && choice.body.front().kind == Statement::Kind::If &&
+      choice.body.front().otherwise.empty()) {
     Statement inner = std::move(choice.body.front());
     choice.code = language_.all_of(Pieces{choice.code, inner.code});
     choice.body = std::move(inner.body);
@@ -277,15 +326,18 @@ void Body::remember(const Expr& formula, Code code) {
 }
 
 bool Body::is_in_scope(const Expr& formula) const {
-  return std::ranges::all_of(formula.free_variables, [&](const Expr* variable) { return known_.contains(variable); });
+  return std::ranges::all_of(formula.free_variables,
+                             [&](const Expr* variable) { return known_.contains(variable); });
 }
 
 void Body::hoist(const Expr& whole) {
   std::set<const Expr*> seen;
   const auto visit = [&](const auto& self, const Expr& formula) -> void {
-    if (known_.contains(&formula) || caches_.contains(&formula) || !seen.insert(&formula).second) return;
+    if (known_.contains(&formula) || caches_.contains(&formula) || !seen.insert(&formula).second)
+      return;
     // Every use of a draw must see the same one.
-    if (&formula != &whole && is_shared(formula) && formula.op != Op::Constant && is_in_scope(formula) &&
+    if (&formula != &whole && is_shared(formula) && formula.op != Op::Constant &&
+        is_in_scope(formula) &&
         (formula.draws || !program_.facts(formula).raises || surely_needs(whole, formula))) {
       raw(formula);
       return;
@@ -297,10 +349,15 @@ void Body::hoist(const Expr& whole) {
 
 void Body::hoist_from_loop(const Expr& formula, std::set<const Expr*>& seen) {
   const Facts facts = program_.facts(formula);
-  if (!facts.loops || known_.contains(&formula) || caches_.contains(&formula) || !seen.insert(&formula).second) return;
-  if (is_in_scope(formula) && !formula.draws && !formula.binds_variable() && !formula.type.optional) {
-    if (!facts.raises) return remember(formula, pinned(raw(formula), formula.type, name_for(formula)));
-    caches_[&formula] = declare("var", name_for(formula), formula.type.or_missing(), module_.none(formula.type));
+  if (!facts.loops || known_.contains(&formula) || caches_.contains(&formula) ||
+      !seen.insert(&formula).second)
+    return;
+  if (is_in_scope(formula) && !formula.draws && !formula.binds_variable() &&
+      !formula.type.optional) {
+    if (!facts.raises)
+      return remember(formula, pinned(raw(formula), formula.type, name_for(formula)));
+    caches_[&formula] =
+        declare("var", name_for(formula), formula.type.or_missing(), module_.none(formula.type));
     return remembered_.push_back(&formula);
   }
   for (const ExprPtr& part : program_.parts(formula)) hoist_from_loop(*part, seen);

@@ -64,7 +64,7 @@ Facts of_arithmetic(const Expr& formula, Facts all, const Facts& a, const Facts&
                       !(a.whole || b.whole || all.not_negative ||
                         is_positive_constant(formula[0]) || is_positive_constant(formula[1]));
       return within_floats(all,
-                           given.large + (std::fabs(a.large - b.large) > 2 ? 0.01 : kDigitsPerBit),
+                           given.large + kDigitsPerBit / (1 + std::fabs(a.large - b.large) * 2),
                            given.whole ? 0 : given.small + kCancelledDigits);
     case Op::Multiply:
       all.whole = given.whole;

@@ -27,24 +27,37 @@ std::string difference(const Routine& routine, const Routine& first) {
   return words.empty() ? "" : "_for_" + joined(words, "_and_");
 }
 
+bool differ_only_in_tables(const Routine& a, const Routine& b) {
+  const auto is_alike = [](const ExprPtr& left, const ExprPtr& right) {
+    const auto is_row = [](const Type& type) { return type.is(TypeKind::Row) && !type.optional; };
+    return (is_row(left->type) && is_row(right->type)) ||
+           shape_of(left->type) == shape_of(right->type);
+  };
+  return a.is_inner == b.is_inner && shape_of(a.result) == shape_of(b.result) &&
+         !difference(a, b).empty() && std::ranges::equal(a.inputs, b.inputs, is_alike);
+}
+
 std::string dice_name(const Language& language) {
   return language.has("globals_are_members") ? language.fill("qualified", {"Dice", ""}) : "Dice";
 }
 
 }  // namespace
 
-Module::Module(Program& of, const Language& in, const std::string& called)
+Module::Module(Program& of, const Language& in, const std::string& called, std::set<int> kept_apart)
+
     : program(of),
       model(of.model()),
       language(in),
       name(Names(in.words("reserved")).take(styled(in, called, "module"))),
       helpers(in, dice_name(in)),
+      apart(std::move(kept_apart)),
       reserved_(in.words("reserved")),
       globals_(in.words("reserved_globals")) {
   if (!language.has("globals_are_members")) globals_.avoid(reserved_);
   // Elsewhere the name is not in the code.
   if (language["qualified"].find("$2") != std::string::npos) reserved_.reserve(name);
-  for (const int index : program.tables()) tables_[index].name = new_global(model.tables[index].name, false);
+  for (const int index : program.tables())
+    tables_[index].name = new_global(model.tables[index].name, false);
   name_routines();
   for (const int index : program.tables()) {
     const std::string& words = model.tables[index].name;
@@ -70,7 +83,8 @@ Names Module::member_names() const {
   return names;
 }
 
-std::string Module::take_member(Names& names, const std::string& words, std::string_view role) const {
+std::string Module::take_member(Names& names, const std::string& words,
+                                std::string_view role) const {
   std::string kept = words;
   std::ranges::replace(kept, '.', '_');
   return names.take(language.has("any_member") ? kept : styled(language, words, role));
@@ -78,8 +92,10 @@ std::string Module::take_member(Names& names, const std::string& words, std::str
 
 std::string Module::new_global(const std::string& words, bool is_private) {
   const bool is_marked = is_private && language.has("private_prefix");
-  const std::string declared = is_private ? globals_.take((is_marked ? language["private_prefix"] : "") + styled(language, words, "global"))
-                                          : take_member(globals_, words, "global");
+  const std::string declared = is_private
+                                   ? globals_.take((is_marked ? language["private_prefix"] : "") +
+                                                   styled(language, words, "global"))
+                                   : take_member(globals_, words, "global");
   if (is_private) private_.insert(declared);
   return declared;
 }
@@ -90,9 +106,18 @@ void Module::name_routines() {
     for (const Routine* one : program.routines()) {
       if (one->is_inner != is_inner || (one->kind == Routine::Kind::Column && !is_inner)) continue;
       std::string words = one->name;
-      if (one->kind == Routine::Kind::Function) words += difference(*one, *firsts.emplace(one->index, one).first->second);
-      const bool scales = is_scaled(one->result) ||
-          std::ranges::any_of(one->inputs, [](const ExprPtr& input) { return is_scaled(input->type); });
+      if (one->kind == Routine::Kind::Function) {
+        const Routine& first = *firsts.emplace(one->index, one).first->second;
+        if (!apart.contains(one->index) && differ_only_in_tables(*one, first)) {
+          routines_[one] = routines_[&first];
+          continue;
+        }
+        words += difference(*one, first);
+      }
+      const bool scales =
+          is_scaled(one->result) || std::ranges::any_of(one->inputs, [](const ExprPtr& input) {
+            return is_scaled(input->type);
+          });
       if (one->kind == Routine::Kind::Rows) {
         words = "list_" + words;
       } else if (is_inner) {
@@ -114,8 +139,10 @@ void Module::name_table(int index) {
   }
   names.fields = names.columns;
   for (int column = 0; column < std::ssize(declared.columns); ++column) {
-    if (declared.columns[column].overridable && program.data().holding({index, column}) == Holding::Computed)
-      names.fields[column] = take_member(names.members, declared.columns[column].name + "_override", "member");
+    if (declared.columns[column].overridable &&
+        program.data().holding({index, column}) == Holding::Computed)
+      names.fields[column] =
+          take_member(names.members, declared.columns[column].name + "_override", "member");
   }
   names.position = take_member(names.members, "position", "member");
 }
@@ -128,18 +155,41 @@ ChoiceType& Module::choice(const Type& leaf, const std::string& words, const std
   const auto known = std::ranges::find(choices_, *leaf.names, &ChoiceType::values);
   if (known != choices_.end()) return *known;
   const std::string alone = styled(language, words, "type");
-  ChoiceType added{*leaf.names, globals_.take(globals_.is_free(alone) ? alone : styled(language, owner + '_' + words, "type"))};
+  ChoiceType added{*leaf.names, globals_.take(globals_.is_free(alone)
+                                                  ? alone
+                                                  : styled(language, owner + '_' + words, "type"))};
   Names members = member_names();
-  for (const std::string& value : added.values) added.members.push_back(members.take(styled(language, value, "choice")));
+  for (const std::string& value : added.values)
+    added.members.push_back(members.take(styled(language, value, "choice")));
   added.list_name = new_global(words + "_names", true);
   return choices_.emplace_back(std::move(added));
+}
+
+bool Module::is_first_of_its_name(const Routine& one, const std::string& body) {
+  const auto [first, is_first] = bodies_.emplace(routine(one), body);
+  if (is_first || language.has("has_overloads")) return true;
+  if (first->second != body) apart.insert(one.index);
+  return false;
+}
+
+std::string Module::input_type(const Routine& one, size_t at, Place place) {
+  Pieces types = {type(one.inputs[at]->type, place)};
+  for (const Routine* other : program.routines()) {
+    if (one.kind != Routine::Kind::Function || other->kind != one.kind ||
+        language.has("has_overloads") || routine(*other) != routine(one))
+      continue;
+    const std::string its = type(other->inputs[at]->type, place);
+    if (std::ranges::find(types, its) == types.end()) types.push_back(its);
+  }
+  return joined(types, " | ");
 }
 
 Names Module::locals(Place place) const {
   Names names;
   names.avoid(reserved_);
   if (!language.has("globals_are_members")) names.avoid(globals_);
-  if (place.table >= 0 && language.has("own_members_are_bare")) names.avoid(table(place.table).members);
+  if (place.table >= 0 && language.has("own_members_are_bare"))
+    names.avoid(table(place.table).members);
   return names;
 }
 
@@ -152,19 +202,21 @@ std::string Module::global(const std::string& declared, Place place) const {
 }
 
 std::string Module::member(const std::string& owner, const std::string& declared) const {
-  if (language.has("any_member") && (!is_plain_name(declared) || language.words("keywords").contains(declared)))
+  if (language.has("any_member") &&
+      (!is_plain_name(declared) || language.words("keywords").contains(declared)))
     return language.fill("any_member", {owner, language.text(declared)});
   return grouped(owner, Precedence::Term) + '.' + declared;
 }
 
 std::string Module::field_key(const std::string& declared) const {
-const std::string key = member("", declared);
-return key.starts_with('.') ? declared : key;
+  const std::string key = member("", declared);
+  return key.starts_with('.') ? declared : key;
 }
 
 std::string Module::row_member(const std::string& row, const std::string& declared) const {
   if (row == language["self"] && language.has("own_members_are_bare")) return declared;
-  return language.has("row_member") ? language.fill("row_member", {row, declared}) : member(row, declared);
+  return language.has("row_member") ? language.fill("row_member", {row, declared})
+                                    : member(row, declared);
 }
 
 std::string Module::rows(int index, Place place) const {
@@ -180,7 +232,8 @@ std::string Module::call(const Routine& one, const Pieces& inputs, Place place) 
 
 std::string Module::read_column(const Routine& column, const std::string& row, Place place) const {
   if (column.is_inner) return call(column, {row}, place);
-  return row_member(row, table(column.index).columns[column.column]) + (language.has("columns_are_called") ? "()" : "");
+  return row_member(row, table(column.index).columns[column.column]) +
+         (language.has("columns_are_called") ? "()" : "");
 }
 
 std::string Module::choice_names(const Type& of, Place place) {
@@ -191,7 +244,9 @@ std::string Module::choice_names(const Type& of, Place place) {
 std::string Module::type(const Type& of, Place place) {
   const std::string key = fmt::format("type.{}", kind_name(of));
   // A type in a comment needs no owner.
-  const auto declared = [&](const std::string& own) { return language.has("globals_are_members") ? own : global(own, place); };
+  const auto declared = [&](const std::string& own) {
+    return language.has("globals_are_members") ? own : global(own, place);
+  };
   std::string written;
   if (of.is(TypeKind::List)) {
     written = language.fill(key, {type(of.item(), place)});
@@ -217,7 +272,8 @@ std::string Module::for_kind(std::string_view key, const Type& of, const Pieces&
 }
 
 std::string Module::present(const std::string& value, const Type& of) const {
-  return language.has("present") ? for_kind("present", of, {value}) : language.compared(value, "!=", none(of));
+  return language.has("present") ? for_kind("present", of, {value})
+                                 : language.compared(value, "!=", none(of));
 }
 
 }  // namespace tare::generate

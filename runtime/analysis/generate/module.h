@@ -46,19 +46,25 @@ using Cells = std::vector<std::pair<int, std::string>>;
 
 class Module {
  public:
-  Module(Program& of, const Language& in, const std::string& called);
+  // The routines of one `fn` that take rows of different tables share its name, unless it is among
+  // those that are `kept_apart`.
+  Module(Program& of, const Language& in, const std::string& called, std::set<int> kept_apart);
 
   Program& program;
   const Model& model;
   const Language& language;
   const std::string name;
   Helpers helpers;
+  // Grows where two routines of one name turn out to differ, and the language has no overloads.
+  std::set<int> apart;
 
   const TableNames& table(int index) const { return tables_.at(index); }
   const std::string& param(int index) const { return params_.at(index); }
   const std::string& routine(const Routine& one) const { return routines_.at(&one); }
   const std::vector<ChoiceType>& choices() const { return choices_; }
   std::string new_global(const std::string& words, bool is_private);
+  // Whether to write it: not if it is the same function as one that has been.
+  bool is_first_of_its_name(const Routine& one, const std::string& body);
   // For the inputs and the other names of one function.
   Names locals(Place place) const;
 
@@ -66,8 +72,8 @@ class Module {
   std::string global(const std::string& declared, Place place) const;
   std::string member(const std::string& owner, const std::string& declared) const;
   // As it stands before `=` where a table of values is written out.
-std::string field_key(const std::string& declared) const;
-std::string row_member(const std::string& row, const std::string& declared) const;
+  std::string field_key(const std::string& declared) const;
+  std::string row_member(const std::string& row, const std::string& declared) const;
   std::string rows(int index, Place place) const;
   std::string call(const Routine& one, const Pieces& inputs, Place place) const;
   std::string read_column(const Routine& column, const std::string& row, Place place) const;
@@ -75,16 +81,22 @@ std::string row_member(const std::string& row, const std::string& declared) cons
 
   // Empty where the language cannot say it.
   std::string type(const Type& of, Place place);
+  // That of an input, in all the routines that share this one's function.
+  std::string input_type(const Routine& one, size_t at, Place place);
   // The type as it follows or comes before a name.
   std::string annotation(const Type& of, Place place);
   // The language's entry for that kind of value, or else the first piece.
   std::string for_kind(std::string_view key, const Type& of, const Pieces& pieces) const;
-  std::string none(const Type& of) const { return language[language.key_for("none", kind_name(of))]; }
+  std::string none(const Type& of) const {
+    return language[language.key_for("none", kind_name(of))];
+  }
   std::string present(const std::string& value, const Type& of) const;
 
   // literals.cpp. Values are as `Data` gives them.
   std::string literal(const Value& value, const Type& of, Place place);
-  std::string text(std::string_view value) const { return language.fill_or_keep("text", {language.text(value)}); }
+  std::string text(std::string_view value) const {
+    return language.fill_or_keep("text", {language.text(value)});
+  }
   // What a function gives back once it has met a fault, where nothing can be thrown.
   std::string stand_in(const Type& of, Place place);
   std::string new_row(int index, const Cells& cells, Place place);
@@ -102,9 +114,10 @@ std::string row_member(const std::string& row, const std::string& declared) cons
   Names member_names() const;
   void name_table(int index);
   void name_routines();
-  ChoiceType& choice(const Type& leaf, const std::string& words = "choice", const std::string& owner = {});
+  ChoiceType& choice(const Type& leaf, const std::string& words = "choice",
+                     const std::string& owner = {});
   void name_choice(const Type& of, const std::string& words, const std::string& owner);
-std::string dice_literal(const Dice& dice, Place place);
+  std::string dice_literal(const Dice& dice, Place place);
 
   Names reserved_;
   Names globals_;
@@ -112,6 +125,7 @@ std::string dice_literal(const Dice& dice, Place place);
   std::map<int, TableNames> tables_;
   std::map<int, std::string> params_;
   std::map<const Routine*, std::string> routines_;
+  std::map<std::string, std::string> bodies_;
   std::vector<ChoiceType> choices_;
   std::vector<int> standing_in_;
 };

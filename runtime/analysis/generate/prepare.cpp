@@ -2,12 +2,13 @@
 #include "runtime/analysis/generate/prepare.h"
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "compiler/model/build.h"
+#include "compiler/model/conditions.h"
 #include "compiler/model/presentation.h"
 #include "runtime/analysis/generate/shapes.h"
 #include "support/diagnostics/diagnostic.h"
-#include "compiler/model/conditions.h"
 
 namespace tare::generate {
 namespace {
@@ -36,6 +37,17 @@ bool is_written_out(const Expr& formula) {
   return !formula.operands.empty() && !formula.draws && !formula.call &&
          std::ranges::all_of(formula.operands,
                              [](const ExprPtr& operand) { return operand->op == Op::Constant; });
+}
+
+// Nothing that a game does can change it.
+bool is_constant(const Expr& formula) {
+  bool reads = !formula.is_closed() || formula.draws;
+  std::unordered_set<const Expr*> seen;
+  if (!reads)
+    walk(formula, seen, [&](const Expr& part) {
+      reads = reads || part.op == Op::Param || part.op == Op::Let || part.table >= 0;
+    });
+  return !reads;
 }
 
 // Its clauses, and what the innermost gives.
@@ -185,8 +197,13 @@ ExprPtr Preparer::rewritten(const ExprPtr& formula) {
   if (op == Op::Variable || op == Op::Constant) return formula;
   if (op == Op::Previous || op == Op::Next) return (*this)(neighbour(model_, *formula));
   if (op == Op::Item && (*formula)[0].op == Op::First) return (*this)(best_item(*formula));
-  if (op == Op::Require && formula->operands.size() > 2)
-    return (*this)(plain_requirement(*formula));
+  if (op == Op::Require && formula->operands.size() > 2) {
+    const ExprPtr& condition = formula->operands[1];
+    const bool always_holds =
+        is_constant(*condition) &&
+        data_.outcomes(build::once(), condition).front() == Value(List(1, Value(true)));
+    return (*this)(always_holds ? formula->operands[0] : plain_requirement(*formula));
+  }
   if (op == Op::Lookup && formula->operands.size() > 2) {
     std::vector<Clause> clauses;
     const ExprPtr start = take_apart(formula->operands[0], clauses);
@@ -253,7 +270,7 @@ ExprPtr Preparer::simplified(Expr formula) {
     case Op::Param:
     case Op::Let:
       return read(std::move(formula));
-    
+
     case Op::Find:
       return found(std::move(formula));
     case Op::Equal:

@@ -111,7 +111,7 @@ Pieces comment_lines(std::string_view text, bool is_xml) {
       const std::string_view letter = rest.substr(0, character.bytes);
       rest.remove_prefix(character.bytes);
       if (letter == " " && line.size() + std::min(rest.find(' '), rest.size()) >= kCommentWidth) {
-        lines.push_back(std::exchange(line, "  "));
+        lines.push_back(std::exchange(line, ""));
       } else if (is_xml && (letter == "<" || letter == "&")) {
         line += letter == "<" ? "&lt;" : "&amp;";
       } else {

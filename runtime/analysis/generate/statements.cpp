@@ -46,11 +46,18 @@ Brackets longest_brackets(std::string_view line) {
   return longest;
 }
 
-std::string wrapped(const std::string& line, size_t width) {
+std::string wrapped(const std::string& line, size_t width, bool is_inside = false) {
   constexpr size_t kShortestInside = 30;
   if (line.size() <= width || line.find('\n') != std::string::npos) return line;
   Brackets brackets = longest_brackets(line);
   if (brackets.close - brackets.open < kShortestInside) return line;
+  // Inside brackets, a line may end in the operator that follows.
+  const size_t operator_end = line.find(' ', brackets.close + 2);
+  if (is_inside && line[brackets.close + 1] == ' ' && operator_end != std::string::npos) {
+    return wrapped(line.substr(0, brackets.close + 1), width, true) +
+           line.substr(brackets.close + 1, operator_end - brackets.close - 1) + '\n' +
+           wrapped(line.substr(operator_end + 1), width, true);
+  }
   std::vector<size_t>& breaks = brackets.commas.empty() ? brackets.connectives : brackets.commas;
   if (brackets.close - brackets.open + 2 <= width) breaks.clear();
   // A long list of short items fills its lines.
@@ -64,7 +71,7 @@ std::string wrapped(const std::string& line, size_t width) {
     if (fills && !inside.empty() && inside.back().size() + piece.size() + 3 <= width) {
       inside.back() += ' ' + piece;
     } else {
-      inside.push_back(wrapped(piece, std::max(width - 2, 2 * kShortestInside)));
+      inside.push_back(wrapped(piece, std::max(width - 2, 2 * kShortestInside), true));
     }
     from = end;
   }

@@ -42,6 +42,27 @@ void require_number_or_bool(const Type& type, const std::string& what, Span span
                   .suggest("evaluate a formula that calls it instead"));
 }
 
+// The body is sound by itself, so what is wrong is that an input without a type became a number.
+Diagnostic not_for_numbers(std::string_view name, const check::Function& function,
+                           const Diagnostics& mistakes) {
+  const Diagnostic& first = mistakes.front();
+  const bool wants_row = first.message.find("needs a row") != std::string::npos;
+  Diagnostic problem = error(
+      wants_row
+          ? fmt::format(
+                "`{}` takes a row, but a fetched function takes only numbers and true or false",
+                name)
+          : fmt::format("`{}` cannot be fetched, because an input without a type is taken for a "
+                        "plain number",
+                        name));
+  if (!first.labels.empty()) problem.at(first.labels.front().span, first.message);
+  return problem.at(function.name.span, "declared here")
+      .suggest(
+          wants_row
+              ? "evaluate a formula that calls it, or write it as code with `tare generate`"
+              : "declare the types of its inputs, or evaluate a formula that calls it instead");
+}
+
 ExprPtr scaled(ExprPtr number, double numerator, double denominator, const Type& type) {
   if (numerator == denominator) return make(Op::Named, type, {}, {std::move(number)});
   return make(Op::Divide, type, {},
@@ -91,7 +112,7 @@ CallFormula call_formula(const Model& model, std::string_view name) {
   call.formula = check_formula(
       model, Source::make("fetched function", fmt::format("{}({})", name, fmt::join(names, ", "))),
       diagnostics, locals);
-  if (has_errors(diagnostics)) throw Error(std::move(diagnostics));
+  if (has_errors(diagnostics)) throw Error(not_for_numbers(name, function, diagnostics));
   require_number_or_bool(call.formula.expr->type, fmt::format("the result of `{}`", name),
                          function.name.span);
   call.formula.expr = as_result(call.formula.expr, function.name);

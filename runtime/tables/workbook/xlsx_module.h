@@ -1,4 +1,4 @@
-// What `libtare_xlsx.so` offers: it packs one sheet, laid out by its caller, as a workbook.
+// What `libtare_xlsx.so` offers: it packs sheets, laid out by its caller, as a workbook.
 #pragma once
 
 #include <cstdint>
@@ -35,7 +35,7 @@ struct Sheet {
 
 // The module's only symbol. Gives the workbook's bytes, or else `problem` says why not. It leaves
 // its own files in `folder`.
-extern "C" [[gnu::visibility("default")]] void tare_xlsx_pack(const Sheet& sheet,
+extern "C" [[gnu::visibility("default")]] void tare_xlsx_pack(const std::vector<Sheet>& sheets,
                                                               const std::string& folder,
                                                               std::string& bytes,
                                                               std::string& problem) noexcept;

@@ -4,7 +4,9 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <functional>
 #include <optional>
+#include <set>
 
 #include "runtime/tables/layout/sheet_builder.h"
 #include "runtime/tables/workbook/xlsx_module.h"
@@ -52,14 +54,14 @@ int64_t excel_length(std::string_view text) {
 }
 
 // A table's name has none of the signs that a sheet's may not.
-std::string sheet_name(std::string_view table) {
+std::string sheet_name(std::string_view table, int64_t longest = kLongestSheetName) {
   if (table.empty()) return "Sheet1";
   // Excel keeps this name for itself.
   if (fold_case(table) == "history") return std::string(table) + '_';
   std::string name;
   while (!table.empty()) {
     const std::string_view letter = table.substr(0, utf8::first(table).bytes);
-    if (excel_length(name) + excel_length(letter) > kLongestSheetName) break;
+    if (excel_length(name) + excel_length(letter) > longest) break;
     name += letter;
     table.remove_prefix(letter.size());
   }
@@ -146,13 +148,35 @@ Error beyond_excel(const std::string& problem) {
   return Error(error(problem).suggest("export it as CSV or JSON, which have no such limit"));
 }
 
+void write_workbook(const std::vector<xlsx::Sheet>& sheets, OutputFile& file) {
+  std::string bytes;
+  std::string problem;
+  using xlsx::tare_xlsx_pack;
+  const auto pack = TARE_MODULE_ENTRY(tare_xlsx_pack, "tare_xlsx", "the writer of workbooks",
+                                      "export as CSV instead");
+
+  const TemporaryFolder folder("the workbook");
+  {
+    // libxlsxwriter prints its failures as well as returning them.
+    const MutedErrors muted;
+    pack(sheets, path_text(folder.path()), bytes, problem);
+  }
+  if (!problem.empty()) {
+    throw Error(error("cannot make the workbook: " + problem)
+                    .suggest(fmt::format("see that there is room on the disk that holds `{}`",
+                                         printable(path_text(folder.path().parent_path())))));
+  }
+  file.write(bytes);
+}
+
 class XlsxWriter : public TableWriter {
  public:
-  XlsxWriter(const WriteOptions& options, std::vector<ResultColumn> columns, OutputFile& file)
+  XlsxWriter(const WriteOptions& options, std::vector<ResultColumn> columns,
+             std::function<void(xlsx::Sheet)> finished)
       : table_(options.table_name),
         marks_(options.marks),
         columns_(std::move(columns)),
-        file_(file) {
+        finished_(std::move(finished)) {
     if (!marks_.empty()) columns_.push_back({std::string(kMarksHeader)});
     if (std::ssize(columns_) > kMostColumns) {
       throw beyond_excel(fmt::format("`{}` has more columns than the {} that a sheet can hold",
@@ -180,24 +204,7 @@ class XlsxWriter : public TableWriter {
       xlsx::Column& added = sheet.columns.emplace_back(laid_out(columns_[column], needs_[column]));
       added.name = stored_text(added.name);
     }
-    std::string bytes;
-    std::string problem;
-    using xlsx::tare_xlsx_pack;
-    const auto pack = TARE_MODULE_ENTRY(tare_xlsx_pack, "tare_xlsx", "the writer of workbooks",
-                                        "export as CSV instead");
-
-    const TemporaryFolder folder("the workbook");
-    {
-      // libxlsxwriter prints its failures as well as returning them.
-      const MutedErrors muted;
-      pack(sheet, path_text(folder.path()), bytes, problem);
-    }
-    if (!problem.empty()) {
-      throw Error(error("cannot make the workbook: " + problem)
-                      .suggest(fmt::format("see that there is room on the disk that holds `{}`",
-                                           printable(path_text(folder.path().parent_path())))));
-    }
-    file_.write(bytes);
+    finished_(std::move(sheet));
   }
 
  private:
@@ -271,16 +278,65 @@ class XlsxWriter : public TableWriter {
   std::string table_;
   std::vector<RowMark> marks_;
   std::vector<ResultColumn> columns_;
-  OutputFile& file_;
+  std::function<void(xlsx::Sheet)> finished_;
   std::vector<Needs> needs_;
   std::vector<xlsx::Row> rows_;
+};
+
+class XlsxBookWriter : public BookWriter {
+ public:
+  XlsxBookWriter(const Record& params, OutputFile& file) : file_(file) {
+    for (const Field& param : params)
+      params_.push_back({param.name, param.value, param.format.measure});
+  }
+
+  std::unique_ptr<TableWriter> add_table(const WriteOptions& options,
+                                         std::vector<ResultColumn> columns) override {
+    return std::make_unique<XlsxWriter>(options, std::move(columns),
+                                        [this](xlsx::Sheet sheet) { keep(std::move(sheet)); });
+  }
+
+  void finish() override {
+    if (!params_.empty() || sheets_.empty()) {
+      const auto writer =
+          add_table({.table_name = "params"},
+                    {{.name = "name"}, {.name = "value", .numeric = true}, {.name = "measure"}});
+      writer->write(params_);
+      writer->finish();
+    }
+    write_workbook(sheets_, file_);
+  }
+
+ private:
+  // Names that were cut short, or that differ only in their capitals, would clash.
+  void keep(xlsx::Sheet sheet) {
+    const std::string wanted = sheet.name;
+    for (int number = 2; !names_.insert(fold_case(sheet.name)).second; ++number) {
+      const std::string ending = fmt::format(" {}", number);
+      sheet.name = sheet_name(wanted, kLongestSheetName - std::ssize(ending)) + ending;
+    }
+    sheets_.push_back(std::move(sheet));
+  }
+
+  OutputFile& file_;
+  std::vector<ResultRow> params_;
+  std::vector<xlsx::Sheet> sheets_;
+  std::set<std::string> names_;
 };
 
 }  // namespace
 
 std::unique_ptr<TableWriter> make_xlsx_writer(const WriteOptions& options,
                                               std::vector<ResultColumn> columns, OutputFile& file) {
-  return std::make_unique<XlsxWriter>(options, std::move(columns), file);
+  return std::make_unique<XlsxWriter>(options, std::move(columns), [&file](xlsx::Sheet sheet) {
+    std::vector<xlsx::Sheet> sheets;
+    sheets.push_back(std::move(sheet));
+    write_workbook(sheets, file);
+  });
+}
+
+std::unique_ptr<BookWriter> make_xlsx_book_writer(const Record& params, OutputFile& file) {
+  return std::make_unique<XlsxBookWriter>(params, file);
 }
 
 }  // namespace tare::io

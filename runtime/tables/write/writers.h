@@ -15,4 +15,7 @@ std::unique_ptr<TableWriter> make_markdown_writer(std::vector<ResultColumn> colu
 std::unique_ptr<TableWriter> make_xlsx_writer(const WriteOptions& options,
                                               std::vector<ResultColumn> columns, OutputFile& file);
 
+std::unique_ptr<BookWriter> make_json_book_writer(const Record& params, OutputFile& file);
+std::unique_ptr<BookWriter> make_xlsx_book_writer(const Record& params, OutputFile& file);
+
 }  // namespace tare::io

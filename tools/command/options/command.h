@@ -22,6 +22,7 @@ struct Option {
   std::string_view value;  // "PATH"; empty for a switch
   std::string_view help;
   Choices (*choices)() = nullptr;  // the only values that it takes, if there is such a list
+  bool stands_for_word = false;    // it may take the place of the command's last word
 };
 
 struct Example {

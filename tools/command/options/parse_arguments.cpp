@@ -78,7 +78,7 @@ Arguments parse_arguments(const Command& command, Words words,
   if (end_of_options != words.end()) {
     arguments.words.insert(arguments.words.end(), end_of_options + 1, words.end());
   }
-  check_word_count(command, arguments.words);
+  check_word_count(command, arguments);
   return arguments;
 }
 

@@ -94,9 +94,14 @@ void check_value(const Command& command, const Option& option, const std::string
           .suggest(nearest ? fmt::format("did you mean `{}`?", *nearest) : choices_hint(choices)));
 }
 
-void check_word_count(const Command& command, std::span<const std::string> words) {
-  if (words.size() < command.needs.size()) throw missing_word(command, command.needs[words.size()]);
-  if (words.size() == command.needs.size() || command.takes_more) return;
+void check_word_count(const Command& command, const Arguments& arguments) {
+  const std::vector<std::string>& words = arguments.words;
+  const bool spares_one = std::ranges::any_of(command.options, [&](const Option& option) {
+    return option.stands_for_word && arguments.has(option.name);
+  });
+  if (words.size() + (spares_one ? 1 : 0) < command.needs.size())
+    throw missing_word(command, command.needs[words.size()]);
+  if (words.size() <= command.needs.size() || command.takes_more) return;
   throw Error(
       error(fmt::format("`tare {}` does not know what to do with `{}`", command.name,
                         words[command.needs.size()]))

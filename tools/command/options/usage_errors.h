@@ -24,6 +24,6 @@ Error missing_word(const Command& command, std::string_view what);
 
 // Both throw `Error`.
 void check_value(const Command& command, const Option& option, const std::string& value);
-void check_word_count(const Command& command, std::span<const std::string> words);
+void check_word_count(const Command& command, const Arguments& arguments);
 
 }  // namespace tare::cli

@@ -12,7 +12,6 @@
 namespace tare::xlsx {
 namespace {
 
-constexpr const char* kSheetPart = "xl/worksheets/sheet1.xml";
 constexpr int kDigitsWritten = 16;
 constexpr size_t kLongestNumber = 32;
 constexpr zip_uint32_t kCompressionLevel = 6;
@@ -87,12 +86,13 @@ std::string read_part(zip_t* archive, const zip_stat_t& part) {
 
 }  // namespace
 
-void restore_digits(const std::string& path, const Sheet& sheet) {
+void restore_digits(const std::string& path, const Sheet& sheet, size_t number) {
+  const std::string name = "xl/worksheets/sheet" + std::to_string(number) + ".xml";
   const std::vector<Repair> repairs = repairs_for(sheet);
   std::unique_ptr<zip_t, decltype(&zip_discard)> archive(zip_open(path.c_str(), 0, nullptr),
                                                          zip_discard);
   zip_stat_t part{};
-  require(archive && zip_stat(archive.get(), kSheetPart, 0, &part) == 0);
+  require(archive && zip_stat(archive.get(), name.c_str(), 0, &part) == 0);
   std::string xml = read_part(archive.get(), part);
   // The library does not notice when a full disk cuts its rows short.
   require(xml.find("</row></sheetData>") != std::string::npos &&

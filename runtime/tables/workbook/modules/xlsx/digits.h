@@ -10,7 +10,8 @@ namespace tare::xlsx {
 
 inline constexpr const char* kIncomplete = "its temporary file could not be completed";
 
-// `path` is the workbook that was made of `sheet`. Throws `std::runtime_error`.
-void restore_digits(const std::string& path, const Sheet& sheet);
+// `path` is the workbook whose sheet of that number, from 1, was made of `sheet`.
+// Throws `std::runtime_error`.
+void restore_digits(const std::string& path, const Sheet& sheet, size_t number);
 
 }  // namespace tare::xlsx

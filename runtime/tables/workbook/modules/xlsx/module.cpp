@@ -1,4 +1,4 @@
-// Packs a sheet as a workbook with libxlsxwriter, which can only write to a file with a name.
+// Packs sheets as a workbook with libxlsxwriter, which can only write to a file with a name.
 #include <xlsxwriter.h>
 
 #include <cstdlib>
@@ -38,18 +38,21 @@ Part* made(Part* part) {
 
 class Packer {
  public:
-  Packer(const Sheet& sheet, const std::string& path, std::string folder) : sheet_(sheet) {
-    lxw_workbook_options options{.constant_memory = LXW_TRUE, .tmpdir = folder.data()};
+  Packer(const std::string& path, std::string folder) : folder_(std::move(folder)) {
+    lxw_workbook_options options{.constant_memory = LXW_TRUE, .tmpdir = folder_.data()};
     book_.reset(made(workbook_new_opt(path.c_str(), &options)));
-    page_ = made(workbook_add_worksheet(book_.get(), sheet.name.c_str()));
-    quote_name();
   }
 
-  void pack() {
+  void pack(const std::vector<Sheet>& sheets) {
     lxw_doc_properties properties{.created = kCreated};
     require(workbook_set_properties(book_.get(), &properties));
-    write_header();
-    for (lxw_row_t row = 0; row < sheet_.rows.size(); ++row) write_row(row + 1, sheet_.rows[row]);
+    for (const Sheet& sheet : sheets) {
+      sheet_ = &sheet;
+      page_ = made(workbook_add_worksheet(book_.get(), sheet.name.c_str()));
+      quote_name();
+      write_header();
+      for (lxw_row_t row = 0; row < sheet.rows.size(); ++row) write_row(row + 1, sheet.rows[row]);
+    }
     require(workbook_close(book_.release()));
   }
 
@@ -57,14 +60,14 @@ class Packer {
   // In defined names, Excel rejects a bare `r2` or `c1_units`, which start like a cell's address.
   // The library leaves those bare, and quotes are never wrong.
   void quote_name() {
-    char* quoted = made(lxw_strdup(("'" + sheet_.name + "'").c_str()));
+    char* quoted = made(lxw_strdup(("'" + sheet_->name + "'").c_str()));
     std::free(const_cast<char*>(page_->quoted_name));
     page_->quoted_name = quoted;
   }
 
   void write_header() {
     lxw_col_t at = 0;
-    for (const Column& column : sheet_.columns) {
+    for (const Column& column : sheet_->columns) {
       lxw_format* format = made(workbook_add_format(book_.get()));
       format_set_bold(format);
       format_set_bg_color(format, kHeaderFill);
@@ -82,15 +85,15 @@ class Packer {
     worksheet_set_landscape(page_);
     worksheet_fit_to_pages(page_, 1, 0);
     require(worksheet_repeat_rows(page_, 0, 0));
-    if (at > 0) require(worksheet_autofilter(page_, 0, 0, sheet_.rows.size(), at - 1));
+    if (at > 0) require(worksheet_autofilter(page_, 0, 0, sheet_->rows.size(), at - 1));
   }
 
   void write_row(lxw_row_t at, const Row& row) {
     lxw_col_t column = 0;
     for (const CellValue& cell : row.cells) {
-      const auto own = sheet_.own_formats.find({at - 1, column});
+      const auto own = sheet_->own_formats.find({at - 1, column});
       const std::string& pattern =
-          own != sheet_.own_formats.end() ? own->second : sheet_.columns[column].number_format;
+          own != sheet_->own_formats.end() ? own->second : sheet_->columns[column].number_format;
       if (const auto* number = std::get_if<double>(&cell)) {
         require(worksheet_write_number(page_, at, column, *number, format_for(pattern, row.fill)));
       } else if (const auto* truth = std::get_if<bool>(&cell)) {
@@ -100,7 +103,7 @@ class Packer {
         // Formatted as text, it stays text when someone edits it.
         require(worksheet_write_string(
             page_, at, column, text->c_str(),
-            format_for(sheet_.columns[column].numeric ? pattern : "@", row.fill)));
+            format_for(sheet_->columns[column].numeric ? pattern : "@", row.fill)));
       } else {
         require(worksheet_write_blank(page_, at, column, format_for(pattern, row.fill)));
       }
@@ -118,16 +121,17 @@ class Packer {
     return format;
   }
 
-  const Sheet& sheet_;
+  std::string folder_;
+  const Sheet* sheet_ = nullptr;
   std::unique_ptr<lxw_workbook, decltype(&lxw_workbook_free)> book_{nullptr, lxw_workbook_free};
   lxw_worksheet* page_ = nullptr;
   std::map<std::pair<std::string, uint32_t>, lxw_format*> formats_;
 };
 
-std::string packed(const Sheet& sheet, const std::string& folder) {
+std::string packed(const std::vector<Sheet>& sheets, const std::string& folder) {
   const std::string path = folder + "/table.xlsx";
-  Packer(sheet, path, folder).pack();
-  restore_digits(path, sheet);
+  Packer(path, folder).pack(sheets);
+  for (size_t at = 0; at < sheets.size(); ++at) restore_digits(path, sheets[at], at + 1);
   std::string bytes(fs::file_size(path), '\0');
   if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes)))
     throw std::runtime_error("its temporary file could not be read");
@@ -136,10 +140,10 @@ std::string packed(const Sheet& sheet, const std::string& folder) {
 
 }  // namespace
 
-void tare_xlsx_pack(const Sheet& sheet, const std::string& folder, std::string& bytes,
+void tare_xlsx_pack(const std::vector<Sheet>& sheets, const std::string& folder, std::string& bytes,
                     std::string& problem) noexcept {
   try {
-    bytes = packed(sheet, folder);
+    bytes = packed(sheets, folder);
   } catch (const std::bad_alloc&) {
     problem = "there is not enough memory, or no room for a temporary file";
   } catch (const std::exception& failure) {
