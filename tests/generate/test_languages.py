@@ -39,7 +39,8 @@ def test_more_than_fits_in_one_function(language):
     Path("units.csv").write_text("id,hp,foe\n" + rows)
     lets = "".join(f"let a{i} = a{i - 1} * 1.01 - {i}\n" for i in range(1, 260))
     Path("large.tare").write_text(
-        'table units from "units.csv" { key id, hp: number, foe: row of units, gap = hp - foe.hp }\n'
+        'table units from "units.csv" {\n'
+        "  key id, hp: number, foe: row of units, gap = hp - foe.hp }\n"
         "table levels for level in 1..100_000 { xp = level * 50 }\n"
         f"fn many_lets(a0: number) {{\n{lets}return a259\n}}\n"
         f"fn long_sum(x: number) = {' + '.join(f'x * {i}.5' for i in range(400))}\n"
@@ -67,7 +68,8 @@ fn edge(a: row of units, b: row of units) = round(a.power / b.power)
 fn ratio(a: number, b: number) = min(a / b, 1)
 fn area(a: number, b: number) = a * b
 fn hp_of(name: text) = units[name].hp
-fn blow(u: row of units) = if chance(50%) then roll(2d6 + 1) else pick(o.hp for o in units).hp + u.hp
+fn blow(u: row of units) =
+  if chance(50%) then roll(2d6 + 1) else pick(o.hp for o in units).hp + u.hp
 """
 # Each buffs the rat, copies it, adds a bat, lists more levels, draws, and meets two faults.
 PLAYED = "41 25 2 0.5 30 3 50 1.6e+19 fault fault"
@@ -81,7 +83,8 @@ PLAYS = {
         local bat = rules.add_to_units(rules.UnitsRow{ id = "bat", hp = 50, tweak = 0 })
         rules.list_generated_rows()
         for _, x in ipairs({ rules.units.bat.portion, rules.levels[3].xp,
-            rules.blow(rat, function() return 0.1 end), rules.blow(rat, function() return 0.5 end) - 20,
+            rules.blow(rat, function() return 0.1 end),
+            rules.blow(rat, function() return 0.5 end) - 20,
             rules.area(4000000000, 4000000000) }) do table.insert(said, x) end
         for at, x in ipairs(said) do said[at] = string.format("%g", x) end
         table.insert(said, pcall(rules.ratio, 0, 0) or "fault")
@@ -172,7 +175,8 @@ func _init():
   random.share = 0.5
   prints(rat.power(), copy.power(), rules.edge(rules.units.wolf, copy), rules.units.bat.portion(),
     rules.levels[3].xp(), low, rules.blow(rat, random) - 20,
-    str(rules.area(4e9, 4e9) / 1e19, "e+19"), faulted(rules.ratio(0, 0)), faulted(rules.hp_of("elf")))
+    str(rules.area(4e9, 4e9) / 1e19, "e+19"), faulted(rules.ratio(0, 0)),
+    faulted(rules.hp_of("elf")))
   rules.free()
 """,
 }
@@ -236,5 +240,10 @@ def test_the_godot_example(folder):
     checked = tare("generate", "embed/balance.tare", "-o", "embed/godot/rules.gd", "--check")
     assert checked.returncode == 0, checked.stderr
     assert godot("--path", folder / "embed/godot").splitlines() == [
-        "footman costs 155",
+        "footman costs 148",
+        "archer costs 132",
+        "knight costs 320",
+        "with twice the health, footman costs 248",
+        "once health is dearer, footman costs 248",
+        "damage taken: 20",
     ]

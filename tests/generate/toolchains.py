@@ -65,7 +65,8 @@ def compile_typescript(*words):
 def godot(*words):
     """A script that stops at an error never quits, so each run has a number of frames."""
     done = run("godot3-server", "--quit", *words)
-    noise = ("locale", "core/translation.cpp", "leaked at exit", "core/object.cpp")
+    # Of the machine, and of rows that refer to each other, which are never freed.
+    noise = ("locale", "make_dir_recursive", "leaked at exit", "~List", "At: core/", "At: ./core/")
     problems = [line for line in done.stderr.splitlines() if not any(n in line for n in noise)]
     return done.stdout.split("\n", 2)[2] + "".join(line + "\n" for line in problems)
 

@@ -43,7 +43,8 @@ const char* summary_helper(Op op) {
 
 }  // namespace
 
-void Body::loop(Statement head, const std::string& words, const std::function<void(const std::string& name)>& visit) {
+void Body::loop(Statement head, const std::string& words,
+                const std::function<void(const std::string& name)>& visit) {
   const std::string wanted = styled(language_, words, "local");
   head.kind = Statement::Kind::Loop;
   head.name = loop_names_.erase(wanted) > 0 ? wanted : names_.take(wanted);
@@ -52,16 +53,25 @@ void Body::loop(Statement head, const std::string& words, const std::function<vo
   block_->push_back(std::move(head));
 }
 
-void Body::loop_over(const std::string& list, const Type& item, const std::string& words, const VisitItem& visit) {
+void Body::loop_over(const std::string& list, const Type& item, const std::string& words,
+                     const VisitItem& visit) {
   const bool is_boxed = item.optional && language_.has("boxed");
-  loop({.code = list, .type = module_.type(item, place_), .form = language_.key_for("for", kind_name(item))}, words, [&](const std::string& name) {
-    if (is_boxed) module_.helpers.use("boxed", {""});
-    visit(from_stored(is_boxed ? declare("let", words + "_or_nil", item, language_.fill("unboxed", {name})) : name, item));
-  });
+  loop({.code = list,
+        .type = module_.type(item, place_),
+        .form = language_.key_for("for", kind_name(item))},
+       words, [&](const std::string& name) {
+         if (is_boxed) module_.helpers.use("boxed", {""});
+         visit(from_stored(
+             is_boxed ? declare("let", words + "_or_nil", item, language_.fill("unboxed", {name}))
+                      : name,
+             item));
+       });
 }
 
-void Body::count_up(const std::string& first, const std::string& last, const std::string& words, const std::function<void(const std::string& name)>& visit) {
-  if (language_.has("count")) return loop({.code = first, .type = last, .form = "count"}, words, visit);
+void Body::count_up(const std::string& first, const std::string& last, const std::string& words,
+                    const std::function<void(const std::string& name)>& visit) {
+  if (language_.has("count"))
+    return loop({.code = first, .type = last, .form = "count"}, words, visit);
   loop({.code = helper("whole_numbers", {first, last}), .form = "for"}, words, visit);
 }
 
@@ -69,11 +79,17 @@ Pieces Body::over_combinations(const Expr& list, const std::string& words, const
   const Operands x = operands(list.operands, true, true);
   when(x.guards, [&] {
     const std::string size = language_.fill("size", {x[0]});
-    const std::string ways = declare("let", "ways", Type::number(), helper("ways_to_choose", {size, x[1]}));
-    fail_if({language_.negated(language_.all_of(Pieces{language_.compared(x[1], ">=", number(0)), language_.compared(ways, "<=", number(limits::kRows))}))},
-            module_.text("`combinations` needs a whole number from 0, and gives at most 1,000,000,000,000"));
-    const std::string places = declare("var", "places", Type::list(Type::number()),
-        helper("whole_numbers", {number(1), helper("lesser", {helper("round_even", {x[1]}), size})}));
+    const std::string ways =
+        declare("let", "ways", Type::number(), helper("ways_to_choose", {size, x[1]}));
+    fail_if({language_.negated(
+                language_.all_of(Pieces{language_.compared(x[1], ">=", number(0)),
+                                        language_.compared(ways, "<=", number(limits::kRows))}))},
+            module_.text(
+                "`combinations` needs a whole number from 0, and gives at most 1,000,000,000,000"));
+    const std::string places =
+        declare("var", "places", Type::list(Type::number()),
+                helper("whole_numbers",
+                       {number(1), helper("lesser", {helper("round_even", {x[1]}), size})}));
     count_up(number(1), ways, "way", [&](const std::string& /*way*/) {
       const std::string chosen = new_list(words, list.type.item().item());
       loop_over(places, Type::number(), "place", [&](const Code& place) {
@@ -89,7 +105,8 @@ Pieces Body::over_combinations(const Expr& list, const std::string& words, const
 Pieces Body::for_each(const Expr& list, const std::string& words, const VisitItem& visit) {
   if (!is_made_by_loop(list) || known_.contains(&list) || caches_.contains(&list)) {
     Code items = value(list);
-    if (list.op == Op::MakeList || list.op == Op::Constant || !items.guards.empty()) items = pinned(items, list.type, name_for(list));
+    if (list.op == Op::MakeList || list.op == Op::Constant || !items.guards.empty())
+      items = pinned(items, list.type, name_for(list));
     when(items.guards, [&] { loop_over(items.text, list.type.item(), words, visit); });
     return items.guards;
   }
@@ -99,9 +116,12 @@ Pieces Body::for_each(const Expr& list, const std::string& words, const VisitIte
   when(ends.guards, [&] {
     std::string first = ends[0];
     std::string last = ends[1];
-    if (!program_.facts(list[0]).whole) first = declare("let", "first", Type::number(), helper("round_up", {first}));
-    if (!program_.facts(list[0]).whole || !program_.facts(list[1]).whole) last = declare("let", "last", Type::number(), helper("range_end", {first, last}));
-    count_up(first, last, words, [&](const std::string& name) { visit({.text = name, .is_cheap = true}); });
+    if (!program_.facts(list[0]).whole)
+      first = declare("let", "first", Type::number(), helper("round_up", {first}));
+    if (!program_.facts(list[0]).whole || !program_.facts(list[1]).whole)
+      last = declare("let", "last", Type::number(), helper("range_end", {first, last}));
+    count_up(first, last, words,
+             [&](const std::string& name) { visit({.text = name, .is_cheap = true}); });
   });
   return ends.guards;
 }
@@ -142,7 +162,8 @@ void Body::filtered(std::span<const Expr* const> conditions, Pieces passed, cons
   if (passed.empty()) return filtered(conditions.subspan(1), {holds(*conditions.front())}, work);
   std::string next;
   Block before = in_block([&] { next = holds(*conditions.front()); });
-  if (before.empty()) return filtered(conditions.subspan(1), and_also(std::move(passed), next), work);
+  if (before.empty())
+    return filtered(conditions.subspan(1), and_also(std::move(passed), next), work);
   when(passed, [&] {
     *block_ = std::move(before);
     filtered(conditions.subspan(1), {next}, work);
@@ -150,7 +171,8 @@ void Body::filtered(std::span<const Expr* const> conditions, Pieces passed, cons
 }
 
 std::string Body::new_list(const std::string& words, const Type& item) {
-  return declare("let", words, Type::list(item), language_.fill("empty", {module_.type(item, place_)}));
+  return declare("let", words, Type::list(item),
+                 language_.fill("empty", {module_.type(item, place_)}));
 }
 
 std::string Body::boxed(const Code& item, const Type& type) {
@@ -161,7 +183,8 @@ std::string Body::boxed(const Code& item, const Type& type) {
 
 void Body::append(const std::string& list, const Code& item, const Type& type) {
   if (type.optional) return line(language_.fill("append", {list, boxed(item, type)}));
-  if (!item.text.empty()) when(item.guards, [&] { line(language_.fill("append", {list, item.text})); });
+  if (!item.text.empty())
+    when(item.guards, [&] { line(language_.fill("append", {list, item.text})); });
 }
 
 Code Body::collected(const Expr& list, bool drops_missing) {
@@ -171,18 +194,23 @@ Code Body::collected(const Expr& list, bool drops_missing) {
   const Expr* innermost = &list;
   while (innermost->binds_variable()) innermost = &(*innermost)[3];
   const bool is_column = innermost->op == Op::Column && !given_names_.contains(&list);
-  const std::string name = new_list(is_column ? name_for(*innermost) + "_list" : name_for(list), item);
+  const std::string name =
+      new_list(is_column ? name_for(*innermost) + "_list" : name_for(list), item);
   const Pieces guards = for_each(list, "item", [&](const Code& one) { append(name, one, item); });
   return {.text = name, .guards = guards, .is_cheap = true};
 }
 
 // `place` is from 1, or 0 for nothing.
-Code Body::picked(const Expr& formula, const std::string& list, const Type& item, const std::string& place, const Pieces& guards) {
-  const std::string at = declare("let", "place", Type::number(), guards.empty() ? place : language_.ternary(language_.all_of(guards), place, number(0)));
+Code Body::picked(const Expr& formula, const std::string& list, const Type& item,
+                  const std::string& place, const Pieces& guards) {
+  const std::string at = declare(
+      "let", "place", Type::number(),
+      guards.empty() ? place : language_.ternary(language_.all_of(guards), place, number(0)));
   Code found{language_.fill("at", {list, at}), guards};
   if (!formula.lenient) {
-    const char* problem = formula.op == Op::Item ? "a list has no item at that place"
-                          : formula.index == kBand ? "`lookup` finds no row that low" : "there is nothing to pick the best from";
+    const char* problem = formula.op == Op::Item   ? "a list has no item at that place"
+                          : formula.index == kBand ? "`lookup` finds no row that low"
+                                                   : "there is nothing to pick the best from";
     fail_if(and_also(guards, language_.compared(at, "==", number(0))), module_.text(problem));
   } else {
     found.guards.push_back(language_.compared(at, ">", number(0)));
@@ -207,8 +235,11 @@ Code Body::lookup(const Expr& formula) {
     });
   });
   if (formula.index != kBand)
-    return picked(formula, candidates, item, helper(formula.index == kLeast ? "place_of_least" : "place_of_greatest", {scores}), guards);
-  const Code x = guards.empty() && !formula[1].type.optional ? settled(formula[1]) : cheap(formula[1]);
+    return picked(
+        formula, candidates, item,
+        helper(formula.index == kLeast ? "place_of_least" : "place_of_greatest", {scores}), guards);
+  const Code x =
+      guards.empty() && !formula[1].type.optional ? settled(formula[1]) : cheap(formula[1]);
   guards.insert(guards.end(), x.guards.begin(), x.guards.end());
   return picked(formula, candidates, item, helper("place_of_band", {scores, x.text}), guards);
 }
@@ -218,9 +249,11 @@ Code Body::list(const Expr& formula) {
   switch (static_cast<ListOp>(formula.op)) {
     case ListOp::MakeList: {
       Pieces items;
-      for (const ExprPtr& item : formula.operands) items.push_back(boxed(settled(*item), formula.type.item()));
+      for (const ExprPtr& item : formula.operands)
+        items.push_back(boxed(settled(*item), formula.type.item()));
       const std::string item_type = module_.type(formula.type.item(), place_);
-      return {items.empty() ? language_.fill("empty", {item_type}) : language_.fill("list", {joined(items, ", "), item_type})};
+      return {items.empty() ? language_.fill("empty", {item_type})
+                            : language_.fill("list", {joined(items, ", "), item_type})};
     }
     case ListOp::Range:
     case ListOp::Each:
@@ -236,10 +269,12 @@ Code Body::list(const Expr& formula) {
     case ListOp::Item: {
       const Code items = cheap(formula[0]);
       Code place = items.guards.empty() ? settled(formula[1]) : cheap(formula[1]);
-      if (place.text.empty() || !place.guards.empty()) place = pinned(place, formula[1].type, "wanted");
+      if (place.text.empty() || !place.guards.empty())
+        place = pinned(place, formula[1].type, "wanted");
       Pieces guards = items.guards;
       guards.insert(guards.end(), place.guards.begin(), place.guards.end());
-      return picked(formula, items.text, formula[0].type.item(), helper("place_in", {size_of(items.text), place.text}), guards);
+      return picked(formula, items.text, formula[0].type.item(),
+                    helper("place_in", {size_of(items.text), place.text}), guards);
     }
     case ListOp::Length: {
       const Operands x = operands(formula.operands);
@@ -254,9 +289,15 @@ Code Body::list(const Expr& formula) {
         const Code code = is_list ? collected(*operand, true) : cheap(*operand);
         x.texts.push_back(code.text);
         x.guards.insert(x.guards.end(), code.guards.begin(), code.guards.end());
-        // A point that is missing makes the height so.
-        if (is_list && !is_rank && operand->type.item().optional)
-          x.guards.push_back(language_.compared(size_of(code.text), "==", size_of(cheap(*operand).text)));
+        if (!is_list || is_rank || !operand->type.item().optional) continue;
+        const std::string is_whole =
+            language_.compared(size_of(code.text), "==", size_of(cheap(*operand).text));
+        if (formula.type.optional) {
+          x.guards.push_back(is_whole);
+        } else {
+          fail_if({language_.negated(is_whole)},
+                  module_.text("a point of `interpolate` is missing"));
+        }
       }
       return x.giving(helper(is_rank ? "rank_among" : "height_at", x.texts));
     }
@@ -275,17 +316,25 @@ Code Body::rearranged(const Expr& formula) {
   const bool sorts = formula.op == Op::Sort;
   if (item.is(TypeKind::Number) || (sorts && item.is(TypeKind::Text))) {
     const Code items = collected(formula[0], true);
-    return {helper(!sorts ? "distinct_numbers" : item.is(TypeKind::Text) ? "sorted_texts" : "sorted_numbers", {items.text}), items.guards};
+    return {helper(!sorts                    ? "distinct_numbers"
+                   : item.is(TypeKind::Text) ? "sorted_texts"
+                                             : "sorted_numbers",
+                   {items.text}),
+            items.guards};
   }
   const std::string kept = new_list(sorts ? "places" : "distinct", sorts ? Type::number() : item);
   const Pieces guards = for_each(formula[0], "item", [&](const Code& given) {
     const Code one = pinned(given, formula[0].type.item(), "candidate");
     if (sorts) return append(kept, {ordinal(one.text, item), one.guards}, Type::number());
-    append(kept, {one.text, and_also(one.guards, language_.negated(module_.helpers.use("has", {kept, one.text})))}, item);
+    append(kept,
+           {one.text,
+            and_also(one.guards, language_.negated(module_.helpers.use("has", {kept, one.text})))},
+           item);
   });
   if (!sorts) return {.text = kept, .guards = guards, .is_cheap = true};
   const std::string sorted = new_list("sorted", item);
-  loop_over(helper("sorted_numbers", {kept}), Type::number(), "place", [&](const Code& place) { append(sorted, {choice_at(place.text, item, false)}, item); });
+  loop_over(helper("sorted_numbers", {kept}), Type::number(), "place",
+            [&](const Code& place) { append(sorted, {choice_at(place.text, item, false)}, item); });
   return {.text = sorted, .guards = guards, .is_cheap = true};
 }
 
@@ -297,13 +346,22 @@ Code Body::aggregate(const Expr& formula) {
     return x.giving(language_.fill("size", x.texts));
   }
   if (op == Op::Count || op == Op::Any || op == Op::All) {
-    const std::string words = given_names_.contains(&formula) || op == Op::Count ? name_for(formula) : op == Op::Any ? "found" : "all_hold";
-    const std::string name = declare("var", words, formula.type.never_missing(), op == Op::Count ? number(0) : op == Op::Any ? "false" : "true");
+    const std::string words = given_names_.contains(&formula) || op == Op::Count ? name_for(formula)
+                              : op == Op::Any                                    ? "found"
+                                                                                 : "all_hold";
+    const std::string name = declare("var", words, formula.type.never_missing(),
+                                     op == Op::Count ? number(0)
+                                     : op == Op::Any ? "false"
+                                                     : "true");
     const Pieces guards = for_each(formula[0], "item", [&](const Code& given) {
       if (given.text.empty()) return;
-      const Code item = op == Op::Count && given.may_fault ? pinned(given, formula[0].type.item(), "counted") : given;
-      if (op == Op::Count) return when(item.guards, [&] { assign(name, name + " + " + number(1)); });
-      when(and_also(item.guards, op == Op::Any ? item.text : language_.negated(item.text)), [&] { assign(name, op == Op::Any ? "true" : "false"); });
+      const Code item = op == Op::Count && given.may_fault
+                            ? pinned(given, formula[0].type.item(), "counted")
+                            : given;
+      if (op == Op::Count)
+        return when(item.guards, [&] { assign(name, name + " + " + number(1)); });
+      when(and_also(item.guards, op == Op::Any ? item.text : language_.negated(item.text)),
+           [&] { assign(name, op == Op::Any ? "true" : "false"); });
     });
     return {.text = name, .guards = guards, .is_cheap = true};
   }
@@ -314,13 +372,16 @@ Code Body::aggregate(const Expr& formula) {
     x.texts.push_back(share.text);
     x.guards.insert(x.guards.end(), share.guards.begin(), share.guards.end());
   }
-  const bool is_written_out = formula[0].op == Op::MakeList && !formula[0].operands.empty() && !formula[0].type.item().optional;
+  const bool is_written_out = formula[0].op == Op::MakeList && !formula[0].operands.empty() &&
+                              !formula[0].type.item().optional;
   if (trait_of(op) == Trait::MayFindNothing && !is_written_out) {
     const std::string is_filled = language_.fill("is_filled", {items.text});
     if (formula.lenient) {
       x.guards.push_back(is_filled);
     } else {
-      fail_if(and_also(x.guards, language_.fill("is_empty", {items.text})), module_.text(fmt::format("a list is empty, so it has no {}", name_for(*make(op, Type::number(), {})))));
+      fail_if(and_also(x.guards, language_.fill("is_empty", {items.text})),
+              module_.text(fmt::format("a list is empty, so it has no {}",
+                                       name_for(*make(op, Type::number(), {})))));
     }
   }
   return x.giving(helper(summary_helper(op), x.texts));

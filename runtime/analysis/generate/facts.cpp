@@ -171,6 +171,7 @@ Facts of_others(const Expr& formula, Facts all) {
   all.undefined = is_total && formula.type.is(TypeKind::Number);
   all.raises = all.raises || formula.type.is(TypeKind::Dice) || is_odds ||
                formula.op == Op::DicePart || formula.op == Op::Pick ||
+               formula.op == Op::Interpolate ||
                (formula.op == Op::Convert && !formula.type.is(TypeKind::Text));
   all.large = is_product ? kLargestDigits
                          : std::min(std::max(given.large, 1.0) + kListDigits, kLargestDigits);

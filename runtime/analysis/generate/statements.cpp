@@ -51,7 +51,7 @@ std::string wrapped(const std::string& line, size_t width, bool is_inside = fals
   if (line.size() <= width || line.find('\n') != std::string::npos) return line;
   Brackets brackets = longest_brackets(line);
   if (brackets.close - brackets.open < kShortestInside) return line;
-  // Inside brackets, a line may end in the operator that follows.
+  // Inside parentheses, a line may end in the operator that follows.
   const size_t operator_end = line.find(' ', brackets.close + 2);
   if (is_inside && line[brackets.close + 1] == ' ' && operator_end != std::string::npos) {
     return wrapped(line.substr(0, brackets.close + 1), width, true) +
@@ -71,7 +71,8 @@ std::string wrapped(const std::string& line, size_t width, bool is_inside = fals
     if (fills && !inside.empty() && inside.back().size() + piece.size() + 3 <= width) {
       inside.back() += ' ' + piece;
     } else {
-      inside.push_back(wrapped(piece, std::max(width - 2, 2 * kShortestInside), true));
+      inside.push_back(
+          wrapped(piece, std::max(width - 2, 2 * kShortestInside), line[brackets.open] == '('));
     }
     from = end;
   }
