@@ -22,7 +22,7 @@ table units {
   | rat | 10 | secret |
   toughness = boosted(hp)
 }
-sim flip() { start { heads = false } step { heads = chance(50%) } until true }
+sim flip() { start { heads = false } step { heads = chance(50%) } until steps >= 1 }
 let flips = outcomes(flip())
 let odds = share(flips.heads)
 """

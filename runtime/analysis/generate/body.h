@@ -24,6 +24,16 @@ struct Code {
   bool may_fault = false;  // so it may not be left out
 };
 
+inline Pieces and_also(Pieces conditions, std::string more) {
+  conditions.push_back(std::move(more));
+  return conditions;
+}
+
+// Its items can be gone through without being put in a list.
+inline bool is_made_by_loop(const Expr& list) {
+  return list.binds_variable() || list.op == Op::Range || list.op == Op::Combinations;
+}
+
 class Body {
  public:
   Body(Module& module, const Routine& routine, Place place);
@@ -63,8 +73,11 @@ class Body {
   std::string stored(const Code& code, const Type& type);
   Code from_stored(const std::string& name, const Type& type) const;
   Code pinned(const Code& code, const Type& type, const std::string& words);
+
+  // body_blocks.cpp
   // With no value, `form` is "declare".
-  std::string declare(const char* form, const std::string& words, const Type& type, const std::string& value);
+  std::string declare(const char* form, const std::string& words, const Type& type,
+                      const std::string& value);
   void assign(const std::string& name, std::string value);
   void line(const std::string& code);
   void fail_if(const Pieces& conditions, const std::string& message);
@@ -75,11 +88,14 @@ class Body {
   // Works out ahead of a branch or a loop what would otherwise be worked out many times.
   void hoist(const Expr& whole);
   void hoist_from_loop(const Expr& formula, std::set<const Expr*>& seen);
-  std::string helper(const std::string& name, const Pieces& inputs) { return module_.helpers.call(name, inputs); }
+  std::string helper(const std::string& name, const Pieces& inputs) {
+    return module_.helpers.call(name, inputs);
+  }
   std::string number(double value) const { return language_.number(value); }
 
   // body_control.cpp
-  Code choose(const std::string& condition, const MakeCode& then, const MakeCode& otherwise, const Type& type, const std::string& words);
+  Code choose(const std::string& condition, const MakeCode& then, const MakeCode& otherwise,
+              const Type& type, const std::string& words);
   Code branch(const Expr& formula, bool settles);
   Code passed_on(const Expr& formula, bool settles);
   Code logic(const Expr& formula);
@@ -102,19 +118,27 @@ class Body {
   Code draw(const Expr& formula);
   [[noreturn]] void refuse(const Expr& formula, std::string_view what) const;
 
-  // body_lists.cpp. Those that loop give the guards of the list.
+  // body_loops.cpp. Those that loop give the guards of the list.
   Pieces loops(const Expr& each, const std::function<void(const Expr& item)>& visit);
-  Pieces for_each(const Expr& list, const std::string& words, const std::function<void(const Code& item)>& visit);
-  Pieces over_combinations(const Expr& list, const std::string& words, const std::function<void(const Code& item)>& visit);
-  void loop(Statement head, const std::string& words, const std::function<void(const std::string& name)>& visit);
-  void loop_over(const std::string& list, const Type& item, const std::string& words, const std::function<void(const Code& item)>& visit);
-  void count_up(const std::string& first, const std::string& last, const std::string& words, const std::function<void(const std::string& name)>& visit);
+  Pieces for_each(const Expr& list, const std::string& words,
+                  const std::function<void(const Code& item)>& visit);
+  Pieces over_combinations(const Expr& list, const std::string& words,
+                           const std::function<void(const Code& item)>& visit);
+  void loop(Statement head, const std::string& words,
+            const std::function<void(const std::string& name)>& visit);
+  void loop_over(const std::string& list, const Type& item, const std::string& words,
+                 const std::function<void(const Code& item)>& visit);
+  void count_up(const std::string& first, const std::string& last, const std::string& words,
+                const std::function<void(const std::string& name)>& visit);
   void filtered(std::span<const Expr* const> conditions, Pieces passed, const Work& work);
+
+  // body_lists.cpp
   std::string new_list(const std::string& words, const Type& item);
   void append(const std::string& list, const Code& item, const Type& type);
   std::string boxed(const Code& item, const Type& type);
   Code collected(const Expr& list, bool drops_missing);
-  Code picked(const Expr& formula, const std::string& list, const Type& item, const std::string& place, const Pieces& guards);
+  Code picked(const Expr& formula, const std::string& list, const Type& item,
+              const std::string& place, const Pieces& guards);
   Code lookup(const Expr& formula);
   Code list(const Expr& formula);
   Code rearranged(const Expr& formula);

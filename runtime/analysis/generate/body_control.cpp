@@ -9,14 +9,10 @@ namespace {
 
 constexpr size_t kLongestTernary = 72;
 
-Pieces with(Pieces guards, const std::string& more) {
-  guards.push_back(more);
-  return guards;
-}
-
 }  // namespace
 
-Code Body::choose(const std::string& condition, const MakeCode& then, const MakeCode& otherwise, const Type& type, const std::string& words) {
+Code Body::choose(const std::string& condition, const MakeCode& then, const MakeCode& otherwise,
+                  const Type& type, const std::string& words) {
   Code first;
   Code second;
   Block first_block = in_block([&] { first = then(); });
@@ -30,9 +26,13 @@ Code Body::choose(const std::string& condition, const MakeCode& then, const Make
   }
   const auto is_sure = [](const Code& code) { return !code.text.empty() && code.guards.empty(); };
   const Type held = type.never_missing().or_missing(!is_sure(first) || !is_sure(second));
-  const auto is_short = [](const std::string& code) { return precedence_of(code) > Precedence::Or; };
-  if (is_simple && !held.optional && !(language_.has("truthy_ternary") && type.is(TypeKind::Bool)) && is_short(first.text) &&
-      is_short(second.text) && condition.size() + first.text.size() + second.text.size() <= kLongestTernary) {
+  const auto is_short = [](const std::string& code) {
+    return precedence_of(code) > Precedence::Or;
+  };
+  if (is_simple && !held.optional &&
+      !(language_.has("truthy_ternary") && type.is(TypeKind::Bool)) && is_short(first.text) &&
+      is_short(second.text) &&
+      condition.size() + first.text.size() + second.text.size() <= kLongestTernary) {
     return {language_.ternary(condition, first.text, second.text)};
   }
   const std::string name = declare("declare", words, held, "");
@@ -42,7 +42,10 @@ Code Body::choose(const std::string& condition, const MakeCode& then, const Make
     block_ = outer;
     return std::move(block);
   };
-  block_->push_back({.kind = Statement::Kind::If, .code = condition, .body = finish(first_block, first), .otherwise = finish(second_block, second)});
+  block_->push_back({.kind = Statement::Kind::If,
+                     .code = condition,
+                     .body = finish(first_block, first),
+                     .otherwise = finish(second_block, second)});
   return from_stored(name, held);
 }
 
@@ -55,11 +58,14 @@ Code Body::branch(const Expr& formula, bool settles) {
   hoist(formula);
   const Code condition = value(formula[0]);
   const auto chosen = [&] {
-    return choose(condition.text, [&] { return passed_on(formula[1], settles); }, [&] { return passed_on(formula[2], settles); },
-                  formula.type, name_for(formula));
+    return choose(
+        condition.text, [&] { return passed_on(formula[1], settles); },
+        [&] { return passed_on(formula[2], settles); }, formula.type, name_for(formula));
   };
   if (condition.guards.empty()) return chosen();
-  return choose(language_.all_of(condition.guards), chosen, [] { return Code{}; }, formula.type, name_for(formula));
+  return choose(
+      language_.all_of(condition.guards), chosen, [] { return Code{}; }, formula.type,
+      name_for(formula));
 }
 
 Code Body::logic(const Expr& formula) {
@@ -70,7 +76,8 @@ Code Body::logic(const Expr& formula) {
   // The name must be declared before any statement of the right side is, so those are kept aside.
   Block aside = in_block([&] {
     right = value(formula[1]);
-    if (!right.guards.empty() || !left.guards.empty()) right = pinned(right, formula[1].type, "other");
+    if (!right.guards.empty() || !left.guards.empty())
+      right = pinned(right, formula[1].type, "other");
   });
   if (aside.empty() && left.guards.empty() && right.guards.empty()) {
     const Pieces sides = {left.text, right.text};
@@ -80,14 +87,19 @@ Code Body::logic(const Expr& formula) {
   const Code first = left.guards.empty() ? left : pinned(left, held, name_for(formula[0]));
   const std::string name = declare("var", name_for(formula), held, stored(first, held));
   // Whether a side leaves the answer to the other.
-  const auto passes = [&](const std::string& side) { return is_and ? side : language_.negated(side); };
+  const auto passes = [&](const std::string& side) {
+    return is_and ? side : language_.negated(side);
+  };
   std::string is_open = passes(held.optional ? module_.for_kind("unwrap", held, {name}) : name);
-  if (!first.guards.empty()) is_open = language_.any_of(Pieces{language_.negated(language_.all_of(first.guards)), passes(first.text)});
+  if (!first.guards.empty())
+    is_open = language_.any_of(
+        Pieces{language_.negated(language_.all_of(first.guards)), passes(first.text)});
   when({is_open}, [&] {
     *block_ = std::move(aside);
     if (first.guards.empty()) return assign(name, stored(right, held));
     // A missing left side stays so, unless the right one settles it.
-    when({language_.negated(language_.all_of(with(right.guards, passes(right.text))))}, [&] { assign(name, stored(right, held)); });
+    when({language_.negated(language_.all_of(and_also(right.guards, passes(right.text))))},
+         [&] { assign(name, stored(right, held)); });
   });
   return from_stored(name, held);
 }
@@ -99,11 +111,13 @@ Code Body::fallback(const Expr& formula) {
   if (first.guards.empty()) return first;
   const Expr& otherwise = formula[1];
   const bool is_plain = otherwise.op == Op::Constant && !otherwise.value.is<Missing>();
-  if (is_plain && !first.whole.empty() && language_.has("fallback") && !(language_.has("truthy_ternary") && formula.type.is(TypeKind::Bool)))
+  if (is_plain && !first.whole.empty() && language_.has("fallback") &&
+      !(language_.has("truthy_ternary") && formula.type.is(TypeKind::Bool)))
     return {language_.fill("fallback", {first.whole, raw(otherwise).text})};
   if (otherwise.op == Op::Constant && !is_plain) return first;
-  return choose(language_.all_of(first.guards), [&] { return Code{first.text}; }, [&] { return passed_on(otherwise, false); },
-                formula.type, name_for(formula));
+  return choose(
+      language_.all_of(first.guards), [&] { return Code{first.text}; },
+      [&] { return passed_on(otherwise, false); }, formula.type, name_for(formula));
 }
 
 Code Body::requirement(const Expr& formula) {
@@ -115,7 +129,10 @@ Code Body::requirement(const Expr& formula) {
   }
   const bool is_whole = formula.index == kMustBeWhole;
   const Code condition = value(formula[1]);
-  fail_if(with(condition.guards, language_.negated(is_whole ? helper("is_whole", {condition.text}) : condition.text)), module_.text(rule));
+  fail_if(
+      and_also(condition.guards,
+               language_.negated(is_whole ? helper("is_whole", {condition.text}) : condition.text)),
+      module_.text(rule));
   return result;
 }
 
@@ -148,7 +165,7 @@ Code Body::control(const Expr& formula) {
 
 std::string Body::holds(const Expr& condition) {
   const Code code = value(condition);
-  return language_.all_of(with(code.guards, code.text));
+  return language_.all_of(and_also(code.guards, code.text));
 }
 
 }  // namespace tare::generate

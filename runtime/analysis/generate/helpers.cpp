@@ -17,13 +17,14 @@
 #include "support/text/utf8.h"
 
 namespace tare::generate {
-namespace {
 
 struct HelperSource {
   std::string_view name;
   std::string_view doc;
   std::vector<std::string_view> lines;
 };
+
+namespace {
 
 std::string_view take_word(std::string_view& rest) {
   rest.remove_prefix(std::min(rest.find_first_not_of(' '), rest.size()));

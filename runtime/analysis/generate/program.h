@@ -16,8 +16,9 @@
 
 namespace tare::generate {
 
-// The power of ten of the largest number, and of the whole numbers that add up exactly.
+// The digits of the largest number and the smallest, and of the whole numbers that add up exactly.
 inline constexpr double kLargestDigits = 308.25;
+inline constexpr double kSmallestDigits = 324;
 inline constexpr double kWholeDigits = 15.9;
 
 // Of a value, or of a list's items. They decide where a plain operator does what Tare does.
@@ -118,8 +119,10 @@ class Program {
                           Diagnostics& problems);
   std::vector<Type> input_types(const FunctionCall& call) const;
 
-  // facts.cpp
+  // callees.cpp
   const Routine* choose_callee(const Expr& formula);
+
+  // facts.cpp
   Facts work_out(const Expr& formula);
   Facts of_result(const Routine& routine);
   void mark_absorbed(const Expr& formula);
