@@ -53,7 +53,9 @@ const Routine* Program::choose_callee(const Expr& formula) {
       if (absorbed_.contains(&input)) mark_absorbed(*inputs[at]);
       Facts given = facts(*inputs[at]);
       // In Tare, a fault in an input that is not needed does no harm.
-      if (given.raises && !surely_needs(*routine->body, input)) return nullptr;
+      if (given.raises && !surely_needs(*routine->body, input) &&
+          !surely_needs(formula[0], *inputs[at]))
+        return nullptr;
       if (shape_of(inputs[at]->type.never_missing()) != shape_of(input.type.never_missing()))
         return nullptr;
       if (input.type.is(TypeKind::List) && input.type.item().is(TypeKind::Row) &&

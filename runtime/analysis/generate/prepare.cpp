@@ -31,6 +31,24 @@ ExprPtr scaled(const ExprPtr& amount, double numerator, double denominator) {
                     build::number(denominator));
 }
 
+// What is left once a condition that is a constant has decided; null if there is no such condition.
+// Compilers warn of the code that it would leave unreachable.
+ExprPtr decided(const Expr& formula) {
+  const auto truth = [&](size_t at) {
+    return formula[at].op == Op::Constant ? std::get_if<bool>(&formula[at].value) : nullptr;
+  };
+  if (formula.op == Op::Present && formula[0].op == Op::Variable && !formula[0].type.optional &&
+      !formula[0].type.is(TypeKind::Number))
+    return build::boolean(true);
+  if (formula.op == Op::Not && truth(0) != nullptr) return build::boolean(!*truth(0));
+  if (formula.op == Op::If && truth(0) != nullptr)
+    return held_as(formula.operands[*truth(0) ? 1 : 2], formula.type);
+  if (formula.op != Op::And && formula.op != Op::Or) return nullptr;
+  const bool leaves_it_open = formula.op == Op::And;
+  if (truth(0) != nullptr) return formula.operands[*truth(0) == leaves_it_open ? 1 : 0];
+  return truth(1) != nullptr && *truth(1) == leaves_it_open ? formula.operands[0] : nullptr;
+}
+
 ExprPtr in_steps(Expr rounding) {
   ExprPtr step = rounding.operands[1];
   if (step->op != Op::Constant || !step->value.is<double>() || step->value.as<double>() < 0)
@@ -113,6 +131,10 @@ ExprPtr Preparer::simplified(Expr formula) {
       return make(std::move(formula));
     }
   }
+  if (family_of(formula.op) == Family::Comparison && is_written_out(formula) &&
+      !formula.type.optional)
+    return build::constant(data_.value_of(make(formula)), formula.type, formula.span);
+  if (ExprPtr rest = decided(formula)) return rest;
   if (trait_of(formula.op) == Trait::Rounds && operands.size() > 1)
     return in_steps(std::move(formula));
   switch (formula.op) {
