@@ -1,7 +1,9 @@
 // Prints `requests.d.ts` for the package, from what the built module says of its analyses.
 import { open } from "./node.js";
 
-const TYPES = { text: "string", texts: "string | string[]", count: "number", share: "number | string", flag: "boolean" };
+const TYPES = {
+  text: "string", texts: "string | string[]", count: "number", share: "number | string", flag: "boolean", seconds: "number | string",
+};
 
 const rules = await open("empty.tare", { "empty.tare": "" });
 console.log("export interface Requests {");
