@@ -54,6 +54,18 @@ def test_a_failing_check_is_tuned(page):
     assert "--set units.footman.cost=360" in page.text(ARGUMENTS)
 
 
+def test_a_fix_can_aim_at_a_formula(page):
+    edit(page, HP, "200")
+    page.click("[data-tune]")
+    page.click('input[value="units.*.cost"]')
+    page.click('[data-aim] [value="maximize"]')
+    page.press("[data-objective]", "sum(units.cost)")
+    page.press("[data-most-changes]", "1")
+    page.click("[data-run]")
+    page.click("[data-keep]")
+    shows(page, ARGUMENTS, "--set units.footman.hp=200 --set units.footman.cost=440")
+
+
 def test_a_param_is_swept(page):
     page.click("[data-sweep=rate]")
     page.element("[data-swept] canvas")

@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <set>
 
+#include "compiler/model/model.h"
 #include "support/platform/file_bytes.h"
 #include "support/platform/paths.h"
 #include "tools/page/drafts.h"

@@ -1,6 +1,6 @@
 // Asks `solve` from a value and `tune` from a check. An answer becomes what-ifs, to keep or drop.
 import { analyze, stopAnalysis, workingSign } from "./analyses.js";
-import { closeDialogs, formOf, hideNotice, openDialog, showNotice } from "./dialogs.js";
+import { closeDialogs, formOf, hideNotice, labelled, openDialog, showNotice } from "./dialogs.js";
 import { button, counted, el, fill, withCode } from "./dom.js";
 import { problemView } from "./problems.js";
 import { page } from "./store.js";
@@ -27,12 +27,12 @@ export async function askIn(holder, name, options) {
 }
 
 /** @param {[knob: string, value: string][]} values */
-export function offerWhatIfs(values) {
+export function offerWhatIfs(values, remark = "") {
   const earlier = new Map(page.whatIfs);
   closeDialogs();
   replaceWhatIfs(new Map([...earlier, ...values]));
   const [[knob, value]] = values;
-  showNotice(values.length === 1 ? `Trying \`${knob} = ${value}\`` : `Trying ${counted(values.length, "new value")}`,
+  showNotice(`Trying ${values.length === 1 ? `\`${knob} = ${value}\`` : counted(values.length, "new value")}${remark}`,
     button("Keep", hideNotice, { class: "primary", "data-keep": true }),
     button("Drop", () => replaceWhatIfs(earlier), { "data-drop": true }));
 }
@@ -46,9 +46,9 @@ export function foundValues(record) {
 /** @param {HTMLElement} holder @param {Search} record @param {string} otherwise */
 function takeFound(holder, record, otherwise) {
   const values = foundValues(record);
-  if (!record.found) fill(holder, el("p", { class: "refused" }, withCode(otherwise)));
+  if (!record.found) fill(holder, el("p", { class: "refused" }, withCode(record.stopped ? "It was stopped before it found one." : otherwise)));
   else if (values.length === 0) fill(holder, el("p", {}, "That is so already."));
-  else offerWhatIfs(values);
+  else offerWhatIfs(values, record.stopped ? ", the best so far" : "");
 }
 
 /** @param {string} text */
@@ -96,6 +96,24 @@ export function solveForm(name, explained) {
     result);
 }
 
+/** What `tune` is to aim for, beyond passing. */
+function aimFields() {
+  const aims = [["", "The smallest change"], ["maximize", "The greatest…"], ["minimize", "The least…"]];
+  const aim = el("select", { "data-aim": true }, aims.map(([value, label]) => el("option", { value }, label)));
+  const formula = el("input", { type: "text", spellcheck: "false", size: 26, "data-objective": true });
+  const most = el("input", { type: "text", inputmode: "numeric", size: 5, placeholder: "any", "data-most-changes": true });
+  const formulaField = labelled("Formula", formula);
+  formulaField.hidden = true;
+  aim.onchange = () => {
+    formula.required = Boolean(aim.value);
+    formulaField.hidden = !aim.value;
+  };
+  return {
+    node: el("div", { class: "tools ends-aligned" }, labelled("Aim for", aim), formulaField, labelled("Most values to change", most)),
+    options: () => ({ max_changes: most.value.trim() || null, ...(aim.value && { [aim.value]: formula.value }) }),
+  };
+}
+
 /** @param {Check} check */
 export function showTuning(check) {
   /** @param {TableLayout} table */
@@ -107,16 +125,17 @@ export function showTuning(check) {
   const groups = tables.map((table) => [`Cells of ${table.name}`, inputs(table)]);
   groups.push(["Params", params.map(({ name }) => [name, name])]);
   const result = el("div", { class: "result", "aria-live": "polite" });
+  const aim = aimFields();
   const submit = async () => {
     const vary = [...form.querySelectorAll("input")].filter((box) => box.checked).map((box) => box.value);
     if (vary.length === 0) return void fill(result, el("p", { class: "refused" }, "Tick at least one."));
-    const answer = await askIn(result, "tune", { vary });
+    const answer = await askIn(result, "tune", { vary, ...aim.options() });
     if (answer) takeFound(result, answer.record, "No change to those was found that passes every check. Let more of them move.");
   };
   const form = formOf(submit,
-    el("p", {}, "Tare looks for the smallest change that passes every check. What may it move?"),
+    el("p", {}, "Tare looks for a change that passes every check. What may it move?"),
     groups.filter(([, knobs]) => knobs.length > 0).map(([title, knobs]) => el("fieldset", {}, el("legend", {}, title),
       knobs.map(([value, label]) => el("label", { class: "chip" }, el("input", { type: "checkbox", value }), label)))),
-    el("div", { class: "tools" }, el("button", { class: "primary", "data-run": true }, "Find a fix")), result);
+    aim.node, el("div", { class: "tools" }, el("button", { class: "primary", "data-run": true }, "Find a fix")), result);
   openDialog(`Fix “${check.name}”`, form);
 }

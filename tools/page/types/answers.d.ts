@@ -33,7 +33,7 @@ interface Explanation {
 
 interface AnalysisOption {
   name: string;
-  kind: "text" | "texts" | "count" | "share" | "flag";
+  kind: "text" | "texts" | "count" | "share" | "flag" | "seconds";
   required: boolean;
   help: string;
   example: string;
@@ -56,6 +56,7 @@ interface ResultSection {
 
 interface Search {
   found: boolean;
+  stopped?: "time_limit" | "interrupted";
   set?: Record<string, unknown>;
   needs_fits_held?: boolean;
   pinned?: Record<string, unknown>;
