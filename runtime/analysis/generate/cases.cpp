@@ -22,8 +22,10 @@ constexpr size_t kLongestList = 100;
 constexpr double kInexactTolerance = 1e-12;
 
 // Halves and tenths are where a port by hand goes wrong.
-constexpr auto kNumbers = std::to_array({2.5, 7.0, 0.0, 100.0, 0.3, 1.0, -4.5, 12.0, 0.1, 1.15, 40.0});
-constexpr auto kWholeNumbers = std::to_array({3.0, 7.0, 0.0, 20.0, 1.0, 5.0, -2.0, 12.0, 2.0, 4.0, 40.0});
+constexpr auto kNumbers =
+    std::to_array({2.5, 7.0, 0.0, 100.0, 0.3, 1.0, -4.5, 12.0, 0.1, 1.15, 40.0});
+constexpr auto kWholeNumbers =
+    std::to_array({3.0, 7.0, 0.0, 20.0, 1.0, 5.0, -2.0, 12.0, 2.0, 4.0, 40.0});
 constexpr auto kShares = std::to_array({0.25, 0.5, 0.0, 1.0, 0.3, 0.05, 0.9, 0.15, 0.1, 0.75, 1.5});
 
 // One of many values of the type, or nothing if it has none.
@@ -31,7 +33,9 @@ std::optional<Value> sample(Data& data, const Type& type, size_t which) {
   if (type.optional && which % 4 == 3) return Value();
   switch (type.kind) {
     case TypeKind::Number:
-      return (type.flavor == Flavor::Int ? kWholeNumbers : type.flavor == Flavor::Percent ? kShares : kNumbers)[which % kNumbers.size()];
+      return (type.flavor == Flavor::Int       ? kWholeNumbers
+              : type.flavor == Flavor::Percent ? kShares
+                                               : kNumbers)[which % kNumbers.size()];
     case TypeKind::Bool:
       return which % 3 != 0;
     case TypeKind::Text:
@@ -64,10 +68,13 @@ ExprPtr as_formula(const Model& model, const Value& value, const Type& type) {
     formula = build::item(build::rows(model, type.table), build::number(value.as<double>()));
   } else if (type.is(TypeKind::List)) {
     std::vector<ExprPtr> items;
-    for (const Value& item : value.as<List>()) items.push_back(as_formula(model, item, type.item()));
+    for (const Value& item : value.as<List>())
+      items.push_back(as_formula(model, item, type.item()));
     formula = make(Op::MakeList, type.never_missing(), {}, std::move(items));
   } else {
-    formula = build::constant(value.is<double>() ? Value(type.size.to_base(value.as<double>())) : value, type.never_missing());
+    formula =
+        build::constant(value.is<double>() ? Value(type.size.to_base(value.as<double>())) : value,
+                        type.never_missing());
   }
   return type.optional ? build::convert(formula, type) : formula;
 }
@@ -95,7 +102,8 @@ std::vector<List> some_inputs(Data& data, const Routine& routine) {
   for (size_t call = 0; call < kCallsPerFunction; ++call) {
     List inputs;
     for (size_t at = 0; at < routine.inputs.size(); ++at) {
-      const std::optional<Value> input = sample(data, routine.inputs[at]->type, call + at * (1 + call / 3));
+      const std::optional<Value> input =
+          sample(data, routine.inputs[at]->type, call + at * (1 + call / 3));
       if (!input) return {};
       inputs.push_back(*input);
     }
@@ -108,31 +116,45 @@ void add_cases(Program& program, const Routine& routine, std::vector<Case>& case
   Data& data = program.data();
   const Model& model = program.model();
   const bool is_column = routine.kind == Routine::Kind::Column;
-  const std::vector<List> calls = is_column ? some_rows(data, routine.index, kRowsPerColumn) : some_inputs(data, routine);
+  const std::vector<List> calls =
+      is_column ? some_rows(data, routine.index, kRowsPerColumn) : some_inputs(data, routine);
   if (calls.empty()) return;
   std::vector<ExprPtr> records;
   for (const List& inputs : calls) {
     std::vector<ExprPtr> fields = {build::number(0)};
-    for (size_t at = 0; at < inputs.size(); ++at) fields.push_back(as_formula(model, inputs[at], routine.inputs[at]->type));
+    for (size_t at = 0; at < inputs.size(); ++at)
+      fields.push_back(as_formula(model, inputs[at], routine.inputs[at]->type));
     records.push_back(build::record(std::vector<std::string>(fields.size()), fields));
   }
-  const Clause turns = build::over(make(Op::MakeList, Type::list(records.front()->type), {}, records));
+  const Clause turns =
+      build::over(make(Op::MakeList, Type::list(records.front()->type), {}, records));
   Rewriter with_inputs;
   for (size_t at = 0; at < routine.inputs.size(); ++at)
     with_inputs.replace(routine.inputs[at], build::field(turns.variable, static_cast<int>(at) + 1));
-  const ExprPtr formula = is_column ? build::column(model, with_inputs(routine.inputs.front()), routine.column)
-                                    : build::convert(with_inputs(routine.checked), routine.result);
-  const List outcomes = data.outcomes(turns, routine.kind == Routine::Kind::Let ? build::let(model, routine.index) : formula);
+  const ExprPtr formula =
+      is_column ? build::column(model, with_inputs(routine.inputs.front()), routine.column)
+                : build::convert(with_inputs(routine.checked), routine.result);
+  const List outcomes = data.outcomes(
+      turns, routine.kind == Routine::Kind::Let ? build::let(model, routine.index) : formula);
   for (size_t call = 0; call < calls.size(); ++call) {
     const List& outcome = outcomes[call].as<List>();
-    if (!outcome.empty() && outcome.front().is<List>() && outcome.front().as<List>().size() > kLongestList) continue;
+    if (!outcome.empty() && outcome.front().is<List>() &&
+        outcome.front().as<List>().size() > kLongestList)
+      continue;
     Pieces labels;
-    for (size_t at = 0; at < routine.inputs.size(); ++at) labels.push_back(label_of(data, calls[call][at], routine.inputs[at]->type));
+    for (size_t at = 0; at < routine.inputs.size(); ++at)
+      labels.push_back(label_of(data, calls[call][at], routine.inputs[at]->type));
     std::string label = routine.name;
     if (routine.kind == Routine::Kind::Function) label += '(' + joined(labels, ", ") + ')';
     if (is_column) label = labels.front() + '.' + model[{routine.index, routine.column}].name;
-    cases.push_back({label, &routine, {}, calls[call], routine.result, outcome,
-                     routine.body ? !program.facts(*routine.body).inexact : !is_scaled(routine.result)});
+    cases.push_back(
+        {label,
+         &routine,
+         {},
+         calls[call],
+         routine.result,
+         outcome,
+         routine.body ? !program.facts(*routine.body).inexact : !is_scaled(routine.result)});
   }
 }
 
@@ -147,14 +169,18 @@ std::vector<Case> cases_for(Program& program) {
       for (int column = 0; column < std::ssize(declared.columns); ++column) {
         const ColumnId id{table, column};
         const Type type = data.field_type(id);
-        if (!program.uses(id) || leaf_of(type).is(TypeKind::Dice) || data.is_listed_by_code(table)) continue;
-        cases.push_back({label_of(data, row.front(), declared.self->type) + '.' + declared.columns[column].name, nullptr, id, row, type,
-                         List(1, data.cells(id)[static_cast<size_t>(row.front().as<double>()) - 1])});
+        if (!program.uses(id) || leaf_of(type).is(TypeKind::Dice) || data.is_listed_by_code(table))
+          continue;
+        cases.push_back(
+            {label_of(data, row.front(), declared.self->type) + '.' + declared.columns[column].name,
+             nullptr, id, row, type,
+             List(1, data.cells(id)[static_cast<size_t>(row.front().as<double>()) - 1])});
       }
     }
   }
   for (const Routine* routine : program.routines()) {
-    if (!routine->is_inner && !leaf_of(routine->result).is(TypeKind::Dice) && !(routine->body && routine->body->draws))
+    if (!routine->is_inner && !leaf_of(routine->result).is(TypeKind::Dice) &&
+        !(routine->body && routine->body->draws))
       add_cases(program, *routine, cases);
   }
   return cases;
@@ -167,23 +193,38 @@ std::map<std::string, std::string> cases_text(Module& module, const std::vector<
   Pieces calls;
   for (size_t first = 0; first < cases.size(); first += kCasesPerGroup) {
     Pieces lines;
-    for (const Case& one : std::span(cases).subspan(first, std::min(kCasesPerGroup, cases.size() - first))) {
+    for (const Case& one :
+         std::span(cases).subspan(first, std::min(kCasesPerGroup, cases.size() - first))) {
       Pieces inputs;
       for (size_t at = 0; at < one.inputs.size(); ++at) {
-        inputs.push_back(module.literal(one.inputs[at], one.routine != nullptr ? one.routine->inputs[at]->type : module.model.tables[one.field.table].self->type, place));
+        inputs.push_back(module.literal(one.inputs[at],
+                                        one.routine != nullptr
+                                            ? one.routine->inputs[at]->type
+                                            : module.model.tables[one.field.table].self->type,
+                                        place));
       }
-      const std::string asked = one.routine == nullptr ? module.row_member(inputs.front(), module.table(one.field.table).fields[one.field.column])
-                                : one.routine->kind == Routine::Kind::Column ? module.read_column(*one.routine, inputs.front(), place)
-                                                                             : module.call(*one.routine, inputs, place);
-      lines.push_back(one.outcome.empty() ? language.fill("fault_case", {language.text(one.label), asked})
-          : language.fill("case", {language.text(one.label), asked, module.literal(one.outcome.front(), one.type, place),
-                                   language.number(one.is_exact ? 0 : kInexactTolerance), module.type(one.type, place)}));
+      const std::string asked =
+          one.routine == nullptr
+              ? module.row_member(inputs.front(),
+                                  module.table(one.field.table).fields[one.field.column])
+          : one.routine->kind == Routine::Kind::Column
+              ? module.read_column(*one.routine, inputs.front(), place)
+              : module.call(*one.routine, inputs, place);
+      lines.push_back(
+          one.outcome.empty()
+              ? language.fill("fault_case", {language.text(one.label), asked})
+              : language.fill("case", {language.text(one.label), asked,
+                                       module.literal(one.outcome.front(), one.type, place),
+                                       language.number(one.is_exact ? 0 : kInexactTolerance),
+                                       module.type(one.type, place)}));
     }
     const std::string name = styled(language, fmt::format("cases_{}", groups.size() + 1), "global");
     groups.push_back(language.fill("cases", {name, joined(lines, "\n")}));
     calls.push_back(language.fill("statement", {name + "()"}));
   }
-  return {{"cases", joined(groups, "\n\n")}, {"calls", joined(calls, "\n")}, {"count", std::to_string(cases.size())}};
+  return {{"cases", joined(groups, "\n\n")},
+          {"calls", joined(calls, "\n")},
+          {"count", std::to_string(cases.size())}};
 }
 
 }  // namespace tare::generate

@@ -16,22 +16,29 @@ bool is_plain_key(const Value& key) {
   if (!key.is<double>()) return true;
   const double number = key.as<double>();
   if (number == std::floor(number)) return std::fabs(number) < 1e9;
-  return std::fabs(number) > 1e-6 && std::fabs(number) < 1e6 && std::stod(fmt::format("{:.11e}", number)) == number;
+  return std::fabs(number) > 1e-6 && std::fabs(number) < 1e6 &&
+         std::stod(fmt::format("{:.11e}", number)) == number;
 }
 
 }  // namespace
 
 std::string Module::dice_literal(const Dice& dice, Place place) {
-  const auto number = [&](double value) { return language.number(value, place.is_data && !language.has("numbers_need_point")); };
+  const auto number = [&](double value) {
+    return language.number(value, place.is_data && !language.has("numbers_need_point"));
+  };
   const std::string dice_type = global("Dice", place);
-  if (!is_compound(dice)) return helpers.use("dice", {number(dice.count), number(dice.sides), number(dice.bonus), dice_type});
+  if (!is_compound(dice))
+    return helpers.use("dice",
+                       {number(dice.count), number(dice.sides), number(dice.bonus), dice_type});
   const DiceTerms terms = terms_of(dice);
   const DiceSummary summary = summary_of(terms);
   const Totals totals = totals_of(terms);
-  List odds = {summary.mean, summary.variance, summary.least, summary.greatest, static_cast<double>(totals.least)};
+  List odds = {summary.mean, summary.variance, summary.least, summary.greatest,
+               static_cast<double>(totals.least)};
   odds.insert(odds.end(), totals.chances.begin(), totals.chances.end());
-  return helpers.use("mixed_dice", {number(0), number(-1), number(dice.bonus), text(terms_text(terms)),
-                                    literal(odds, Type::list(Type::number()), place), dice_type});
+  return helpers.use("mixed_dice",
+                     {number(0), number(-1), number(dice.bonus), text(terms_text(terms)),
+                      literal(odds, Type::list(Type::number()), place), dice_type});
 }
 
 std::string Module::literal(const Value& value, const Type& of, Place place) {
@@ -39,7 +46,9 @@ std::string Module::literal(const Value& value, const Type& of, Place place) {
   if (value.is<bool>()) return value.as<bool>() ? "true" : "false";
   if (value.is<Dice>()) return dice_literal(value.as<Dice>(), place);
   if (of.is(TypeKind::Row)) return row_at(of.table, static_cast<size_t>(value.as<double>()), place);
-  if (value.is<double>()) return language.number(value.as<double>(), place.is_data && !language.has("numbers_need_point"));
+  if (value.is<double>())
+    return language.number(value.as<double>(),
+                           place.is_data && !language.has("numbers_need_point"));
   if (value.is<List>()) {
     Pieces items;
     for (const Value& item : value.as<List>()) {
@@ -48,14 +57,18 @@ std::string Module::literal(const Value& value, const Type& of, Place place) {
       items.push_back(is_boxed ? language["boxed_none"] : literal(item, of.item(), place));
     }
     const std::string item_type = type(of.item(), place);
-    return items.empty() ? language.fill("empty", {item_type}) : language.fill("list", {joined(items, ", "), item_type});
+    return items.empty() ? language.fill("empty", {item_type})
+                         : language.fill("list", {joined(items, ", "), item_type});
   }
   const std::string& words = value.as<std::string>();
   if (!of.is(TypeKind::Choice) || !language.has("choice"))
-    return place.is_data && words.find('\0') == std::string::npos ? language.text(words) : text(words);
+    return place.is_data && words.find('\0') == std::string::npos ? language.text(words)
+                                                                  : text(words);
   ChoiceType& one_of = choice(of);
   one_of.is_used = true;
-  return language.fill("choice", {global(one_of.name, place), one_of.members[std::ranges::find(one_of.values, words) - one_of.values.begin()]});
+  return language.fill(
+      "choice", {global(one_of.name, place),
+                 one_of.members[std::ranges::find(one_of.values, words) - one_of.values.begin()]});
 }
 
 std::string Module::stand_in(const Type& of, Place place) {
@@ -82,10 +95,12 @@ std::string Module::stand_in(const Type& of, Place place) {
   standing_in_.push_back(of.table);
   Cells cells;
   for (int column = 0; column < std::ssize(model.tables[of.table].columns); ++column) {
-    if (program.uses({of.table, column})) cells.emplace_back(column, stand_in(program.data().field_type({of.table, column}), place));
+    if (program.uses({of.table, column}))
+      cells.emplace_back(column, stand_in(program.data().field_type({of.table, column}), place));
   }
   standing_in_.pop_back();
-  return language.fill_or_keep("kept_row", {new_row(of.table, cells, place), global(table(of.table).name, place)});
+  return language.fill_or_keep(
+      "kept_row", {new_row(of.table, cells, place), global(table(of.table).name, place)});
 }
 
 std::string Module::new_row(int index, const Cells& cells, Place place) {
@@ -94,8 +109,9 @@ std::string Module::new_row(int index, const Cells& cells, Place place) {
   for (const auto& [column, value] : cells) {
     if (value == none(model[{index, column}].type) && !language.has("cells_go_by_place")) continue;
     written.push_back(language.fill("row_cell", {field_key(names.fields[column]), value}));
-}
-  return language.fill("new_row", {global(names.row_type, place), joined(written, ", "), global(names.make, place)});
+  }
+  return language.fill(
+      "new_row", {global(names.row_type, place), joined(written, ", "), global(names.make, place)});
 }
 
 std::vector<Type> Module::key_types(int index) const {
@@ -105,7 +121,8 @@ std::vector<Type> Module::key_types(int index) const {
 }
 
 std::string Module::index_key(const std::string& value, const Type& of, bool is_whole) {
-  const std::string key = of.is(TypeKind::Number) && !is_whole ? helpers.call("key_of", {value}) : value;
+  const std::string key =
+      of.is(TypeKind::Number) && !is_whole ? helpers.call("key_of", {value}) : value;
   const std::string entry = fmt::format("key.{}", kind_name(of));
   return language.has(entry) ? helpers.use(entry, {key}) : key;
 }
@@ -117,7 +134,8 @@ std::string Module::key_tuple(const Pieces& keys) const {
 std::string Module::find(int index, const Pieces& keys, Place place) const {
   std::string within = global(table(index).name, place);
   if (language.has("key_tuple")) return language.fill("find", {within, key_tuple(keys)});
-  for (size_t at = 0; at + 1 < keys.size(); ++at) within = language.fill("step", {within, keys[at]});
+  for (size_t at = 0; at + 1 < keys.size(); ++at)
+    within = language.fill("step", {within, keys[at]});
   return language.fill("find", {within, keys.back()});
 }
 
@@ -130,7 +148,9 @@ std::string Module::row_at(int index, size_t position, Place place) {
   for (size_t at = 0; at < values.size(); ++at) {
     const bool is_plain_number = values[at].is<double>() && is_plain_key(values[at]);
     keys.push_back(is_plain_number ? language.number(values[at].as<double>(), true)
-        : index_key(literal(values[at], types[at], {place.table, place.is_outside, true}), types[at], false));
+                                   : index_key(literal(values[at], types[at],
+                                                       {place.table, place.is_outside, true}),
+                                               types[at], false));
   }
   if (language.has("key_tuple")) keys = {key_tuple(keys)};
   std::string row = global(table(index).name, place);

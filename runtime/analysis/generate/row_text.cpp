@@ -15,7 +15,10 @@ constexpr size_t kBytesPerFunction = 16'000;
 class RowWriter {
  public:
   RowWriter(Module& module, Sections& sections)
-      : module_(module), language_(module.language), data_(module.program.data()), sections_(sections) {}
+      : module_(module),
+        language_(module.language),
+        data_(module.program.data()),
+        sections_(sections) {}
 
   void write() {
     std::vector<int> waiting;
@@ -24,13 +27,15 @@ class RowWriter {
     }
     while (!waiting.empty()) {
       auto next = std::ranges::find_if(waiting, [&](int table) { return is_ready(table, false); });
-      if (next == waiting.end()) next = std::ranges::find_if(waiting, [&](int table) { return is_ready(table, true); });
+      if (next == waiting.end())
+        next = std::ranges::find_if(waiting, [&](int table) { return is_ready(table, true); });
       write_table(*next);
       waiting.erase(next);
     }
     add_functions("link_rows", links_);
     write_listings();
-    if (!calls_.empty()) sections_["start"] = language_.fill("start", {joined(calls_, "\n"), module_.name});
+    if (!calls_.empty())
+      sections_["start"] = language_.fill("start", {joined(calls_, "\n"), module_.name});
   }
 
  private:
@@ -41,12 +46,15 @@ class RowWriter {
 
   bool is_ready(int table, bool keys_alone) const {
     for (int column = 0; column < std::ssize(module_.model.tables[table].columns); ++column) {
-      if (must_wait({table, column}) && (!keys_alone || module_.model[{table, column}].key)) return false;
+      if (must_wait({table, column}) && (!keys_alone || module_.model[{table, column}].key))
+        return false;
     }
     return true;
   }
 
-  std::string statement(const std::string& code) const { return language_.fill("statement", {code}); }
+  std::string statement(const std::string& code) const {
+    return language_.fill("statement", {code});
+  }
 
   void write_table(int table) {
     const TableNames& names = module_.table(table);
@@ -61,10 +69,18 @@ class RowWriter {
         const Value& value = data_.cells(id)[row];
         const bool waits = must_wait(id) && !value.is<Missing>() && value != Value(List{});
         const std::string cell = module_.literal(value, type, place);
-        if (waits) links_.push_back(statement(fmt::format("{} = {}", module_.row_member(module_.row_at(table, row + 1, place), names.fields[column]), cell)));
-        cells.emplace_back(column, !waits ? cell : module_.literal(type.is(TypeKind::List) ? Value(List{}) : Value(), type, place));
+        if (waits)
+          links_.push_back(statement(fmt::format(
+              "{} = {}",
+              module_.row_member(module_.row_at(table, row + 1, place), names.fields[column]),
+              cell)));
+        cells.emplace_back(
+            column, !waits ? cell
+                           : module_.literal(type.is(TypeKind::List) ? Value(List{}) : Value(),
+                                             type, place));
       }
-      lines.push_back(statement(fmt::format("{}({})", module_.global(names.add, {}), module_.new_row(table, cells, place))));
+      lines.push_back(statement(fmt::format("{}({})", module_.global(names.add, {}),
+                                            module_.new_row(table, cells, place))));
     }
     add_functions("load_" + module_.model.tables[table].name, lines);
     written_.insert(table);
@@ -86,12 +102,14 @@ class RowWriter {
     const auto visit = [&](const auto& self, const Expr& formula) -> void {
       if (!seen_.insert(&formula).second) return;
       if (const Routine* callee = module_.program.callee(formula)) list(*callee, lines);
-      if ((formula.op == Op::Rows || formula.op == Op::Find) && listings_.contains(formula.table)) list(*listings_[formula.table], lines);
+      if ((formula.op == Op::Rows || formula.op == Op::Find) && listings_.contains(formula.table))
+        list(*listings_[formula.table], lines);
       for (const ExprPtr& part : module_.program.parts(formula)) self(self, *part);
     };
     visit(visit, *routine.body);
     if (routine.kind != Routine::Kind::Rows) return;
-    lines.push_back(language_.fill("clear", {module_.global(module_.table(routine.index).name, {}), module_.rows(routine.index, {})}));
+    lines.push_back(language_.fill("clear", {module_.global(module_.table(routine.index).name, {}),
+                                             module_.rows(routine.index, {})}));
     lines.push_back(statement(module_.call(routine, {}, {})));
   }
 
@@ -104,8 +122,10 @@ class RowWriter {
     for (const auto& [table, routine] : listings_) list(*routine, lines);
     const std::string name = module_.global(module_.new_global("list_generated_rows", false), {});
     add_to(sections_["loaders"], sections_["listings"]);
-    add_to(sections_["loaders"], language_.doc({"Lists the rows of the generated tables. Call it again after changing what they are made from."}) +
-                                     function_text(module_, name, "", language_["void"], joined(lines, "\n"), false));
+    add_to(sections_["loaders"],
+           language_.doc({"Lists the rows of the generated tables. Call it again after changing "
+                          "what they are made from."}) +
+               function_text(module_, name, "", language_["void"], joined(lines, "\n"), false));
     calls_.push_back(statement(name + "()"));
   }
 
