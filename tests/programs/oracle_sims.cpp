@@ -7,6 +7,7 @@
 #include <deque>
 #include <limits>
 #include <numeric>
+#include <span>
 
 #include "oracle.h"
 #include "oracle_functions.h"
@@ -49,6 +50,14 @@ class Forks {
   size_t depth_ = 0;
   double chance_ = 1;
 };
+
+bool replaces_a_name(std::span<const syntax::Statement> lines) {
+  return std::ranges::any_of(lines, [](const syntax::Statement& line) {
+    if (line.kind == StatementKind::Change)
+      return !line.operation && line.target.kind == syntax::ExprKind::Name;
+    return replaces_a_name(line.body) || replaces_a_name(line.otherwise);
+  });
+}
 
 // The mean of `trials` runs, to within what Bernstein's inequality gives less than 1 chance in
 // 10^10 of passing. With no trials it is exact but for rounding.
@@ -102,6 +111,7 @@ struct Oracle::Run {
   std::vector<Datum*> places;
   Forks forks;
   int replays = 0;
+  const syntax::Statement* line = nullptr;  // of the step's own
 };
 
 std::optional<Datum> Oracle::simulated(const Expr& expr, const Scope* scope) {
@@ -202,7 +212,16 @@ void Oracle::take_step(Run& run, const State& from, double chance,
   do {
     if (++run.replays > kMostReplays) throw Unsure{};
     run.restore(from);
-    perform(run.sim.step, run.scope());
+    try {
+      perform(run.sim.step, run.scope());
+    } catch (const Fault&) {
+      // A fault stops only what needs its value, and a later line may replace that unread.
+      const std::span<const syntax::Statement> rest(run.line,
+                                                    run.sim.step.data() + run.sim.step.size());
+      if (replaces_a_name(rest.subspan(run.line->kind == StatementKind::Change ? 1 : 0)))
+        throw Unsure{};
+      throw;
+    }
     reached[run.saved()] += chance * run.forks.chance();
   } while (run.forks.move_on());
 }
@@ -210,6 +229,7 @@ void Oracle::take_step(Run& run, const State& from, double chance,
 void Oracle::perform(const std::vector<syntax::Statement>& block, const Scope* scope) {
   std::deque<Scope> lets;
   for (const syntax::Statement& line : block) {
+    if (&block == &run_->sim.step) run_->line = &line;
     if (line.kind == StatementKind::Let) {
       const Answer value = attempt([&] { return evaluate(line.binding.value.value(), scope); });
       scope = &lets.emplace_back(Scope{line.binding.name.text, value, scope});
