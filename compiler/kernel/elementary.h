@@ -82,6 +82,13 @@ Wide<F> wide_sum(F large, F small) {
   return {high, (large - high) + small};
 }
 
+// Exact whichever is the larger.
+inline Wide<double> two_sum(double a, double b) {
+  const double high = a + b;
+  const double from_b = high - a;
+  return {high, (a - (high - from_b)) + (b - from_b)};
+}
+
 template <class F>
 Wide<F> wide_product(F a, F b) {
   const F high = a * b;

@@ -39,8 +39,9 @@ struct UnfusedFloat {
 
   friend Self fused(Self a, Self b, Self c) {
     const Pair product = exact_product(a.value, b.value);
-    const Pair sum = exact_sum(c.value, product.high);
-    const double result = sum.high + rounded_to_odd(exact_sum(sum.low, product.low));
+    const Pair sum = kernel::elementary::two_sum(c.value, product.high);
+    const double result =
+        sum.high + rounded_to_odd(kernel::elementary::two_sum(sum.low, product.low));
     // The halves of a huge number overflow.
     return std::isnan(result) ? sum.high : result;
   }
@@ -57,12 +58,6 @@ struct UnfusedFloat {
     const Pair y = halves(b);
     const double high = a * b;
     return {high, ((x.high * y.high - high) + x.high * y.low + x.low * y.high) + x.low * y.low};
-  }
-
-  static Pair exact_sum(double a, double b) {
-    const double high = a + b;
-    const double from_b = high - a;
-    return {high, (a - (high - from_b)) + (b - from_b)};
   }
 
   // Towards 0, and then with the last bit set if anything was lost.

@@ -5,6 +5,7 @@
 
 namespace tare::routines {
 
+using kernel::elementary::two_sum;
 using WideNumber = kernel::elementary::Wide<double>;
 
 inline constexpr WideNumber kQuarterTurn{0x1.921fb54442d18p+0, 0x1.1a62633145c07p-54};
@@ -14,13 +15,6 @@ struct ReducedAngle {
   uint64_t quarters;  // only the last two bits count
   WideNumber rest;
 };
-
-// Exact whichever is the larger.
-inline WideNumber two_sum(double a, double b) {
-  const double high = a + b;
-  const double from_b = high - a;
-  return {high, (a - (high - from_b)) + (b - from_b)};
-}
 
 // Cody and Waite's method, below `kLargeAngle`. It has no branch, so that it vectorises.
 inline ReducedAngle reduce_small_angle(double angle) {

@@ -27,10 +27,8 @@ constexpr int kAllWaysPower = 256;
 constexpr double kNegligible = 0x1p-874;
 
 Ways operator+(Ways a, Ways b) {
-  const double high = a.high + b.high;
-  const double from_b = high - a.high;
-  const double lost = (a.high - (high - from_b)) + (b.high - from_b);
-  return kernel::elementary::wide_sum(high, lost + (a.low + b.low));
+  const Ways sum = kernel::elementary::two_sum(a.high, b.high);
+  return kernel::elementary::wide_sum(sum.high, sum.low + (a.low + b.low));
 }
 
 Ways operator-(Ways a, Ways b) { return a + Ways{-b.high, -b.low}; }
