@@ -6,6 +6,7 @@
 
 #include "compiler/kernel/routine.h"
 #include "runtime/engine/jit/call_frame.h"
+#include "runtime/engine/jit/kernel_shape.h"
 #include "runtime/engine/jit/lane_builder.h"
 #include "runtime/engine/jit/run_memories.h"
 
@@ -23,36 +24,6 @@ using llvm::PHINode;
 // LLVM's time grows faster than the length of a block, so long ones are cut.
 constexpr size_t kLongestBlock = 256;
 
-bool waits_on_latency(const Block& block) {
-  return llvm::any_of(block, [](const Instruction& instruction) {
-    return instruction.op == Op::Loop || instruction.op == Op::Call ||
-           kernel::is_elementary(instruction.op) || waits_on_latency(instruction.body);
-  });
-}
-
-// A turn of a loop waits for the turn before, a power is one long chain, and a call has a fixed
-// cost. Working on two vectors at once hides all three.
-unsigned choose_width(const kernel::Kernel& kernel, int lanes) {
-  return waits_on_latency(kernel.body) ? 2 * lanes : lanes;
-}
-
-// Masks are a large share of a short, straight body, so whole vectors get a copy without them.
-bool is_worth_two_copies(const Block& body) {
-  constexpr size_t kLongest = 128;
-  return body.size() <= kLongest && !waits_on_latency(body) &&
-         llvm::any_of(body, [](const Instruction& part) { return part.op == Op::LoadRow; });
-}
-
-void note_reads(const Block& block, std::vector<bool>& is_read) {
-  for (const Instruction& instruction : block) {
-    for (const Register id : instruction.operands) is_read[id] = true;
-    for (const Register id : instruction.yields) is_read[id] = true;
-    if (instruction.op == Op::Loop) is_read[instruction.condition] = true;
-    note_reads(instruction.test, is_read);
-    note_reads(instruction.body, is_read);
-  }
-}
-
 class Emitter {
  public:
   Emitter(const kernel::Kernel& kernel, llvm::Function& function, int lanes, const FixedCall* fixed)
@@ -60,11 +31,8 @@ class Emitter {
         builder_(function.getContext(), choose_width(kernel, lanes), lanes),
         frame_(function, builder_, fixed),
         memories_(kernel),
-        is_read_(kernel.registers.size()),
-        values_(kernel.registers.size()) {
-    note_reads(kernel.setup, is_read_);
-    note_reads(kernel.body, is_read_);
-  }
+        is_read_(registers_read(kernel)),
+        values_(kernel.registers.size()) {}
 
   void emit() {
     emit(kernel_.setup);

@@ -6,6 +6,7 @@
 #include <optional>
 #include <utility>
 
+#include "runtime/engine/routines/passage_runner.h"
 #include "runtime/engine/routines/paths.h"
 #include "runtime/engine/routines/tally.h"
 #include "runtime/engine/routines/transitions.h"
@@ -14,9 +15,6 @@
 namespace tare::routines {
 namespace {
 
-constexpr size_t kLanes = kernel::kExploredLanes;
-// The memories of one batch stay below this many words.
-constexpr size_t kBatchMemory = size_t{1} << 20;
 constexpr double kNegligible = 1e-12;
 // What is negligible as a share still pulls a mean of steps down enough for `floor` to show it.
 constexpr double kInvisible = 1e-18;
@@ -32,7 +30,6 @@ constexpr Word kStart = -1;
 constexpr size_t kMostOverflows = 8;
 
 enum OutcomesOperand : uint8_t { kExplorer, kIsDeep, kWordsBelow, kZerosAbove, kFirstCaptured };
-enum Output : uint8_t { kIsFault, kCondition, kMemoryChanged, kFirstValue };
 
 // Why there is no answer. The words are a state, then its memory's, then `steps`.
 struct Halt {
@@ -44,30 +41,25 @@ MemoryShape shape_of(const Lane& lane) {
   return {static_cast<size_t>(lane.word(kWordsBelow)), static_cast<size_t>(lane.word(kZerosAbove))};
 }
 
+std::vector<Word> captured_by(const Lane& lane) {
+  std::vector<Word> words;
+  for (size_t at = kFirstCaptured; at < lane.operand_count(); ++at) words.push_back(lane.word(at));
+  return words;
+}
+
 // The runs of a sim that have finished `steps` steps, and the ends of those that took fewer.
 class Exploration {
  public:
   // With `random`, it follows just one run.
   Exploration(const Lane& lane, std::mt19937_64* random)
-      : explorer_(*lane.address<Explorer>(kExplorer)),
-        routes_(explorer_.routes),
+      : routes_(lane.address<Explorer>(kExplorer)->routes),
         context_(lane.context()),
         random_(random),
-        memory_(shape_of(lane)),
-        lanes_(std::clamp<size_t>(kBatchMemory / (memory_.size() + 1), 1, kLanes)),
+        runner_(*lane.address<Explorer>(kExplorer), context_, shape_of(lane), captured_by(lane),
+                stop_),
         waiting_(routes_.passages.size()),
-        transitions_(routes_.passages.size(), random == nullptr),
-        memories_(lanes_ * memory_.size()) {
-    for (size_t at = kFirstCaptured; at < lane.operand_count(); ++at)
-      shared_.push_back(lane.word(at));
-    shared_.emplace_back();
-    size_t widest = routes_.state_words;
-    for (const kernel::Route& route : routes_.passages)
-      widest = std::max(widest, route.words[0] + route.words[1]);
-    inputs_.resize((1 + widest) * kLanes);
-    outputs_.resize((kFirstValue + widest) * kLanes);
-    for (size_t at = 0; at < outputs_.size(); at += kLanes) columns_.push_back(&outputs_[at]);
-    const size_t width = routes_.state_words + memory_.fields();
+        transitions_(routes_.passages.size(), random == nullptr) {
+    const size_t width = routes_.state_words + shape_of(lane).fields();
     live_ = {width, std::vector<Word>(width), {1}, {0}, {0}};
   }
 
@@ -85,7 +77,7 @@ class Exploration {
   }
 
   void step() {
-    shared_.back() = steps_word();
+    runner_.set_steps(steps_word());
     overflows_ = 0;
     std::iota(live_.origins.begin(), live_.origins.end(), 0);
     run_passage(steps_ == kStart ? 0 : routes_.first_of_step, live_);
@@ -131,7 +123,8 @@ class Exploration {
     const size_t counted = &states != &live_ || steps_ == kStart ? 1 : 0;
     for (size_t next_state = 0; next_state < states.size() && !halt_ && !stopped();) {
       const bool keeps = transitions_.are_kept() && !route.reads_steps && passage > 0;
-      const size_t most = std::clamp(kPathsPerGroup / paths_.widest(), size_t{1}, kLanes);
+      const size_t most =
+          std::clamp(kPathsPerGroup / paths_.widest(), size_t{1}, kernel::kExploredLanes);
       group_.clear();
       for (const size_t end = std::min(states.size(), next_state + kPathsPerGroup);
            next_state < end && group_.size() < most && !halt_; ++next_state) {
@@ -148,7 +141,7 @@ class Exploration {
         const size_t lanes = run_batch(passage, states, keeps);
         if (lanes == 0) break;
         paths_run_ += counted * lanes;
-        transitions_.count(lanes, values_.size());
+        transitions_.count(lanes, runner_.width());
       }
       for (uint32_t& state : group_) state = states.numbers[state];
       transitions_.keep(passage, group_);
@@ -169,29 +162,10 @@ class Exploration {
 
   // Runs some paths of the group, and says how many.
   size_t run_batch(size_t passage, const States& states, bool keeps) {
-    const size_t lanes = paths_.fill_lanes(lanes_);
-    if (lanes == 0) return 0;
-    for (size_t lane = 0; lane < lanes; ++lane) {
-      const std::span<const Word> item = states.item(group_[paths_.in_lane(lane).state]);
-      inputs_[lane] = word_of(
-          memory_.lay_out(memories_.data() + (lane * memory_.size()), item.last(memory_.fields())));
-      for (size_t at = 0; at + memory_.fields() < item.size(); ++at)
-        inputs_[((at + 1) * kLanes) + lane] = item[at];
-    }
-    const PathBatch batch{word_of(inputs_.data()), word_of(&paths_), word_of(shared_.data())};
-    if (!routes_.keeps_lists) std::swap(context_.arena, scratch_);
-    explorer_.kernels[passage]->run({.arguments = explorer_.arguments[passage].data(),
-                                     .outputs = columns_.data(),
-                                     .end = static_cast<int64_t>(lanes),
-                                     .segment = word_of(&batch),
-                                     .call_routine = call_routine,
-                                     .context = &context_,
-                                     .stop = stop_});
-    if (!routes_.keeps_lists) std::swap(context_.arena, scratch_);
-    scratch_.reset();
+    const size_t lanes = runner_.run(passage, paths_, states, group_);
     for (size_t lane = 0; lane < lanes && !halt_ && !stopped(); ++lane) {
       const size_t state = group_[paths_.in_lane(lane).state];
-      if (paths_.overflowed() || outputs_[(kIsFault * kLanes) + lane] != 0) {
+      if (paths_.overflowed() || runner_.is_fault(lane)) {
         stop_at(paths_.overflowed() ? OutcomesStatus::TooManyPaths : OutcomesStatus::Fault,
                 states.origins[state]);
         break;
@@ -214,18 +188,11 @@ class Exploration {
   }
 
   Transition transition_in(const kernel::Route& route, size_t lane) {
-    const auto output = [&](size_t at) { return outputs_[(at * kLanes) + lane]; };
-    const uint16_t side = output(kCondition) != 0 ? 0 : 1;
-    const size_t words = route.words[side];
-    values_.resize(words + (route.next[side] == kernel::Route::kEnded ? 0 : memory_.fields()));
-    for (size_t at = 0; at < words; ++at)
-      values_[at] = output(kFirstValue + (side * route.words[0]) + at);
-    std::copy_n(memories_.data() + (lane * memory_.size()), values_.size() - words,
-                values_.data() + words);
+    const uint16_t side = runner_.side(lane);
     // A sampled run counts in full, however unlikely it is.
     const Paths::Path& path = paths_.in_lane(lane);
     return {random_ != nullptr ? 1 : path.probability,
-            waiting_for(route.next[side]).number_of(values_), side,
+            waiting_for(route.next[side]).number_of(runner_.handed_on(route, lane)), side,
             static_cast<uint16_t>(path.state)};
   }
 
@@ -249,15 +216,12 @@ class Exploration {
     }
   }
 
-  const Explorer& explorer_;
   const kernel::Routes& routes_;
   RoutineContext& context_;
   const std::atomic<bool> never_ = false;
   const std::atomic<bool>* stop_ = context_.stop != nullptr ? context_.stop : &never_;
   std::mt19937_64* random_;
-  MemoryShape memory_;
-  size_t lanes_;
-  std::vector<Word> shared_;
+  PassageRunner runner_;
 
   Word steps_ = kStart;
   States live_;
@@ -278,12 +242,6 @@ class Exploration {
 
   std::vector<uint32_t> group_;  // the states whose paths are being run
   Paths paths_;
-  Arena scratch_;
-  std::vector<Word> memories_;
-  std::vector<Word> inputs_;
-  std::vector<Word> values_;  // one lane's outputs
-  std::vector<Word> outputs_;
-  std::vector<void*> columns_;
 };
 
 // Following every state of an endless sim to the limit could take hours, but one random run gets
