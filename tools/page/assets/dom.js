@@ -72,7 +72,7 @@ export function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }
 
-/** @param {string[]} headings @param {string[][]} rows */
+/** @param {string[]} headings @param {Child[][]} rows */
 export function plainTable(headings, rows) {
   return el("table", { class: "plain" },
     el("thead", {}, el("tr", {}, headings.map((text) => el("th", { scope: "col" }, text)))),
