@@ -33,6 +33,14 @@ bool shows_values(const Expr& formula) {
   return shows;
 }
 
+// `none` and `[]` say nothing of what they would hold, so they are taken for numbers.
+Type with_values(const Type& type) {
+  if (type.is(TypeKind::List))
+    return Type::list(with_values(type.item())).or_missing(type.optional);
+  return type.is(TypeKind::None) ? Type::number({}, Flavor::AnyMeasure).or_missing(type.optional)
+                                 : type;
+}
+
 Diagnostic not_translated(const check::Function& function, std::string_view reason) {
   return error(fmt::format("`{}` cannot be generated, because {}", function.name.text, reason))
       .at(function.name.span);
@@ -45,7 +53,7 @@ std::vector<Type> Program::input_types(const FunctionCall& call) const {
   std::vector<Type> types;
   types.reserve(call.inputs.size());
   for (size_t at = 0; at < call.inputs.size(); ++at)
-    types.push_back(declared.parameters[at].value_or(call.inputs[at]->type.derived()));
+    types.push_back(declared.parameters[at].value_or(with_values(call.inputs[at]->type.derived())));
   return types;
 }
 
