@@ -106,7 +106,7 @@ Code Body::logic(const Expr& formula) {
 
 Code Body::fallback(const Expr& formula) {
   hoist(formula);
-  const Code first = passed_on(formula[0], false);
+  Code first = passed_on(formula[0], false);
   if (first.text.empty()) return passed_on(formula[1], false);
   if (first.guards.empty()) return first;
   const Expr& otherwise = formula[1];

@@ -92,10 +92,9 @@ std::string Module::take_member(Names& names, const std::string& words,
 
 std::string Module::new_global(const std::string& words, bool is_private) {
   const bool is_marked = is_private && language.has("private_prefix");
-  const std::string declared = is_private
-                                   ? globals_.take((is_marked ? language["private_prefix"] : "") +
-                                                   styled(language, words, "global"))
-                                   : take_member(globals_, words, "global");
+  std::string declared = is_private ? globals_.take((is_marked ? language["private_prefix"] : "") +
+                                                    styled(language, words, "global"))
+                                    : take_member(globals_, words, "global");
   if (is_private) private_.insert(declared);
   return declared;
 }

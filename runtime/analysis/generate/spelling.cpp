@@ -80,7 +80,7 @@ std::string shortest(double size) {
   return written;
 }
 
-std::string with_point(std::string written) {
+std::string with_point(const std::string& written) {
   return written.find_first_of(".e") == std::string::npos ? written + ".0" : written;
 }
 
