@@ -49,6 +49,17 @@ bool can_share_pass(Term a, Term b) {
          has_loops(a) == has_loops(b) && a->operands[2]->sim == b->operands[2]->sim;
 }
 
+// Totals that share a pass cannot be timed apart, so the first few are all named.
+std::string name_of_pass(const Graph& graph, const std::vector<Term>& totals, std::string first) {
+  constexpr size_t kMostNames = 3;
+  std::set<std::string> names{first, ""};
+  for (const Term total : totals) {
+    const std::string name = graph.name_of(total);
+    if (names.insert(name).second && names.size() <= kMostNames + 1) first += ", " + name;
+  }
+  return names.size() > kMostNames + 1 ? first + ", ..." : std::move(first);
+}
+
 }  // namespace
 
 std::set<int> params_read(const std::vector<Source>& sources) {
@@ -93,13 +104,15 @@ std::vector<Source> Planner::plan(const Query& query) {
     }
   }
   std::vector<Term> words;
-  for (const ExprPtr& formula : query.formulas) {
+  for (size_t at = 0; const ExprPtr& formula : query.formulas) {
+    if (!query.formula_names.empty()) graph.name_stages(query.formula_names[at++]);
     const Scalars value = lowering.lower(*formula);
     for (const Term word : scalars.words(value, formula->type))
       words.push_back(scalars.widened(word));
     words.push_back(scalars.widened(scalars.fault(value)));
   }
 
+  graph.name_stages(query.name);
   std::vector<Term> answers;
   answers.reserve(words.size());
   for (size_t first = 0; first < words.size(); first += kMostWordsInAnswer) {
@@ -206,6 +219,7 @@ void Planner::plan_reductions(Term term) {
     return true;
   });
   Stage& stage = add_stage(term);
+  stage.name = name_of_pass(translation_.graph, group, stage.name);
   stage.form = Form::Reduce;
   stage.count_per_segment = term->level == 1;
   stage.simulates = term->operands[2]->sim != nullptr;

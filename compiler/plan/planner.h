@@ -25,6 +25,8 @@ struct Query {
   std::vector<ExprPtr> variables;
   bool is_asked_once = false;     // though it has variables
   bool reads_every_cell = false;  // so nothing is saved by working out one alone
+  // If not empty, what to call the stages of each formula.
+  std::vector<std::string> formula_names;
 };
 
 class Planner {

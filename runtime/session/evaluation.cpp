@@ -27,8 +27,10 @@ constexpr int64_t kItemsInSummary = 100;
 std::vector<NamedValue> named_values(Evaluator& evaluator,
                                      const std::vector<std::pair<std::string, ExprPtr>>& wanted) {
   plan::Query query{"values"};
-  for (const auto& [name, formula] : wanted)
+  for (const auto& [name, formula] : wanted) {
     query.formulas.push_back(build::without_rows(evaluator.model(), formula));
+    query.formula_names.push_back(name);
+  }
   const std::vector<Answer> answers = evaluator.ask(query);
   std::vector<NamedValue> values;
   for (const ExprPtr& formula : query.formulas) {

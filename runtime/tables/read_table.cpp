@@ -10,6 +10,7 @@
 #include "runtime/tables/cells/number_text.h"
 #include "runtime/tables/formats.h"
 #include "runtime/tables/layout/sheet_rows.h"
+#include "runtime/tables/reading_watch.h"
 #include "runtime/tables/table/value_at.h"
 #include "support/platform/glob.h"
 #include "support/text/strings.h"
@@ -38,6 +39,8 @@ TableData read_files(const TableSpec& spec, std::span<const DataFile> files,
     problems.insert(problems.end(), failure.diagnostics().begin(), failure.diagnostics().end());
   };
   for (const DataFile& file : files) {
+    if (!specs.empty())
+      ReadingWatch::report(static_cast<double>(specs.size()) / static_cast<double>(files.size()));
     const FileFormat& format = format_of(file.path, spec.options, spec.declared);
     try {
       OpenFiles own;

@@ -20,11 +20,19 @@ struct FoundTable {
   Sheet cells;
   // The first row is not in the file: it holds the `from:` that reaches each field of a record.
   bool has_fields = false;
+  // Records may differ widely, so a row then has only its own cells. This has the column of each.
+  std::vector<std::vector<size_t>> columns_of_cells;
+  // How many fields are left out for being too many; those in the fewest records go first.
+  size_t spare_fields = 0;
   // Those left out for being a single value in some records and a list or a record in others.
   std::set<std::string> mixed_fields;
   // Those left out for being lists of records or of lists.
   std::set<std::string> nested_lists;
 };
+
+// For a table that has fields: each one's cells in the order of the records, then one blank if any
+// lacks it.
+std::vector<std::vector<Cell>> cells_by_field(const FoundTable& table);
 
 // Every table in the file, or in the files of a glob, with at most `most_rows` rows of each.
 // Throws `Error` if it cannot be read.

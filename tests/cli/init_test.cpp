@@ -5,6 +5,7 @@
 
 #include "runtime/analysis/init/names.h"
 #include "runtime/analysis/init/starter.h"
+#include "runtime/tables/sample.h"
 #include "tests/support/files.h"
 #include "tests/support/run_tare.h"
 
@@ -165,6 +166,23 @@ TEST_CASE("init allows for rows beyond those that it sampled") {
              "speed: number\n"},
             "count(t)",
             std::to_string(init::kSampledRows + 1)});
+}
+
+TEST_CASE("init holds only the fields that each record has, and leaves out names that are data") {
+  const ScratchFolder folder;
+  std::string records;
+  for (int row = 0; row < 3000; ++row) {
+    records += fmt::format(R"({{"id": "u{0}", "own_{0}": 1, "{1}": 2}})", row,
+                           row < 2990 ? "hp" : "late") +
+               "\n";
+  }
+  write_file("t.jsonl", records);
+  const std::vector<io::FoundTable> found = io::sample_file("t.jsonl", {}, init::kSampledRows);
+  CHECK(found.front().cells.rows.back().size() == 2);
+  const Outcome outcome = run_line("init t.jsonl");
+  CHECK_THAT(outcome.out, Contains("key id") && Contains("hp: number?") &&
+                              Contains("late: number?") && !Contains("own_") &&
+                              Contains("too many different fields"));
 }
 
 TEST_CASE("init names the data from the rule file's folder, and replaces nothing") {

@@ -50,8 +50,20 @@ void add_cell(DataColumn& column, std::string_view text) {
   if (!text.empty()) column.cells.emplace_back(text);
 }
 
+std::vector<DataColumn> fields_in(const io::FoundTable& found, const Table& table) {
+  std::vector<DataColumn> columns;
+  for (const std::vector<io::Cell>& cells : io::cells_by_field(found)) {
+    const std::string_view name = found.cells.rows.front()[columns.size()].text;
+    DataColumn& column = columns.emplace_back(DataColumn{std::string(name)});
+    for (const io::Cell& cell : cells)
+      add_cell(column, std::ranges::count(table.options.missing, cell.text) > 0 ? "" : cell.text);
+  }
+  return columns;
+}
+
 std::vector<DataColumn> columns_in(const io::FoundTable& found, const Table& table) {
-  TableSpec spec{.name = table.name, .options = found.has_fields ? FileOptions{} : table.options};
+  if (found.has_fields) return fields_in(found, table);
+  TableSpec spec{.name = table.name, .options = table.options};
   for (const Column& column : table.columns) {
     if (!column.is_input()) continue;
     spec.columns.push_back(

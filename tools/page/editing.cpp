@@ -240,8 +240,9 @@ std::string Editing::shared_files(std::string_view request, LivePage& page) cons
 
 Record Editing::note(const Request& asked, LivePage* page) const {
   Evaluation& evaluation = sound_evaluation(page, asked.what_ifs);
-  const diff::Snapshot after = diff::take_snapshot(evaluation);
-  const diff::Diff changes = diff::compare(diff::take_snapshot(*evaluation.stored()), after);
+  diff::SnapshotPair pair(evaluation);
+  pair.take_old(*evaluation.stored());
+  const diff::Diff changes = diff::compare(pair.before, pair.after);
   return {Field{"note", note_writer_(changes, diff::margins_of(evaluation), "", kMostNoteLines)}};
 }
 

@@ -25,7 +25,7 @@ using page::problem_json;
 
 struct AnalysisRunner::Job {
   std::atomic<bool> stopped = false;
-  bool is_winding_up = false;  // only the job's own thread reads it
+  std::atomic<bool> is_winding_up = false;
   std::atomic<double> fraction = 1;
   Interrupt interrupt;
 
@@ -60,7 +60,8 @@ std::string AnalysisRunner::run(std::shared_ptr<const Model> model, EvaluationOp
     Evaluation evaluation(std::move(model), std::move(options));
     return page::analysis_json(evaluation, request);
   });
-  if (answer.wait_until(deadline) == std::future_status::timeout) job->stop();
+  if (answer.wait_until(deadline) == std::future_status::timeout && !job->is_winding_up)
+    job->stop();
   try {
     std::string result = answer.get();
     job->fraction = 1;

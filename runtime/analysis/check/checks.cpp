@@ -10,6 +10,7 @@
 #include "compiler/model/plot.h"
 #include "compiler/model/presentation.h"
 #include "compiler/terms/layout.h"
+#include "runtime/analysis/check/cell_pass.h"
 #include "runtime/analysis/check/check_nearest.h"
 #include "runtime/analysis/check/check_operands.h"
 #include "runtime/session/inquiry/inquiry.h"
@@ -28,21 +29,6 @@ enum Detail : uint8_t { kKey, kRowName, kElseText, kFirstOperand };
 ExprPtr count_where(const std::vector<Clause>& clauses, ExprPtr filter) {
   return build::count(
       build::each(build::narrowed(clauses, std::move(filter)), build::boolean(true)));
-}
-
-// A fault if any cell of the table is one.
-ExprPtr every_cell(const Model& model, int table) {
-  const Clause rows = build::over_rows(model, table);
-  std::vector<ExprPtr> cells;
-  const std::vector<Column>& columns = model.tables[table].columns;
-  for (int index = 0; index < std::ssize(columns); ++index) {
-    if (columns[index].type.runs == Runs::None &&
-        (columns[index].formula || !columns[index].unit_cells.empty()))
-      cells.push_back(build::column(model, rows.variable, index));
-  }
-  if (cells.empty()) return build::count(rows.source);
-  std::vector<std::string> names(cells.size());
-  return build::count(build::each({&rows, 1}, build::record(std::move(names), std::move(cells))));
 }
 
 bool simulates(const std::vector<Clause>& clauses) {
@@ -185,20 +171,28 @@ std::string CheckFailure::message() const {
 
 Checks::Checks(const Model& model)
     : model_(model), counts_{.name = "checks", .reads_every_cell = true} {
+  const auto name_new_counts = [&](const std::string& name) {
+    counts_.formula_names.resize(counts_.formulas.size(), name);
+  };
   for (int table = 0; table < std::ssize(model.tables); ++table) {
     if (model.tables[table].origin != Origin::Unfiltered)
       counts_.formulas.push_back(every_cell(model, table));
+    name_new_counts(name_of_cell_pass(model, table));
   }
   for (int let = 0; let < std::ssize(model.lets); ++let) {
     if (model.lets[let].type.runs == Runs::None)
       counts_.formulas.push_back(fault_test(build::let(model, let)));
+    name_new_counts(model.lets[let].name);
   }
   for (const auto& plot : model.plots) {
     if (plot->records) counts_.formulas.push_back(build::count(plot->records));
   }
+  name_new_counts("plots");
   const bool samples = simulates(model);
-  for (const Check& check : model.checks)
+  for (const Check& check : model.checks) {
     add_check(check, samples || check.condition->simulates || simulates(check.clauses));
+    name_new_counts(fmt::format("{} \"{}\"", check.warn ? "warn" : "check", check.name));
+  }
 }
 
 void Checks::add_check(const Check& check, bool samples) {

@@ -61,30 +61,44 @@ TableReader::TableReader(const Model& model, std::string_view table,
   }
 }
 
+Columns TableReader::read_all(Evaluation& evaluation, Inquiry& inquiry, size_t count,
+                              const auto& row_at) const {
+  Columns columns{.rows = count, .headings = headings_};
+  for (const ExprPtr& formula : cells_.formulas) columns.cells.emplace_back(formula->type, count);
+  const auto& progress = evaluation.options().progress;
+  for (size_t done = 0; done < count && !headings_.empty(); done += kRowsInOneAsking) {
+    const double fraction = static_cast<double>(done) / static_cast<double>(count);
+    if (done > 0 && progress && !progress(cells_.name, fraction)) throw Cancelled();
+    std::vector<Word> positions(std::min(kRowsInOneAsking, count - done));
+    for (size_t place = done; Word & word : positions)
+      word = word_of(static_cast<double>(static_cast<int64_t>(row_at(place++)) + 1));
+    read_some(inquiry, std::move(positions), columns, done);
+  }
+  return columns;
+}
+
 Columns TableReader::read(Evaluation& evaluation, Share share) const {
-  Columns columns{.headings = headings_};
+  Columns columns;
   inquire(evaluation, [&](Inquiry& inquiry) {
     const double total = number_in(inquiry.words_of(row_count_, cells_.name).front());
     const RowRange range = rows_in(share, static_cast<size_t>(total));
-    columns.rows = range.size;
-    for (const ExprPtr& formula : cells_.formulas)
-      columns.cells.emplace_back(formula->type, range.size);
-    const auto& progress = evaluation.options().progress;
-    for (size_t done = 0; done < range.size && !headings_.empty(); done += kRowsInOneAsking) {
-      const double fraction = static_cast<double>(done) / static_cast<double>(range.size);
-      if (done > 0 && progress && !progress(cells_.name, fraction)) throw Cancelled();
-      read_some(inquiry, range.first + done, std::min(kRowsInOneAsking, range.size - done), columns,
-                done);
-    }
+    columns = read_all(evaluation, inquiry, range.size,
+                       [&](size_t place) { return range.first + place; });
   });
   return columns;
 }
 
-void TableReader::read_some(Inquiry& inquiry, size_t first_row, size_t count, Columns& columns,
+Columns TableReader::read_rows(Evaluation& evaluation, std::span<const size_t> rows) const {
+  Columns columns;
+  inquire(evaluation, [&](Inquiry& inquiry) {
+    columns = read_all(evaluation, inquiry, rows.size(), [&](size_t place) { return rows[place]; });
+  });
+  return columns;
+}
+
+void TableReader::read_some(Inquiry& inquiry, std::vector<Word> rows, Columns& columns,
                             size_t place) const {
-  std::vector<Word> rows(count);
-  auto position = static_cast<int64_t>(first_row);
-  for (Word& word : rows) word = word_of(static_cast<double>(++position));
+  const size_t count = rows.size();
   std::copy_n(inquiry.ask_arrays(row_at_position_, rows, count).front(), count, rows.begin());
   const std::vector<const Word*> arrays = inquiry.ask_arrays(cells_, rows, count);
 

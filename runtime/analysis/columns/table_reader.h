@@ -12,7 +12,7 @@
 
 namespace tare::columnar {
 
-// Reading again with the same reader plans nothing. Both functions throw `Error`.
+// Reading again with the same reader plans nothing. All functions throw `Error`.
 class TableReader {
  public:
   // The named columns, or with no names all of them.
@@ -21,8 +21,15 @@ class TableReader {
   // The evaluation is of the same model. A grid's other rows are not worked out.
   Columns read(Evaluation& evaluation, Share share = {}) const;
 
+  // Only those rows, which count from 0.
+  Columns read_rows(Evaluation& evaluation, std::span<const size_t> rows) const;
+
  private:
-  void read_some(Inquiry& inquiry, size_t first_row, size_t count, Columns& columns,
+  // `row_at` gives the table's row for each of `count` places.
+  Columns read_all(Evaluation& evaluation, Inquiry& inquiry, size_t count,
+                   const auto& row_at) const;
+  // `rows` are positions from 1, as numbers.
+  void read_some(Inquiry& inquiry, std::vector<kernel::Word> rows, Columns& columns,
                  size_t place) const;
 
   std::vector<ResultColumn> headings_;

@@ -2,9 +2,6 @@
 #include "runtime/analysis/diff/compare_table.h"
 
 #include <algorithm>
-#include <bit>
-#include <cmath>
-#include <limits>
 #include <utility>
 
 #include "runtime/analysis/diff/judge.h"
@@ -22,11 +19,6 @@ struct SharedColumn {
   bool names_winner = false;   // any change flips the matchup
   std::optional<double> even;  // crossing this does
 };
-
-bool is_matchup_table(const Table& table) {
-  return std::ranges::count_if(
-             table.keys, [&](int key) { return table.columns[key].type.is(TypeKind::Row); }) >= 2;
-}
 
 bool holds_chances(const columnar::Cells& cells) {
   return cells.type.flavor == Flavor::Percent && std::ranges::none_of(cells.numbers, [](double n) {
@@ -71,34 +63,6 @@ AddedRow added_row(const Side& side, size_t row, bool described) {
   return added;
 }
 
-// Of the finite cells, so that one `inf` does not hide how the rest moved.
-std::optional<double> mean_of(const columnar::Cells& cells) {
-  std::vector<double> amounts;
-  for (size_t row = 0; row < cells.rows; ++row) {
-    const std::optional<double> amount = amount_of(cells.at(row));
-    if (amount && std::isfinite(*amount)) amounts.push_back(*amount);
-  }
-  if (amounts.empty()) return {};
-  // A power of two scales exactly, and keeps the total of large amounts from overflowing.
-  const double scale = std::ldexp(1.0, -static_cast<int>(std::bit_width(amounts.size())));
-  // What each addition loses is kept, so that the order of the rows does not show as a drift.
-  double sum = 0;
-  double lost = 0;
-  double size = 0;
-  for (double amount : amounts) {
-    amount *= scale;
-    const double next = sum + amount;
-    lost += std::fabs(sum) >= std::fabs(amount) ? (sum - next) + amount : (amount - next) + sum;
-    sum = next;
-    size += std::fabs(amount);
-  }
-  // Amounts that cancel leave only their rounding.
-  if (std::fabs(sum + lost) <= size * std::numeric_limits<double>::epsilon()) return 0;
-  const double count = static_cast<double>(amounts.size()) * scale;
-  const double rough = sum / count;
-  return rough + (std::fma(-rough, count, sum) + lost) / count;
-}
-
 size_t best_row(const columnar::Cells& cells, Better better) {
   size_t best = kNoRow;
   double most = 0;
@@ -115,8 +79,8 @@ size_t best_row(const columnar::Cells& cells, Better better) {
 
 void find_creep(const Side& before, const Side& after, const std::vector<size_t>& matches,
                 const SharedColumn& column, const Subject& subject, Diff& diff) {
-  const std::optional<double> old_mean = mean_of(*column.before);
-  const std::optional<double> new_mean = mean_of(*column.after);
+  const std::optional<double> old_mean = before.mean(subject.name);
+  const std::optional<double> new_mean = after.mean(subject.name);
   if (old_mean && new_mean) {
     if (std::optional<Change> change = column.judge.change(*old_mean, *new_mean))
       diff.drifts.push_back({after.table.name, subject, std::move(*change)});
@@ -133,6 +97,11 @@ void find_creep(const Side& before, const Side& after, const std::vector<size_t>
 }
 
 }  // namespace
+
+bool is_matchup_table(const Table& table) {
+  return std::ranges::count_if(
+             table.keys, [&](int key) { return table.columns[key].type.is(TypeKind::Row); }) >= 2;
+}
 
 void compare_table(const Side& before, const Side& after, Diff& diff) {
   TableDiff table{.name = after.table.name, .generated = after.table.origin == Origin::Generated};

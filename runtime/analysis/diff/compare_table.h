@@ -9,4 +9,7 @@ namespace tare::diff {
 // Adds to the tables, drifts and new bests of `diff`.
 void compare_table(const Side& before, const Side& after, Diff& diff);
 
+// Whether its rows are pairs of other rows.
+bool is_matchup_table(const Table& table);
+
 }  // namespace tare::diff

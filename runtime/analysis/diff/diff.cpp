@@ -47,8 +47,8 @@ void compare_tables(const Snapshot& before, const Snapshot& after, Diff& diff) {
     const int was = before.model->table_named(name);
     const int now = after.model->table_named(name);
     if (was < 0) continue;
-    const std::optional<columnar::Columns>& old_rows = before.tables[was];
-    const std::optional<columnar::Columns>& rows = after.tables[now];
+    const std::optional<HeldRows>& old_rows = before.tables[was];
+    const std::optional<HeldRows>& rows = after.tables[now];
     if (old_rows && rows) {
       compare_table({before.model->tables[was], *old_rows}, {after.model->tables[now], *rows},
                     diff);

@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "compiler/model/model.h"
+#include "runtime/analysis/diff/column_mean.h"
 #include "support/values/value_text.h"
 
 namespace tare::diff {
@@ -85,7 +86,8 @@ std::vector<size_t> match_without_keys(const Side& before, const Side& after) {
 
 }  // namespace
 
-Side::Side(const Table& declared, const columnar::Columns& read) : table(declared), columns(read) {
+Side::Side(const Table& declared, const HeldRows& read)
+    : table(declared), columns(read.columns), excerpt(read.excerpt) {
   for (size_t at = 0; at < columns.cells.size(); ++at)
     by_name.emplace(columns.headings[at].name, &columns.cells[at]);
   for (const int key : table.keys) keys.push_back(cells_of(table.columns[key].name));
@@ -100,10 +102,17 @@ const Cells* Side::cells_of(std::string_view column) const {
 }
 
 RowName Side::name_of(size_t row) const {
-  RowName name{keys.empty() ? std::to_string(row + 1) : "", names ? names->texts[row] : ""};
+  RowName name{keys.empty() ? std::to_string((excerpt ? excerpt->rows[row] : row) + 1) : "",
+               names ? names->texts[row] : ""};
   for (size_t at = 0; at < keys.size(); ++at)
     name.key += (at == 0 ? "" : ",") + cell_as_key(*keys[at], row);
   return name;
+}
+
+std::optional<double> Side::mean(const std::string& column) const {
+  if (!excerpt) return mean_of(*cells_of(column));
+  const auto found = excerpt->means.find(column);
+  return found == excerpt->means.end() ? std::nullopt : found->second;
 }
 
 std::vector<size_t> match_rows(const Side& before, const Side& after) {

@@ -10,25 +10,25 @@
 
 namespace tare::diff {
 
-Snapshot snapshot_of_file(const std::string& file, EvaluationOptions options) {
+void take_old_file(SnapshotPair& pair, const std::string& file, EvaluationOptions options) {
   options.data.clear();
   const std::shared_ptr<const Model> model = load_model(file, options.files);
   Evaluation evaluation(model, std::move(options));
-  return take_snapshot(evaluation);
+  pair.take_old(evaluation);
 }
 
-Snapshot snapshot_of_commit(const std::string& file, const std::string& reference,
-                            FileAccess allowed, EvaluationOptions options, Diagnostics& warnings) {
+void take_old_commit(SnapshotPair& pair, const std::string& file, const std::string& reference,
+                     FileAccess allowed, EvaluationOptions options, Diagnostics& warnings) {
   CommitFiles commit(file, reference, std::move(allowed));
   options.files = commit.access();
   try {
-    Snapshot snapshot = snapshot_of_file(file, std::move(options));
+    take_old_file(pair, file, std::move(options));
     for (const std::string& path : commit.outside()) {
       warnings.push_back(warning(
           fmt::format("`{}` is outside the git repository, so both versions read it as it is today",
                       printable(path))));
     }
-    return snapshot;
+
   } catch (const Cancelled&) {
     throw;
   } catch (const Error& failure) {

@@ -7,10 +7,10 @@
 
 namespace tare::diff {
 
-Snapshot snapshot_of_file(const std::string& file, EvaluationOptions options);
+void take_old_file(SnapshotPair& pair, const std::string& file, EvaluationOptions options);
 
 // `allowed` is as for `CommitFiles`. Warns of each file that git does not hold.
-Snapshot snapshot_of_commit(const std::string& file, const std::string& reference,
-                            FileAccess allowed, EvaluationOptions options, Diagnostics& warnings);
+void take_old_commit(SnapshotPair& pair, const std::string& file, const std::string& reference,
+                     FileAccess allowed, EvaluationOptions options, Diagnostics& warnings);
 
 }  // namespace tare::diff

@@ -5,6 +5,7 @@
 #include "compiler/model/presentation.h"
 #include "runtime/analysis/check/checks.h"
 #include "runtime/analysis/columns/table_reader.h"
+#include "runtime/analysis/diff/excerpts.h"
 #include "runtime/session/inquiry/inquiry.h"
 #include "support/diagnostics/limits.h"
 
@@ -54,30 +55,54 @@ bool is_held(Inquiry& inquiry, int index) {
   return rows.as<double>() * static_cast<double>(table.columns.size()) <= limits::kComparedCells;
 }
 
-}  // namespace
-
-Snapshot take_snapshot(Evaluation& evaluation) {
+// A table that is to be held has no rows yet.
+Snapshot all_but_rows(Evaluation& evaluation) {
   Snapshot snapshot{.checks = checks_to_compare(evaluation)};
-  std::vector<bool> held;
   inquire(evaluation, [&](Inquiry& inquiry) {
     snapshot.model = evaluation.shared_model();
     read_values(inquiry, snapshot);
-    for (int index = 0; index < std::ssize(snapshot.model->tables); ++index)
-      held.push_back(is_held(inquiry, index));
+    snapshot.tables.resize(snapshot.model->tables.size());
+    for (int index = 0; index < std::ssize(snapshot.tables); ++index) {
+      if (is_held(inquiry, index)) snapshot.tables[index].emplace();
+    }
   });
   for (const FitResult& fit : evaluation.fits()) {
     for (const FittedParam& param : fit.params) {
       if (!param.pinned) snapshot.fitted.insert(param.name);
     }
   }
-  const Model& model = *snapshot.model;
-  snapshot.tables.resize(held.size());
-  for (size_t at = 0; at < held.size(); ++at) {
-    if (held[at])
-      snapshot.tables[at] =
-          columnar::TableReader(model, model.tables[at].name, {}).read(evaluation);
-  }
   return snapshot;
+}
+
+void read_remaining_tables(Evaluation& evaluation, Snapshot& snapshot) {
+  const Model& model = *snapshot.model;
+  for (size_t at = 0; at < snapshot.tables.size(); ++at) {
+    std::optional<HeldRows>& held = snapshot.tables[at];
+    if (held && !held->excerpt)
+      held->columns = columnar::TableReader(model, model.tables[at].name, {}).read(evaluation);
+  }
+}
+
+}  // namespace
+
+Snapshot take_snapshot(Evaluation& evaluation) {
+  Snapshot snapshot = all_but_rows(evaluation);
+  read_remaining_tables(evaluation, snapshot);
+  return snapshot;
+}
+
+SnapshotPair::SnapshotPair(Evaluation& newer) : after(all_but_rows(newer)), newer_(newer) {}
+
+void SnapshotPair::take_old(Evaluation& older) {
+  before = all_but_rows(older);
+  for (const std::string& name : after.model->table_names()) {
+    std::optional<std::array<HeldRows, 2>> excerpts = excerpts_of(older, newer_, name);
+    if (!excerpts) continue;
+    before.tables[before.model->table_named(name)] = std::move(excerpts->front());
+    after.tables[after.model->table_named(name)] = std::move(excerpts->back());
+  }
+  read_remaining_tables(older, before);
+  read_remaining_tables(newer_, after);
 }
 
 }  // namespace tare::diff

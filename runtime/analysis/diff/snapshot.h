@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "runtime/analysis/check/check_result.h"
-#include "runtime/analysis/columns/cells.h"
+#include "runtime/analysis/diff/held_rows.h"
 #include "runtime/session/evaluation.h"
 
 namespace tare::diff {
@@ -20,12 +20,26 @@ struct Snapshot {
   std::vector<Value> params;
   std::vector<Value> lets;
   // Nothing for a table that has no name in the rules, or a generated one that is too large.
-  std::vector<std::optional<columnar::Columns>> tables;
+  std::vector<std::optional<HeldRows>> tables;
   std::vector<CheckResult> checks;
   std::set<std::string> fitted;  // the params that a fit found
 };
 
 // Works everything out. Throws `Error` where `Evaluation::check` would.
 Snapshot take_snapshot(Evaluation& evaluation);
+
+// Takes two that are to be compared with each other only, and so need not hold the rows that agree.
+class SnapshotPair {
+ public:
+  // Runs its checks at once. It must stay as it is until `take_old`.
+  explicit SnapshotPair(Evaluation& newer);
+  void take_old(Evaluation& older);
+
+  Snapshot before;
+  Snapshot after;
+
+ private:
+  Evaluation& newer_;
+};
 
 }  // namespace tare::diff

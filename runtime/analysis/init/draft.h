@@ -12,7 +12,8 @@ namespace tare::init {
 
 struct DraftColumn {
   ColumnSpec spec;
-  // Where it is in the sheet, from 0, and its sampled cells, which point into that sheet.
+  // Where it is in the sheet, from 0, and its sampled cells, which point into that sheet. One blank
+  // stands for all the records that lack a field.
   size_t position = 0;
   std::vector<io::Cell> cells;
   std::string remark;

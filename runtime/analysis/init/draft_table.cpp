@@ -44,6 +44,7 @@ class Drafter {
     }
     describe_mixed_fields();
     describe_nested_lists();
+    describe_spare_fields();
     choose_types(draft_);
     choose_key(draft_);
     return std::move(draft_);
@@ -77,9 +78,15 @@ class Drafter {
   void add_columns() {
     const io::ColumnFinder finder(header_.names);
     std::set<std::string> taken = {draft_.table};
+    auto fields =
+        found_.has_fields ? io::cells_by_field(found_) : std::vector<std::vector<io::Cell>>();
     for (size_t position = 0; position < header_.names.size(); ++position) {
       DraftColumn column{.position = position};
-      for (const size_t row : outline_.records) column.cells.push_back(cell(row, position));
+      if (found_.has_fields) {
+        column.cells = std::move(fields[position]);
+      } else {
+        for (const size_t row : outline_.records) column.cells.push_back(cell(row, position));
+      }
       const std::string& header = header_.names[position];
       if ((header.empty() || header.starts_with("##")) &&
           std::ranges::all_of(column.cells, &io::Cell::blank)) {
@@ -147,6 +154,15 @@ class Drafter {
         "no column reads {}, whose items are records or lists; read a field of each, as in "
         "`(from: \"{}.*.name\")`, or make a table of them with `path:`",
         list_names(names, "or"), names.front()));
+  }
+
+  void describe_spare_fields() {
+    if (found_.spare_fields == 0) return;
+    draft_.notes.push_back(
+        fmt::format("the records have too many different fields, so no column reads {} of them; if "
+                    "their names are data, read them "
+                    "as rows with `path:` and `(from: \"$key\")`",
+                    with_commas(static_cast<int64_t>(found_.spare_fields))));
   }
 
   // A `where` is preferred, since it stays right when rows are added.

@@ -1,7 +1,6 @@
 // Stops a search when its time is up or its front end says so.
 #pragma once
 
-#include <atomic>
 #include <cmath>
 
 #include "runtime/engine/schedule/interrupt.h"
@@ -22,10 +21,8 @@ class Pace {
 
   // Throws `Cancelled` if it is time to stop.
   void heed() {
-    std::atomic<bool> is_interrupted = false;
-    const Interrupt::Watch watch(is_interrupted);
     give_way();
-    if (is_interrupted || !may_go_on("tune", 0)) throw Cancelled();
+    if (Interrupt::is_raised_here() || !may_go_on("tune", 0)) throw Cancelled();
   }
   bool ran_out() const { return ran_out_; }
   double seconds_allowed() const { return seconds_; }

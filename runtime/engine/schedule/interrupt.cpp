@@ -22,6 +22,12 @@ void Interrupt::clear() {
   raised_ = false;
 }
 
+bool Interrupt::is_raised_here() {
+  if (heeded_interrupt == nullptr) return false;
+  const std::lock_guard lock(heeded_interrupt->mutex_);
+  return heeded_interrupt->raised_;
+}
+
 Interrupt::Scope::Scope(Interrupt& interrupt)
     : outer_(std::exchange(heeded_interrupt, &interrupt)) {}
 

@@ -11,6 +11,8 @@ class Interrupt {
   // Both are safe from any thread.
   void raise();
   void clear();
+  // For work outside any stage: whether the interrupt that this thread heeds is raised.
+  static bool is_raised_here();
 
   // While it lives, the stages that this thread starts heed `interrupt`.
   class Scope {

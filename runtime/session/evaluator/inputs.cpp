@@ -9,10 +9,12 @@
 #include "compiler/model/build.h"
 #include "compiler/model/presentation.h"
 #include "compiler/terms/layout.h"
+#include "runtime/engine/schedule/interrupt.h"
 #include "runtime/engine/storage/column_bounds.h"
 #include "runtime/engine/storage/specs.h"
 #include "runtime/engine/storage/words.h"
 #include "runtime/session/evaluator/evaluator.h"
+#include "runtime/tables/reading_watch.h"
 #include "support/platform/stopwatch.h"
 
 namespace tare {
@@ -28,6 +30,19 @@ constexpr size_t kZeroWords = 4096;
 bool is_unfiltered(const Model& model, const Input& input) {
   return (input.what == What::Cells || input.what == What::RowCount) &&
          model.tables[input.index].origin == Origin::Unfiltered;
+}
+
+// Reports the reading as a stage, which may be cancelled.
+auto watched(const EvaluationOptions& options, const std::string& name, const auto& read) {
+  const std::string stage = "reading " + name;
+  const io::ReadingWatch watch([&](double fraction) {
+    return !Interrupt::is_raised_here() && (!options.progress || options.progress(stage, fraction));
+  });
+  try {
+    return read();
+  } catch (const io::ReadingStopped&) {
+    throw Cancelled();
+  }
 }
 
 }  // namespace
@@ -148,6 +163,8 @@ void Inputs::load_all_tables() {
   const auto attempt = [&](const auto& load) {
     try {
       load();
+    } catch (const Cancelled&) {
+      throw;
     } catch (const Error& failure) {
       // A table that another refers to fails for both of them.
       for (const Diagnostic& one : failure.diagnostics()) {
@@ -232,8 +249,10 @@ TableData Inputs::read(int index, const std::shared_ptr<const HostTable>& bound)
   } else if (path == nullptr) {
     data = read_written_rows(spec, *declared.written);
   } else {
-    data = read_table_file(spec, *path, filter, machinery_.workers, machinery_.options.files,
-                           &shared_files_);
+    data = watched(machinery_.options, declared.name, [&] {
+      return read_table_file(spec, *path, filter, machinery_.workers, machinery_.options.files,
+                             &shared_files_);
+    });
   }
   files_read_.insert(data.files.begin(), data.files.end());
   machinery_.timings.push_back(
@@ -283,9 +302,10 @@ const ParamData& Inputs::param_data(int index) {
   std::shared_ptr<const ParamData>& data = param_data_[index];
   if (data) return *data;
   const Definition& declared = model_.params[index];
-  data = std::make_shared<const ParamData>(read_param(spec_of(model_, declared), *declared.source,
-                                                      machinery_.workers, machinery_.options.files,
-                                                      &shared_files_));
+  data = std::make_shared<const ParamData>(watched(machinery_.options, declared.name, [&] {
+    return read_param(spec_of(model_, declared), *declared.source, machinery_.workers,
+                      machinery_.options.files, &shared_files_);
+  }));
   files_read_.insert(data->files.begin(), data->files.end());
   return *data;
 }
@@ -293,6 +313,8 @@ const ParamData& Inputs::param_data(int index) {
 bool Inputs::can_read_param(int index) {
   try {
     param_data(index);
+  } catch (const Cancelled&) {
+    throw;
   } catch (const Error&) {
     return false;
   }

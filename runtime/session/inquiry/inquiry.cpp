@@ -1,6 +1,7 @@
 // Passes an analysis's questions to the evaluator, which it cannot reach itself.
 #include "runtime/session/inquiry/inquiry.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "runtime/session/evaluator/evaluator.h"
@@ -75,6 +76,11 @@ void Inquiry::keep_first_in_order(const Show& show, int64_t how_many,
 }
 
 Value Inquiry::knob_value(const Knob& knob) { return evaluator_.knob_value(knob); }
+
+bool Inquiry::has_set_cells(ColumnId column) const {
+  return std::ranges::any_of(evaluator_.settings(),
+                             [&](const auto& one) { return one.first.cell.column == column; });
+}
 
 bool Inquiry::holds_formula(const CellName& cell) { return evaluator_.holds_formula(cell); }
 

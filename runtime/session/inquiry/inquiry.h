@@ -74,6 +74,8 @@ class Inquiry {
   // Knobs, with values in their declared measure.
 
   Value knob_value(const Knob& knob);
+  // Whether any of its cells is set.
+  bool has_set_cells(ColumnId column) const;
   // Whether a workbook's formula is in the cell.
   bool holds_formula(const CellName& cell);
   // Throws `Error` if one is in the knob's, since a search would have it overwritten.

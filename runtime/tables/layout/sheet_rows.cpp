@@ -3,6 +3,7 @@
 
 #include "runtime/tables/layout/header.h"
 #include "runtime/tables/layout/row_judge.h"
+#include "runtime/tables/reading_watch.h"
 
 namespace tare::io {
 namespace {
@@ -65,6 +66,7 @@ class SheetRows {
     const RowJudge judge = make_judge();
 
     for (size_t row = first_row(); row < view_.height(); ++row) {
+      ReadingWatch::report_row(row, view_.height());
       const std::vector<Cell> cells = view_.row(row);
       if (is_passed_over(row, cells)) continue;
       const RowJudge::Verdict verdict = judge.judge(cells);

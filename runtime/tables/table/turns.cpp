@@ -3,6 +3,8 @@
 
 #include <thread>
 
+#include "runtime/tables/reading_watch.h"
+
 namespace tare::io {
 namespace {
 
@@ -17,6 +19,7 @@ void Turns::run(Workers& workers, size_t chunks, const Workers::Task& task) {
   Workers alone(1);
   (chunks < kChunksWorthThreads ? alone : workers).run(chunks, [&](size_t chunk, int worker) {
     try {
+      if (chunk > 0) ReadingWatch::report(static_cast<double>(chunk) / static_cast<double>(chunks));
       if (turn_ != kStopped) task(chunk, worker);
     } catch (...) {
       stop();

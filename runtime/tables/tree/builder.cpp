@@ -7,6 +7,7 @@
 
 #include "runtime/tables/cells/flaw.h"
 #include "runtime/tables/layout/spelling.h"
+#include "runtime/tables/reading_watch.h"
 #include "support/diagnostics/limits.h"
 #include "support/text/utf8.h"
 
@@ -56,6 +57,12 @@ Node& Builder::open(Node::Kind kind, const char* start) {
 }
 
 Node& Builder::close(const char* end) {
+  constexpr ptrdiff_t kBytesBetweenReports = ptrdiff_t{1} << 18;
+  if (const std::string_view text = document.text;
+      !text.empty() && end - reported_ > kBytesBetweenReports) {
+    reported_ = end;
+    ReadingWatch::report(static_cast<double>(end - text.data()) / static_cast<double>(text.size()));
+  }
   Node& node = innermost();
   node.items = kept<Node>(items());
   node.written = stretch(node.written.data(), end);

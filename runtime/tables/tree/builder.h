@@ -12,7 +12,8 @@ namespace tare::io::tree {
 // Every stretch of text and every position lies in the document's text.
 class Builder {
  public:
-  explicit Builder(Document& into) : document(into), counted_(into.text.data()) {}
+  explicit Builder(Document& into)
+      : document(into), counted_(into.text.data()), reported_(counted_) {}
 
   Document& document;
 
@@ -61,6 +62,7 @@ class Builder {
   void count_repeated(const Node& value, size_t depth, const char* alias);
 
   const char* counted_;
+  const char* reported_;
   uint32_t line_ = 1;
   const Name* name_ = nullptr;
   std::unordered_map<std::string_view, const Name*> names_;

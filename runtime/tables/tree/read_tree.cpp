@@ -7,6 +7,7 @@
 
 #include "runtime/tables/json/json_chunks.h"
 #include "runtime/tables/layout/header.h"
+#include "runtime/tables/reading_watch.h"
 #include "runtime/tables/tree/fields.h"
 #include "runtime/tables/tree/misspelling.h"
 #include "runtime/tables/tree/outline.h"
@@ -95,6 +96,8 @@ class TreeReading {
   std::map<size_t, Diagnostic> absent_columns() {
     std::map<size_t, Diagnostic> absent;
     for (size_t column = 0; column < sources_.size(); ++column) {
+      if (set_.records().size() > kSampledRecords)
+        ReadingWatch::report(static_cast<double>(column) / static_cast<double>(sources_.size()));
       bool found = set_.records().empty() || spec_.columns[column].fallback;
       // A list that is there but empty has no item to show the field.
       const std::string list = sources_[column].substr(0, sources_[column].find(".*"));
@@ -226,6 +229,7 @@ class TreeReading {
     *places_ = {.file = document_.name, .stride = sources_.size() + 1};
     Batch batch = table.make_batch();
     for (size_t origin = 0; const Spot* record : set_.records()) {
+      ReadingWatch::report_row(origin, set_.records().size());
       const size_t row = batch.origins().rows();
       const bool is_record = !is_among(totals, origin);
       if (is_record) batch.add_rows(origin, 1);

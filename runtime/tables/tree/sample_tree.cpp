@@ -37,17 +37,38 @@ void for_each_cell(const Spot& record, Visit visit) {
   for_each_field(node, visit);
 }
 
+// Of too many fields, leaves out those in the fewest records, and all that are as rare as one of
+// those. Gives how many that is.
+size_t drop_rarest(std::vector<std::string>& fields, const std::map<std::string, size_t>& uses,
+                   size_t records) {
+  const size_t all = fields.size();
+  if (all <= kMostFields) return 0;
+  std::vector<size_t> counts;
+  counts.reserve(all);
+  for (const std::string& field : fields) counts.push_back(uses.at(field));
+  std::ranges::sort(counts, std::greater{});
+  // Where none is commoner than the rest, the first are kept.
+  if (const size_t too_few = counts[kMostFields];
+      too_few < counts.front() && 2 * too_few < records) {
+    std::erase_if(fields, [&](const std::string& field) { return uses.at(field) <= too_few; });
+  }
+  fields.resize(std::min(fields.size(), kMostFields));
+  return all - fields.size();
+}
+
 // In the order in which they first occur, without those that no one column can hold.
 std::vector<std::string> readable_fields(const Document& document,
                                          const std::vector<const Spot*>& records,
                                          FoundTable& table) {
   std::vector<std::string> fields;
   std::map<std::string, int> shapes;
+  std::map<std::string, size_t> uses;
   for (const Spot* record : records) {
     for_each_cell(*record, [&](const std::string& name, const Node& value) {
       if (document.from_unity && is_unity_bookkeeping(name)) return;
       if (!shapes.contains(name)) fields.push_back(name);
       shapes[name] |= shape_of(value);
+      ++uses[name];
     });
   }
   const auto lies_in_list = [&](const std::string& name) {
@@ -68,7 +89,7 @@ std::vector<std::string> readable_fields(const Document& document,
     if ((shape & kNestedList) != 0) table.nested_lists.insert(name);
     return shape >= kRecord;
   });
-  fields.resize(std::min(fields.size(), kMostFields));
+  table.spare_fields = drop_rarest(fields, uses, records.size());
   return fields;
 }
 
@@ -89,15 +110,22 @@ void lay_out(const Document& document, const std::vector<const Spot*>& records, 
     positions.emplace(field, positions.size());
     sheet.rows.front().push_back({sheet.texts.emplace_back(field)});
   }
+  table.columns_of_cells.emplace_back();
   std::vector<uint32_t> lines = {1};
   for (const Spot* record : records) {
     if (sheet.rows.size() >= most_rows) break;
-    std::vector<Cell>& row = sheet.rows.emplace_back(positions.size());
     lines.push_back(record->node->line);
+    std::map<size_t, Cell> cells;
     for_each_cell(*record, [&](const std::string& name, const Node& value) {
       const auto position = positions.find(name);
-      if (position != positions.end()) row[position->second] = cell_for(value, sheet);
+      if (position != positions.end()) cells[position->second] = cell_for(value, sheet);
     });
+    sheet.rows.emplace_back();
+    table.columns_of_cells.emplace_back();
+    for (const auto& [column, cell] : cells) {
+      sheet.rows.back().push_back(cell);
+      table.columns_of_cells.back().push_back(column);
+    }
   }
   sheet.place = [file = document.name, lines](std::optional<size_t> row, std::optional<size_t>) {
     return Place{row && *row < lines.size() ? line_place(file, lines[*row]) : file};

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "runtime/tables/reading_watch.h"
 #include "runtime/tables/workbook/plain_xml.h"
 #include "support/diagnostics/diagnostic.h"
 #include "support/diagnostics/limits.h"
@@ -157,6 +158,9 @@ bool Package::unpack(const std::string& part, const std::function<void(std::stri
       fail(fmt::format("it unpacks to more than {} MB", limits::kWorkbookBytes >> 20),
            "save the table as CSV");
     }
+    // A guess, since a workbook's XML packs to about an eighth.
+    if (piece.size() == kMostUnpackedBytes)
+      ReadingWatch::report(static_cast<double>(unpacked_) / 8 / static_cast<double>(bytes_.size()));
     next.resize(std::min(2 * piece.size(), kMostUnpackedBytes));
     const bool is_large = workers_ != nullptr && piece.size() == kMostUnpackedBytes;
     (is_large ? *workers_ : alone).run(2, [&](size_t task, int) {

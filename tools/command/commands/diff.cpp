@@ -52,15 +52,24 @@ void require_two_versions(const Arguments& arguments) {
   }
 }
 
-diff::Snapshot old_snapshot(const registry::Request& request, const Arguments& arguments,
-                            const EvaluationOptions& options, Console& console) {
+void take_old_version(diff::SnapshotPair& pair, Evaluation& evaluation,
+                      const registry::Request& request, const Arguments& arguments,
+                      Console& console) {
   const std::string file = request.text("old");
-  if (!request.has("against")) return diff::snapshot_of_file(file, options);
-  Diagnostics warnings;
-  diff::Snapshot snapshot = diff::snapshot_of_commit(
-      file, request.text("against"), allowed_files(arguments, {file}), options, warnings);
-  for (const Diagnostic& each : warnings) console.report({each});
-  return snapshot;
+  const EvaluationOptions& options = evaluation.options();
+  if (request.has("against")) {
+    Diagnostics warnings;
+    diff::take_old_commit(pair, file, request.text("against"), allowed_files(arguments, {file}),
+                          options, warnings);
+    for (const Diagnostic& each : warnings) console.report({each});
+  } else if (arguments.words.size() == 1 && options.data.empty()) {
+    // For a what-if, the files need not be read again.
+    Evaluation plain(evaluation.shared_model(), options);
+    plain.borrow_rows(evaluation);
+    pair.take_old(plain);
+  } else {
+    diff::take_old_file(pair, file, options);
+  }
 }
 
 void print_diff_json(const diff::Diff& changes, std::span<const diff::Margin> margins,
@@ -80,14 +89,14 @@ ExitStatus run_diff(const Arguments& arguments, Console& console) {
       request_of(registry::analysis_named("diff"), arguments, arguments.words);
   const uint64_t limit = arguments.number("--limit", 0, limits::kRows).value_or(kUsualDiffLimit);
   const auto compare = [&](Evaluation& evaluation) {
-    const diff::Snapshot after = diff::take_snapshot(evaluation);
-    const diff::Snapshot before = old_snapshot(request, arguments, evaluation.options(), console);
-    const diff::Diff changes = diff::compare(before, after, request.number("large"));
+    diff::SnapshotPair pair(evaluation);
+    take_old_version(pair, evaluation, request, arguments, console);
+    const diff::Diff changes = diff::compare(pair.before, pair.after, request.number("large"));
     const std::optional<std::string> format = arguments.value("--format");
     if (arguments.value("--for") == "players") {
-      console.print(players_note(
-          diff::player_changes(changes, before, after, arguments.value("--group-by").value_or("")),
-          arguments.value("--why").value_or("")));
+      console.print(players_note(diff::player_changes(changes, pair.before, pair.after,
+                                                      arguments.value("--group-by").value_or("")),
+                                 arguments.value("--why").value_or("")));
     } else if (format == "json") {
       print_diff_json(changes, diff::margins_of(evaluation), console);
     } else if (format == "markdown") {

@@ -12,25 +12,26 @@ namespace tare::registry {
 namespace {
 
 // With no other version named, it is the same rules and data with no knob set.
-diff::Snapshot old_version(Evaluation& evaluation, const Request& request, Diagnostics& warnings) {
+void take_old_version(diff::SnapshotPair& pair, Evaluation& evaluation, const Request& request,
+                      Diagnostics& warnings) {
   const EvaluationOptions& options = evaluation.options();
   if (request.has("against")) {
     const std::string file =
         request.has("old") ? request.text("old") : evaluation.model().files.front()->source->name();
-    return diff::snapshot_of_commit(file, request.text("against"), options.files, options,
-                                    warnings);
+    return diff::take_old_commit(pair, file, request.text("against"), options.files, options,
+                                 warnings);
   }
-  if (request.has("old")) return diff::snapshot_of_file(request.text("old"), options);
+  if (request.has("old")) return diff::take_old_file(pair, request.text("old"), options);
   const std::unique_ptr<Evaluation> plain = evaluation.copy();
   plain->unset_all();
-  return diff::take_snapshot(*plain);
+  pair.take_old(*plain);
 }
 
 Record run_diff(Evaluation& evaluation, const Request& request) {
-  const diff::Snapshot after = diff::take_snapshot(evaluation);
+  diff::SnapshotPair pair(evaluation);
   Diagnostics warnings;
-  const diff::Diff changes =
-      diff::compare(old_version(evaluation, request, warnings), after, request.number("large"));
+  take_old_version(pair, evaluation, request, warnings);
+  const diff::Diff changes = diff::compare(pair.before, pair.after, request.number("large"));
   List changed;
   size_t not_listed = 0;
   diff::each_change_record(changes, [&](Record change) {
