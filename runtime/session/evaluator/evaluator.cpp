@@ -10,6 +10,24 @@
 #include "runtime/session/evaluator/row_names.h"
 
 namespace tare {
+namespace {
+
+// For a key that is one text. A search in a kernel would first give every key a code.
+std::optional<Word> row_as_read(Inputs& inputs, const Table& table, int index,
+                                std::string_view key) {
+  if (table.origin != Origin::File || table.keys.size() != 1) return {};
+  const Column& column = table.columns[table.keys.front()];
+  if (!column.is_input() || !column.type.is(TypeKind::Text)) return {};
+  inputs.table(index);
+  const TableData& data = *inputs.data_of(index);
+  const size_t place = table.cells_before(table.keys.front());
+  for (size_t row = 0; row < data.rows; ++row) {
+    if (data.columns[place].texts[row] == key) return static_cast<Word>(row);
+  }
+  return {};
+}
+
+}  // namespace
 
 Bindings bindings_of(const std::vector<ExprPtr>& variables, const Word* words) {
   Bindings bindings;
@@ -272,6 +290,8 @@ Word Evaluator::row_with_key(int table, const std::string& key) {
   }
   if (const auto known = rows_by_key_.find({table, key}); known != rows_by_key_.end())
     return known->second;
+  if (const std::optional<Word> row = row_as_read(inputs_, model_->tables[table], table, key))
+    return rows_by_key_[{table, key}] = *row;
   auto& [wanted, search] = searches_[table];
   if (!search) {
     wanted = build::variable("key", Type::text());
