@@ -97,7 +97,7 @@ void Body::hoist_from_loop(const Expr& formula, std::set<const Expr*>& seen) {
       !seen.insert(&formula).second)
     return;
   if (is_in_scope(formula) && !formula.draws && !formula.binds_variable() &&
-      !formula.type.optional) {
+      formula.op != Op::MakeRecord && !formula.type.optional) {
     if (!facts.raises)
       return remember(formula, pinned(raw(formula), formula.type, name_for(formula)));
     caches_[&formula] =

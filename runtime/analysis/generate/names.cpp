@@ -76,7 +76,8 @@ bool Names::is_reserved(const std::string& name) const {
 std::string Names::take(const std::string& name) {
   std::string free = is_reserved(name) ? name + '_' : name;
   const char* gap = io::is_digit(name.back()) ? "_" : "";
-  for (int number = 2; !is_free(free); ++number) free = fmt::format("{}{}{}", name, gap, number);
+  while (!is_free(free))
+    free = fmt::format("{}{}{}", name, gap, ++last_numbers_.try_emplace(name, 1).first->second);
   taken_.insert(free);
   return free;
 }

@@ -1,9 +1,11 @@
 // A designer's names in a language's own style, kept apart from its keywords and from each other.
 #pragma once
 
+#include <map>
 #include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "runtime/analysis/generate/language.h"
 
@@ -25,7 +27,7 @@ class Names {
   bool is_free(const std::string& name) const { return !is_reserved(name) && !has(name); }
   bool has(const std::string& name) const { return taken_.contains(name); }
   void reserve(const std::string& name) { reserved_.insert(name); }
-  void release(const std::string& name) { taken_.erase(name); }
+
   // Takes no name that one of those has or reserves. They must outlive this.
   void avoid(const Names& other) { avoided_.push_back(&other); }
 
@@ -34,6 +36,7 @@ class Names {
 
   std::set<std::string> reserved_;
   std::set<std::string> taken_;
+  std::map<std::string, int> last_numbers_;
   std::vector<const Names*> avoided_;
 };
 
