@@ -139,6 +139,8 @@ class Seeker {
     }
     const std::optional<double> miss = share_missed(test);
     if (dial_.step > 0 || !miss || std::fabs(*miss) > kLargestLastStep) return false;
+    // A fit is itself found only that closely.
+    if (refits_) return true;
     return std::ranges::any_of(std::array{dial_.range.low, dial_.range.high}, [&](double end) {
       if (try_value(std::nextafter(value, end)).failing != 1) return false;
       const std::optional<double> next = share_missed(test);
