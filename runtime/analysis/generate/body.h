@@ -166,6 +166,10 @@ class Body {
   // The keys of those two, in the order in which they came.
   std::vector<const Expr*> remembered_;
 
+  // For a compiler that rejects a test which earlier ones have settled: the pairs tested so far,
+  // and the values that it may take to be known.
+  std::set<std::pair<std::string, std::string>> compared_;
+  std::set<std::string> narrowed_;
   Pieces input_names_;
   std::string inputs_;
   std::string text_;

@@ -9,6 +9,11 @@ namespace {
 
 constexpr size_t kLongestTernary = 72;
 
+bool is_equalities(const Expr& test) {
+  return test.op == Op::Equal ||
+         (test.op == Op::Or && is_equalities(test[0]) && is_equalities(test[1]));
+}
+
 }  // namespace
 
 Code Body::choose(const std::string& condition, const MakeCode& then, const MakeCode& otherwise,
@@ -56,11 +61,17 @@ Code Body::passed_on(const Expr& formula, bool settles) {
 
 Code Body::branch(const Expr& formula, bool settles) {
   hoist(formula);
+  const std::set<std::string> narrowed_before = narrowed_;
   const Code condition = value(formula[0]);
+  const auto otherwise = [&] {
+    // Where an `==` fails, only that one pair is settled, so a `match` stays plain.
+    if (is_equalities(formula[0])) narrowed_ = narrowed_before;
+    return passed_on(formula[2], settles);
+  };
   const auto chosen = [&] {
     return choose(
-        condition.text, [&] { return passed_on(formula[1], settles); },
-        [&] { return passed_on(formula[2], settles); }, formula.type, name_for(formula));
+        condition.text, [&] { return passed_on(formula[1], settles); }, otherwise, formula.type,
+        name_for(formula));
   };
   if (condition.guards.empty()) return chosen();
   return choose(

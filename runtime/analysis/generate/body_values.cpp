@@ -240,6 +240,15 @@ Code Body::comparison(const Expr& formula) {
   } else if (orders && type.is(TypeKind::Text) && language_.has("text_order")) {
     x.texts = {language_.fill("text_order", x.texts), "0"};
   }
+  if (!orders && language_.has("widened")) {
+    const bool is_new = compared_.emplace(x[0], x[1]).second;
+    const bool is_narrowed = !is_new || narrowed_.contains(x[0]) || narrowed_.contains(x[1]);
+    narrowed_.insert(x.texts.begin(), x.texts.end());
+    for (size_t side = 0; side < 2; ++side) {
+      if (formula[side].op == Op::Constant) narrowed_.erase(x[side]);
+    }
+    if (is_narrowed) x.texts[0] = language_.fill("widened", {x[0]});
+  }
   return x.giving(language_.compared(x[0], sign_of(op), x[1]));
 }
 
