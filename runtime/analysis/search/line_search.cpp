@@ -112,6 +112,8 @@ void LineSearch::put_off_other_sign() {
 
 bool LineSearch::is_valley(size_t at) const {
   if (at == 0 || at + 1 == samples_.size()) return false;
+  if (effort_.is_noisy && samples_[at - 1].reading.side != samples_[at + 1].reading.side)
+    return false;
   const double gap = samples_[at].reading.gap * (1 + kNoise);
   const bool below_left = gap < samples_[at - 1].reading.gap;
   const bool below_right = gap < samples_[at + 1].reading.gap;

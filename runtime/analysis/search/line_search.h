@@ -17,6 +17,8 @@ struct Effort {
   size_t trials;
   double precision;      // how near the edge of what passes is found, as a share of the value
   bool goes_far = true;  // beyond 10,000 times today's value
+  // A reading has noise, in which a dip beside a crossing would be followed without end.
+  bool is_noisy = false;
 };
 
 class LineSearch {

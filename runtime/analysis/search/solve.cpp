@@ -25,8 +25,12 @@ namespace {
 constexpr Effort kThorough{.single_steps = 1000, .stride = 1.05, .trials = 8000, .precision = 2e-9};
 constexpr Effort kRough{.single_steps = 8, .stride = 1.6, .trials = 150, .precision = 1e-5};
 // For where each trial runs a fit.
-constexpr Effort kSparing{
-    .single_steps = 20, .stride = 1.3, .trials = 300, .precision = 2e-9, .goes_far = false};
+constexpr Effort kSparing{.single_steps = 20,
+                          .stride = 1.3,
+                          .trials = 300,
+                          .precision = 2e-9,
+                          .goes_far = false,
+                          .is_noisy = true};
 constexpr int kSeeds = 8;
 // Student's t for 95%, with one degree of freedom fewer than there are seeds.
 constexpr double kMarginInDeviations = 2.365;
