@@ -196,7 +196,7 @@ TEST_CASE("the analyses give records and change no knob") {
   const std::array knobs{"rate"};
   const OwnedValue tuned = report(tare_tune, rules, knobs.data(), knobs.size());
   CHECK(tare_value_json(tuned.get()) ==
-        std::string(R"({"set": {"rate": 3}, "found": true, "failing": []})"));
+        std::string(R"({"set": {"rate": 3}, "proved": true, "found": true, "failing": []})"));
   CHECK(number(rules, "rate") == 2);
 
   const OwnedEvaluation fitted =
