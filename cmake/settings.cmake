@@ -46,6 +46,8 @@ if(WIN32)
   set(TARE_LINK_MODULES ON)
   set(TARE_JIT OFF)
   add_link_options(-static)
+  # GCC counts on the registers that its copy of a template keeps, but the linker may pick another.
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fno-ipa-ra>)
   add_compile_definitions(WIN32_LEAN_AND_MEAN _WIN32_WINNT=0x0A00 XML_STATIC ZIP_STATIC UTF8PROC_STATIC)
   # GCC cannot align the stack for AVX on Windows, and a layer has more sections than COFF allows.
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wa,-muse-unaligned-vector-move,-mbig-obj>")
