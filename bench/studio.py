@@ -38,11 +38,12 @@ class Job:
         if self.file:
             command += ["--data", f"{path.stem}={path}"]
         tare = min(cost_of(command, programs) for _ in range(ROUNDS))
-        agreed = math.isclose(float(tare.output), expected, abs_tol=self.sampling_error)
+        answer = float(tare.output)
+        agreed = math.isclose(answer, expected, abs_tol=self.sampling_error)
         print(f"\n{self.rules}: whole process, {THREADS} threads")
         print(f"  {self.peer:10}{seconds * 1000:8.0f} ms  {expected:.13g}")
         print(
-            f"  {'Tare':10}{tare.seconds * 1000:8.0f} ms  {tare.output}, {tare.megabytes:.0f} MB;"
+            f"  {'Tare':10}{tare.seconds * 1000:8.0f} ms  {answer:.13g}, {tare.megabytes:.0f} MB;"
             f" {seconds / tare.seconds:.2f} times the speed{'' if agreed else '; it DIFFERS'}",
             flush=True,
         )
