@@ -6,6 +6,7 @@
 #include <limits>
 #include <vector>
 
+#include "compiler/kernel/elementary.h"
 #include "runtime/analysis/diff/judge.h"
 
 namespace tare::diff {
@@ -28,9 +29,9 @@ std::optional<double> mean_of(const columnar::Cells& cells) {
   double size = 0;
   for (double amount : amounts) {
     amount *= scale;
-    const double next = sum + amount;
-    lost += std::fabs(sum) >= std::fabs(amount) ? (sum - next) + amount : (amount - next) + sum;
-    sum = next;
+    const auto next = kernel::elementary::two_sum(sum, amount);
+    lost += next.low;
+    sum = next.high;
     size += std::fabs(amount);
   }
   // Amounts that cancel leave only their rounding.
