@@ -218,6 +218,14 @@ FileOptions read_file_options(Session& session, const syntax::Options& written) 
   return given_file_options(options);
 }
 
+void read_param_options(Session& session, const syntax::Options& written, std::string& label,
+                        KnobOptions& knob, Type& type) {
+  Options options(session, written, "a `param`", {"range", "step", "decimals", "label"});
+  label = options.text("label").value_or("");
+  knob = options.knob(type);
+  type = options.shown(type);
+}
+
 ParamSource read_param_source(Session& session, const syntax::Name& path,
                               const syntax::Options& written) {
   Options options(

@@ -41,6 +41,10 @@ class Options {
   ByName<const syntax::Option*> given_;
 };
 
+// Those of a `param`, at the top of a file or in a table. The type gains its `decimals:`.
+void read_param_options(Session& session, const syntax::Options& written, std::string& label,
+                        KnobOptions& knob, Type& type);
+
 FileOptions read_file_options(Session& session, const syntax::Options& written);
 // All but its path.
 ParamSource read_param_source(Session& session, const syntax::Name& path,

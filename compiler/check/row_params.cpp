@@ -61,11 +61,7 @@ void declare_row_param(Program& program, ColumnId id, const syntax::Binding& bin
                                  "cells too"))
               ->type;
     }
-    Options options(program.session, binding.options, "a `param`",
-                    {"range", "step", "decimals", "label"});
-    column.label = options.text("label").value_or("");
-    column.knob = options.knob(column.type);
-    column.type = options.shown(column.type);
+    read_param_options(program.session, binding.options, column.label, column.knob, column.type);
     param.formula = fit_to(
         context, value, {column.type, fmt::format("`{}`", column.name), column.knob.range, true});
   } else if (!program.tables[id.table].broken()) {

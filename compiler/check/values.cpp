@@ -155,11 +155,7 @@ void check_param(Program& program, int index) {
                                .suggest("let it hold the row's key, and look that up where needed"))
                      ->type;
   }
-  Options options(program.session, binding.options, "a `param`",
-                  {"range", "step", "decimals", "label"});
-  param.label = options.text("label").value_or("");
-  param.knob = options.knob(param.type);
-  param.type = options.shown(param.type);
+  read_param_options(program.session, binding.options, param.label, param.knob, param.type);
   if (const std::optional<syntax::Name>& path = program.params[index]->path) {
     param.source = read_param_source(program.session, *path, program.params[index]->options);
     param.source->path = path_from(*path);
