@@ -13,6 +13,8 @@ namespace {
 constexpr double kCancelledDigits = 17;
 constexpr double kListDigits = 9;
 constexpr double kDigitsPerBit = 0.30103;
+// Adding less than this to the largest float leaves it as it is.
+constexpr double kLeastOverflowingDigits = 291;
 
 // From above, with no logarithm, whose last bit would depend on the machine.
 double digits_of(double size) { return size == 1 ? 0 : (std::ilogb(size) + 1) * kDigitsPerBit; }
@@ -50,6 +52,13 @@ Facts within_floats(Facts facts, double large, double small) {
   return facts;
 }
 
+double digits_of_sum(const Facts& a, const Facts& b) {
+  const double digits =
+      std::max(a.large, b.large) + kDigitsPerBit / (1 + std::fabs(a.large - b.large) * 2);
+  return std::min(a.large, b.large) < kLeastOverflowingDigits ? std::min(digits, kLargestDigits)
+                                                              : digits;
+}
+
 Facts of_arithmetic(const Expr& formula, Facts all, const Facts& a, const Facts& b) {
   const Facts given = all;
   all.whole = all.not_negative = false;
@@ -62,8 +71,7 @@ Facts of_arithmetic(const Expr& formula, Facts all, const Facts& a, const Facts&
       all.undefined = given.is_unsettled() ||
                       !(a.whole || b.whole || all.not_negative ||
                         is_positive_constant(formula[0]) || is_positive_constant(formula[1]));
-      return within_floats(all,
-                           given.large + kDigitsPerBit / (1 + std::fabs(a.large - b.large) * 2),
+      return within_floats(all, digits_of_sum(a, b),
                            given.whole ? 0 : given.small + kCancelledDigits);
     case Op::Multiply:
       all.whole = given.whole;
@@ -311,18 +319,19 @@ bool Program::is_plain(const Expr& formula) {
   const Facts a = facts(formula[0]);
   const Facts b = facts(formula[1]);
   const Facts both = either(a, b);
+  // Numbers can be near each other only where both reach.
+  const bool are_exact = both.whole && std::min(a.large, b.large) <= kWholeDigits;
   if (family_of(formula.op) == Family::Comparison) {
     const auto is_zero = [](const Expr& side) {
       return side.op == Op::Constant && side.value == Value(0.0);
     };
-    return !both.is_unsettled() && (is_zero(formula[0]) || is_zero(formula[1]) ||
-                                    (both.whole && both.large <= kWholeDigits));
+    return !both.is_unsettled() && (is_zero(formula[0]) || is_zero(formula[1]) || are_exact);
   }
   const Facts& result = facts(formula);
   if (result.overflowed) return false;
   if (formula.op == Op::Multiply) return true;
   if (formula.op == Op::Divide) return is_positive_constant(formula[1]);
-  return result.not_negative || (result.whole && result.large <= kWholeDigits);
+  return result.not_negative || are_exact;
 }
 
 }  // namespace tare::generate

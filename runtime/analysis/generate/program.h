@@ -34,10 +34,10 @@ struct Facts {
   bool loops = false;
   bool whole = false;  // and finite
   bool not_negative = false;
-  // Unless it is 0 or infinite, it lies between 10^-small and 10^large. What comes from the game
-  // is taken to be within these, or else within the data.
-  double large = 15;
-  double small = 15;
+  // Unless it is 0 or infinite, it lies between 10^-small and 10^large. The game may give any
+  // number.
+  double large = kLargestDigits;
+  double small = kSmallestDigits;
 
   bool is_unsettled() const { return undefined || overflowed; }
   bool operator==(const Facts&) const = default;
