@@ -23,7 +23,8 @@ class Workload:
     rows: int
     # Gives the checksum: a number or a list of numbers.
     formula: str
-    # A knob, its true value and another. All of the work must depend on it.
+    # A knob, its true value and others, between commas. All of the work must depend on it. Tare
+    # remembers what sims gave, so those need a new value for each round.
     knob: tuple[str, str, str]
     table: str = "units"
     # A time is the mean of this many calls.
@@ -68,7 +69,7 @@ WORKLOADS = {
         "duels",
         32,
         "[mean_win_rate, weighted_win_rate]",
-        ("duelists.unit_0.hp", "135", "130"),
+        ("luck", "0", "0.001,0.002,0.003,0.004,0.005"),
         table="duelists",
         unsampled=duel_odds.exact_checksum,
         skip=("polars-streaming", "polars-in-memory"),

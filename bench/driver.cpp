@@ -1,7 +1,7 @@
 // Times a formula as a host's slider would drive it: change one knob, then evaluate again.
 
-#include <array>
 #include <map>
+#include <sstream>
 #include <stdexcept>
 #include <tare.hpp>
 
@@ -10,7 +10,8 @@
 namespace {
 
 constexpr std::string_view kUsage =
-    "usage: tare_bench FILE FORMULA auto|jit|interp THREADS CALLS KNOB VALUE OTHER [TABLE=PATH...]";
+    "usage: tare_bench FILE FORMULA auto|jit|interp THREADS CALLS KNOB VALUE OTHER,... "
+    "[TABLE=PATH...]";
 
 struct Request {
   std::string file;
@@ -18,7 +19,7 @@ struct Request {
   int calls = 1;
   std::string knob;
   // The checksum is taken with the first.
-  std::array<std::string, 2> values;
+  std::vector<std::string> values;
   tare::Options options;
 };
 
@@ -30,8 +31,10 @@ Request parse_request(const std::vector<std::string>& words) {
   const std::map<std::string, tare_engine> engines{
       {"auto", TARE_ENGINE_AUTO}, {"jit", TARE_ENGINE_JIT}, {"interp", TARE_ENGINE_INTERP}};
   require(words.size() >= kFixedWords && engines.contains(words[2]));
-  Request request{words[0], words[1], std::stoi(words[4]), words[5], {words[6], words[7]}};
-  require(request.calls > 0);
+  Request request{words[0], words[1], std::stoi(words[4]), words[5], {words[6]}};
+  std::istringstream others(words[7]);
+  for (std::string other; std::getline(others, other, ',');) request.values.push_back(other);
+  require(request.calls > 0 && request.values.size() > 1);
   request.options.engine(engines.at(words[2])).threads(std::stoi(words[3]));
   for (const std::string& word : std::span(words).subspan(kFixedWords)) {
     const size_t equals = word.find('=');
@@ -50,10 +53,10 @@ bench::Checksum checksum_of(const tare::Value& value) {
 
 void measure(const Request& request) {
   tare::Evaluation evaluation(tare::Model::load(request.file), request.options);
-  std::array<bench::Checksum, 2> results;
-  int turns_left = bench::kRounds * request.calls + 1;
+  std::vector<bench::Checksum> results(request.values.size());
+  size_t turns_left = bench::kRounds * request.calls + 1;
   const auto turn_knob = [&] {
-    const int side = --turns_left % 2;
+    const size_t side = --turns_left % results.size();
     evaluation.set(request.knob, request.values[side]);
     results[side] = checksum_of(evaluation.eval(request.formula));
   };

@@ -18,7 +18,7 @@ def time_of(command: list[str], threads: int, workload: Workload, data: Path) ->
     """Seconds for the best round, and the answer."""
     rules = BENCH / "workloads" / f"{workload.kernel}.tare"
     options = ["--data", f"{workload.table}={workload.csv(data)}", "--threads", str(threads)]
-    knob, true_value, other_value = workload.knob
+    knob, true_value, others = workload.knob
     times = []
     with subprocess.Popen(
         [*command, "repl", str(rules), "--engine", "interp", *options],
@@ -28,7 +28,7 @@ def time_of(command: list[str], threads: int, workload: Workload, data: Path) ->
         env=os.environ | {"WINEDEBUG": "-all"},
     ) as prompt:
         assert prompt.stdin and prompt.stdout
-        for value in [other_value, true_value] * ROUNDS:
+        for value in [*others.split(",")[: ROUNDS - 1], true_value]:
             start = time.perf_counter()
             question = f':set {knob}={value}\n{workload.formula}\n"done"'
             print(question, file=prompt.stdin, flush=True)

@@ -78,15 +78,16 @@ Scalars quantifier(Lowering& context, const Expr& expr) {
 Scalars distinct(Lowering& context, Items items, const Type& item_type) {
   Graph& graph = context.graph;
   ScalarOps& scalars = context.scalars;
-  const auto first_of_each = [&](Scalars list, Word stride) {
+  const auto first_of_each = [&](const Type& type, Word stride) {
+    Scalars list = stored_list(context, items, type, -1, /*may_drop_repeats=*/true);
+    list.margin = margin_of_list(context, items, type, -1);
     const Term call =
         graph.call_several(Routine::Distinct, {Kind::Int, Kind::Int},
                            {list.parts[0], list.parts[1], graph.integer(stride), graph.integer(1)});
     list.parts = {graph.result(call, 0), graph.result(call, 1)};
     return list;
   };
-  if (!item_type.is(TypeKind::Number))
-    return first_of_each(collected(context, items, item_type, -1), 1);
+  if (!item_type.is(TypeKind::Number)) return first_of_each(item_type, 1);
 
   // A number goes in behind its key, and is then taken out again.
   const Type pair = Type::record({"key", "value"}, {Type::text(), item_type});
@@ -96,7 +97,7 @@ Scalars distinct(Lowering& context, Items items, const Type& item_type) {
   items.item = {{scalars.key_words(items.item).front(), items.item.only()},
                 items.item.missing,
                 scalars.fault(items.item)};
-  const Scalars pairs = first_of_each(collected(context, items, pair, -1), 2);
+  const Scalars pairs = first_of_each(pair, 2);
   const Bounds& bounds = items.item.parts[1]->bounds;
   Term number =
       scalars.load_item(pair, pairs.parts[0], graph.variable(context.site.depth)).parts[1];

@@ -283,10 +283,11 @@ Scalars collected(Lowering& context, const Items& items, const Type& item_type, 
   return list;
 }
 
-Scalars stored_list(Lowering& context, const Items& items, const Type& item_type, Word limit) {
+Scalars stored_list(Lowering& context, const Items& items, const Type& item_type, Word limit,
+                    bool may_drop_repeats) {
   ScalarOps& scalars = context.scalars;
   CollectedItem item{scalars.words(items.item, item_type), scalars.fault(items.item),
-                     holds_lists(item_type)};
+                     holds_lists(item_type), may_drop_repeats};
   for (Term& word : item.words) word = scalars.widened(word);
   const Collected list =
       collect_over(context.graph, items.nest, item, limit < 0 ? kNoLimit : limit);

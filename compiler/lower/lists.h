@@ -22,7 +22,8 @@ Scalars make_list(Lowering& context, const Expr& expr);
 // A negative `limit` is none.
 Scalars collected(Lowering& context, const Items& items, const Type& item_type, Word limit);
 // The same with no margin.
-Scalars stored_list(Lowering& context, const Items& items, const Type& item_type, Word limit);
+Scalars stored_list(Lowering& context, const Items& items, const Type& item_type, Word limit,
+                    bool may_drop_repeats = false);
 Scalars lower_list(Lowering& context, const Expr& expr);
 
 }  // namespace tare::plan

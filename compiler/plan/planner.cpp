@@ -173,11 +173,13 @@ const Stage& Planner::stage_of(Term term) {
       break;
     case Form::Collect:
       stage.limit = operands[1]->value;
+      stage.may_drop_repeats = term->value == kMayDropRepeats;
       stage.stride = std::ssize(operands) - 4;
       stage.kernels.push_back(emitted({stored(operands.subspan(2)), 0}, operands[0]));
       break;
     case Form::Concatenate:
       stage.limit = operands[1]->value;
+      stage.may_drop_repeats = term->value == kMayDropRepeats;
       stage.stride = operands[5]->value;
       stage.kernels.push_back(emitted({stored(operands.subspan(2, 3)), 0}, operands[0]));
       break;

@@ -51,6 +51,7 @@ struct Stage {
 
   Word limit = 0;                   // Collect, Concatenate
   Word stride = 0;                  // Collect, Concatenate
+  bool may_drop_repeats = false;    // Collect, Concatenate
   std::vector<kernel::Fold> folds;  // Reduce: one for each output
   Source segments;                  // Reduce
   bool count_per_segment = false;   // Reduce: `count` is the address of the counts

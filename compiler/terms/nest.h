@@ -135,6 +135,7 @@ struct CollectedItem {
   std::vector<Term> words;  // none is a bool
   Term fault = nullptr;
   bool holds_lists = false;
+  bool may_drop_repeats = false;  // of the first word
 };
 
 inline constexpr Word kNoLimit = std::numeric_limits<Word>::max();

@@ -161,7 +161,9 @@ class ListBuilder : NestLoops {
     }
     Node stage{is_innermost ? Form::Collect : Form::Concatenate,
                Kind::Int,
-               item_->holds_lists ? 1 : 0,
+               item_->holds_lists        ? 1
+               : item_->may_drop_repeats ? kMayDropRepeats
+                                         : 0,
                0,
                {stage_count(at), limit_},
                {Kind::Int, Kind::Int, Kind::Bool}};

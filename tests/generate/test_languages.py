@@ -71,8 +71,8 @@ fn hp_of(name: text) = units[name].hp
 fn blow(u: row of units) =
   if chance(50%) then roll(2d6 + 1) else pick(o.hp for o in units).hp + u.hp
 """
-# Each buffs the rat, copies it, adds a bat, lists more levels, draws, and meets two faults.
-PLAYED = "41 25 2 0.5 30 3 50 1.6e+19 fault fault"
+# Each buffs the rat, copies it, adds a bat, lists more levels, draws, and meets three faults.
+PLAYED = "41 25 2 0.5 30 3 50 1.6e+19 fault fault fault"
 PLAYS = {
     "lua": """
         local rules = dofile("game.lua")
@@ -88,6 +88,7 @@ PLAYS = {
             rules.area(4000000000, 4000000000) }) do table.insert(said, x) end
         for at, x in ipairs(said) do said[at] = string.format("%g", x) end
         table.insert(said, pcall(rules.ratio, 0, 0) or "fault")
+        table.insert(said, pcall(rules.area, 1e200, 1e200) or "fault")
         table.insert(said, pcall(rules.hp_of, "elf") or "fault")
         print(table.concat(said, " "))
     """,
@@ -101,7 +102,8 @@ PLAYS = {
         rules.listGeneratedRows();
         said.push(rules.units.bat.portion, rules.levels[3].xp, rules.blow(rat, () => 0.1));
         said.push(rules.blow(rat, () => 0.5) - 20, rules.area(4e9, 4e9).toExponential());
-        for (const ask of [() => rules.ratio(0, 0), () => rules.hpOf("elf")]) {
+        const vast = () => rules.area(1e200, 1e200);
+        for (const ask of [() => rules.ratio(0, 0), vast, () => rules.hpOf("elf")]) {
           try { said.push(ask()); } catch (e) { said.push(e instanceof rules.Fault && "fault"); }
         }
         console.log(said.join(" "));
@@ -125,6 +127,7 @@ PLAYS = {
             Console.WriteLine(string.Join(" ", rat.Power, copy.Power, edge,
               Game.Units["bat"].Portion, Game.Levels[3].Xp, Game.Blow(rat, () => 0.1),
               Game.Blow(rat, () => 0.5) - 20, Game.Area(4e9, 4e9).ToString("g"),
+              Ask(() => Game.Area(1e200, 1e200)),
               Ask(() => Game.Ratio(0, 0)), Ask(() => Game.HpOf("elf"))));
           }
         }
@@ -146,6 +149,7 @@ PLAYS = {
             game::levels[3]->xp(), game::blow(rat, [] { return 0.1; }),
             game::blow(rat, [] { return 0.5; }) - 20, game::area(4e9, 4e9));
           std::printf("%s ", faulted(game::ratio(0, 0)));
+          std::printf("%s ", faulted(game::area(1e200, 1e200)));
           std::printf("%s\\n", faulted(game::hp_of("elf")));
         }
     """,
@@ -176,7 +180,7 @@ func _init():
   prints(rat.power(), copy.power(), rules.edge(rules.units.wolf, copy), rules.units.bat.portion(),
     rules.levels[3].xp(), low, rules.blow(rat, random) - 20,
     str(rules.area(4e9, 4e9) / 1e19, "e+19"), faulted(rules.ratio(0, 0)),
-    faulted(rules.hp_of("elf")))
+    faulted(rules.area(1e200, 1e200)), faulted(rules.hp_of("elf")))
   rules.free()
 """,
 }

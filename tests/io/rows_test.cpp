@@ -90,6 +90,20 @@ TEST_CASE("rows that sum up the others are left out") {
   CHECK(read_hp("id,hp\na,10\nb,20\nSubtotal,30\nid,hp\nc,40\nSubtotal,40\nTotal,70\n") == three);
 }
 
+TEST_CASE("a closing row that is called a total, and is none, is an error") {
+  const std::string rows = "id,hp\na,10\nb,20\nc,40\n";
+  const auto doubt = [](const std::string& label) {
+    return "t.csv:5: the row `" + label +
+           "` seems meant to sum up `t`, but its numbers do not match the rows above it";
+  };
+  CHECK(read_hp(rows + "Total,300\n") == doubt("Total"));
+  CHECK(read_hp(rows + "TOTAL:,35\n") == doubt("TOTAL:"));
+  CHECK(read_hp(rows + "Average,25\n") == doubt("Average"));
+  CHECK(read_hp(rows + "Average,25\nMax,40\n") == doubt("Average"));
+  CHECK(read_hp(rows + "Average,50\n") == R"(["a", "b", "c", "Average"] [10, 20, 40, 50])");
+  CHECK(read_hp(rows + "Total,5\nd,1\n") == R"(["a", "b", "c", "Total", "d"] [10, 20, 40, 5, 1])");
+}
+
 TEST_CASE("a record is kept unless both its label and its numbers make it a total") {
   CHECK(read_hp("id,hp\na,10\nb,20\nc,30\n") == R"(["a", "b", "c"] [10, 20, 30])");
   CHECK(read_hp("id,hp\na,10\nb,20\nTotal War,7\n") == R"(["a", "b", "Total War"] [10, 20, 7])");

@@ -43,7 +43,10 @@ class UnitsRow:
 	## In the rules: hp_value * hp + damage_value * damage
 	func price() -> float:
 		return tare.checked(
-			tare.add(rules.params.hp_value * hp, rules.params.damage_value * damage)
+			tare.add(
+				tare.multiply(rules.params.hp_value, hp),
+				tare.multiply(rules.params.damage_value, damage)
+			)
 		)
 
 ## Makes a row from its cells. Any that is left out is taken from `like`.
@@ -54,7 +57,7 @@ func new_units_row(cells: Dictionary, like = null):
 ## Takes `blow` in hp. Gives its result in hp.
 ## In the rules: blow * 100 / (100 + armor)
 func damage_taken(blow: float, armor: float) -> float:
-	return tare.checked(tare.divide(blow * 100.0, tare.add(100.0, armor)))
+	return tare.checked(tare.divide(tare.multiply(blow, 100.0), tare.add(100.0, armor)))
 
 ## Adds a row with a new key to `units`, where totals and look-ups will see it.
 func add_to_units(row):
@@ -165,6 +168,15 @@ class Tare:
 		if abs(total) < abs(a) / 1024.0:
 			return without_noise(total, a, b)
 		return total
+
+	func multiply(a: float, b: float) -> float:
+		var result: float = 1.0 * a * b
+		var size: float = greater(abs(a), abs(b))
+		if size == TOO_LARGE and lesser(abs(a), abs(b)) < (492525077454931 * pow(2.0, -381.0)):
+			return NAN
+		if size == TOO_LARGE or (size < INF and abs(result) == INF):
+			return too_large_like(result)
+		return result
 
 	# Anything but 0, divided by 0, is infinite.
 	func divide(a: float, b: float) -> float:

@@ -64,8 +64,6 @@ Value* CallFrame::at(Value* base, size_t offset) {
   return builder_.CreateConstGEP1_64(builder_.getInt8Ty(), base, offset);
 }
 
-Value* CallFrame::scrap() { return reserve(sizeof(Word)); }
-
 Value* CallFrame::partials(Word index) {
   Value*& copy = partials_[index];
   if (copy == nullptr) copy = reserve(kernel::kPartials * sizeof(double));

@@ -15,14 +15,13 @@ class CallFrame {
   // Leaves `builder` in the block that follows the first. With `fixed` there is no call to read.
   CallFrame(llvm::Function& function, LaneBuilder& builder, const FixedCall* fixed);
 
-  Value* pointer() const { return call_; }
   Value* word(size_t offset);
   Value* argument(Word index);
   Value* output(Word index);
   // A copy of the output's partial results, so that threads do not contend for a cache line.
   Value* partials(Word index);
-  // The address of a word that nothing reads.
-  Value* scrap();
+  // Memory on the stack.
+  llvm::AllocaInst* reserve(size_t bytes);
 
   // Returns from the function if the call has been told to stop.
   void poll_stop();
@@ -35,7 +34,6 @@ class CallFrame {
   Value* field(size_t offset, llvm::Type* type);
   Value* fixed_field(size_t offset, llvm::Type* type);
   Value* table_item(size_t table_offset, Word index);
-  llvm::AllocaInst* reserve(size_t bytes);
   Value* at(Value* base, size_t offset);
 
   LaneBuilder& builder_;

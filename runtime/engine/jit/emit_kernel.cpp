@@ -1,6 +1,8 @@
 // Walks a kernel's blocks: the loop over positions, and branches and loops under a mask of lanes.
 #include "runtime/engine/jit/emit_kernel.h"
 
+#include <llvm/IR/MDBuilder.h>
+
 #include <cstddef>
 #include <map>
 
@@ -8,6 +10,7 @@
 #include "runtime/engine/jit/call_frame.h"
 #include "runtime/engine/jit/kernel_shape.h"
 #include "runtime/engine/jit/lane_builder.h"
+#include "runtime/engine/jit/lane_places.h"
 #include "runtime/engine/jit/run_memories.h"
 
 namespace tare::jit {
@@ -30,6 +33,7 @@ class Emitter {
       : kernel_(kernel),
         builder_(function.getContext(), choose_width(kernel, lanes), lanes),
         frame_(function, builder_, fixed),
+        places_(builder_, frame_),
         memories_(kernel),
         is_read_(registers_read(kernel)),
         values_(kernel.registers.size()) {}
@@ -50,7 +54,8 @@ class Emitter {
   bool is_uniform(Register id) const { return kernel_.registers[id].uniform; }
   Value* get(Register id) { return builder_.release(values_[id], kind(id)); }
   void set(Register id, Value* value) { values_[id] = builder_.hold(value); }
-  Value* mask() { return builder_.release(mask_, Kind::Bool); }
+  // The setup has none.
+  Value* mask() { return mask_ == nullptr ? nullptr : builder_.release(mask_, Kind::Bool); }
 
   // The value of `id` as it is held, in the shape of `other`.
   Value* shaped(Register id, Register other) {
@@ -187,52 +192,44 @@ class Emitter {
     return operands;
   }
 
-  // The address of an item, in each lane or in all. In a run's memory, a uniform index gives that
-  // of a vector.
-  Value* place_of(const Instruction& access, Kind item) {
-    Value* address = get(access.operands[0]);
-    Value* index = get(access.operands[1]);
-    if (const std::optional<Register> memory = memories_.behind(access.operands[0])) {
-      address = blocks_.at(*memory);
-      index = builder_.CreateMul(index, llvm::ConstantInt::get(index->getType(), builder_.width()));
-      if (!is_uniform(access.operands[1]))
-        index = builder_.CreateAdd(index, builder_.lane_numbers());
-    }
-    return builder_.item_pointer(address, index, item);
+  LanePlaces::Access access_of(const Instruction& access, Kind item) {
+    const std::optional<Register> memory = memories_.behind(access.operands[0]);
+    return {memory ? blocks_.at(*memory) : get(access.operands[0]), get(access.operands[1]), item,
+            memory.has_value(), mask()};
   }
 
-  bool is_one_vector(const Instruction& access) const {
-    return memories_.behind(access.operands[0]) && is_uniform(access.operands[1]);
+  // Where a uniform index leads in a run's memory, the lanes' items are one vector. Otherwise null.
+  Value* vector_at(const LanePlaces::Access& access) {
+    if (!access.is_in_run_memory || access.index->getType()->isVectorTy()) return nullptr;
+    return builder_.item_pointer(
+        access.address, builder_.CreateMul(access.index, builder_.getInt64(builder_.width())),
+        access.kind);
   }
 
   Value* load(const Instruction& load, Register result) {
-    Value* const pointer = place_of(load, kind(result));
-    if (is_one_vector(load))
-      return builder_.load_run(pointer, kind(result), mask(), builder_.getTrue());
-    return is_uniform(result) ? builder_.load_item(pointer, kind(result))
-                              : builder_.gather(pointer, kind(result), mask(), frame_.pointer());
+    const LanePlaces::Access access = access_of(load, kind(result));
+    if (Value* const vector = vector_at(access))
+      return builder_.load_run(vector, access.kind, access.mask, builder_.getTrue());
+    if (!is_uniform(result)) return places_.gather(access);
+    return builder_.load_item(builder_.item_pointer(access.address, access.index, access.kind),
+                              access.kind);
   }
 
   void emit_scatter(const Instruction& scatter) {
     const Register word = scatter.operands[2];
-    Value* const place = place_of(scatter, kind(word));
-    Value* const value = builder_.spread(get(word));
-    if (is_one_vector(scatter)) {
-      Value* const before = builder_.load_run(place, kind(word), mask(), builder_.getTrue());
-      return builder_.store_run(place, builder_.CreateSelect(mask(), value, before), mask(),
-                                builder_.getTrue());
+    const LanePlaces::Access access = access_of(scatter, kind(word));
+    if (Value* const vector = vector_at(access)) {
+      Value* const before = builder_.load_run(vector, access.kind, access.mask, builder_.getTrue());
+      builder_.store_run(vector,
+                         builder_.CreateSelect(access.mask, builder_.spread(get(word)), before),
+                         access.mask, builder_.getTrue());
+    } else if (llvm::all_of(scatter.operands, [&](Register id) { return is_uniform(id); })) {
+      builder_.CreateAlignedStore(get(word),
+                                  builder_.item_pointer(access.address, access.index, access.kind),
+                                  llvm::Align(sizeof(Word)));
+    } else {
+      places_.scatter(access, builder_.spread(get(word)));
     }
-    const bool uniform =
-        llvm::all_of(scatter.operands, [&](Register id) { return is_uniform(id); });
-    const llvm::Align aligned(sizeof(Word));
-    if (uniform) {
-      builder_.CreateAlignedStore(get(word), place, aligned);
-      return;
-    }
-    // As for a gather, a mask would give each lane a branch.
-    Value* const harmless = builder_.spread(frame_.scrap());
-    builder_.CreateMaskedScatter(
-        value, builder_.CreateSelect(mask(), builder_.spread(place), harmless), aligned);
   }
 
   void emit_store(const Instruction& store) {
@@ -300,6 +297,10 @@ class Emitter {
     BasicBlock* const before = builder_.GetInsertBlock();
     BasicBlock* const after = builder_.new_block("end_if");
     narrow(condition, after);
+    if (is_seldom_taken(branch))
+      before->getTerminator()->setMetadata(
+          llvm::LLVMContext::MD_prof,
+          llvm::MDBuilder(builder_.getContext()).createUnlikelyBranchWeights());
     emit(branch.body);
     for (const auto [result, yield] : llvm::zip(branch.results, branch.yields)) {
       llvm::Type* const type = shaped(yield, result)->getType();
@@ -352,6 +353,7 @@ class Emitter {
   const kernel::Kernel& kernel_;
   LaneBuilder builder_;
   CallFrame frame_;
+  LanePlaces places_;
   RunMemories memories_;
   std::map<Register, Value*> blocks_;  // the address of each one's words for all lanes
   std::vector<bool> is_read_;          // by register

@@ -13,6 +13,7 @@ using kernel::Register;
 
 bool waits_on_latency(const Block& block) {
   return llvm::any_of(block, [](const Instruction& instruction) {
+    if (is_seldom_taken(instruction)) return false;
     return instruction.op == Op::Loop || instruction.op == Op::Call ||
            kernel::is_elementary(instruction.op) || waits_on_latency(instruction.body);
   });
@@ -29,6 +30,11 @@ void note_reads(const Block& block, std::vector<bool>& is_read) {
 }
 
 }  // namespace
+
+bool is_seldom_taken(const Instruction& branch) {
+  return branch.op == Op::If && branch.body.size() == 1 && branch.body[0].op == Op::Call &&
+         branch.body[0].immediate == static_cast<kernel::Word>(kernel::Routine::WithoutNoise);
+}
 
 // A turn of a loop waits for the turn before, a power is one long chain, and a call has a fixed
 // cost. Working on two vectors at once hides all three.

@@ -10,6 +10,8 @@ namespace tare::jit {
 // How many lanes run together, where the processor's vectors hold `lanes`.
 unsigned choose_width(const kernel::Kernel& kernel, int lanes);
 
+bool is_seldom_taken(const kernel::Instruction& branch);
+
 bool is_worth_two_copies(const kernel::Block& body);
 
 // By register.

@@ -174,12 +174,6 @@ Value* LaneBuilder::load_item(Value* pointer, Kind kind) {
   return from_stored(CreateAlignedLoad(stored_type(kind), pointer, kUnaligned), kind);
 }
 
-// `Target` has LLVM turn this into plain loads, and a mask would give each of them a branch.
-Value* LaneBuilder::gather(Value* pointers, Kind kind, Value* mask, Value* harmless) {
-  Value* const safe = CreateSelect(mask, pointers, spread(harmless));
-  return from_stored(CreateMaskedGather(like(safe, stored_type(kind)), safe, kUnaligned), kind);
-}
-
 Value* LaneBuilder::load_run(Value* pointer, Kind kind, Value* mask, Value* whole) {
   llvm::Type* const type = like(mask, stored_type(kind));
   Value* const zeros = llvm::Constant::getNullValue(type);

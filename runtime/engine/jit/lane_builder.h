@@ -38,19 +38,19 @@ class LaneBuilder : public llvm::IRBuilder<> {
   Value* compute(kernel::Op op, llvm::ArrayRef<Value*> operands);
   Value* combine(kernel::Fold fold, Value* total, Value* value);
 
+  // In memory, a bool is a byte.
+  llvm::Type* stored_type(kernel::Kind kind);
+  Value* from_stored(Value* stored, kernel::Kind kind);
   // `address` is an int. Arrays need not be aligned.
   Value* item_pointer(Value* address, Value* index, kernel::Kind kind);
   Value* load_item(Value* pointer, kernel::Kind kind);
-  // Inactive lanes read the word at `harmless` instead.
-  Value* gather(Value* pointers, kernel::Kind kind, Value* mask, Value* harmless);
   // Where the scalar `whole` is given and true, `mask` is known to have every lane.
   Value* load_run(Value* pointer, kernel::Kind kind, Value* mask, Value* whole);
   void store_run(Value* pointer, Value* values, Value* mask, Value* whole);
 
  private:
   llvm::Type* like(Value* shape, llvm::Type* item);
-  llvm::Type* stored_type(kernel::Kind kind);
-  Value* from_stored(Value* stored, kernel::Kind kind);
+
   Value* to_int(Value* number);
   Value* to_float(Value* integer);
   Value* whole_or_masked(Value* whole, llvm::function_ref<Value*()> plain,

@@ -3,6 +3,7 @@
 
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Support/raw_ostream.h>
@@ -52,13 +53,24 @@ int choose_lanes(int wanted, int widest) {
 
 }  // namespace
 
+bool is_huge(const llvm::Module& module) {
+  constexpr int kMostInstructions = 12'000;
+  int64_t count = 0;
+  for (const llvm::Function& function : module) {
+    // These become parts of the loads and stores that they serve.
+    count += llvm::count_if(llvm::instructions(function), [](const llvm::Instruction& one) {
+      return !llvm::isa<llvm::ExtractElementInst, llvm::InsertElementInst, llvm::GetElementPtrInst,
+                        llvm::IntToPtrInst>(one);
+    });
+  }
+  return count > kMostInstructions;
+}
+
 Target::Target(int lanes)
     : description_(describe_host()), lanes_(choose_lanes(lanes, widest_lanes(description_))) {
   if (description_.getTargetTriple().isX86()) {
     // Dropping a feature also drops all that build on it.
     if (lanes_ < 8) description_.addFeatures({lanes_ == 4 ? "-avx512f" : "-avx"});
-    // On Zen 4, plain loads take half the time of the gather instruction.
-    description_.addFeatures({"+prefer-no-gather"});
   }
   machine_ = check(description_.createTargetMachine());
 }

@@ -23,7 +23,7 @@ Value check(llvm::Expected<Value> value) {
 
 // Beyond this size, the time that good register allocation takes grows with the square of the size.
 // Such a module gets the quick kind, whose code may need megabytes of stack.
-inline bool is_huge(const llvm::Module& module) { return module.getInstructionCount() > 12'000; }
+bool is_huge(const llvm::Module& module);
 
 enum class Product : uint8_t { Llvm, Assembly, Object };
 

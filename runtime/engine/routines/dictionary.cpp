@@ -17,6 +17,8 @@ constexpr size_t kGrowth = 4;
 // Up to here, comparing every pair of items is faster than making a table.
 constexpr size_t kFewItems = 16;
 
+constexpr size_t kKeysPerTask = size_t{1} << 16;
+
 // A key is a function from the index of a word to that word.
 auto key_at(const Word* words) {
   return [words](size_t word) { return words[word]; };
@@ -89,15 +91,25 @@ class DictionaryBuilder {
     if (!try_direct_table()) make_hashed_table(kFirstHashedSlots);
   }
 
-  // Calls `visit(item, group)` for every item in order, and gives the number of groups.
+  // Calls `visit(item, group)` for every item, and gives the number of groups. The first items of
+  // the groups are visited in order; other items may be visited early, and on any thread.
   template <class Visit>
-  Word number_items(Visit visit) {
+  Word number_items(Workers* workers, Visit visit) {
     Word group_count = 0;
+    const auto number = [&](size_t item) {
+      visit(item, items_.has_key(item) ? group_of(items_.key(item), group_count) : -1);
+    };
     for (size_t item = 0; item < items_.count; ++item) {
+      if (item == kKeysPerTask && workers != nullptr && workers->size() > 1 &&
+          4 * static_cast<size_t>(group_count) < item) {
+        for (const std::vector<size_t>& unknown : visit_known(*workers, visit))
+          std::ranges::for_each(unknown, number);
+        break;
+      }
       if (large_ && item + kPrefetchDistance < items_.count) {
         __builtin_prefetch(dictionary_.home_of(items_.key(item + kPrefetchDistance)));
       }
-      visit(item, items_.has_key(item) ? group_of(items_.key(item), group_count) : -1);
+      number(item);
     }
     return group_count;
   }
@@ -108,6 +120,29 @@ class DictionaryBuilder {
   }
 
  private:
+  // Where keys repeat, the first task's items have met nearly all. This gives each later task's
+  // others.
+  template <class Visit>
+  std::vector<std::vector<size_t>> visit_known(Workers& workers, Visit visit) const {
+    std::vector<std::vector<size_t>> unknown((items_.count - 1) / kKeysPerTask);
+    workers.run(unknown.size(), [&](size_t task, int /*worker*/) {
+      // Copies, which what `visit` writes cannot be taken to change.
+      const Dictionary known = dictionary_;
+      const Items items = items_;
+      const size_t end = std::min(items.count, (task + 2) * kKeysPerTask);
+      for (size_t item = (task + 1) * kKeysPerTask; item < end; ++item) {
+        const bool has_key = items.has_key(item);
+        const Word group = has_key ? *known.slot_of(items.key(item)) - 1 : -1;
+        if (has_key && group < 0) {
+          unknown[task].push_back(item);
+        } else {
+          visit(item, group);
+        }
+      }
+    });
+    return unknown;
+  }
+
   template <class Key>
   Word group_of(const Key& key, Word& group_count) {
     Word* slot = dictionary_.slot_of(key);
@@ -128,8 +163,8 @@ class DictionaryBuilder {
     Word greatest = std::numeric_limits<Word>::min();
     uint64_t spread = 0;
     for (size_t item = 0; item < items_.count; ++item) {
-      if (!items_.has_key(item)) continue;
       const Word key = items_.key(item)(0);
+      if ((key >= least && key <= greatest) || !items_.has_key(item)) continue;
       least = std::min(least, key);
       greatest = std::max(greatest, key);
       spread = static_cast<uint64_t>(greatest) - least;
@@ -179,11 +214,11 @@ size_t keep_distinct_few(const Word* words, size_t count, size_t stride, size_t 
 }
 
 size_t keep_distinct_many(const Word* words, size_t count, size_t stride, size_t key_words,
-                          Word* kept) {
+                          Word* kept, Workers* workers) {
   Items items{.count = count, .stride = stride};
   for (size_t word = 0; word < key_words; ++word) items.columns.push_back(words + word);
   Word kept_count = 0;
-  return DictionaryBuilder(items).number_items([&](size_t item, Word group) {
+  return DictionaryBuilder(items).number_items(workers, [&](size_t item, Word group) {
     if (group == kept_count)
       std::copy_n(words + item * stride, stride, kept + kept_count++ * stride);
   });
@@ -198,8 +233,8 @@ void make_dictionary(const Lane& lane) {
   }
   Word* groups = lane.allocate(items.count);
   DictionaryBuilder builder(items);
-  const Word group_count =
-      builder.number_items([groups](size_t item, Word group) { groups[item] = group; });
+  const Word group_count = builder.number_items(
+      lane.context().workers, [groups](size_t item, Word group) { groups[item] = group; });
   lane.give_address(builder.move_to(lane.context().arena));
   lane.give_word(group_count, 1);
   lane.give_address(groups, 2);
@@ -211,12 +246,19 @@ void make_list_dictionary(const Lane& lane) {
   // Each word gives way to its group.
   Word* const words = lane.allocate(count);
   Word* next = words;
-  for (size_t list = 0; list < lengths.size(); ++list)
-    next = std::copy_n(address_in(lane.address(1)[list]), lengths[list], next);
+  // The lists of a column mostly lie end to end.
+  const Word* const addresses = lane.address(1);
+  for (size_t list = 0; list < lengths.size();) {
+    const Word* const first = address_in(addresses[list]);
+    Word length = lengths[list++];
+    for (; list < lengths.size() && address_in(addresses[list]) == first + length; ++list)
+      length += lengths[list];
+    next = std::copy_n(first, length, next);
+  }
   const Items items{.count = static_cast<size_t>(count), .columns = {words}};
   DictionaryBuilder builder(items);
-  const Word group_count =
-      builder.number_items([words](size_t item, Word group) { words[item] = group; });
+  const Word group_count = builder.number_items(
+      lane.context().workers, [words](size_t item, Word group) { words[item] = group; });
 
   std::vector<size_t> last_list(static_cast<size_t>(group_count), lengths.size());
   next = words;
@@ -258,7 +300,7 @@ void find_groups(RoutineContext& context, const RoutineBatch& batch) {
 KeyPositions::KeyPositions(std::span<const Word> keys) {
   const Items items{.count = keys.size(), .columns = {keys.data()}};
   DictionaryBuilder builder(items);
-  builder.number_items([](size_t /*item*/, Word /*group*/) {});
+  builder.number_items(nullptr, [](size_t /*item*/, Word /*group*/) {});
   dictionary_ = builder.move_to(memory_);
 }
 
@@ -272,12 +314,18 @@ void KeyPositions::find(std::span<Word> keys) const {
   }
 }
 
+size_t keep_distinct(const Word* words, size_t count, size_t stride, size_t key_words, Word* kept,
+                     Workers* workers) {
+  return count <= kFewItems ? keep_distinct_few(words, count, stride, key_words, kept)
+                            : keep_distinct_many(words, count, stride, key_words, kept, workers);
+}
+
 void distinct(const Lane& lane) {
   const size_t count = lane.word(1);
   const size_t stride = lane.word(2);
   Word* kept = lane.allocate(count * stride);
-  const auto keep_distinct = count <= kFewItems ? keep_distinct_few : keep_distinct_many;
-  lane.give_list(kept, keep_distinct(lane.address(0), count, stride, lane.word(3), kept));
+  lane.give_list(kept, keep_distinct(lane.address(0), count, stride, lane.word(3), kept,
+                                     lane.context().workers));
 }
 
 }  // namespace tare::routines

@@ -13,6 +13,11 @@ void find_groups(RoutineContext& context, const RoutineBatch& batch);
 void find_listed_groups(const Lane& lane);
 void distinct(const Lane& lane);
 
+// Copies the first item with each key, which is its first `key_words` words, and gives their
+// number.
+size_t keep_distinct(const Word* words, size_t count, size_t stride, size_t key_words, Word* kept,
+                     Workers* workers);
+
 // The same dictionary for use outside kernels, over keys of one word that are all different.
 class KeyPositions {
  public:

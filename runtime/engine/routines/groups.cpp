@@ -29,11 +29,18 @@ struct Grouping {
   // `groups` and that group's cell.
   template <class Item, class Visit>
   void for_each_member(Item* cells, Visit visit) const {
+    constexpr size_t kCachedGroups = 4096;
+    const auto visit_place = [&, is_large = group_count > kCachedGroups](size_t item,
+                                                                         size_t place) {
+      if (is_large) __builtin_prefetch(cells + group_ahead(place, kPrefetchDistance));
+      if (groups[place] >= 0) visit(item, place, cells[groups[place]]);
+    };
+    if (lengths == nullptr) {
+      for (size_t item = 0; item < count; ++item) visit_place(item, item);
+      return;
+    }
     for (size_t item = 0, place = 0; item < count; ++item) {
-      for (Word left = lengths == nullptr ? 1 : lengths[item]; left > 0; --left, ++place) {
-        __builtin_prefetch(cells + group_ahead(place, kPrefetchDistance));
-        if (groups[place] >= 0) visit(item, place, cells[groups[place]]);
-      }
+      for (Word left = lengths[item]; left > 0; --left) visit_place(item, place++);
     }
   }
 

@@ -2,6 +2,7 @@
 #include "runtime/engine/routines/outcomes.h"
 
 #include <algorithm>
+#include <memory>
 #include <numeric>
 #include <optional>
 #include <utility>
@@ -60,7 +61,7 @@ class Exploration {
         waiting_(routes_.passages.size()),
         transitions_(routes_.passages.size(), random == nullptr) {
     const size_t width = routes_.state_words + shape_of(lane).fields();
-    live_ = {width, std::vector<Word>(width), {1}, {0}, {0}};
+    live_ = {width, std::make_shared<std::vector<Word>>(width), {1}, {0}, {0}};
   }
 
   bool going(double least = kNegligible) const {
@@ -98,6 +99,9 @@ class Exploration {
   }
 
  private:
+  // Where a passage's paths go, by its condition.
+  using Sides = std::array<Tally*, 2>;
+
   // A stretch ends when a tenth as much is unfinished, or the runs are twice as long.
   void mark_stretch() {
     constexpr double kFirstMark = 1e-6;
@@ -119,6 +123,7 @@ class Exploration {
 
   void run_passage(size_t passage, const States& states) {
     const kernel::Route& route = routes_.passages[passage];
+    const Sides sides = sides_of(route);
     // The first passage of a step only tests `until`, so its paths are not counted.
     const size_t counted = &states != &live_ || steps_ == kStart ? 1 : 0;
     for (size_t next_state = 0; next_state < states.size() && !halt_ && !stopped();) {
@@ -128,20 +133,20 @@ class Exploration {
       group_.clear();
       for (const size_t end = std::min(states.size(), next_state + kPathsPerGroup);
            next_state < end && group_.size() < most && !halt_; ++next_state) {
-        if (keeps) transitions_.prefetch(passage, std::span(states.numbers).subspan(next_state));
-        const std::span<const Transition> known =
-            keeps ? transitions_.from(passage, states.numbers[next_state])
-                  : std::span<const Transition>();
-        if (known.empty()) group_.push_back(static_cast<uint32_t>(next_state));
-        follow(route, known, states, next_state);
+        const Fan known =
+            keeps ? transitions_.from(passage, std::span(states.numbers).subspan(next_state))
+                  : Fan();
+        if (known.size() == 0) group_.push_back(static_cast<uint32_t>(next_state));
+        follow(sides, known, states, next_state);
         paths_run_ += counted * known.size();
       }
+      check_sizes(route, sides, states.origins[next_state - 1]);
       paths_.begin(group_.size(), random_);
       while (!halt_ && !stopped()) {
         const size_t lanes = run_batch(passage, states, keeps);
         if (lanes == 0) break;
         paths_run_ += counted * lanes;
-        transitions_.count(lanes, runner_.width());
+        transitions_.count(lanes, handed_.size() / lanes);
       }
       for (uint32_t& state : group_) state = states.numbers[state];
       transitions_.keep(passage, group_);
@@ -162,17 +167,43 @@ class Exploration {
 
   // Runs some paths of the group, and says how many.
   size_t run_batch(size_t passage, const States& states, bool keeps) {
+    const kernel::Route& route = routes_.passages[passage];
+    const Sides sides = sides_of(route);
     const size_t lanes = runner_.run(passage, paths_, states, group_);
-    for (size_t lane = 0; lane < lanes && !halt_ && !stopped(); ++lane) {
-      const size_t state = group_[paths_.in_lane(lane).state];
+    if (stopped()) return lanes;
+    // The waits for memory overlap if all lanes ask before any needs it.
+    std::array<size_t, kernel::kExploredLanes + 1> starts{};
+    std::array<uint32_t, kernel::kExploredLanes> hashes{};
+    const auto handed_by = [&](size_t lane) {
+      return std::span(handed_).subspan(starts[lane], starts[lane + 1] - starts[lane]);
+    };
+    handed_.clear();
+    for (size_t lane = 0; lane < lanes; ++lane) {
+      runner_.hand_on(route, lane, handed_);
+      starts[lane + 1] = handed_.size();
+      hashes[lane] = Tally::hash_of(handed_by(lane));
+      sides[runner_.side(lane)]->prefetch_slot(hashes[lane]);
+    }
+    for (size_t lane = 0; lane < lanes; ++lane)
+      sides[runner_.side(lane)]->prefetch_item(hashes[lane]);
+
+    for (size_t lane = 0; lane < lanes && !halt_; ++lane) {
+      const Paths::Path& path = paths_.in_lane(lane);
+      const size_t state = group_[path.state];
       if (paths_.overflowed() || runner_.is_fault(lane)) {
         stop_at(paths_.overflowed() ? OutcomesStatus::TooManyPaths : OutcomesStatus::Fault,
                 states.origins[state]);
         break;
       }
-      const Transition transition = transition_in(routes_.passages[passage], lane);
+      const uint16_t side = runner_.side(lane);
+      // A sampled run counts in full, however unlikely it is.
+      const Transition transition{random_ != nullptr ? 1 : path.probability,
+                                  sides[side]->number_of(handed_by(lane), hashes[lane]), side,
+                                  static_cast<uint16_t>(path.state)};
       if (keeps) transitions_.note(transition);
-      follow(routes_.passages[passage], {&transition, 1}, states, state);
+      follow(sides, {&transition.target, &transition.probability, {1U - side, side}}, states,
+             state);
+      check_sizes(route, sides, states.origins[state]);
     }
     return lanes;
   }
@@ -187,27 +218,23 @@ class Exploration {
     return next >= 0 ? waiting_[next] : next == kernel::Route::kEnded ? results_ : next_;
   }
 
-  Transition transition_in(const kernel::Route& route, size_t lane) {
-    const uint16_t side = runner_.side(lane);
-    // A sampled run counts in full, however unlikely it is.
-    const Paths::Path& path = paths_.in_lane(lane);
-    return {random_ != nullptr ? 1 : path.probability,
-            waiting_for(route.next[side]).number_of(runner_.handed_on(route, lane)), side,
-            static_cast<uint16_t>(path.state)};
+  Sides sides_of(const kernel::Route& route) {
+    return {&waiting_for(route.next[0]), &waiting_for(route.next[1])};
   }
 
-  void follow(const kernel::Route& route, std::span<const Transition> transitions,
-              const States& states, size_t state) {
-    const uint32_t origin = states.origins[state];
-    const double reached = states.probabilities[state];
-    const std::array<Tally*, 2> sides{&waiting_for(route.next[0]), &waiting_for(route.next[1])};
-    const Tally* const too_late = steps_ >= routes_.step_limit ? &next_ : nullptr;
-    for (const Transition& transition : transitions) {
-      Tally* const tally = sides[transition.side];
-      if (tally == too_late) return stop_at(OutcomesStatus::TooManySteps, origin);
-      const double probability = reached * transition.probability;
-      if (probability > 0) tally->add(transition.target, probability, origin);
+  void follow(const Sides& sides, Fan fan, const States& states, size_t state) {
+    for (const size_t side : {0, 1}) {
+      if (fan.counts[side] == 0) continue;
+      if (sides[side] == &next_ && steps_ >= routes_.step_limit)
+        return stop_at(OutcomesStatus::TooManySteps, states.origins[state]);
+      sides[side]->add({fan.targets, fan.counts[side]}, fan.probabilities,
+                       states.probabilities[state], states.origins[state]);
+      fan.targets += fan.counts[side];
+      fan.probabilities += fan.counts[side];
     }
+  }
+
+  void check_sizes(const kernel::Route& route, const Sides& sides, uint32_t origin) {
     for (const size_t side : {0, 1}) {
       if (sides[side]->words() > limits::kLiveValues)
         stop_at(OutcomesStatus::TooManyValues, origin);
@@ -242,6 +269,7 @@ class Exploration {
 
   std::vector<uint32_t> group_;  // the states whose paths are being run
   Paths paths_;
+  std::vector<Word> handed_;  // by the lanes of a batch, in turn
 };
 
 // Following every state of an endless sim to the limit could take hours, but one random run gets

@@ -56,15 +56,14 @@ size_t PassageRunner::run(size_t passage, Paths& paths, const States& states,
   return lanes;
 }
 
-std::span<const Word> PassageRunner::handed_on(const kernel::Route& route, size_t lane) {
+void PassageRunner::hand_on(const kernel::Route& route, size_t lane,
+                            std::vector<Word>& words) const {
   const size_t taken = side(lane);
-  const size_t words = route.words[taken];
-  values_.resize(words + (route.next[taken] == kernel::Route::kEnded ? 0 : memory_.fields()));
-  for (size_t at = 0; at < words; ++at)
-    values_[at] = output(kFirstValue + (taken * route.words[0]) + at, lane);
-  std::copy_n(memories_.data() + (lane * memory_.size()), values_.size() - words,
-              values_.data() + words);
-  return values_;
+  for (size_t at = 0; at < route.words[taken]; ++at)
+    words.push_back(output(kFirstValue + (taken * route.words[0]) + at, lane));
+  if (route.next[taken] == kernel::Route::kEnded || memory_.fields() == 0) return;
+  const Word* const memory = memories_.data() + (lane * memory_.size());
+  words.insert(words.end(), memory, memory + memory_.fields());
 }
 
 }  // namespace tare::routines

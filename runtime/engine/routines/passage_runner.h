@@ -20,10 +20,8 @@ class PassageRunner {
   // These tell of a lane of the last run.
   bool is_fault(size_t lane) const { return output(kIsFault, lane) != 0; }
   uint16_t side(size_t lane) const { return output(kCondition, lane) != 0 ? 0 : 1; }
-  std::span<const Word> handed_on(const kernel::Route& route, size_t lane);
-
-  // Of the last that was handed on.
-  size_t width() const { return values_.size(); }
+  // Appends the words that it hands on.
+  void hand_on(const kernel::Route& route, size_t lane, std::vector<Word>& words) const;
 
  private:
   enum Output : uint8_t { kIsFault, kCondition, kMemoryChanged, kFirstValue };
@@ -41,7 +39,7 @@ class PassageRunner {
   Arena scratch_;
   std::vector<Word> memories_;
   std::vector<Word> inputs_;
-  std::vector<Word> values_;
+
   std::vector<Word> outputs_;
   std::vector<void*> columns_;
 };

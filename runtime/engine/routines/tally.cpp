@@ -21,18 +21,22 @@ kernel::Word tally_key(kernel::Word word) {
 
 }  // namespace
 
-uint32_t Tally::number_of(std::span<const Word> item) {
+uint32_t Tally::hash_of(std::span<const Word> item) {
   constexpr uint64_t kMultiplier = 0x9e3779b97f4a7c15;
-  width_ = item.size();
+
   uint64_t mixed = 0;
   for (const Word word : item)
     mixed = (std::rotl(mixed, 29) ^ static_cast<uint64_t>(tally_key(word))) * kMultiplier;
-  const auto hash = static_cast<uint32_t>(((mixed ^ (mixed >> 32)) * kMultiplier) >> 32);
+  return static_cast<uint32_t>(((mixed ^ (mixed >> 32)) * kMultiplier) >> 32);
+}
+
+uint32_t Tally::number_of(std::span<const Word> item, uint32_t hash) {
+  width_ = item.size();
   const auto same = [](Word a, Word b) { return a == b || tally_key(a) == tally_key(b); };
   for (size_t at = hash;; ++at) {
     Slot& slot = slots_[at & (slots_.size() - 1)];
     if (slot.item == 0) {
-      words_.insert(words_.end(), item.begin(), item.end());
+      words_->insert(words_->end(), item.begin(), item.end());
       probabilities_.push_back(0);
       const auto count = static_cast<uint32_t>(probabilities_.size());
       slot = {hash, count};
@@ -40,7 +44,8 @@ uint32_t Tally::number_of(std::span<const Word> item) {
       return count - 1;
     }
     if (slot.hash == hash &&
-        std::ranges::equal(std::span(words_).subspan((slot.item - 1) * width_, width_), item, same))
+        std::ranges::equal(std::span(*words_).subspan((slot.item - 1) * width_, width_), item,
+                           same))
       return slot.item - 1;
   }
 }
@@ -53,17 +58,14 @@ std::vector<double> Tally::probabilities() const {
 }
 
 States Tally::take(bool keeps_numbers) {
-  States taken{width_, std::vector<Word>(words()), probabilities()};
-  taken.origins = std::exchange(origins_, {});
-  taken.numbers = std::exchange(reached_, {});
-  Word* next = taken.words.data();
-  for (const uint32_t number : taken.numbers) {
-    next = std::copy_n(words_.data() + (number * width_), width_, next);
-    probabilities_[number] = 0;
-  }
+  States taken{width_, words_, probabilities(), std::exchange(origins_, {}),
+               std::exchange(reached_, {})};
+  for (const uint32_t number : taken.numbers) probabilities_[number] = 0;
+  reached_.reserve(taken.size());
+  origins_.reserve(taken.size());
   if (!keeps_numbers) {
     slots_.assign(std::bit_ceil((2 * taken.size()) + 16), {});
-    words_.clear();
+    words_ = std::make_shared<std::vector<Word>>();
     probabilities_.clear();
   }
   return taken;

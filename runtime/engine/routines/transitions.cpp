@@ -6,23 +6,6 @@
 
 namespace tare::routines {
 
-std::span<const Transition> Transitions::from(size_t passage, uint32_t state) {
-  if (!are_kept_ || state >= spans_[passage].size()) return {};
-  reused_ += spans_[passage][state].size();
-  return spans_[passage][state];
-}
-
-void Transitions::prefetch(size_t passage, std::span<const uint32_t> states) const {
-  constexpr size_t kAhead = 8;
-  constexpr size_t kInCacheLine = 64 / sizeof(Transition);
-  const std::vector<std::span<const Transition>>& spans = spans_[passage];
-  if (states.size() <= 2 * kAhead || std::max(states[kAhead], states[2 * kAhead]) >= spans.size())
-    return;
-  __builtin_prefetch(&spans[states[2 * kAhead]]);
-  const std::span<const Transition> soon = spans[states[kAhead]];
-  for (size_t at = 0; at < soon.size(); at += kInCacheLine) __builtin_prefetch(&soon[at]);
-}
-
 void Transitions::keep(size_t passage, std::span<const uint32_t> states) {
   constexpr uint64_t kMostKept = uint64_t{1} << 23;
   constexpr uint64_t kKeptOnTrust = uint64_t{1} << 18;
@@ -31,17 +14,35 @@ void Transitions::keep(size_t passage, std::span<const uint32_t> states) {
     return;
   }
   if (noted_.empty()) return;
-  std::vector<size_t> starts(states.size() + 1);
-  for (const Transition& transition : noted_) ++starts[transition.source + 1];
+  const auto bin_of = [](const Transition& one) { return (size_t{2} * one.source) + one.side; };
+  std::vector<uint32_t> starts((2 * states.size()) + 1);
+  for (const Transition& transition : noted_) ++starts[bin_of(transition) + 1];
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  std::vector<Transition>& group = groups_.emplace_back(noted_.size());
-  std::vector<std::span<const Transition>>& spans = spans_[passage];
-  for (size_t source = 0; source < states.size(); ++source) {
-    if (spans.size() <= states[source]) spans.resize(states[source] + 1);
-    spans[states[source]] =
-        std::span(group).subspan(starts[source], starts[source + 1] - starts[source]);
+  std::vector<uint32_t>& targets = targets_.emplace_back(noted_.size());
+  std::vector<double> each(noted_.size());
+  for (std::vector<uint32_t> places = starts; const Transition& transition : noted_) {
+    const uint32_t place = places[bin_of(transition)]++;
+    targets[place] = transition.target;
+    each[place] = transition.probability;
   }
-  for (const Transition& transition : noted_) group[starts[transition.source]++] = transition;
+
+  std::vector<double>& shared = probabilities_.emplace_back();
+  std::vector<size_t> firsts;
+  for (size_t source = 0; source < states.size(); ++source) {
+    const auto own =
+        std::span(each).subspan(starts[2 * source], starts[(2 * source) + 2] - starts[2 * source]);
+    if (own.size() > shared.size() || !std::ranges::equal(own, std::span(shared).last(own.size())))
+      shared.insert(shared.end(), own.begin(), own.end());
+    firsts.push_back(shared.size() - own.size());
+  }
+  std::vector<Fan>& fans = fans_[passage];
+  for (size_t source = 0; source < states.size(); ++source) {
+    if (fans.size() <= states[source]) fans.resize(states[source] + 1);
+    const uint32_t* const start = &starts[2 * source];
+    fans[states[source]] = {targets.data() + start[0],
+                            shared.data() + firsts[source],
+                            {start[1] - start[0], start[2] - start[1]}};
+  }
   noted_.clear();
 }
 

@@ -2,6 +2,8 @@
 // steps, and its passages need then be run for it only once.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -16,18 +18,36 @@ struct Transition {
   uint16_t source = 0;  // its place in its group, until that is kept
 };
 
+// All those from one state, side after side. States whose probabilities are the same share them.
+struct Fan {
+  size_t size() const { return size_t{counts[0]} + counts[1]; }
+
+  const uint32_t* targets = nullptr;
+  const double* probabilities = nullptr;
+  std::array<uint32_t, 2> counts{};
+};
+
 class Transitions {
  public:
-  Transitions(size_t passages, bool are_kept) : spans_(passages), are_kept_(are_kept) {}
+  Transitions(size_t passages, bool are_kept) : fans_(passages), are_kept_(are_kept) {}
 
   // It gives up for good once they are too many, or have proved of little use.
   bool are_kept() const { return are_kept_; }
 
-  // None if they are not known.
-  std::span<const Transition> from(size_t passage, uint32_t state);
-
-  // Starts to fetch what will be asked for some of these states on.
-  void prefetch(size_t passage, std::span<const uint32_t> states) const;
+  // Of the first of `states`, or none if they are not known. It starts to fetch those that follow.
+  Fan from(size_t passage, std::span<const uint32_t> states) {
+    constexpr size_t kAhead = 8;
+    const std::vector<Fan>& fans = fans_[passage];
+    if (states.size() > 2 * kAhead && std::max(states[kAhead], states[2 * kAhead]) < fans.size()) {
+      __builtin_prefetch(&fans[states[2 * kAhead]]);
+      const Fan& soon = fans[states[kAhead]];
+      __builtin_prefetch(soon.targets);
+      __builtin_prefetch(soon.targets + soon.size());
+    }
+    const Fan fan = states[0] < fans.size() ? fans[states[0]] : Fan();
+    reused_ += fan.size();
+    return fan;
+  }
 
   // For paths that were run, each of which may have met a new state of that many words.
   void count(size_t paths, size_t words) { cost_ += paths * (1 + (words / 8)); }
@@ -37,8 +57,9 @@ class Transitions {
 
  private:
   std::vector<Transition> noted_;
-  std::vector<std::vector<Transition>> groups_;
-  std::vector<std::vector<std::span<const Transition>>> spans_;  // by passage and state
+  std::vector<std::vector<uint32_t>> targets_;      // by group
+  std::vector<std::vector<double>> probabilities_;  // by group
+  std::vector<std::vector<Fan>> fans_;              // by passage and state
   uint64_t cost_ = 0;
   uint64_t reused_ = 0;
   bool are_kept_;

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <cstring>
 
+#include "runtime/engine/routines/dictionary.h"
 #include "support/diagnostics/limits.h"
 
 namespace tare {
@@ -34,22 +35,29 @@ Piece make_piece(StageRun& run, Word begin, Word end, int worker, bool keeps_wor
   run.call(0, {.outputs = arrays.data(), .begin = begin, .end = end, .origin = begin}, worker);
 
   Piece piece{.begin = begin, .end = end, .fault = std::memchr(arrays[0], 1, size) != nullptr};
-  for (Word at = 0; at < size; ++at) {
-    const Word length = stage.form == plan::Form::Concatenate
-                            ? scratch[(2 * size) + at]
-                            : static_cast<const uint8_t*>(arrays[1])[at];
-    piece.length += length;
-    if (!keeps_words || length == 0) continue;
-    if (stage.form == plan::Form::Concatenate) {
-      const Word* const items = address_in(scratch[size + at]);
-      piece.words.insert(piece.words.end(), items, items + (length * stage.stride));
-    } else {
-      for (Word word = 0; word < stage.stride; ++word)
-        piece.words.push_back(scratch[((2 + word) * size) + at]);
+  const bool joins = stage.form == plan::Form::Concatenate;
+  const auto length_at = [&](Word at) -> Word {
+    return joins ? scratch[(2 * size) + at] : static_cast<const uint8_t*>(arrays[1])[at];
+  };
+  for (Word at = 0; at < size; ++at) piece.length += length_at(at);
+  if (keeps_words) {
+    piece.words.resize(piece.length * stage.stride);
+    Word* next = piece.words.data();
+    for (Word at = 0; at < size; ++at) {
+      const Word* const first = joins ? address_in(scratch[size + at]) : &scratch[(2 * size) + at];
+      const Word words = length_at(at) * stage.stride;
+      for (Word word = 0; word < words; ++word) *next++ = first[joins ? word : word * size];
     }
   }
   forget_scratch_lists(run, worker);
   return piece;
+}
+
+void drop_repeats(Piece& piece, Word stride) {
+  std::vector<Word> kept(piece.words.size());
+  piece.length = static_cast<Word>(
+      routines::keep_distinct(piece.words.data(), piece.length, stride, 1, kept.data(), nullptr));
+  piece.words = std::vector<Word>(kept.begin(), kept.begin() + (piece.length * stride));
 }
 
 // Whether the list is sure to have an item for each position.
@@ -91,6 +99,8 @@ std::vector<Piece> make_pieces(StageRun& run) {
       const Word begin = first + (static_cast<Word>(task) * block);
       made[task] = make_piece(run, begin, std::min(count, begin + block), worker,
                               !may_be_too_long || items_made * stage.stride < kWordsHeldOnTrust);
+      if (stage.may_drop_repeats && !made[task].words.empty())
+        drop_repeats(made[task], stage.stride);
       check_stored_items(std::min(items_made += made[task].length, stage.limit), stage);
     });
     for (Piece& piece : made) {

@@ -41,6 +41,12 @@ size_t machine_instructions(const kernel::Block& block) {
   return count;
 }
 
+bool has_loop(const kernel::Block& block) {
+  return std::ranges::any_of(block, [](const kernel::Instruction& instruction) {
+    return instruction.op == kernel::Op::Loop || has_loop(instruction.body);
+  });
+}
+
 bool is_part_of_cycle(const plan::Source& source) {
   return source.input != nullptr && (source.input->what == Input::What::CycleCells ||
                                      source.input->what == Input::What::CycleDone);
@@ -70,6 +76,7 @@ class Scheduler::Run final : public StageRun {
       instructions_ +=
           machine_instructions(part.kernel.setup) + machine_instructions(part.kernel.body);
       operations_per_position += owner.operations_in(part.work);
+      is_straight_ = is_straight_ && !has_loop(part.kernel.body);
       std::vector<Word>& words = arguments_.emplace_back();
       words.reserve(part.arguments.size());
       for (const plan::Source& source : part.arguments)
@@ -154,8 +161,14 @@ class Scheduler::Run final : public StageRun {
     // The engines give the same bits, so one can take over from the other half way.
     const double elapsed = clock_.seconds();
     constexpr double kTooEarlyToTell = 0.001;
-    if (elapsed > kTooEarlyToTell && fraction < 1)
-      choose_engine(elapsed * (1 - fraction) / std::max(fraction, 1e-9));
+    if (elapsed <= kTooEarlyToTell || fraction >= 1) return;
+    double seconds = elapsed / std::max(fraction, 1e-9);
+    // Without loops the work is known, and any more time goes on what compiling would not save.
+    constexpr double kMostMisjudged = 10;
+    if (is_straight_)
+      seconds = std::min(seconds, kMostMisjudged * kSecondsPerInterpretedOperation * operations() /
+                                      owner_.machinery_.workers.size());
+    choose_engine(seconds * (1 - fraction));
   }
 
   RoutineContext& context(int worker) override { return owner_.contexts_[worker]; }
@@ -284,6 +297,7 @@ class Scheduler::Run final : public StageRun {
   std::vector<std::vector<Word>> arguments_;
   std::atomic<const Executables*> executables_ = nullptr;
   size_t instructions_ = 0;
+  bool is_straight_ = true;
   Word positions_ = 0;
   Stopwatch clock_;
 };

@@ -38,6 +38,17 @@ constexpr auto kFigureWords = std::to_array<FigureWords>({
     {kCount, " count anzahl "},
 });
 
+// Labels that hardly any record has, unlike `Max` or `Soma`.
+constexpr auto kPlainLabels = std::to_array<FigureWords>({
+    {kSum,
+     "|total|totals|grand "
+     "total|subtotal|summe|gesamt|gesamtsumme|totaux|totale|totaal|итого|всего|合计|总计|合計|總計|"
+     "합계|"},
+    {kMean,
+     "|average|averages|avg|durchschnitt|mittelwert|moyenne|promedio|среднее|平均|平均值|平均値|"
+     "평균|"},
+});
+
 constexpr std::string_view kBetweenWords = " _-:.,()[]*=/";
 constexpr size_t kLongestLabel = 80;
 // The median of more rows than these is not looked for, so as not to hold them all twice.
@@ -57,6 +68,15 @@ int figures_named(std::string_view label) {
     begin = end + 1;
   }
   return figures;
+}
+
+int figure_plainly_named(std::string_view label) {
+  const std::string whole =
+      '|' + fold_case(label.substr(0, label.find_last_not_of(kBetweenWords) + 1)) + '|';
+  for (const FigureWords& known : kPlainLabels) {
+    if (known.words.find(whole) != std::string_view::npos) return known.figures;
+  }
+  return 0;
 }
 
 // Half of the last digit that is shown, as a spreadsheet rounds an average when it saves text.
@@ -99,6 +119,8 @@ class Figures {
     return count_ > 1 && number > greatest_ && std::fabs(number - sum_) <= kMostDrift * sum_;
   }
 
+  bool spans(double number) const { return number >= least_ && number <= greatest_; }
+
  private:
   double median() {
     std::ranges::sort(numbers_);
@@ -128,6 +150,20 @@ class Section {
   }
 
   size_t rows() const { return rows_; }
+
+  // Whether at least half of its numbers lie among those of their columns, as averages do.
+  bool spans(std::span<const Cell> row) const {
+    int balance = 0;
+    for (size_t column = 0; column < std::min(row.size(), columns_.size()); ++column) {
+      const std::optional<double> number = number_in(row[column]);
+      if (!number) continue;
+      const bool is_among =
+          columns_[column][0].spans(*number) ||
+          columns_[column][1].spans(number_in(row[column], ',').value_or(*number));
+      balance += is_among ? 1 : -1;
+    }
+    return balance >= 0;
+  }
 
   // Some numbers must be the `wanted` figure, and `share` of them a figure of any kind.
   bool is_summed_up_by(std::span<const Cell> row, int wanted, double share, bool may_be_stale) {
@@ -166,26 +202,34 @@ class TotalsSearch {
     if (filled_cells(row) == 0) {
       section_is_over_ = true;
     } else if (is_totals(row)) {
-      keep(origin, row);
+      found_.push_back(kept(origin, row));
       section_is_over_ = closed_ = true;
       return true;
     } else if (filled_cells(row) > 1 || label_of(row).empty()) {
+      if (is_in_doubt(row)) {
+        in_doubt_.emplace_back(kept(origin, row)).is_in_doubt = true;
+      } else {
+        in_doubt_.clear();
+      }
       if (std::exchange(section_is_over_, false)) section_ = {};
       section_.add(row);
       all_.add(row);
       closed_ = false;
       all_are_labelled_ &= !label_of(row).empty();
       if (mentions_totals(label_of(row))) labels_of_records_.emplace(label_of(row));
+      return !in_doubt_.empty();
     }
     return false;
   }
 
   std::vector<TotalsRow> finish() {
-    if (!closed_) {
+    if (!closed_ && in_doubt_.empty()) {
       std::erase_if(found_, [](const TotalsRow& row) {
         return std::ranges::none_of(row.cells, &Cell::in_totals_row);
       });
     }
+    found_.insert(found_.end(), in_doubt_.begin(), in_doubt_.end());
+    std::ranges::sort(found_, {}, &TotalsRow::origin);
     return std::move(found_);
   }
 
@@ -215,9 +259,19 @@ class TotalsSearch {
            all_.is_summed_up_by(row, wanted, share, may_be_stale);
   }
 
-  void keep(uint64_t origin, std::span<const Cell> row) {
-    TotalsRow& kept = found_.emplace_back(TotalsRow{origin, {row.begin(), row.end()}, texts_});
-    for (Cell& cell : kept.cells) cell.text = texts_->emplace_back(cell.text);
+  bool is_in_doubt(std::span<const Cell> row) const {
+    const std::string_view label = label_of(row);
+    if (all_.rows() < 2 || label.size() > kLongestLabel || labels_of_records_.contains(label))
+      return false;
+    const int figure = figure_plainly_named(label);
+    return figure != 0 && std::ranges::any_of(row, is_numeric) &&
+           (figure == kSum || all_.spans(row));
+  }
+
+  TotalsRow kept(uint64_t origin, std::span<const Cell> row) {
+    TotalsRow copy{origin, {row.begin(), row.end()}, texts_};
+    for (Cell& cell : copy.cells) cell.text = texts_->emplace_back(cell.text);
+    return copy;
   }
 
   Section all_;
@@ -228,6 +282,7 @@ class TotalsSearch {
   bool all_are_labelled_ = true;
   std::set<std::string, std::less<>> labels_of_records_;
   std::vector<TotalsRow> found_;
+  std::vector<TotalsRow> in_doubt_;  // since the last plain record
   std::shared_ptr<std::deque<std::string>> texts_ = std::make_shared<std::deque<std::string>>();
 };
 

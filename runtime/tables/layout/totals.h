@@ -19,6 +19,8 @@ struct TotalsRow {
   uint64_t origin = 0;
   std::vector<Cell> cells;
   std::shared_ptr<std::deque<std::string>> texts;  // for the cells to point into
+  // It closes the table and is called a total or an average, but its numbers do not bear that out.
+  bool is_in_doubt = false;
 };
 
 // Gives false for a row that is surely no total. An empty row ends a section.

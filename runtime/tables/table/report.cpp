@@ -54,6 +54,15 @@ Diagnostic totals_note(const TableSpec& spec, std::string_view label, size_t cou
       .at(spec.declared);
 }
 
+Diagnostic doubtful_totals(const TableSpec& spec, std::string_view label) {
+  return error(fmt::format("the row `{}` seems meant to sum up `{}`, but its numbers do not match "
+                           "the rows above it",
+                           excerpt(label), spec.name))
+      .suggest(
+          "if it does, bring it up to date or leave it out with `where`; if it is a row like the "
+          "others, move it above one of them");
+}
+
 Diagnostics report(const TableSpec& spec, const RowSource& source, const TableData& data,
                    const Origins& origins, const Mistakes& mistakes, const RepeatedKeys& repeats) {
   std::multimap<uint64_t, Diagnostic> by_origin;

@@ -137,6 +137,11 @@ void TableBuilder::note_totals() {
     }
   }
   if (rows.empty()) return;
+  if (const auto doubtful = std::ranges::find_if(rows, &TotalsRow::is_in_doubt);
+      doubtful != rows.end()) {
+    throw Error(located(doubtful_totals(spec_, label_of((*doubtful)->cells)),
+                        source_.place((*doubtful)->origin, {})));
+  }
   data_.notes.push_back(located(totals_note(spec_, label_of(rows.front()->cells), rows.size()),
                                 source_.place(rows.front()->origin, {})));
 }
