@@ -43,6 +43,26 @@ bool is_coarse_fraction(Term term) {
          });
 }
 
+// `value`, for comparing with `other`. A sum that has cancelled need lose its noise only if `other`
+// is about as small.
+Term beside(Graph& graph, Term value, Term other) {
+  if ((other->free & ~value->free) != 0) return value;
+  if (value->is(Op::Abs)) return graph.apply(Op::Abs, beside(graph, value->operands[0], other));
+  if (!value->is(Form::Select) || !value->operands[1]->is(Form::Result)) return value;
+  const Term call = value->operands[1]->operands[0];
+  if (!call->is(Form::Call) || call->value != static_cast<Word>(kernel::Routine::WithoutNoise) ||
+      call->operands[0] != value->operands[0] || call->operands[1] != value->operands[2])
+    return value;
+  const Term reach = graph.apply(Op::Multiply, graph.number(4 * kCancellation),
+                                 graph.apply(Op::Abs, call->operands[2]));
+  const Term matters =
+      graph.both(value->operands[0], graph.apply(Op::Less, graph.apply(Op::Abs, other), reach));
+  return graph.select(matters,
+                      graph.call(kernel::Routine::WithoutNoise, Kind::Float,
+                                 {call->operands.begin() + 1, call->operands.end()}, matters),
+                      value->operands[2]);
+}
+
 }  // namespace
 
 Term Arithmetic::at_most(Term a, double limit) {
@@ -83,7 +103,9 @@ Term Arithmetic::equal(Term a, Term b) {
 
 Term Arithmetic::less(Term a, Term b) {
   if (compare_exactly(a, b)) return graph_.apply(Op::Less, a, b);
-  return graph_.apply(Op::Less, tolerance(a, b), difference(b, a));
+  const Term low = beside(graph_, a, b);
+  const Term high = beside(graph_, b, a);
+  return graph_.apply(Op::Less, tolerance(low, high), difference(high, low));
 }
 
 Term Arithmetic::is_finite(Term a) {

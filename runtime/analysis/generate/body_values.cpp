@@ -247,7 +247,12 @@ Code Body::comparison(const Expr& formula) {
     for (size_t side = 0; side < 2; ++side) {
       if (formula[side].op == Op::Constant) narrowed_.erase(x[side]);
     }
-    if (is_narrowed) x.texts[0] = language_.fill("widened", {x[0]});
+    // A choice among constants has the type of just those.
+    const auto has_few_values = [&](size_t side) {
+      return formula[side].op == Op::Constant || x[side].find(" ? ") != std::string::npos;
+    };
+    if (is_narrowed || (has_few_values(0) && has_few_values(1)))
+      x.texts[0] = language_.fill("widened", {x[0]});
   }
   return x.giving(language_.compared(x[0], sign_of(op), x[1]));
 }
