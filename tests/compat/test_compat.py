@@ -32,6 +32,9 @@ COMMANDS = [
     for number, line in enumerate((folder / "commands.jsonl").read_text().splitlines(), 1)
 ]
 PROGRAMS = sorted([*HERE.glob("*/*.c"), *HERE.glob("*/*.cpp")])
+LUA_VERSIONS = sorted(path.parent for path in HERE.glob("*/host.lua"))
+JAVASCRIPT_VERSIONS = sorted(path.parent for path in HERE.glob("*/host.mjs"))
+NPM_PACKAGE = BUILD / "packages/tare-lang.tgz"
 
 
 def promised_part(found, expected, tolerance):
@@ -127,3 +130,19 @@ def test_the_python_host_still_works(copy):
     subprocess.run(
         [sys.executable, "-B", "host.py"], cwd=copy, env=os.environ | package, check=True
     )
+
+
+@pytest.mark.parametrize("folder", LUA_VERSIONS, ids=lambda folder: folder.name)
+def test_a_game_still_works_with_newly_generated_lua(copy):
+    done = run_tare("generate war.tare -o rules.lua", copy)
+    assert done.returncode == 0, done.stderr
+    subprocess.run(["lua5.4", "host.lua"], cwd=copy, check=True)
+
+
+@pytest.mark.skipif(not NPM_PACKAGE.exists(), reason="needs `scripts/package web`")
+@pytest.mark.parametrize("folder", JAVASCRIPT_VERSIONS, ids=lambda folder: folder.name)
+def test_the_javascript_host_still_works(copy):
+    installed = copy / "node_modules/tare-lang"
+    installed.mkdir(parents=True)
+    subprocess.run(["tar", "-xf", NPM_PACKAGE, "--strip-components=1"], cwd=installed, check=True)
+    subprocess.run(["node", "host.mjs"], cwd=copy, check=True)
