@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <set>
+#include <span>
 #include <utility>
 
 #include "support/diagnostics/diagnostic.h"
@@ -99,6 +100,25 @@ class Search {
   std::set<std::pair<std::string, size_t>> searched_;
 };
 
+bool parts_match(std::span<const fs::path> pattern, std::span<const fs::path> names) {
+  // Whether the parts so far match each number of names.
+  std::vector<bool> matched(names.size() + 1);
+  matched[0] = true;
+  for (const fs::path& part : pattern) {
+    const bool any_depth = part == "**" && &part != &pattern.back();
+    std::vector<bool> next(matched.size());
+    next[0] = any_depth && matched[0];
+    for (size_t at = 0; at < names.size(); ++at) {
+      next[at + 1] = any_depth
+                         ? matched[at + 1] || next[at]
+                         : matched[at] && (part == names[at] ||
+                                           name_matches(path_text(part), path_text(names[at])));
+    }
+    matched = std::move(next);
+  }
+  return matched.back();
+}
+
 std::vector<std::string> files_found(Search search, const std::string& path) {
   if (!search.met_pattern) return {path};
   std::vector<std::string>& files = search.files;
@@ -125,6 +145,15 @@ std::vector<std::string> require_matching_files(const std::string& path, Span de
                              "any part of one name"));
   }
   return files;
+}
+
+bool would_match(const std::string& pattern, const std::string& path) {
+  const auto parts_of = [](const std::string& text) {
+    std::error_code ignored;
+    const fs::path whole = fs::absolute(text, ignored).lexically_normal();
+    return std::vector<fs::path>(whole.begin(), whole.end());
+  };
+  return parts_match(parts_of(pattern), parts_of(path));
 }
 
 std::optional<std::string> first_barred(

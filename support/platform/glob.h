@@ -17,6 +17,9 @@ std::vector<std::string> matching_files(const std::string& path);
 std::vector<std::string> require_matching_files(const std::string& path, Span declared,
                                                 const std::string& name);
 
+// Whether a new file at `path` would be among those of `pattern`.
+bool would_match(const std::string& pattern, const std::string& path);
+
 // Searches as `matching_files` does, but asks before each look at the disk, and gives the first
 // path that it may not look at.
 std::optional<std::string> first_barred(const std::string& path,

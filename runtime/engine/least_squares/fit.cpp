@@ -1,6 +1,7 @@
-// Runs the search, judges what it found, and tries other starts if that is no answer.
+// Runs the search, judges what it found, and tries other starts that may do better.
 #include "runtime/engine/least_squares/fit.h"
 
+#include "runtime/engine/least_squares/dips.h"
 #include "runtime/engine/least_squares/search.h"
 #include "runtime/engine/least_squares/sparse_model.h"
 #include "runtime/engine/least_squares/statistics.h"
@@ -70,15 +71,13 @@ Solution solve_from_start(const Problem& problem, Workers& workers) {
   return solution;
 }
 
-double cost(const Problem& problem, const Solution& solution, Workers& workers) {
-  if (!problem.absolute) return length(workers, solution.residuals);
-  return sum_blocks(workers, solution.residuals.size(),
-                    [&](size_t i) { return std::abs(solution.residuals[i]); });
+bool is_better(const Problem& problem, const Solution& next, const Solution& best,
+               Workers& workers) {
+  return next.status == Status::Found && cost_of(problem, next.residuals, workers) <
+                                             0.999 * cost_of(problem, best.residuals, workers);
 }
 
-}  // namespace
-
-Solution solve(const Problem& problem, Workers& workers) {
+Solution solve_from_some_start(const Problem& problem, Workers& workers) {
   Solution first = solve_from_start(problem, workers);
   if (first.status == Status::Found || problem.targets.size() < problem.start.size()) return first;
   // A start may lie where the model is flat, or where two params play the same part. The shifts
@@ -93,12 +92,23 @@ Solution solve(const Problem& problem, Workers& workers) {
     }
     if (!problem.residuals(other.start, residuals)) continue;
     Solution next = solve_from_start(other, workers);
-    if (next.status == Status::Found &&
-        cost(problem, next, workers) < 0.999 * cost(problem, first, workers)) {
-      return next;
-    }
+    if (is_better(problem, next, first, workers)) return next;
   }
   return first;
+}
+
+}  // namespace
+
+Solution solve(const Problem& problem, Workers& workers) {
+  Solution best = solve_from_some_start(problem, workers);
+  if (best.status != Status::Found) return best;
+  for (Column& start : other_dips(problem, best, workers)) {
+    Problem other = problem;
+    other.start = std::move(start);
+    Solution next = solve_from_start(other, workers);
+    if (is_better(problem, next, best, workers)) best = std::move(next);
+  }
+  return best;
 }
 
 }  // namespace tare::fit

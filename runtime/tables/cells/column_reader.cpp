@@ -58,7 +58,14 @@ ColumnReader::ColumnReader(const ColumnSpec& spec, std::span<const std::string> 
 }
 
 bool ColumnReader::means_blank(std::string_view text) const {
-  return std::ranges::find(blank_texts_, text) != blank_texts_.end();
+  if (std::ranges::find(blank_texts_, text) != blank_texts_.end()) return true;
+  // A program may write the placeholder `-1` as `-1.0`.
+  const auto starts_alike = [&](const std::string& blank) {
+    return !blank.empty() && text.starts_with(blank.front());
+  };
+  if (!is_amount(spec_.kind) || std::ranges::none_of(blank_texts_, starts_alike)) return false;
+  const std::optional<SpelledNumber> number = parse_number(text, decimal_.mark);
+  return number && any_spells(blank_texts_, number->value);
 }
 
 bool ColumnReader::is_blank(const Cell& cell) const {
@@ -158,13 +165,16 @@ Flaw ColumnReader::read_list(std::string_view text) {
   if (commas == ListCommas::Separators || (commas == ListCommas::Lone && bracketed)) {
     return read_split_at_commas(text);
   }
-  if (commas == ListCommas::Mixed && asks_about_mark()) return Flaw::UnsureDecimalMark;
+  // `1,5` is most often a pair, but `0,5` may as well be a half.
+  const bool is_unsure =
+      commas == ListCommas::Mixed || (text.starts_with("0,") && spec_.kind != CellKind::Int);
+  if (is_unsure && asks_about_mark()) return Flaw::UnsureDecimalMark;
   const DecimalEvidence before = evidence;
   const Flaw flaw =
       decimal_.mark == ',' ? read_items(split_list(text, ";|")) : read_split_at_commas(text);
   // The guessed mark made these items, so they cannot speak for it.
   evidence = before;
-  ++(commas == ListCommas::Mixed ? evidence.unsure : evidence.swayed);
+  ++(is_unsure ? evidence.unsure : evidence.swayed);
   return flaw;
 }
 

@@ -31,7 +31,7 @@ ExitStatus export_table(const Arguments& arguments, Console& console) {
   WriteOptions& options = output.options;
   return with_evaluation(arguments.words[0], arguments, console, [&](Evaluation& evaluation) {
     std::vector<ResultColumn> columns = evaluation.columns(table, names);
-    OutputFile file(output.path, evaluation.input_files());
+    OutputFile file = output.open(evaluation);
     if (options.format == TableFormat::Xlsx) options.marks = failing_rows(evaluation, table);
     const auto writer = make_table_writer(options, std::move(columns), file);
     const int64_t written = export_rows(evaluation, output, names, *writer, console);
@@ -64,7 +64,7 @@ ExitStatus export_all(const Arguments& arguments, Console& console) {
     }
     const std::vector<std::string> tables = evaluation.model().table_names();
     evaluation.load();
-    OutputFile file(output.path, evaluation.input_files());
+    OutputFile file = output.open(evaluation);
     const auto book = make_book_writer(options.format, params, file);
     for (const std::string& table : tables) {
       options.table_name = table;

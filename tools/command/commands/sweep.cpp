@@ -20,7 +20,7 @@ void write_sweep(Evaluation& evaluation, const SweepRequest& request, const Argu
   const TableOutput output = as_text ? TableOutput{arguments.value("--output").value_or("-")}
                                      : table_output(arguments, "sweep");
   // Opened first, so that a bad path does not waste a long sweep.
-  OutputFile file(output.path, evaluation.input_files());
+  OutputFile file = output.open(evaluation);
   const ResultTable table = sweep(evaluation, request).table;
   console.hide_progress();
   if (as_text) {

@@ -5,6 +5,8 @@
 
 #include <filesystem>
 
+#include "compiler/model/model.h"
+#include "support/platform/glob.h"
 #include "support/platform/terminal.h"
 #include "support/text/wording.h"
 
@@ -25,6 +27,21 @@ TableFormat output_format(const Arguments& arguments, const TableOutput& output)
 }
 
 }  // namespace
+
+OutputFile TableOutput::open(Evaluation& evaluation) const {
+  std::error_code ignored;
+  const bool is_new = !is_standard_output() && !std::filesystem::exists(path, ignored);
+  for (const Table& table : evaluation.model().tables) {
+    if (!is_new || table.origin != Origin::File ||
+        table.path.find_first_of("*?[") == std::string::npos || !io::would_match(table.path, path))
+      continue;
+    throw Error(error(fmt::format("`{}` would be read as a part of `{}` next time", printable(path),
+                                  table.name))
+                    .suggest("write it to another folder, or give it a name that does not fit the "
+                             "table's path"));
+  }
+  return {path, evaluation.input_files()};
+}
 
 void TableOutput::note_written(int64_t rows, Console& console) const {
   if (is_standard_output()) return;

@@ -4,7 +4,9 @@
 #include <cstdint>
 #include <string>
 
+#include "runtime/session/evaluation.h"
 #include "runtime/tables/write_table.h"
+#include "support/platform/output_file.h"
 #include "tools/command/options/command.h"
 
 namespace tare::cli {
@@ -22,6 +24,8 @@ struct TableOutput {
   WriteOptions options;
 
   bool is_standard_output() const { return path == "-"; }
+  // Throws `Error` if the rules read the file, or would once it is there.
+  OutputFile open(Evaluation& evaluation) const;
   // Says so, if the rows went to a file.
   void note_written(int64_t rows, Console& console) const;
 };
