@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/tables/delimited/delimited_text.h"
+#include "runtime/tables/layout/column_sources.h"
 #include "runtime/tables/layout/row_judge.h"
 #include "runtime/tables/table/table_builder.h"
 

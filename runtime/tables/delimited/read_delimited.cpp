@@ -5,6 +5,7 @@
 
 #include "runtime/tables/delimited/closing_rows.h"
 #include "runtime/tables/encoding.h"
+#include "runtime/tables/layout/column_sources.h"
 #include "runtime/tables/layout/sheet_rows.h"
 #include "support/text/strings.h"
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "runtime/tables/host/host_cells.h"
+#include "runtime/tables/layout/column_sources.h"
 #include "runtime/tables/layout/header.h"
 #include "runtime/tables/table/table_builder.h"
 #include "support/text/strings.h"

@@ -1,4 +1,4 @@
-// Finds a table's header, and under it the cell that each declared column reads.
+// Finds a table's header, and looks columns up among its names.
 #pragma once
 
 #include <optional>
@@ -29,6 +29,11 @@ inline bool is_supplied(const ColumnSpec& column, const FileOptions& options) {
   return column.header == kSheetColumn || (column.header == kRowColumn && !options.grid);
 }
 
+// What the header is expected to call it.
+inline const std::string& wanted_name(const ColumnSpec& column) {
+  return column.header ? *column.header : column.name;
+}
+
 struct Header {
   // The view's rows [first_row, end_row); none if it has no such rows, or no filled cell.
   size_t first_row = 0;
@@ -45,6 +50,8 @@ struct Header {
 Header find_header(const View& view, const TableSpec& spec);
 // Throws `Error` if there is none.
 Header require_header(const View& view, const TableSpec& spec);
+// The row that names the most declared columns, whatever `header:` and `skip:` say.
+Header likeliest_header(const View& view, const TableSpec& spec);
 
 // Looks columns up among a header's names, which must outlive it.
 class ColumnFinder {
@@ -61,10 +68,5 @@ class ColumnFinder {
 
 // Whether it has every declared column that has no `default:`.
 bool has_required_columns(const Header& header, const TableSpec& spec);
-
-// For each declared column, its position among the names; nothing if it takes its `default:`.
-using ColumnSources = std::vector<std::optional<size_t>>;
-// Throws `Error` with the columns that are absent or match twice.
-ColumnSources match_columns(const View& view, const Header& header, const TableSpec& spec);
 
 }  // namespace tare::io

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "runtime/tables/cells/flaw.h"
+#include "runtime/tables/layout/column_sources.h"
 #include "runtime/tables/layout/header.h"
 
 namespace tare::io {

@@ -1,6 +1,7 @@
 // Walks the rows under a header: each is one record, or in a grid one for each inner cell.
 #include "runtime/tables/layout/sheet_rows.h"
 
+#include "runtime/tables/layout/column_sources.h"
 #include "runtime/tables/layout/header.h"
 #include "runtime/tables/layout/row_judge.h"
 #include "runtime/tables/reading_watch.h"

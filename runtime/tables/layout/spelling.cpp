@@ -67,6 +67,12 @@ std::string loose_name(std::string_view name) {
   return loose.empty() ? folded : loose;
 }
 
+std::vector<std::string> loose_names(const std::vector<std::string>& names) {
+  std::vector<std::string> loose(names.size());
+  std::ranges::transform(names, loose.begin(), loose_name);
+  return loose;
+}
+
 std::optional<std::string> misspelling_of(std::string_view wanted,
                                           std::span<const std::string> unread_names) {
   const std::string loose = loose_name(wanted);

@@ -5,11 +5,13 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace tare::io {
 
 // Without letter case, spaces, `_` and `-`.
 std::string loose_name(std::string_view name);
+std::vector<std::string> loose_names(const std::vector<std::string>& names);
 
 // The first of the names that is `wanted` but for one slip, or for a remark such as `(%)`. It is
 // stricter than a suggestion, since `height` and `weight`, or `dmg1` and `dmg2`, are two things.
