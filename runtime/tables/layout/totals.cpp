@@ -11,73 +11,15 @@
 #include "compiler/kernel/portable_math.h"
 #include "runtime/tables/cells/flaw.h"
 #include "runtime/tables/cells/number_text.h"
+#include "runtime/tables/layout/totals_labels.h"
 #include "support/text/strings.h"
 
 namespace tare::io {
 namespace {
 
-enum Figure : uint8_t { kSum = 1, kMean = 2, kMedian = 4, kLeast = 8, kGreatest = 16, kCount = 32 };
-
-struct FigureWords {
-  int figures;
-  std::string_view words;
-};
-
-// A row of totals often has the average where a sum would make no sense, and so may match either.
-constexpr auto kFigureWords = std::to_array<FigureWords>({
-    {kSum | kMean,
-     " total totals subtotal subtotals sum sums overall summe gesamt gesamtsumme insgesamt "
-     "zwischensumme totaux somme totale totales somma suma soma totaal summa razem celkem toplam "
-     "итого итог всего сумма разом 合计 总计 小计 合計 総計 總計 小計 計 합계 총계 σ "},
-    {kMean,
-     " average averages avg mean means durchschnitt mittelwert schnitt ø moyenne promedio media "
-     "média gemiddelde średnia ortalama среднее средняя средний 平均 平均值 平均値 평균 "},
-    {kMedian, " median médiane mediana медиана 中位数 中央値 "},
-    {kLeast, " min minimum lowest минимум мин 最小 最小值 最小値 "},
-    {kGreatest, " max maximum highest максимум макс 最大 最大值 最大値 "},
-    {kCount, " count anzahl "},
-});
-
-// Labels that hardly any record has, unlike `Max` or `Soma`.
-constexpr auto kPlainLabels = std::to_array<FigureWords>({
-    {kSum,
-     "|total|totals|grand "
-     "total|subtotal|summe|gesamt|gesamtsumme|totaux|totale|totaal|итого|всего|合计|总计|合計|總計|"
-     "합계|"},
-    {kMean,
-     "|average|averages|avg|durchschnitt|mittelwert|moyenne|promedio|среднее|平均|平均值|平均値|"
-     "평균|"},
-});
-
-constexpr std::string_view kBetweenWords = " _-:.,()[]*=/";
-constexpr size_t kLongestLabel = 80;
 // The median of more rows than these is not looked for, so as not to hold them all twice.
 constexpr size_t kMostRowsForMedian = 100'000;
 constexpr double kFloatNoise = 1e-9;
-
-int figures_named(std::string_view label) {
-  if (label.size() > kLongestLabel) return 0;
-  const std::string folded = fold_case(label);
-  int figures = 0;
-  for (size_t begin = 0; begin < folded.size();) {
-    const size_t end = std::min(folded.find_first_of(kBetweenWords, begin), folded.size());
-    const std::string word = ' ' + folded.substr(begin, end - begin) + ' ';
-    for (const FigureWords& known : kFigureWords) {
-      if (known.words.find(word) != std::string_view::npos) figures |= known.figures;
-    }
-    begin = end + 1;
-  }
-  return figures;
-}
-
-int figure_plainly_named(std::string_view label) {
-  const std::string whole =
-      '|' + fold_case(label.substr(0, label.find_last_not_of(kBetweenWords) + 1)) + '|';
-  for (const FigureWords& known : kPlainLabels) {
-    if (known.words.find(whole) != std::string_view::npos) return known.figures;
-  }
-  return 0;
-}
 
 // Half of the last digit that is shown, as a spreadsheet rounds an average when it saves text.
 double rounding_of(const Cell& cell, char mark) {
@@ -261,8 +203,7 @@ class TotalsSearch {
 
   bool is_in_doubt(std::span<const Cell> row) const {
     const std::string_view label = label_of(row);
-    if (all_.rows() < 2 || label.size() > kLongestLabel || labels_of_records_.contains(label))
-      return false;
+    if (all_.rows() < 2 || labels_of_records_.contains(label)) return false;
     const int figure = figure_plainly_named(label);
     return figure != 0 && std::ranges::any_of(row, is_numeric) &&
            (figure == kSum || all_.spans(row));
