@@ -10,6 +10,7 @@
 #include "grammar/parser/characters.h"
 #include "runtime/analysis/init/cell_types.h"
 #include "runtime/analysis/init/names.h"
+#include "runtime/analysis/init/rule_text.h"
 #include "runtime/tables/layout/header.h"
 #include "support/text/utf8.h"
 #include "tools/assist/glossary.h"
@@ -60,16 +61,6 @@ std::pair<size_t, size_t> word_around(std::string_view text, size_t line, size_t
   return {begin, std::max(at, offset)};
 }
 
-std::string as_text_literal(std::string_view text) {
-  std::string literal = "\"";
-  for (const char letter : text) {
-    if (letter == '"' || letter == '\\' || letter == '\n') literal += '\\';
-    if (letter == '{' || letter == '}') literal += letter;
-    literal += letter == '\n' ? 'n' : letter;
-  }
-  return literal + "\"";
-}
-
 std::string likely_type(const DataColumn& column) {
   const auto all = [&](const auto& test) {
     return !column.cells.empty() && std::ranges::all_of(column.cells, test);
@@ -113,7 +104,7 @@ class Completer {
   }
 
   void add_text(std::string_view text, SymbolKind kind) {
-    const std::string literal = as_text_literal(text);
+    const std::string literal = init::literal(text);
     add(in_text_ ? literal.substr(1, literal.size() - 2) : literal, kind);
   }
 
@@ -215,7 +206,7 @@ class Completer {
       const std::string name = init::claim_name(column.header, "column", taken);
       std::string line = name + ": " + likely_type(column);
       if (io::loose_name(name) != io::loose_name(column.header)) {
-        line += " (from: " + as_text_literal(column.header) + ")";
+        line += " (from: " + init::literal(column.header) + ")";
       }
       const auto examples = std::span(column.cells).first(std::min<size_t>(3, column.cells.size()));
       add(name, SymbolKind::Header, line,

@@ -18,6 +18,7 @@ namespace tare::init {
 namespace {
 
 using io::Cell;
+using io::filled_cells;
 using io::Sheet;
 using Row = std::vector<Cell>;
 using Rows = std::span<const size_t>;
@@ -29,7 +30,6 @@ constexpr auto kCommentMarks = std::to_array<std::string_view>({"##", "//", "# "
 constexpr auto kTypeWords =
     std::to_array<std::string_view>({"int", "integer", "int32", "int64", "long", "float", "double",
                                      "number", "string", "str", "text", "bool", "boolean", "enum"});
-size_t filled(const Row& row) { return row.size() - std::ranges::count_if(row, &Cell::blank); }
 
 // A merged title fills many cells with one text.
 size_t distinct(const Row& row) {
@@ -59,16 +59,17 @@ std::optional<std::string> comment_mark(const Row& row) {
 // The first row that is about as wide as most, or the names right under it if it is a subtitle.
 size_t first_wide_row(const Sheet& sheet, Rows rows) {
   std::vector<size_t> widths;
-  for (const size_t row : sample(rows)) widths.push_back(filled(sheet.rows[row]));
+  for (const size_t row : sample(rows)) widths.push_back(filled_cells(sheet.rows[row]));
   std::ranges::sort(widths);
   const size_t usual = widths[widths.size() * 3 / 4];
   for (size_t at = 0; at < std::min(rows.size(), io::kHeaderSearchRows); ++at) {
     const Row& row = sheet.rows[rows[at]];
     if (distinct(row) * 2 <= usual || comment_mark(row).value_or("##") != "##") continue;
-    if (at + 1 == rows.size() || filled(row) >= usual) return rows[at];
+    if (at + 1 == rows.size() || filled_cells(row) >= usual) return rows[at];
     const Row& next = sheet.rows[rows[at + 1]];
     const bool stands_apart = numbers_in(row) > 0 || rows[at + 1] > rows[at] + 1;
-    if (!stands_apart || numbers_in(next) > 0 || distinct(next) <= filled(row)) return rows[at];
+    if (!stands_apart || numbers_in(next) > 0 || distinct(next) <= filled_cells(row))
+      return rows[at];
   }
   return rows.front();
 }
@@ -79,11 +80,11 @@ bool holds_values(const Row& row) {
   for (const Cell& cell : row) {
     if (const auto number = number_in(cell)) numbers.push_back(*number);
   }
-  if (numbers.size() >= 3 && numbers.size() < filled(row) &&
+  if (numbers.size() >= 3 && numbers.size() < filled_cells(row) &&
       std::ranges::adjacent_find(numbers, std::greater_equal()) == numbers.end()) {
     return false;
   }
-  return numbers.size() * 2 >= filled(row) || std::ranges::any_of(row, [](const Cell& cell) {
+  return numbers.size() * 2 >= filled_cells(row) || std::ranges::any_of(row, [](const Cell& cell) {
            return cell.type > io::CellType::Percentage;
          });
 }
@@ -92,7 +93,7 @@ bool holds_values(const Row& row) {
 bool labels_columns(const Sheet& sheet, size_t row, Rows below) {
   const Row& cells = sheet.rows[row];
   if (below.empty() || numbers_in(cells) > 0) return false;
-  if (words_in(cells, kTypeWords) * 2 > filled(cells)) return true;
+  if (words_in(cells, kTypeWords) * 2 > filled_cells(cells)) return true;
   size_t labels = 0;
   for (size_t column = 0; column < cells.size(); ++column) {
     const Cell& cell = cells[column];
@@ -107,8 +108,8 @@ bool labels_columns(const Sheet& sheet, size_t row, Rows below) {
 
 // Whether `upper` names groups of the columns that `lower` names one by one.
 bool groups_columns(const Row& upper, const Row& lower) {
-  return distinct(upper) >= 2 && numbers_in(upper) == 0 && distinct(upper) < filled(lower) &&
-         words_in(lower, kTypeWords) * 2 <= filled(lower);
+  return distinct(upper) >= 2 && numbers_in(upper) == 0 && distinct(upper) < filled_cells(lower) &&
+         words_in(lower, kTypeWords) * 2 <= filled_cells(lower);
 }
 
 // Rows of numbers just above the first wide one are records too; only titles are skipped.
@@ -116,10 +117,10 @@ void take_no_header(const Sheet& sheet, Outline& outline) {
   size_t titles_end = outline.header;
   for (; titles_end > 0; --titles_end) {
     const Row& above = sheet.rows[titles_end - 1];
-    if (filled(above) > 0 && numbers_in(above) == 0) break;
+    if (filled_cells(above) > 0 && numbers_in(above) == 0) break;
   }
   for (size_t row = outline.header_end; row-- > titles_end;) {
-    if (filled(sheet.rows[row]) > 0) outline.records.insert(outline.records.begin(), row);
+    if (filled_cells(sheet.rows[row]) > 0) outline.records.insert(outline.records.begin(), row);
   }
   outline.skip = static_cast<int>(titles_end);
   outline.header = outline.header_end = 0;
@@ -139,7 +140,7 @@ void take_comments(const Sheet& sheet, Outline& outline) {
 
 void take_label_rows(const Sheet& sheet, Outline& outline) {
   const Row& names = sheet.rows[outline.header];
-  if (outline.header > 0 && distinct(names) < filled(names) &&
+  if (outline.header > 0 && distinct(names) < filled_cells(names) &&
       groups_columns(sheet.rows[outline.header - 1], names)) {
     --outline.header;
   }
@@ -194,11 +195,12 @@ void take_footer(const Sheet& sheet, Outline& outline) {
     const Row& row = sheet.rows[records[at]];
     const Cell& opening = *std::ranges::find_if_not(row, &Cell::blank);
     const bool is_total = io::mentions_totals(opening.text) &&
-                          ((filled(row) < filled(first) && unlabelled(records[at])) ||
+                          ((filled_cells(row) < filled_cells(first) && unlabelled(records[at])) ||
                            io::is_among(totals, records[at]));
-    const bool is_note = filled(row) == 1 && filled(first) > 2 && records[at] > records[at - 1] + 1;
-    const bool is_summary = unlabelled(records[at]) && numbers_in(row) == filled(row) &&
-                            filled(row) + 1 < filled(first);
+    const bool is_note =
+        filled_cells(row) == 1 && filled_cells(first) > 2 && records[at] > records[at - 1] + 1;
+    const bool is_summary = unlabelled(records[at]) && numbers_in(row) == filled_cells(row) &&
+                            filled_cells(row) + 1 < filled_cells(first);
     if (!is_total && !is_note && !is_summary) break;
     if (!unlabelled(records[at]) || std::ranges::none_of(Rows(records).first(at), unlabelled))
       end = at;
@@ -217,7 +219,7 @@ std::optional<Outline> outline_of(const io::FoundTable& table) {
   const Sheet& sheet = table.cells;
   Outline outline;
   for (size_t row = 0; row < sheet.rows.size(); ++row) {
-    if (filled(sheet.rows[row]) > 0) outline.records.push_back(row);
+    if (filled_cells(sheet.rows[row]) > 0) outline.records.push_back(row);
   }
   if (outline.records.empty()) return {};
   if (!table.has_fields) outline.header = first_wide_row(sheet, outline.records);

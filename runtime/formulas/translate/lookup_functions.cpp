@@ -145,10 +145,6 @@ std::optional<double> lead_of(const std::optional<Strip>& cells) {
   return static_cast<double>(lines.front()) - static_cast<double>(cells->first_line);
 }
 
-Phrase shifted(const Phrase& number, double by) {
-  return by == 0 ? number : infix(number, by < 0 ? "-" : "+", number_phrase(std::fabs(by)));
-}
-
 Phrase position_found(Translator& in, const Search& search) {
   const std::optional<Strip> keys = in.strip(search.keys);
   if (const std::optional<double> lead = lead_of(keys))

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace tare::formulas {
 namespace {
@@ -100,6 +101,10 @@ Phrase infix(const Phrase& left, std::string_view sign, const Phrase& right) {
   if (sign == "/" && (divisor == nullptr || *divisor == 0))
     add_error(made, right.within(Binds::Sum) + " == 0");
   return made;
+}
+
+Phrase shifted(const Phrase& number, double by) {
+  return by == 0 ? number : infix(number, by < 0 ? "-" : "+", number_phrase(std::fabs(by)));
 }
 
 Phrase negation(const Phrase& flag) {

@@ -68,6 +68,8 @@ Phrase call_phrase(std::string_view function, const Phrases& arguments,
                    Sort::Kind kind = Sort::Number);
 // For `+`, `-`, `*`, `/`, `^`, `and` and `or`, of operands that are already of the right kind.
 Phrase infix(const Phrase& left, std::string_view sign, const Phrase& right);
+// `number + by`, without a `+ 0` or a `+ -1`.
+Phrase shifted(const Phrase& number, double by);
 Phrase negation(const Phrase& flag);
 Phrase fails_if(Phrase value, const Phrase& condition);
 Phrase fallback(const Phrase& value, const Phrase& otherwise);

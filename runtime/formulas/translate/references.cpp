@@ -3,19 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "runtime/formulas/translate/translator.h"
 #include "support/text/wording.h"
 
 namespace tare::formulas {
 namespace {
-
-Phrase plus_offset(const Phrase& line, int64_t offset) {
-  return offset == 0 ? line
-                     : infix(line, offset < 0 ? "-" : "+",
-                             number_phrase(static_cast<double>(std::abs(offset))));
-}
 
 // Of a row that may not be there, and then is blank in the sheet.
 Phrase or_blank(Phrase cell) {
@@ -52,7 +45,7 @@ Phrase Translator::line_in(const MappedTable& table, const std::string& row) {
 
 Phrase Translator::own_line(bool is_row, int64_t offset) {
   if (home_ != nullptr && home_->transposed != is_row)
-    return plus_offset(line_in(*home_, ""), offset);
+    return shifted(line_in(*home_, ""), static_cast<double>(offset));
   return number_phrase(static_cast<double>(is_row ? cell_.address.row : cell_.address.column) + 1 +
                        static_cast<double>(offset));
 }

@@ -1,7 +1,9 @@
 // One cell as a file's format supplies it, before any column's type is applied.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -32,6 +34,10 @@ struct Cell {
   bool blank() const { return text.empty(); }
   bool is_number() const { return type == CellType::Number || type == CellType::Percentage; }
 };
+
+inline size_t filled_cells(std::span<const Cell> row) {
+  return row.size() - std::ranges::count_if(row, &Cell::blank);
+}
 
 // What it takes to find a row again, and to write a number as its file does.
 struct Site {

@@ -147,8 +147,7 @@ std::optional<size_t> earlier_header(const View& view, const Header& header,
     const std::vector<Cell> cells = view.row(row);
     if (is_empty_or_comment(cells, header.margin, spec.options)) continue;
     const bool has_number = std::ranges::any_of(cells, is_numeric);
-    const bool is_wide = std::ssize(cells) - std::ranges::count_if(cells, &Cell::blank) > 1 &&
-                         !is_merged_title(view, row);
+    const bool is_wide = filled_cells(cells) > 1 && !is_merged_title(view, row);
     if (found && (is_complete || (is_wide && has_number))) return found;
     const Header rival = header_at(view, row, row + 1, wanted);
     if (rival.matches == 0 || (has_number && rival.matches == 1) || !is_wide) continue;

@@ -134,10 +134,6 @@ class Section {
   std::vector<std::array<Figures, 2>> columns_;
 };
 
-size_t filled_cells(std::span<const Cell> row) {
-  return row.size() - std::ranges::count_if(row, &Cell::blank);
-}
-
 class TotalsSearch {
  public:
   bool take(uint64_t origin, std::span<const Cell> row) {

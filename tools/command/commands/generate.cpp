@@ -8,13 +8,14 @@
 #include "tools/command/commands/analysis_command.h"
 #include "tools/command/commands/evaluating.h"
 #include "tools/command/output/json_line.h"
+#include "tools/command/output/record_field.h"
 
 namespace tare::cli {
 namespace {
 
 void print_generated(const Record& result, Console& console) {
   const auto field = [&](std::string_view name) -> const Value& {
-    return std::ranges::find(result, name, &Field::name)->value;
+    return field_named(result, name).value;
   };
   if (field("code").is<std::string>()) console.print(field("code").as<std::string>());
   for (const Value& file : field("files").as<List>()) {

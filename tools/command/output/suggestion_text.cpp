@@ -8,23 +8,20 @@
 
 #include "support/text/wording.h"
 #include "support/values/value_text.h"
+#include "tools/command/output/record_field.h"
 
 namespace tare::cli {
 namespace {
 
 constexpr size_t kMostPricesShown = 20;
 
-const Field& part_of(const Value& record, std::string_view name) {
-  return *std::ranges::find(record.as<Record>(), name, &Field::name);
-}
-
 std::string part_text(const Value& record, std::string_view name) {
-  const Field& part = part_of(record, name);
+  const Field& part = field_named(record.as<Record>(), name);
   return part.value.is<Missing>() ? "?" : printable(show_value(part.value, part.format));
 }
 
 const List& parts_listed(const Value& record, std::string_view name) {
-  return part_of(record, name).value.as<List>();
+  return field_named(record.as<Record>(), name).value.as<List>();
 }
 
 std::string formulas_text(const Value& found, Style style) {
@@ -36,7 +33,7 @@ std::string formulas_text(const Value& found, Style style) {
   };
   std::string text = style.paint(Tone::Faint, heading);
   for (const Value& one : parts_listed(found, "candidates")) {
-    const bool is_chosen = part_of(one, "chosen").value.as<bool>();
+    const bool is_chosen = field_named(one.as<Record>(), "chosen").value.as<bool>();
     text += (is_chosen ? style.paint(Tone::Strong, line(one, "*")) : line(one, " ")) + '\n';
   }
   for (const Value& one : parts_listed(found, "own_fits"))
@@ -89,7 +86,7 @@ std::string suggestion_text(const Record& found, Style style) {
   const Value whole = found;
   return fmt::format(
              "{}, from {}\n\n", style.paint(Tone::Strong, part_text(whole, "column")),
-             counted(static_cast<int64_t>(part_of(whole, "rows").value.as<double>()), "row")) +
+             counted(static_cast<int64_t>(field_named(found, "rows").value.as<double>()), "row")) +
          formulas_text(whole, style) + constants_text(parts_listed(whole, "constants")) +
          remarks_text(whole) + prices_text(parts_listed(whole, "prices"));
 }
