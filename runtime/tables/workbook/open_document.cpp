@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "runtime/tables/workbook/aggregates.h"
+#include "runtime/tables/workbook/open_document_markup.h"
 #include "runtime/tables/workbook/open_formula.h"
 #include "runtime/tables/workbook/workbook.h"
 #include "support/diagnostics/diagnostic.h"
@@ -21,10 +22,6 @@ namespace {
 
 // No cell that people type has more spaces in a row, and a few bytes may ask for any number.
 constexpr size_t kMostRepeatedSpaces = 256;
-
-size_t repeats_in(const XmlAttributes& attributes, std::string_view name, size_t most) {
-  return std::clamp<size_t>(parse_count(attributes[name]).value_or(1), 1, most);
-}
 
 // What a `table-cell` element holds. It stands for `repeats` cells in a row.
 struct DocumentCell {
@@ -86,7 +83,7 @@ class DocumentReader {
     if (table_depth_ != 1) return;
     if (name == "table-row")
       row_repeats_ = repeats_in(attributes, "number-rows-repeated", kSheetRows);
-    if (name == "table-cell" || name == "covered-table-cell") open_cell(attributes);
+    if (is_cell_element(name)) open_cell(attributes);
   }
 
   void open_sheet(const XmlAttributes& attributes) {
@@ -206,7 +203,7 @@ class DocumentReader {
       sheet_->put(at, {cell.shown.empty() ? cell.value : cell.shown, CellType::Date});
     } else if (type == "boolean") {
       sheet_->put_shared(at, {cell.value == "true" ? "TRUE" : "FALSE"});
-    } else if (type == "float" || type == "percentage" || type == "currency") {
+    } else if (is_number_type(type)) {
       if (!sheet_->put_number(at, cell.value, format_shown_by(cell))) sheet_->put(at, {cell.shown});
     } else {
       sheet_->put(at, {cell.value.empty() ? cell.shown : cell.value});

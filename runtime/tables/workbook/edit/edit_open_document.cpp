@@ -5,6 +5,7 @@
 #include "runtime/tables/cells/number_text.h"
 #include "runtime/tables/edit/xml_text.h"
 #include "runtime/tables/workbook/edit/edit_workbook.h"
+#include "runtime/tables/workbook/open_document_markup.h"
 #include "runtime/tables/write/spelling.h"
 #include "support/text/strings.h"
 
@@ -60,9 +61,9 @@ std::string open_document_cell(const WrittenCell& old, const NewCell& cell) {
     tag = with_attribute(with_attribute(tag, "office:value-type", "boolean"),
                          "office:boolean-value", fold_case(shown));
   } else if (value.kind == SheetValue::Number) {
-    const bool keeps_type =
-        old.type == "float" || old.type == "percentage" || old.type == "currency";
-    const std::string type = keeps_type ? old.type : cell.is_percentage ? "percentage" : "float";
+    const std::string type = is_number_type(old.type) ? old.type
+                             : cell.is_percentage     ? "percentage"
+                                                      : "float";
     tag =
         with_attribute(with_attribute(tag, "office:value-type", type), "office:value", value.text);
     if (type == "percentage")
@@ -83,10 +84,6 @@ class DocumentEditor {
   }
 
  private:
-  static size_t repeats(const XmlAttributes& attributes, std::string_view name) {
-    return std::clamp<size_t>(parse_count(attributes[name]).value_or(1), 1, kSheetRows);
-  }
-
   void open(std::string_view name, const XmlAttributes& attributes) {
     const std::string_view tag = parser_.event_in(xml_);
     if (cell_depth_ > 0) {
@@ -102,10 +99,10 @@ class DocumentEditor {
     if (table_depth_ != 1) return;
     if (name == "table-row") {
       row_tag_ = tag;
-      row_repeats_ = repeats(attributes, "number-rows-repeated");
+      row_repeats_ = repeats_in(attributes, "number-rows-repeated", kSheetRows);
       cells_.clear();
-    } else if (name == "table-cell" || name == "covered-table-cell") {
-      cells_.push_back({width(), repeats(attributes, "number-columns-repeated"),
+    } else if (is_cell_element(name)) {
+      cells_.push_back({width(), repeats_in(attributes, "number-columns-repeated", kSheetRows),
                         std::string(attributes["value-type"]), tag});
       cell_depth_ = 1;
     }
