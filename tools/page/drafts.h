@@ -32,7 +32,6 @@ class Drafts {
  public:
   explicit Drafts(FileAccess files) : saved_(std::move(files)) {}
 
-  const FileAccess& saved_files() const { return saved_; }
   FileAccess files() const;
   // The same, for rule text that is not a draft yet.
   FileAccess files_for_typing() const;

@@ -2,10 +2,13 @@
 #pragma once
 
 #include <span>
+#include <string>
+#include <string_view>
 
 #include "runtime/tables/cells/cell.h"
 #include "runtime/tables/edit/splice.h"
 #include "runtime/tables/table_spec.h"
+#include "support/diagnostics/diagnostic.h"
 #include "support/platform/data_file.h"
 
 namespace tare::io {
