@@ -9,22 +9,17 @@
 #include "compiler/model/conditions.h"
 #include "compiler/model/plot.h"
 #include "compiler/model/presentation.h"
-#include "compiler/terms/layout.h"
 #include "runtime/analysis/check/cell_pass.h"
-#include "runtime/analysis/check/check_nearest.h"
-#include "runtime/analysis/check/check_operands.h"
+#include "runtime/analysis/check/failure_details.h"
 #include "runtime/session/inquiry/inquiry.h"
 #include "runtime/session/tables.h"
 #include "support/text/wording.h"
-#include "support/values/value_text.h"
 
 namespace tare {
 namespace {
 
 // A check's counts, in order; one for each waiver follows.
 enum Count : uint8_t { kRows, kSkipped, kBroken, kFailed, kVacant, kFirstWaiver };
-// A failure's details, in order; one for each operand follows.
-enum Detail : uint8_t { kKey, kRowName, kElseText, kFirstOperand };
 
 ExprPtr count_where(const std::vector<Clause>& clauses, ExprPtr filter) {
   return build::count(
@@ -58,14 +53,6 @@ ExprPtr vacancy_of(const Model& model, const ExprPtr& condition) {
 
 ExprPtr too_close(ExprPtr condition) {
   return make(Op::TooClose, Type::boolean(), {}, {std::move(condition)});
-}
-
-// The one row that a check's failure is about, if there is one.
-const Expr* subject_row(const Check& check) {
-  const Expr* variable = check.clauses.size() == 1 ? check.clauses.front().variable.get() : nullptr;
-  return variable != nullptr && variable->type.is(TypeKind::Row) && !variable->type.optional
-             ? variable
-             : nullptr;
 }
 
 Diagnostic idle_waiver(const Check& check, const Waiver& waiver) {
@@ -124,14 +111,7 @@ class Checks {
   struct Questions {
     std::vector<Clause> failing;
     size_t first_count = 0;
-    plan::Query details;
-    std::vector<std::string> operand_names;
-    // If there is one, its three formulas follow the other operands.
-    ExprPtr range_test;
-    // The parts of the key are the last details.
-    size_t first_key_part = 0;
-    // The first failures, for the limit that was last asked for.
-    ExprPtr failures;
+    FailureDetails details;
     // The rows that sampling cannot decide; empty if the model samples nothing.
     std::vector<Clause> too_close;
   };
@@ -141,8 +121,6 @@ class Checks {
                          CheckResult& result) const;
   CheckResult result_of(const Check& check, const Questions& questions,
                         const std::vector<Answer>& counts) const;
-  std::vector<CheckFailure> failures_of(Inquiry& inquiry, const Check& check, Questions& questions,
-                                        size_t limit) const;
 
   const Model& model_;
   plan::Query counts_;
@@ -159,14 +137,6 @@ std::vector<Clause> failing_clauses(const Check& check) {
 std::vector<Clause> excused_clauses(const Check& check, ExprPtr excuse) {
   const RowTests tests = row_tests_of(check);
   return build::narrowed(tests.clauses, build::both(tests.broken, std::move(excuse)));
-}
-
-std::string CheckFailure::message() const {
-  if (!else_text.empty()) return else_text;
-  std::string text;
-  for (const Operand& operand : operands)
-    text += fmt::format("{}{} = {}", text.empty() ? "" : ", ", operand.formula, operand.value);
-  return text;
 }
 
 Checks::Checks(const Model& model)
@@ -198,8 +168,9 @@ Checks::Checks(const Model& model)
 void Checks::add_check(const Check& check, bool samples) {
   const auto [clauses, known, broken, failed] = row_tests_of(check);
 
-  Questions& questions =
-      questions_.emplace_back(Questions{build::narrowed(clauses, failed), counts_.formulas.size()});
+  const std::vector<Clause> failing = build::narrowed(clauses, failed);
+  Questions& questions = questions_.emplace_back(
+      Questions{failing, counts_.formulas.size(), FailureDetails(model_, check, failing)});
   std::vector<ExprPtr>& counts = counts_.formulas;
   counts.push_back(count_where(clauses, build::boolean(true)));
   const bool may_skip = !build::is_true(*known) || check.condition->type.optional;
@@ -218,28 +189,6 @@ void Checks::add_check(const Check& check, bool samples) {
     ExprPtr& fails = questions.too_close.back().filter;
     fails = too_close(fails);
   }
-
-  plan::Query& details = questions.details;
-  details.name = fmt::format("failures of \"{}\"", check.name);
-  for (const Clause& clause : clauses) details.variables.push_back(clause.variable);
-  const ExprPtr name = subject_row(check) != nullptr
-                           ? build::name_column(model_, clauses.front().variable)
-                           : nullptr;
-  details.formulas = {build::joined_key(model_, check.clauses), name ? name : build::text(""),
-                      check.message ? check.message : build::text("")};
-  for (const CheckOperand& operand : operands_of(check.condition)) {
-    details.formulas.push_back(build::without_rows(model_, operand.value));
-    questions.operand_names.push_back(operand.name);
-  }
-  questions.range_test = range_test_of(model_, check.condition);
-  if (questions.range_test)
-    std::ranges::copy(range_formulas(*questions.range_test), std::back_inserter(details.formulas));
-  questions.first_key_part = details.formulas.size();
-  for (const Clause& clause : check.clauses) {
-    for (const ExprPtr& part : build::key_parts(model_, clause.variable))
-      details.formulas.push_back(
-          build::fallback(build::key_text(model_, part), build::text("none")));
-  }
 }
 
 std::vector<CheckResult> Checks::run(Inquiry& inquiry, size_t limit) {
@@ -253,8 +202,7 @@ std::vector<CheckResult> Checks::run(Inquiry& inquiry, size_t limit) {
   for (const Check& check : model_.checks) {
     Questions& questions = questions_[results.size()];
     CheckResult& result = results.emplace_back(result_of(check, questions, counts));
-    if (result.failed > 0 && limit > 0)
-      result.failures = failures_of(inquiry, check, questions, limit);
+    if (result.failed > 0 && limit > 0) result.failures = questions.details.first(inquiry, limit);
     if (!questions.too_close.empty() && limit > 0)
       warn_if_too_close(inquiry, check, questions, result);
   }
@@ -340,63 +288,6 @@ CheckResult Checks::result_of(const Check& check, const Questions& questions,
       result.warnings.push_back(idle_waiver(check, check.waivers[waiver]));
   }
   return result;
-}
-
-std::vector<CheckFailure> Checks::failures_of(Inquiry& inquiry, const Check& check,
-                                              Questions& questions, size_t limit) const {
-  const plan::Query& details = questions.details;
-  const auto most =
-      static_cast<int64_t>(std::min<uint64_t>(limit, std::numeric_limits<int64_t>::max()));
-  if (!questions.failures || questions.failures->index != most) {
-    const ExprPtr variables =
-        build::record(std::vector<std::string>(details.variables.size()), details.variables);
-    questions.failures = build::first(build::each(questions.failing, variables), most);
-  }
-  const std::vector<Word> list = inquiry.words_of(questions.failures, details.name);
-  const size_t stride = plan::word_kinds(questions.failures->type.item()).size();
-  const std::vector<Word> values(address_in(list[0]), address_in(list[0]) + (list[1] * stride));
-  const std::vector<Answer> answers = inquiry.ask_each(details, values, list[1]);
-
-  const std::vector<double> written = numbers_written_in(*check.condition);
-  std::vector<CheckFailure> failures(list[1]);
-  for (size_t at = 0; at < failures.size(); ++at) {
-    const std::span<const Answer> own = std::span(answers).subspan(at * details.formulas.size());
-    const auto value = [&](size_t detail) {
-      return inquiry.decoded(own[detail], details.formulas[detail]->type);
-    };
-    const auto text = [&](size_t detail) {
-      return value(detail).is<Missing>() ? "" : show_value(value(detail), {});
-    };
-    if (own[kElseText].fault)
-      throw Error(inquiry.explain_fault(check.message,
-                                        bindings_of(details.variables, &values[at * stride])));
-    CheckFailure& failure = failures[at];
-    failure = {.key = text(kKey), .row_name = text(kRowName), .else_text = text(kElseText)};
-    for (size_t part = questions.first_key_part; part < details.formulas.size(); ++part)
-      failure.key_parts.push_back(text(part));
-    if (const Expr* row = subject_row(check))
-      failure.place = inquiry.place_of_row(row->type.table, values[at * stride]);
-    const size_t operands_end = kFirstOperand + questions.operand_names.size();
-    if (questions.range_test)
-      failure.nearest = nearest_passing(model_, *questions.range_test, own.subspan(operands_end));
-    const auto is_number = [&](size_t detail) {
-      return !own[detail].fault && value(detail).is<double>();
-    };
-    std::vector<double> compared = written;
-    for (size_t detail = kFirstOperand; detail < operands_end; ++detail) {
-      if (is_number(detail)) compared.push_back(number_in(own[detail].words[0]));
-    }
-    for (size_t detail = kFirstOperand; detail < operands_end; ++detail) {
-      // It may lie in a branch that this row did not take.
-      if (own[detail].fault) continue;
-      const Type& type = details.formulas[detail]->type;
-      failure.operands.push_back({questions.operand_names[detail - kFirstOperand],
-                                  is_number(detail)
-                                      ? shown_apart(number_in(own[detail].words[0]), type, compared)
-                                      : show_value(value(detail), type.format())});
-    }
-  }
-  return failures;
 }
 
 std::vector<CheckResult> run_checks(Evaluation& evaluation, size_t limit) {
