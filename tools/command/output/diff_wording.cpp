@@ -5,25 +5,19 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <utility>
 
-#include "compiler/kernel/portable_math.h"
 #include "support/diagnostics/limits.h"
-#include "support/text/utf8.h"
 #include "support/text/wording.h"
-#include "support/values/tolerance.h"
 #include "support/values/value_text.h"
+#include "tools/command/output/change_wording.h"
 #include "tools/command/output/check_report.h"
 
 namespace tare::cli {
 namespace {
 
-constexpr size_t kLongestShownValue = 160;
-constexpr size_t kSharedLeadKept = 30;
 constexpr size_t kFailuresQuoted = 3;
-constexpr int kFinestDecimals = 12;
 
 // Takes lines until it is full, and from then on only counts them by kind.
 class LimitedLines {
@@ -59,70 +53,16 @@ class LimitedLines {
   std::map<std::string, int64_t> left_out_;
 };
 
-size_t letter_start(std::string_view text, size_t at) {
-  while (at > 0 && at < text.size() && utf8::is_continuation(text[at])) --at;
-  return at;
-}
-
-std::string clipped(const std::string& text, size_t from = 0) {
-  const size_t end = letter_start(text, std::min(text.size(), from + kLongestShownValue));
-  return (from > 0 ? "…" : "") + text.substr(from, end - from) + (end < text.size() ? "…" : "");
-}
-
-// Long texts are cut to where they part.
-std::pair<std::string, std::string> clipped_pair(const std::string& before,
-                                                 const std::string& after) {
-  const auto shared =
-      static_cast<size_t>(std::ranges::mismatch(before, after).in1 - before.begin());
-  const size_t from = shared + kSharedLeadKept > kLongestShownValue
-                          ? letter_start(before, shared - kSharedLeadKept)
-                          : 0;
-  return {clipped(before, from), clipped(after, from)};
-}
-
-std::string value_words(const Value& value, const Format& format, bool with_measure = true) {
-  return value.is<std::string>() ? '"' + value.as<std::string>() + '"'
-                                 : show_value(value, format, with_measure);
-}
-
-// With as many decimals as it takes to tell the two apart.
-std::string change_words(const diff::Subject& subject, const diff::Change& change) {
-  Format before = subject.format_before;
-  Format after = subject.format;
-  const auto look_alike = [&] {
-    return show_value(change.before, before, false) == show_value(change.after, after, false);
-  };
-  for (int decimals = after.decimals.value_or(0) + 1; look_alike() && decimals <= kFinestDecimals;
-       ++decimals)
-    before.decimals = after.decimals = decimals;
-  // Numbers too small for any number of decimals.
-  if (look_alike()) before.decimals = after.decimals = std::nullopt;
-  const bool needs_own_measure = before.measure != after.measure || change.after.is<Missing>();
-  const auto [from, to] = clipped_pair(value_words(change.before, before, needs_own_measure),
-                                       value_words(change.after, after));
-  return from + " → " + to;
-}
-
 std::string row_words(const std::string& table, const diff::RowName& row) {
   const std::string key = table + '.' + row.key;
-  return row.name.empty() || row.name == row.key ? key
-                                                 : fmt::format("{} ({})", key, clipped(row.name));
-}
-
-// "+10%"; for a percent, whose share of itself would mislead, "+5 points".
-std::string size_words(const diff::Subject& subject, const diff::Change& change) {
-  if (!change.share) return "";
-  const std::string sign = *change.share > 0 ? "+" : "-";
-  if (!subject.format.percent) return sign + share_text(std::fabs(*change.share));
-  std::string points =
-      share_text(std::fabs(change.after.as<double>() - change.before.as<double>()));
-  points.pop_back();
-  return sign + points + (points == "1" ? " point" : " points");
+  return row.name.empty() || row.name == row.key
+             ? key
+             : fmt::format("{} ({})", key, clipped_value(row.name));
 }
 
 DiffLine change_line(std::string subject, std::string part, const diff::Subject& what,
                      const diff::Change& change) {
-  DiffLine line{std::move(subject), std::move(part), change_words(what, change)};
+  DiffLine line{std::move(subject), std::move(part), change_text(what, change)};
   std::vector<std::string> remarks{size_words(what, change)};
   if (change.verdict != diff::Verdict::None) {
     const bool is_buff = change.verdict == diff::Verdict::Buff;
@@ -165,7 +105,7 @@ DiffLine added_line(const std::string& table, const diff::AddedRow& added) {
   std::vector<std::string> inputs;
   inputs.reserve(added.inputs.size());
   for (const NamedValue& input : added.inputs)
-    inputs.push_back(input.name + ' ' + clipped(value_words(input.value, input.format)));
+    inputs.push_back(input.name + ' ' + clipped_value(value_words(input.value, input.format)));
   DiffLine line{.subject = row_words(table, added.row), .change = "added"};
   if (!inputs.empty()) line.details = {fmt::format("{}", fmt::join(inputs, ", "))};
   return line;
@@ -182,7 +122,7 @@ DiffLine check_line(const diff::CheckChange& check, std::string change, std::opt
   }
   for (const CheckFailure& failure : check.new_failures) {
     if (line.details.size() == kFailuresQuoted) break;
-    const std::string words = clipped(failure.message());
+    const std::string words = clipped_value(failure.message());
     line.details.push_back(failure.key + (failure.key.empty() || words.empty() ? "" : ": ") +
                            words);
   }
@@ -293,7 +233,7 @@ class DiffWorder {
     });
     word_list(wording.creep, diff_.new_bests, [](const diff::NewBest& best) {
       return DiffLine{row_words(best.table, best.row), "best " + best.column.name,
-                      change_words(best.column, best.change),
+                      change_text(best.column, best.change),
                       "new, and better than " + row_words(best.table, best.old_best) + " was",
                       Tone::Caution};
     });
@@ -329,21 +269,6 @@ class DiffWorder {
 
 }  // namespace
 
-std::string share_text(double share) {
-  const double percent = share * 100;
-  // One decimal, or more where that would read as nothing.
-  const double scale =
-      percent > 0 && percent < 0.1 ? portable::pow(10, -std::floor(portable::log10(percent))) : 10;
-  const double rounded = std::round(percent * scale) / scale;
-  if (rounded == 100 && !nearly_equal(share, 1))
-    return show_value(share, {.percent = true, .decimals = 1});
-  return show_number(rounded) + '%';
-}
-
-std::string change_text(const diff::Subject& subject, const diff::Change& change) {
-  return change_words(subject, change);
-}
-
 DiffWording diff_wording(const diff::Diff& diff, size_t limit) {
   return DiffWorder(diff, limit).wording;
 }
@@ -353,10 +278,10 @@ DiffLines margin_lines(std::span<const diff::Margin> margins) {
   for (const diff::Margin& margin : margins) {
     lines.push_back(
         {.subject = '"' + margin.check + '"',
-         .change = fmt::format("{}{} is {}, and the limit is {}",
-                               margin.key.empty() ? "" : "for " + margin.key + ", ",
-                               clipped(margin.formula), show_value(margin.value, margin.format),
-                               show_value(margin.limit, margin.format)),
+         .change = fmt::format(
+             "{}{} is {}, and the limit is {}",
+             margin.key.empty() ? "" : "for " + margin.key + ", ", clipped_value(margin.formula),
+             show_value(margin.value, margin.format), show_value(margin.limit, margin.format)),
          .remarks = margin.room == 0 ? "no room left" : share_text(margin.room) + " away"});
   }
   return lines;

@@ -40,10 +40,5 @@ struct DiffWording {
 // `limit` is the most lines for one list, or for one table in it.
 DiffWording diff_wording(const diff::Diff& diff, size_t limit);
 DiffLines margin_lines(std::span<const diff::Margin> margins);
-// "400 → 440 hp"
-std::string change_text(const diff::Subject& subject, const diff::Change& change);
-
-// "12.5%"
-std::string share_text(double share);
 
 }  // namespace tare::cli

@@ -6,6 +6,7 @@
 
 #include "runtime/tables/markdown/markdown_text.h"
 #include "support/text/strings.h"
+#include "tools/command/output/change_wording.h"
 #include "tools/command/output/diff_wording.h"
 
 namespace tare::cli {
