@@ -1,20 +1,10 @@
 // What the words around one word say about it. It needs no syntax tree, so a mistake hides nothing.
 #pragma once
 
-#include "grammar/parser/landmarks.h"
 #include "tools/assist/knowledge.h"
+#include "tools/assist/token_shapes.h"
 
 namespace tare::assist {
-
-using parser::Token;
-using parser::TokenKind;
-
-// Whether an operator could follow it.
-bool ends_value(const Token* token);
-// The first token of the `a.b[c]` that ends at `last`.
-const Token* start_of_chain(const Token* last);
-// The first token in `[from, to)` with that spelling, outside brackets; null if there is none.
-const Token* find_outside_brackets(const Token* from, const Token* to, std::string_view spelling);
 
 class Site {
  public:
