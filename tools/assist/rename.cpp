@@ -1,4 +1,4 @@
-// Renames a symbol, and checks the result to see that every name still means what it did.
+// Finds the edits that rename a symbol, or the reason that it cannot be renamed.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -9,6 +9,7 @@
 #include "runtime/tables/layout/header.h"
 #include "tools/assist/headers.h"
 #include "tools/assist/queries.h"
+#include "tools/assist/rename_check.h"
 #include "tools/assist/site.h"
 
 namespace tare::assist {
@@ -24,40 +25,6 @@ std::vector<size_t> measure_places(std::string_view cell, const std::string& wor
     if (!is_in_word(at - 1) && !is_in_word(at + word.size())) places.push_back(at);
   }
   return places;
-}
-
-std::string text_after(const Source& source, std::span<const Edit> edits) {
-  std::string text;
-  uint32_t done = 0;
-  for (const Edit& edit : edits) {
-    if (edit.span.source != &source) continue;
-    text += source.text().substr(done, edit.span.begin - done) + edit.replacement;
-    done = edit.span.end;
-  }
-  return text + source.text().substr(done);
-}
-
-// Each name of the files in order, with what it stands for as places in that same order.
-struct Meaning {
-  const Mention* mention;
-  std::vector<size_t> targets;
-};
-
-std::vector<Meaning> meanings_of(const Knowledge& knowledge) {
-  std::vector<Meaning> meanings;
-  BySpan<size_t> numbers;
-  for (const auto& file : knowledge.model->files) {
-    for (const Mention& mention : knowledge.index().mentions.at(file->source.get())) {
-      if (mention.role == SymbolKind::Header || mention.role == SymbolKind::Option) continue;
-      meanings.push_back({&mention});
-      numbers[mention.span] = meanings.size();
-    }
-  }
-  for (Meaning& meaning : meanings) {
-    for (const Span& target : meaning.mention->definitions)
-      meaning.targets.push_back(numbers[target]);
-  }
-  return meanings;
 }
 
 class Renamer {
@@ -107,40 +74,6 @@ class Renamer {
     return edits;
   }
 
-  // How the edits would change what the files say; empty if they would not.
-  std::string change_of_meaning(std::span<const Edit> edits, const std::string& name) const {
-    const FileAccess edited = [&](const std::string& path) -> FileAnswer {
-      if (const Source* source = knowledge_.source(path)) {
-        return {.contents = std::make_shared<const std::string>(text_after(*source, edits))};
-      }
-      return knowledge_.files ? knowledge_.files(path) : FileAnswer{};
-    };
-    const Knowledge after(knowledge_.root().name(), text_after(knowledge_.root(), edits), edited);
-    const Diagnostic* fresh = new_mistake(after);
-    if (fresh != nullptr && fresh->message.ends_with("is declared twice") &&
-        fresh->labels.size() > 1) {
-      const Span first = fresh->labels[0].span;
-      const Span taken = first.place() == definition_.place() ? fresh->labels[1].span : first;
-      return fmt::format("The name `{}` is taken, at {}.", name, taken.place());
-    }
-    const std::vector<Meaning> before = meanings_of(knowledge_);
-    const std::vector<Meaning> later = meanings_of(after);
-    const auto [was, is] =
-        std::ranges::mismatch(before, later, {}, &Meaning::targets, &Meaning::targets);
-    if (was != before.end()) {
-      return fmt::format("With the name `{}`, the `{}` at {} would mean something else.", name,
-                         was->mention->span.text(), was->mention->span.place());
-    }
-    if (fresh != nullptr) {
-      return fmt::format("The name `{}` would cause a mistake{}: {}.", name,
-                         fresh->labels.empty() ? "" : " at " + fresh->labels[0].span.place(),
-                         fresh->message);
-    }
-    if (is == later.end()) return {};
-    return fmt::format("The name `{}` would change how {} is read.", name,
-                       is->mention->span.place());
-  }
-
   // A draw's random stream comes from the names of the calls and assignments that lead to it.
   std::string notice() const {
     const bool is_assigned =
@@ -168,19 +101,6 @@ class Renamer {
           const std::string_view name = call.span.text();
           return name == "chance" || name == "roll" || name == "uniform" || name == "pick";
         });
-  }
-
-  // Edits keep lines where they are, and a message may quote the name, so lines are compared.
-  const Diagnostic* new_mistake(const Knowledge& after) const {
-    const auto place = [](const Diagnostic& one) {
-      return one.labels.empty() ? one.message : one.labels[0].span.place();
-    };
-    std::map<std::string, int> known;
-    for (const Diagnostic& one : knowledge_.diagnostics) ++known[place(one)];
-    for (const Diagnostic& one : after.diagnostics) {
-      if (one.severity == Severity::Error && --known[place(one)] < 0) return &one;
-    }
-    return nullptr;
   }
 
   // The table of the input column whose type holds this mention of a measure, or null.
@@ -354,7 +274,8 @@ Renaming rename_at(const Knowledge& knowledge, const Source& source, uint32_t of
   Renaming done{.span = mention->span,
                 .edits = all_edits(renamers, *name),
                 .notice = renamers.front().notice()};
-  if (std::string reason = renamers.front().change_of_meaning(done.edits, *name); !reason.empty())
+  if (std::string reason = change_of_meaning(knowledge, definitions.front(), done.edits, *name);
+      !reason.empty())
     return refuse(reason);
   for (const Span& other : std::span(definitions).subspan(1)) {
     done.notice +=
