@@ -59,7 +59,8 @@ Diagnostics keyless_warnings(const Model& model, std::span<const CheckResult> ch
   Diagnostics warnings;
   for (size_t at = 0; at < checks.size(); ++at) {
     if (checks[at].failed == 0) continue;
-    for (const Clause& clause : model.checks[at].clauses) {
+    // Each scenario has all the checks again.
+    for (const Clause& clause : model.checks[at % model.checks.size()].clauses) {
       const Table* table = keyless_table(model, clause.variable->type);
       if (table == nullptr) continue;
       warnings.push_back(
