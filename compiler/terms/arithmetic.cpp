@@ -53,10 +53,12 @@ Term beside(Graph& graph, Term value, Term other) {
   if (!call->is(Form::Call) || call->value != static_cast<Word>(kernel::Routine::WithoutNoise) ||
       call->operands[0] != value->operands[0] || call->operands[1] != value->operands[2])
     return value;
-  const Term reach = graph.apply(Op::Multiply, graph.number(4 * kCancellation),
-                                 graph.apply(Op::Abs, call->operands[2]));
-  const Term matters =
-      graph.both(value->operands[0], graph.apply(Op::Less, graph.apply(Op::Abs, other), reach));
+  const auto size = [&](Term term) {
+    return term->bounds.low >= 0 ? term : graph.apply(Op::Abs, term);
+  };
+  const Term reach =
+      graph.apply(Op::Multiply, graph.number(4 * kCancellation), size(call->operands[2]));
+  const Term matters = graph.both(value->operands[0], graph.apply(Op::Less, size(other), reach));
   return graph.select(matters,
                       graph.call(kernel::Routine::WithoutNoise, Kind::Float,
                                  {call->operands.begin() + 1, call->operands.end()}, matters),

@@ -33,6 +33,10 @@ Word folded(Op op, Word a, Word b) {
   }
 }
 
+bool is_float_of_variable(Term term) {
+  return term->is(Op::ToFloat) && term->operands[0]->is(Form::Variable);
+}
+
 bool is_number(Term term, double value) {
   return term->is(Form::Constant) && term->number() == value;
 }
@@ -93,7 +97,12 @@ Term Graph::simplified_pure(const Node& node) {
     case Op::Not:
       return a->is(Op::Not) ? a->operands[0] : nullptr;
     case Op::ToInt:
-      return a->is(Op::ToFloat) && a->operands[0]->is(Form::Variable) ? a->operands[0] : nullptr;
+      // Items and trials are numbered from 1.
+      for (size_t side = 0; a->is(Op::Add) && side < 2; ++side) {
+        if (is_number(a->operands[side], 1) && is_float_of_variable(a->operands[1 - side]))
+          return apply(Op::IntAdd, a->operands[1 - side]->operands[0], integer(1));
+      }
+      return is_float_of_variable(a) ? a->operands[0] : nullptr;
     case Op::IsNan:
       return a->bounds.may_be_nan ? nullptr : boolean(false);
     case Op::Multiply:

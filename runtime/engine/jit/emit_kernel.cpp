@@ -175,9 +175,7 @@ class Emitter {
       case Op::Load:
         return load(instruction, result);
       case Op::LoadRow:
-        return builder_.load_run(
-            builder_.item_pointer(get(instruction.operands[0]), position_, kind(result)),
-            kind(result), mask(), mask_ == in_range_ ? whole_ : nullptr);
+        return load_row(instruction, result);
       default:
         return builder_.compute(instruction.op, shaped_operands(instruction, is_uniform(result)));
     }
@@ -190,6 +188,13 @@ class Emitter {
       operands.push_back(uniform ? get(id) : builder_.spread(get(id)));
     }
     return operands;
+  }
+
+  Value* load_row(const Instruction& load, Register result) {
+    Value* const first = builder_.item_pointer(get(load.operands[0]), position_, kind(result));
+    // A short body over many columns waits on memory, which the processor asks for too late.
+    if (whole_ == builder_.getTrue() && kind(result) != Kind::Bool) builder_.prefetch_after(first);
+    return builder_.load_run(first, kind(result), mask(), mask_ == in_range_ ? whole_ : nullptr);
   }
 
   LanePlaces::Access access_of(const Instruction& access, Kind item) {

@@ -174,6 +174,14 @@ Value* LaneBuilder::load_item(Value* pointer, Kind kind) {
   return from_stored(CreateAlignedLoad(stored_type(kind), pointer, kUnaligned), kind);
 }
 
+void LaneBuilder::prefetch_after(Value* pointer) {
+  constexpr uint64_t kBytesAhead = 768;
+  // For reading, into every cache, as data.
+  CreateIntrinsic(intrinsic::prefetch, {getPtrTy()},
+                  {CreateConstGEP1_64(getInt8Ty(), pointer, kBytesAhead), getInt32(0), getInt32(3),
+                   getInt32(1)});
+}
+
 Value* LaneBuilder::load_run(Value* pointer, Kind kind, Value* mask, Value* whole) {
   llvm::Type* const type = like(mask, stored_type(kind));
   Value* const zeros = llvm::Constant::getNullValue(type);

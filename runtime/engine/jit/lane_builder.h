@@ -44,6 +44,7 @@ class LaneBuilder : public llvm::IRBuilder<> {
   // `address` is an int. Arrays need not be aligned.
   Value* item_pointer(Value* address, Value* index, kernel::Kind kind);
   Value* load_item(Value* pointer, kernel::Kind kind);
+  void prefetch_after(Value* pointer);
   // Where the scalar `whole` is given and true, `mask` is known to have every lane.
   Value* load_run(Value* pointer, kernel::Kind kind, Value* mask, Value* whole);
   void store_run(Value* pointer, Value* values, Value* mask, Value* whole);

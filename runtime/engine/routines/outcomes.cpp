@@ -133,11 +133,14 @@ class Exploration {
       group_.clear();
       for (const size_t end = std::min(states.size(), next_state + kPathsPerGroup);
            next_state < end && group_.size() < most && !halt_; ++next_state) {
-        const Fan known =
+        const Fan& known =
             keeps ? transitions_.from(passage, std::span(states.numbers).subspan(next_state))
-                  : Fan();
+                  : kNoFan;
         if (known.size() == 0) group_.push_back(static_cast<uint32_t>(next_state));
-        follow(sides, known, states, next_state);
+        const uint32_t first = known.counts[0];
+        follow(*sides[0], {known.targets, first}, known.probabilities, states, next_state);
+        follow(*sides[1], {known.targets + first, known.counts[1]}, known.probabilities + first,
+               states, next_state);
         paths_run_ += counted * known.size();
       }
       check_sizes(route, sides, states.origins[next_state - 1]);
@@ -197,12 +200,10 @@ class Exploration {
       }
       const uint16_t side = runner_.side(lane);
       // A sampled run counts in full, however unlikely it is.
-      const Transition transition{random_ != nullptr ? 1 : path.probability,
-                                  sides[side]->number_of(handed_by(lane), hashes[lane]), side,
-                                  static_cast<uint16_t>(path.state)};
-      if (keeps) transitions_.note(transition);
-      follow(sides, {&transition.target, &transition.probability, {1U - side, side}}, states,
-             state);
+      const double probability = random_ != nullptr ? 1 : path.probability;
+      const uint32_t target = sides[side]->number_of(handed_by(lane), hashes[lane]);
+      if (keeps) transitions_.note(probability, target, side, static_cast<uint16_t>(path.state));
+      follow(*sides[side], {&target, 1}, &probability, states, state);
       check_sizes(route, sides, states.origins[state]);
     }
     return lanes;
@@ -222,16 +223,12 @@ class Exploration {
     return {&waiting_for(route.next[0]), &waiting_for(route.next[1])};
   }
 
-  void follow(const Sides& sides, Fan fan, const States& states, size_t state) {
-    for (const size_t side : {0, 1}) {
-      if (fan.counts[side] == 0) continue;
-      if (sides[side] == &next_ && steps_ >= routes_.step_limit)
-        return stop_at(OutcomesStatus::TooManySteps, states.origins[state]);
-      sides[side]->add({fan.targets, fan.counts[side]}, fan.probabilities,
-                       states.probabilities[state], states.origins[state]);
-      fan.targets += fan.counts[side];
-      fan.probabilities += fan.counts[side];
-    }
+  void follow(Tally& tally, std::span<const uint32_t> targets, const double* probabilities,
+              const States& states, size_t state) {
+    if (targets.empty()) return;
+    if (&tally == &next_ && steps_ >= routes_.step_limit)
+      return stop_at(OutcomesStatus::TooManySteps, states.origins[state]);
+    tally.add(targets, probabilities, states.probabilities[state], states.origins[state]);
   }
 
   void check_sizes(const kernel::Route& route, const Sides& sides, uint32_t origin) {

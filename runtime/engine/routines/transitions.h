@@ -27,6 +27,8 @@ struct Fan {
   std::array<uint32_t, 2> counts{};
 };
 
+inline constexpr Fan kNoFan;
+
 class Transitions {
  public:
   Transitions(size_t passages, bool are_kept) : fans_(passages), are_kept_(are_kept) {}
@@ -35,7 +37,7 @@ class Transitions {
   bool are_kept() const { return are_kept_; }
 
   // Of the first of `states`, or none if they are not known. It starts to fetch those that follow.
-  Fan from(size_t passage, std::span<const uint32_t> states) {
+  const Fan& from(size_t passage, std::span<const uint32_t> states) {
     constexpr size_t kAhead = 8;
     const std::vector<Fan>& fans = fans_[passage];
     if (states.size() > 2 * kAhead && std::max(states[kAhead], states[2 * kAhead]) < fans.size()) {
@@ -44,14 +46,16 @@ class Transitions {
       __builtin_prefetch(soon.targets);
       __builtin_prefetch(soon.targets + soon.size());
     }
-    const Fan fan = states[0] < fans.size() ? fans[states[0]] : Fan();
+    const Fan& fan = states[0] < fans.size() ? fans[states[0]] : kNoFan;
     reused_ += fan.size();
     return fan;
   }
 
   // For paths that were run, each of which may have met a new state of that many words.
   void count(size_t paths, size_t words) { cost_ += paths * (1 + (words / 8)); }
-  void note(const Transition& transition) { noted_.push_back(transition); }
+  void note(double probability, uint32_t target, uint16_t side, uint16_t source) {
+    noted_.emplace_back() = {probability, target, side, source};
+  }
   // Keeps those noted, whose sources have these numbers.
   void keep(size_t passage, std::span<const uint32_t> states);
 
