@@ -197,7 +197,7 @@ def test_what_cannot_be_written(name, text, columns, setting, cause):
 
 def test_totals_that_would_become_a_row():
     declare("t.csv", "id,v\na,1\nb,2\nc,4\nTotal,7\n", "key id, v: int")
-    assert "`t` would then have 4 rows in place of 3" in refusal("t.a.v=50")
+    assert "`Total` seems meant to sum up `t`" in refusal("t.a.v=50")
 
 
 def test_sylk_gains_a_record_and_keeps_no_stale_result():

@@ -52,6 +52,8 @@ TEST_CASE("a usage mistake is named, with a way out") {
       {"run a.tare --timings=no", "`--timings` takes no value", "write it alone"},
       {"run a.tare --engine intrep", "`--engine` cannot be `intrep`", "did you mean `interp`?"},
       {"check a.tare --format xml", "`--format` cannot be `xml`", "choose `text`, `json`"},
+      {"tune a.tare --vary x --scenario hard --write", "`--write` cannot be used with `--scenario`",
+       "ask without `--write`"},
       {"run a.tare --threads 0", "`--threads` cannot be `0`", "give a whole number from 1 to 1024"},
       {"run a.tare --threads 1025", "`--threads` cannot be `1025`", "give a whole number from 1"},
       {"check a.tare --limit -1", "`--limit` cannot be `-1`", "give a whole number from 0"},

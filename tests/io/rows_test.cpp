@@ -100,6 +100,12 @@ TEST_CASE("a closing row that is called a total, and is none, is an error") {
   CHECK(read_hp(rows + "TOTAL:,35\n") == doubt("TOTAL:"));
   CHECK(read_hp(rows + "Average,25\n") == doubt("Average"));
   CHECK(read_hp(rows + "Average,25\nMax,40\n") == doubt("Average"));
+  CHECK(read_hp(rows + "Subtotal,7\nd,1\nSubtotal,300\n")
+            .starts_with("t.csv:7: the row `Subtotal` seems"));
+  CHECK(read_hp(rows + "Total,70\nAverage,50\n").starts_with("t.csv:6: the row `Average` seems"));
+  CHECK(read_each_way("hp: number", "level,skill,hp\n1,poor,10\n2,good,30\n3,average,20\n") ==
+        "[10, 30, 20]");
+  CHECK(read_each_way("hp: number", "hp,id\n10,a\n30,b\n20,Average\n") == "[10, 30]");
   CHECK(read_hp(rows + "Average,50\n") == R"(["a", "b", "c", "Average"] [10, 20, 40, 50])");
   CHECK(read_hp(rows + "Total,5\nd,1\n") == R"(["a", "b", "c", "Total", "d"] [10, 20, 40, 5, 1])");
 }

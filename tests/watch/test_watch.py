@@ -143,9 +143,9 @@ def test_a_save_during_a_run_is_not_lost(watch):
 
 
 def test_its_own_output_is_not_a_save(watch):
-    save("a.tare", RULES.replace("units.csv", "*.csv"))
-    watcher = watch("export a.tare units -o out.csv")
-    watcher.run_saying("wrote 1 row")
+    save("a.tare", RULES.replace("units.csv", "units.*"))
+    watcher = watch("generate a.tare -o units.lua")
+    watcher.run_saying("wrote units.lua")
     assert not watcher.speaks_within(0.4)
 
 

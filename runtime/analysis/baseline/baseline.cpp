@@ -75,6 +75,25 @@ Diagnostics keyless_warnings(const Model& model, std::span<const CheckResult> ch
   return warnings;
 }
 
+Baseline part_for(Baseline baseline, const Model& model, std::span<const std::string> scenarios) {
+  std::map<std::string, Baseline> parts;  // the stored data's has no name
+  for (const KnownFailure& failure : baseline) {
+    const size_t colon = failure.check.find(": ");
+    const std::string scenario = failure.check.substr(0, colon);
+    const bool is_of_scenario =
+        colon != std::string::npos &&
+        std::ranges::count(model.scenarios, scenario, &Scenario::name) > 0 &&
+        std::ranges::count(model.checks, failure.check, &Check::name) == 0;
+    if (is_of_scenario) {
+      parts[scenario].push_back({failure.check.substr(colon + 2), failure.key});
+    } else {
+      parts[""].push_back(failure);
+    }
+  }
+  if (parts.size() == parts.count("")) return baseline;
+  return parts[scenarios.size() == 1 ? scenarios.front() : ""];
+}
+
 Excused excuse(std::span<CheckResult> checks, const Baseline& baseline, size_t limit) {
   refuse_shared_names(checks, baseline);
   std::multiset<KnownFailure> unused(baseline.begin(), baseline.end());

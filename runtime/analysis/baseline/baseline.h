@@ -31,6 +31,10 @@ Baseline baseline_of(std::span<const CheckResult> checks);
 // One for each failing check whose rows can only be told apart by their order.
 Diagnostics keyless_warnings(const Model& model, std::span<const CheckResult> checks);
 
+// Of a baseline that was saved for all scenarios, the part for a run of just these: of none, which
+// is the stored data, or of one. Any other baseline is given back whole.
+Baseline part_for(Baseline baseline, const Model& model, std::span<const std::string> scenarios);
+
 struct Excused {
   int64_t known = 0;
   Baseline fixed;  // those that no longer fail

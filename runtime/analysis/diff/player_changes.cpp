@@ -80,7 +80,6 @@ std::vector<PlayerSection> player_changes(const Diff& diff, const Snapshot& befo
                                  &value.subject, &value.change}}});
   }
   for (const TableDiff& table : diff.tables) {
-    if (table.generated) continue;
     const Table& declared = model.tables[model.table_named(table.name)];
     const auto old_titles = titles_of(before, table.name, group_by);
     const auto titles = titles_of(after, table.name, group_by);
@@ -90,18 +89,23 @@ std::vector<PlayerSection> player_changes(const Diff& diff, const Snapshot& befo
       entry.name = row.name.empty() ? row.key : row.name;
       add(title == known.end() ? as_words(table.name) : title->second, std::move(entry));
     };
-    for (const AddedRow& row : table.added) add_row(row.row, {PlayerEntry::Kind::Added});
+    // The rows of a generated table follow from other changes.
+    for (const AddedRow& row : table.added) {
+      if (!table.generated) add_row(row.row, {PlayerEntry::Kind::Added});
+    }
     for (const RowChange& row : table.changed) {
       PlayerEntry entry;
       for (const CellChange& cell : row.cells) {
         const Subject& subject = table.columns[cell.column];
-        if (subject.input)
-          entry.changes.push_back({label_of(declared.columns[declared.column_named(subject.name)]),
-                                   &subject, &cell.change});
+        const Column& column = declared.columns[declared.column_named(subject.name)];
+        if (subject.input || column.overridable)
+          entry.changes.push_back({label_of(column), &subject, &cell.change});
       }
       if (!entry.changes.empty()) add_row(row.row, std::move(entry));
     }
-    for (const RowName& row : table.removed) add_row(row, {PlayerEntry::Kind::Removed});
+    for (const RowName& row : table.removed) {
+      if (!table.generated) add_row(row, {PlayerEntry::Kind::Removed});
+    }
   }
   return sections;
 }

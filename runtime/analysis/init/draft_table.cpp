@@ -9,6 +9,7 @@
 #include "runtime/analysis/init/names.h"
 #include "runtime/analysis/init/roles.h"
 #include "runtime/tables/layout/header.h"
+#include "runtime/tables/layout/totals.h"
 #include "support/diagnostics/diagnostic.h"
 #include "support/text/strings.h"
 #include "support/text/utf8.h"
@@ -41,6 +42,8 @@ class Drafter {
       describe_top();
       describe_comments();
       describe_footer();
+    } else {
+      describe_closing_records();
     }
     describe_mixed_fields();
     describe_nested_lists();
@@ -188,6 +191,19 @@ class Drafter {
       return;
     }
     end_with_cells(note);
+  }
+
+  void describe_closing_records() {
+    std::vector<std::string> labels;
+    for (const size_t row : outline_.footer)
+      labels.emplace_back(io::label_of(found_.cells.rows[row]));
+    const auto named = std::ranges::find_if(draft_.columns, [&](const DraftColumn& column) {
+      return !labels.empty() && !column.cells.empty() && column.cells.back().text == labels.back();
+    });
+    if (named == draft_.columns.end()) return;
+    named->footer_labels = labels;
+    draft_.notes.push_back(
+        fmt::format("`where` leaves out {}, taken for totals", list_names(labels, "and")));
   }
 
   void end_with_cells(const std::string& note) {

@@ -181,15 +181,26 @@ void take_repeated_headers(const Sheet& sheet, Outline& outline) {
   std::erase_if(records, [&](size_t row) { return judge.judge(sheet.rows[row]).repeats_header; });
 }
 
+std::vector<io::TotalsRow> totals_among(const Sheet& sheet, std::span<const size_t> records) {
+  return io::find_totals([&](const io::RowVisitor& visit) {
+    for (const size_t row : records) visit(row, sheet.rows[row]);
+  });
+}
+
+// Reading leaves out the totals that add up, but the others need a `where`.
+void take_doubtful_totals(const Sheet& sheet, Outline& outline) {
+  for (const io::TotalsRow& row : totals_among(sheet, outline.records)) {
+    if (row.is_in_doubt) outline.footer.push_back(static_cast<size_t>(row.origin));
+  }
+}
+
 void take_footer(const Sheet& sheet, Outline& outline) {
   std::vector<size_t>& records = outline.records;
   if (records.size() < 2) return;
   const Row& first = sheet.rows[records.front()];
   const size_t label_column = std::ranges::find_if_not(first, &Cell::blank) - first.begin();
   const auto unlabelled = [&](size_t row) { return cell_at(sheet, row, label_column).blank(); };
-  const std::vector<io::TotalsRow> totals = io::find_totals([&](const io::RowVisitor& visit) {
-    for (const size_t row : records) visit(row, sheet.rows[row]);
-  });
+  const std::vector<io::TotalsRow> totals = totals_among(sheet, records);
   size_t end = records.size();
   for (size_t at = end - 1; at >= 1 && records.size() - at <= kMostFooterRows; --at) {
     const Row& row = sheet.rows[records[at]];
@@ -207,6 +218,8 @@ void take_footer(const Sheet& sheet, Outline& outline) {
   }
   outline.footer.assign(records.begin() + static_cast<ptrdiff_t>(end), records.end());
   records.resize(end);
+  if (!outline.footer.empty())
+    std::erase_if(records, [&](size_t row) { return io::is_among(totals, row); });
 }
 
 }  // namespace
@@ -232,6 +245,8 @@ std::optional<Outline> outline_of(const io::FoundTable& table) {
     if (!outline.headerless) take_label_rows(sheet, outline);
     if (!outline.headerless) take_repeated_headers(sheet, outline);
     take_footer(sheet, outline);
+  } else {
+    take_doubtful_totals(sheet, outline);
   }
   return outline;
 }

@@ -1,6 +1,8 @@
 // Works out each knob's value from the axes that move it.
 #include "runtime/analysis/sweep/adjuster.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <map>
 
@@ -8,7 +10,27 @@
 
 namespace tare {
 
+namespace {
+
+// The rows that `*` stands for are listed once.
+void refuse_changing_rows(const Model& model, std::span<const Axis> axes) {
+  for (const Axis& whole : axes) {
+    if (whole.knob.param >= 0 || whole.knob.cell.key != kEveryKey) continue;
+    const Table& table = model.tables[whole.knob.cell.column.table];
+    for (const Axis& other : axes) {
+      if (std::ranges::count(table.loading_params, other.knob.param) == 0) continue;
+      throw Error(error(fmt::format("`{}` decides which rows `{}` has, so it cannot be swept "
+                                    "together with all of those rows",
+                                    model.params[other.knob.param].name, table.name))
+                      .suggest("sweep the rows once for each of its values, with `--set`"));
+    }
+  }
+}
+
+}  // namespace
+
 Adjuster::Adjuster(Evaluation& evaluation, std::span<const Axis> axes) {
+  refuse_changing_rows(evaluation.model(), axes);
   std::map<std::string, size_t> places;
   inquire(evaluation, [&](Inquiry& inquiry) {
     for (size_t axis = 0; axis < axes.size(); ++axis) {

@@ -21,10 +21,12 @@ Column places_for(const Problem& problem, size_t j, double found) {
   const double size = problem.start[j] != 0 ? problem.start[j] : found;
   Column places{found};
   double place = size / kReach;
-  for (int at = 0; at <= kPlaces; ++at, place *= kStride) {
+  // Not at the very ends of a range, where a sim may all but never end.
+  for (int at = 0; at < kPlaces; ++at, place *= kStride) {
     const double width = bounds.high - bounds.low;
-    places.push_back(std::clamp(std::isfinite(width) ? bounds.low + (width * at / kPlaces) : place,
-                                bounds.low, bounds.high));
+    places.push_back(
+        std::clamp(std::isfinite(width) ? bounds.low + (width * (at + 0.5) / kPlaces) : place,
+                   bounds.low, bounds.high));
   }
   std::ranges::sort(places);
   places.erase(std::unique(places.begin(), places.end()), places.end());

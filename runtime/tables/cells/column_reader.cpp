@@ -65,7 +65,7 @@ bool ColumnReader::means_blank(std::string_view text) const {
   };
   if (!is_amount(spec_.kind) || std::ranges::none_of(blank_texts_, starts_alike)) return false;
   const std::optional<SpelledNumber> number = parse_number(text, decimal_.mark);
-  return number && any_spells(blank_texts_, number->value);
+  return number && !number->percent && any_spells(blank_texts_, number->value);
 }
 
 bool ColumnReader::is_blank(const Cell& cell) const {

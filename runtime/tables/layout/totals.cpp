@@ -93,8 +93,8 @@ class Section {
 
   size_t rows() const { return rows_; }
 
-  // Whether at least half of its numbers lie among those of their columns, as averages do.
-  bool spans(std::span<const Cell> row) const {
+  // Whether all or half of its numbers lie among those of their columns, as averages do.
+  bool spans(std::span<const Cell> row, bool all) const {
     int balance = 0;
     for (size_t column = 0; column < std::min(row.size(), columns_.size()); ++column) {
       const std::optional<double> number = number_in(row[column]);
@@ -102,6 +102,7 @@ class Section {
       const bool is_among =
           columns_[column][0].spans(*number) ||
           columns_[column][1].spans(number_in(row[column], ',').value_or(*number));
+      if (all && !is_among) return false;
       balance += is_among ? 1 : -1;
     }
     return balance >= 0;
@@ -134,6 +135,12 @@ class Section {
   std::vector<std::array<Figures, 2>> columns_;
 };
 
+// That may be its key, and a word such as `average` one of its values.
+bool opens_with_number(std::span<const Cell> row) {
+  const auto first = std::ranges::find_if_not(row, &Cell::blank);
+  return first != row.end() && is_numeric(*first);
+}
+
 class TotalsSearch {
  public:
   bool take(uint64_t origin, std::span<const Cell> row) {
@@ -154,7 +161,8 @@ class TotalsSearch {
       all_.add(row);
       closed_ = false;
       all_are_labelled_ &= !label_of(row).empty();
-      if (mentions_totals(label_of(row))) labels_of_records_.emplace(label_of(row));
+      if (mentions_totals(label_of(row)) && figure_plainly_named(label_of(row)) != kSum)
+        labels_of_records_.emplace(label_of(row));
       return !in_doubt_.empty();
     }
     return false;
@@ -183,8 +191,9 @@ class TotalsSearch {
     if (label.empty()) {
       return all_are_labelled_ && all_.rows() > 2 && is_summed_up_by(row, kSum, 1);
     }
+    const double share = (named & kSum) == 0 && opens_with_number(row) ? 1 : 0.5;
     // Where `max` has named a record before, it is a value of that column.
-    return named != 0 && !labels_of_records_.contains(label) && is_summed_up_by(row, named, 0.5);
+    return named != 0 && !labels_of_records_.contains(label) && is_summed_up_by(row, named, share);
   }
 
   bool is_summed_up_by(std::span<const Cell> row, int wanted, double share) {
@@ -202,7 +211,8 @@ class TotalsSearch {
     if (all_.rows() < 2 || labels_of_records_.contains(label)) return false;
     const int figure = figure_plainly_named(label);
     return figure != 0 && std::ranges::any_of(row, is_numeric) &&
-           (figure == kSum || all_.spans(row));
+           (figure == kSum || closed_ || !in_doubt_.empty() ||
+            all_.spans(row, opens_with_number(row)));
   }
 
   TotalsRow kept(uint64_t origin, std::span<const Cell> row) {

@@ -98,6 +98,12 @@ registry::Request request_of(const registry::Analysis& analysis, const Arguments
     throw Error(error("`--scenario` cannot be used with `--all-scenarios`")
                     .suggest("choose one scenario, or all of them"));
   }
+  if (arguments.has("--write") && arguments.has("--scenario")) {
+    throw Error(
+        error("`--write` cannot be used with `--scenario`, whose changes would be saved too")
+            .suggest("ask without `--write`; then put the answer in the scenario, or save it for "
+                     "every scenario with `tare apply`"));
+  }
   Record given;
   for (const registry::Option& option : analysis.options) {
     if (option.as_word.empty()) {

@@ -82,6 +82,8 @@ ExitStatus run_checks(const Arguments& arguments, Console& console) {
     const bool saves = arguments.has("--save-baseline");
     baseline::Baseline known;
     if (path && !saves) known = baseline::read_baseline(*path, evaluation.options().files);
+    if (!request.has("all_scenarios"))
+      known = baseline::part_for(std::move(known), evaluation.model(), arguments.all("--scenario"));
     // A baseline is compared with every failure.
     const size_t listed = path ? std::numeric_limits<size_t>::max() : limit;
     CheckFindings found{request.has("all_scenarios") ? run_checks_in_scenarios(evaluation, listed)
