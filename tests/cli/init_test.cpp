@@ -185,6 +185,16 @@ TEST_CASE("init holds only the fields that each record has, and leaves out names
                               Contains("too many different fields"));
 }
 
+TEST_CASE("init leaves out closing totals that do not add up") {
+  const ScratchFolder folder;
+  write_file("t.json",
+             R"([{"id": "a", "hp": 1}, {"id": "b", "hp": 2}, {"id": "Total", "hp": 99}])");
+  write_file("t.csv", "id,hp\na,1\nb,2\nSubtotal,3\nc,3\nd,1\nSubtotal,4\nTotal,99\n");
+  for (const std::string data : {"t.json", "t.csv"}) {
+    CHECK_THAT(run_line("init " + data).out, Contains("where id not in") && Contains("hp: number"));
+  }
+}
+
 TEST_CASE("init names the data from the rule file's folder, and replaces nothing") {
   const ScratchFolder folder;
   write_file("data/My Units.csv", "id,hp\na,1\n");
