@@ -60,10 +60,10 @@ ColumnReader::ColumnReader(const ColumnSpec& spec, std::span<const std::string> 
 bool ColumnReader::means_blank(std::string_view text) const {
   if (std::ranges::find(blank_texts_, text) != blank_texts_.end()) return true;
   // A program may write the placeholder `-1` as `-1.0`.
-  const auto starts_alike = [&](const std::string& blank) {
-    return !blank.empty() && text.starts_with(blank.front());
+  const auto has_digit = [](const std::string& blank) {
+    return std::ranges::any_of(blank, is_digit);
   };
-  if (!is_amount(spec_.kind) || std::ranges::none_of(blank_texts_, starts_alike)) return false;
+  if (!is_amount(spec_.kind) || std::ranges::none_of(blank_texts_, has_digit)) return false;
   const std::optional<SpelledNumber> number = parse_number(text, decimal_.mark);
   return number && !number->percent && any_spells(blank_texts_, number->value);
 }
