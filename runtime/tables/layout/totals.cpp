@@ -110,6 +110,8 @@ class Section {
 
   // Some numbers must be the `wanted` figure, and `share` of them a figure of any kind.
   bool is_summed_up_by(std::span<const Cell> row, int wanted, double share, bool may_be_stale) {
+    const int allowed =
+        share == 1 && (wanted & kSum) == 0 ? wanted : wanted | kSum | kMean | kCount;
     for (const char mark : {'.', ','}) {
       double numbers = 0;
       double explained = 0;
@@ -121,7 +123,7 @@ class Section {
         const int found = figures.matches(*number, rounding_of(row[column], mark), wanted) |
                           (may_be_stale && figures.is_stale_sum(*number) ? kSum : 0);
         ++numbers;
-        explained += (found & (wanted | kSum | kMean | kCount)) != 0 ? 1 : 0;
+        explained += (found & allowed) != 0 ? 1 : 0;
         // A column of zeros is summed up by any row.
         if (*number != 0) all_found |= found;
       }
