@@ -43,6 +43,12 @@ bool is_coarse_fraction(Term term) {
          });
 }
 
+// Only the lanes where `needed` holds call the routine.
+Term without_noise_if(Graph& graph, Term needed, Term sum, Term a, Term b) {
+  return graph.select(
+      needed, graph.call(kernel::Routine::WithoutNoise, Kind::Float, {sum, a, b}, needed), sum);
+}
+
 // `value`, for comparing with `other`. A sum that has cancelled need lose its noise only if `other`
 // is about as small.
 Term beside(Graph& graph, Term value, Term other) {
@@ -59,10 +65,7 @@ Term beside(Graph& graph, Term value, Term other) {
   const Term reach =
       graph.apply(Op::Multiply, graph.number(4 * kCancellation), size(call->operands[2]));
   const Term matters = graph.both(value->operands[0], graph.apply(Op::Less, size(other), reach));
-  return graph.select(matters,
-                      graph.call(kernel::Routine::WithoutNoise, Kind::Float,
-                                 {call->operands.begin() + 1, call->operands.end()}, matters),
-                      value->operands[2]);
+  return without_noise_if(graph, matters, call->operands[1], call->operands[2], call->operands[3]);
 }
 
 }  // namespace
@@ -129,8 +132,7 @@ Term Arithmetic::without_noise(Term sum, Term a, Term b) {
   if (cancels->is_true() && b->is(Form::Constant)) {
     return graph_.number(tare::without_noise(sum->number(), a->number(), b->number()));
   }
-  return graph_.select(
-      cancels, graph_.call(kernel::Routine::WithoutNoise, Kind::Float, {sum, a, b}, cancels), sum);
+  return without_noise_if(graph_, cancels, sum, a, b);
 }
 
 Term Arithmetic::sum(Term a, Term b) {
