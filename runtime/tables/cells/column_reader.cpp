@@ -49,6 +49,9 @@ ColumnReader::ColumnReader(const ColumnSpec& spec, std::span<const std::string> 
       rule_(spec),
       keeps_counts_(is_amount(spec.kind) && !spec.list && blank_texts.empty() &&
                     rule_.keeps_whole_numbers()) {
+  for (const std::string& text : blank_texts) {
+    if (const auto number = parse_number(text, '.')) blank_numbers_.push_back(number->value);
+  }
   for (int64_t position = 0; position < std::ssize(spec.choices); ++position) {
     choices_.emplace(spec.choices[position], position);
     const auto [folded, is_new] =
@@ -60,18 +63,15 @@ ColumnReader::ColumnReader(const ColumnSpec& spec, std::span<const std::string> 
 bool ColumnReader::means_blank(std::string_view text) const {
   if (std::ranges::find(blank_texts_, text) != blank_texts_.end()) return true;
   // A program may write the placeholder `-1` as `-1.0`.
-  const auto has_digit = [](const std::string& blank) {
-    return std::ranges::any_of(blank, is_digit);
-  };
-  if (!is_amount(spec_.kind) || std::ranges::none_of(blank_texts_, has_digit)) return false;
+  if (!is_amount(spec_.kind) || blank_numbers_.empty()) return false;
   const std::optional<SpelledNumber> number = parse_number(text, decimal_.mark);
-  return number && !number->percent && any_spells(blank_texts_, number->value);
+  return number && !number->percent && std::ranges::count(blank_numbers_, number->value) > 0;
 }
 
 bool ColumnReader::is_blank(const Cell& cell) const {
   if (cell.blank() || means_blank(cell.text)) return true;
   // A format may show the placeholder `-1` as `-1.00`.
-  return cell.is_number() && any_spells(blank_texts_, cell.number);
+  return cell.is_number() && std::ranges::count(blank_numbers_, cell.number) > 0;
 }
 
 bool ColumnReader::is_missing_item(const Cell& cell) const {

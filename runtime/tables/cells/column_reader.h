@@ -74,6 +74,7 @@ class ColumnReader {
 
   const ColumnSpec& spec_;
   std::span<const std::string> blank_texts_;
+  std::vector<double> blank_numbers_;  // those of them that are numbers
   DecimalMark decimal_;
   NumberRule rule_;
   // A cell of a few digits is that number, whatever they are.

@@ -153,7 +153,9 @@ class TotalsSearch {
       section_is_over_ = closed_ = true;
       return true;
     } else if (filled_cells(row) > 1 || label_of(row).empty()) {
-      if (is_in_doubt(row)) {
+      const std::string_view label = label_of(row);
+      const bool is_named = mentions_totals(label);
+      if (is_named && is_in_doubt(row)) {
         in_doubt_.emplace_back(kept(origin, row)).is_in_doubt = true;
       } else {
         in_doubt_.clear();
@@ -162,9 +164,8 @@ class TotalsSearch {
       section_.add(row);
       all_.add(row);
       closed_ = false;
-      all_are_labelled_ &= !label_of(row).empty();
-      if (mentions_totals(label_of(row)) && figure_plainly_named(label_of(row)) != kSum)
-        labels_of_records_.emplace(label_of(row));
+      all_are_labelled_ &= !label.empty();
+      if (is_named && figure_plainly_named(label) != kSum) labels_of_records_.emplace(label);
       return !in_doubt_.empty();
     }
     return false;
