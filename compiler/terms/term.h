@@ -40,11 +40,11 @@ struct Input {
   auto operator<=>(const Input&) const = default;
 };
 
-// Each comment gives the operands. A loop's variable is named by its `level`, the number of loops
-// around it, and a loop's level is above that of every variable that it leaves free.
 // As the `value` of a stage that makes a list: only the first item with each first word is needed.
 inline constexpr Word kMayDropRepeats = 2;
 
+// Each comment gives the operands. A loop's variable is named by its `level`, the number of loops
+// around it, and a loop's level is above that of every variable that it leaves free.
 enum class Form : uint8_t {
   Constant,  // `value`
   Input,     // `value` numbers it in its graph
